@@ -1,0 +1,21 @@
+package dev.pratique.testing;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** Finds the outside programs that integration tests run. */
+public final class Programs {
+  private Programs() {}
+
+  /** Returns the program on the {@code PATH}, or skips the calling test when it is not there. */
+  public static Path find(String name) {
+    return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+        .filter(folder -> !folder.isEmpty())
+        .map(folder -> Path.of(folder, name))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .orElseThrow(() -> Prerequisites.missing("`" + name + "` on the PATH"));
+  }
+}

@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.pratique</groupId>
+    <artifactId>pratique-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>pratique-controller</artifactId>
+  <name>Pratique controller</name>
+  <description>An admission and background controller built on the library.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>engine-kubernetes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>engine-image</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>engine-cel</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>engine-api</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
