@@ -1,0 +1,105 @@
+package dev.pratique;
+
+import dev.pratique.internal.provider.Provider;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Answers the API server: AdmissionReview bytes in, AdmissionReview bytes out, for any HTTP server.
+ *
+ * <pre>{@code
+ * AdmissionWebhook webhook = AdmissionWebhook.builder(store::current).build();
+ * byte[] response = webhook.validate(body, Deadline.after(Duration.ofSeconds(9))).body();
+ * }</pre>
+ *
+ * <p>Whatever goes wrong once the request's {@code uid} has been read, the answer is a complete
+ * review with that {@code uid}, to be sent with HTTP 200. Thread-safe.
+ */
+public interface AdmissionWebhook {
+  /**
+   * Returns a builder. The supplier is asked once per request; if it throws, the request is
+   * refused.
+   */
+  static Builder builder(Supplier<PolicySet> policies) {
+    return Provider.get().newWebhookBuilder(policies);
+  }
+
+  /**
+   * Answers a mutating call. Keep the deadline shorter than the call's {@code timeout} parameter.
+   */
+  Answer mutate(byte[] review, Deadline deadline) throws MalformedReviewException;
+
+  /** Answers a validating call. Rules that only audit wait for {@link Answer#followUp}. */
+  Answer validate(byte[] review, Deadline deadline) throws MalformedReviewException;
+
+  /** Answers as both calls would together: mutation, then validation of the result. */
+  Answer mutateAndValidate(byte[] review, Deadline deadline) throws MalformedReviewException;
+
+  /**
+   * Answers without evaluating, for a host that is overloaded, not ready or shutting down: a denial
+   * with code 503, or a warning if this webhook serves {@link FailurePolicy#IGNORE}. The start of a
+   * body will do, as long as it holds the {@code uid}.
+   */
+  Answer refuse(byte[] review, String reason) throws MalformedReviewException;
+
+  /** The answer to one call. Immutable. */
+  interface Answer {
+    /** Returns the AdmissionReview to send, as JSON in UTF-8. */
+    byte[] body();
+
+    /** Returns the {@code uid} of the request and the response. */
+    String uid();
+
+    /** Returns whether the request is admitted. */
+    boolean allowed();
+
+    /** Returns the decision; nothing if the request was excluded, malformed or refused. */
+    Optional<Decision> decision();
+
+    /**
+     * Evaluates what could wait until the answer had gone: the {@link Phase#AUDIT} and {@link
+     * Phase#GENERATE} phases, on the same policy set. There is nothing to do after a mutating call,
+     * a denial, a dry run or a request that was not evaluated.
+     */
+    Optional<Decision> followUp();
+  }
+
+  /**
+   * Configures a webhook. Nothing is excluded by default. The lists of users, groups and roles take
+   * wildcards, and an entry that starts with {@code !} takes back what the others exclude. Not
+   * thread-safe.
+   */
+  interface Builder {
+    /**
+     * Serves only the policies with this failure policy, as a webhook registered with it should.
+     */
+    Builder only(FailurePolicy failurePolicy);
+
+    /**
+     * Admits resources unevaluated, by filters in Kyverno's form: {@code [Event,*,*]
+     * [*,kube-system,*]}.
+     *
+     * @throws IllegalArgumentException if the text is not in that form
+     */
+    Builder resourceFilters(String filters);
+
+    /** Admits the requests of these users unevaluated. */
+    Builder excludeUsers(List<String> names);
+
+    /** Admits the requests of these groups unevaluated. */
+    Builder excludeGroups(List<String> names);
+
+    /** Admits the requests of users with these Roles, as {@code namespace:name}, unevaluated. */
+    Builder excludeRoles(List<String> names);
+
+    /** Admits the requests of users with these ClusterRoles unevaluated. */
+    Builder excludeClusterRoles(List<String> names);
+
+    /** Sets the options of each evaluation, but for its phases and deadline. */
+    Builder options(EvaluationOptions options);
+
+    /** Returns the webhook. Later changes to this builder do not affect it. */
+    AdmissionWebhook build();
+  }
+}

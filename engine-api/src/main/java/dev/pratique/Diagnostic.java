@@ -1,0 +1,35 @@
+package dev.pratique;
+
+import java.util.Optional;
+
+/**
+ * Something wrong with an input; {@code toString()} gives it on one line:
+ *
+ * <pre>{@code
+ * pods.yaml:14:9 error[unknown-field] `patern` is not a field of `validate` (help: try `pattern`)
+ * }</pre>
+ *
+ * <p>Immutable.
+ */
+public interface Diagnostic {
+  /** Returns the stable name of this kind of problem, such as {@code unknown-field}. */
+  String code();
+
+  /** Returns true if the document was refused, and false for a warning. */
+  boolean isError();
+
+  /** Returns where the problem is. */
+  Position position();
+
+  /** Returns the problem, on one line. Its wording may change. */
+  String message();
+
+  /** Returns what to do about it. */
+  String help();
+
+  /** Returns the name of the policy, if the problem is in one. */
+  Optional<String> policy();
+
+  /** Returns the name of the rule, if the problem is in one. */
+  Optional<String> rule();
+}

@@ -1,0 +1,159 @@
+package dev.pratique;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pratique.spi.EvaluationListener;
+import dev.pratique.spi.VariableSource;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How one request is evaluated. Immutable: each {@code with} method returns a copy. */
+public final class EvaluationOptions {
+  private static final EvaluationOptions DEFAULTS = new EvaluationOptions(new Values());
+
+  private final Values values;
+
+  private EvaluationOptions(Values values) {
+    this.values = values;
+  }
+
+  /**
+   * Returns all phases but {@link Phase#CLEANUP}, all policies, and the timeout of the {@link
+   * Limits}.
+   */
+  public static EvaluationOptions defaults() {
+    return DEFAULTS;
+  }
+
+  /**
+   * Returns the options of a background scan: validation and image checks of a stored resource, by
+   * the policies that {@linkplain Policy#appliesInBackground allow it}, and no mutation.
+   */
+  public static EvaluationOptions backgroundScan() {
+    return DEFAULTS
+        .withPhases(Phase.VALIDATE, Phase.AUDIT)
+        .with(copy -> copy.backgroundScan = true);
+  }
+
+  /** Runs only these phases. */
+  public EvaluationOptions withPhases(Phase first, Phase... rest) {
+    return with(copy -> copy.phases = Collections.unmodifiableSet(EnumSet.of(first, rest)));
+  }
+
+  /** Runs only the policies that this test accepts. */
+  public EvaluationOptions withPolicies(Predicate<? super Policy> filter) {
+    return with(copy -> copy.policies = requireNonNull(filter));
+  }
+
+  /** Makes the rules that have not finished by then errors. */
+  public EvaluationOptions withDeadline(Deadline deadline) {
+    return with(copy -> copy.deadline = requireNonNull(deadline));
+  }
+
+  /** Gives variables their values from outside, as a values file does. */
+  public EvaluationOptions withVariables(VariableSource variables) {
+    return with(copy -> copy.variables = requireNonNull(variables));
+  }
+
+  /** Adds an observer of this evaluation to those of the engine. */
+  public EvaluationOptions withListener(EvaluationListener listener) {
+    return with(
+        copy ->
+            copy.listeners =
+                Stream.concat(values.listeners.stream(), Stream.of(requireNonNull(listener)))
+                    .toList());
+  }
+
+  /**
+   * Records an {@link Explanation}. Every rule is then looked at, not only those indexed for the
+   * request.
+   */
+  public EvaluationOptions withExplanation() {
+    return with(copy -> copy.explain = true);
+  }
+
+  /**
+   * Lists every field that breaks a pattern, where Kyverno stops at the first. Messages stay the
+   * same.
+   */
+  public EvaluationOptions withAllViolations() {
+    return with(copy -> copy.allViolations = true);
+  }
+
+  /** Returns the phases to run. */
+  public Set<Phase> phases() {
+    return values.phases;
+  }
+
+  /** Returns whether a policy is to be run. */
+  public boolean includes(Policy policy) {
+    return (!values.backgroundScan || policy.appliesInBackground()) && values.policies.test(policy);
+  }
+
+  /** Returns whether this is a {@link #backgroundScan}. */
+  public boolean isBackgroundScan() {
+    return values.backgroundScan;
+  }
+
+  /** Returns the deadline, if one was set. */
+  public Optional<Deadline> deadline() {
+    return Optional.ofNullable(values.deadline);
+  }
+
+  /** Returns the source of variables, if one was set. */
+  public Optional<VariableSource> variables() {
+    return Optional.ofNullable(values.variables);
+  }
+
+  /** Returns the observers of this evaluation. */
+  public List<EvaluationListener> listeners() {
+    return values.listeners;
+  }
+
+  /** Returns whether an explanation is recorded. */
+  public boolean explains() {
+    return values.explain;
+  }
+
+  /** Returns whether every violation is listed. */
+  public boolean listsAllViolations() {
+    return values.allViolations;
+  }
+
+  private EvaluationOptions with(Consumer<Values> change) {
+    Values copy = values.copy();
+    change.accept(copy);
+    return new EvaluationOptions(copy);
+  }
+
+  private static final class Values {
+    Set<Phase> phases = Collections.unmodifiableSet(EnumSet.range(Phase.MUTATE, Phase.GENERATE));
+    Predicate<? super Policy> policies = policy -> true;
+    List<EvaluationListener> listeners = List.of();
+    @Nullable Deadline deadline;
+    @Nullable VariableSource variables;
+    boolean backgroundScan;
+    boolean explain;
+    boolean allViolations;
+
+    Values copy() {
+      Values copy = new Values();
+      copy.phases = phases;
+      copy.policies = policies;
+      copy.listeners = listeners;
+      copy.deadline = deadline;
+      copy.variables = variables;
+      copy.backgroundScan = backgroundScan;
+      copy.explain = explain;
+      copy.allViolations = allViolations;
+      return copy;
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.pratique;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.provider.Provider;
+import dev.pratique.spi.Authorizer;
+import dev.pratique.spi.CallHandler;
+import dev.pratique.spi.ConfigMapSource;
+import dev.pratique.spi.DataSources;
+import dev.pratique.spi.EvaluationListener;
+import dev.pratique.spi.ExtensionSettings;
+import dev.pratique.spi.GlobalContextSource;
+import dev.pratique.spi.JmesPathFunction;
+import dev.pratique.spi.KindDiscovery;
+import dev.pratique.spi.NamespaceSource;
+import dev.pratique.spi.ResourceSource;
+import dev.pratique.spi.RoleSource;
+import java.time.Clock;
+import java.util.concurrent.Executor;
+import java.util.random.RandomGenerator;
+
+/**
+ * Compiles policies, and holds what they need while they run: data sources, a clock and limits.
+ *
+ * <pre>{@code
+ * PolicySet policies = PolicyEngine.create().compile(Manifests.of(folder)).orElseThrow();
+ * Decision decision = policies.evaluate(Request.create(pod));
+ * }</pre>
+ *
+ * <p>An engine is thread-safe. It starts no thread and opens no socket, so there is nothing to
+ * close.
+ */
+public interface PolicyEngine {
+  /** Returns an engine with no data sources and the default limits. */
+  static PolicyEngine create() {
+    return builder().build();
+  }
+
+  /** Returns a builder with no data sources and the default limits. */
+  static Builder builder() {
+    return Provider.get().newEngineBuilder();
+  }
+
+  /**
+   * Compiles the policies, exceptions and bindings in the given manifests. Bad input never throws:
+   * it becomes diagnostics, and the documents without errors still compile.
+   */
+  Compilation compile(Manifests... sources);
+
+  /** Returns an empty store, for policies that change while requests are served. */
+  PolicyStore newStore();
+
+  /**
+   * Evaluates a JMESPath expression in Kyverno's dialect, with this engine's functions.
+   *
+   * @throws IllegalArgumentException if the expression is malformed or fails on this input
+   */
+  JsonNode query(String expression, JsonNode input);
+
+  /**
+   * Configures an engine. A rule that needs a source which was not given is an {@link Status#ERROR}
+   * that names the source. A builder is not thread-safe.
+   */
+  interface Builder {
+    /** Adds a ready-made group of sources, such as an in-memory or a real cluster. */
+    Builder sources(DataSources sources);
+
+    /** Serves stored resources: clone sources, mutation targets, parameters and Secrets. */
+    Builder resources(ResourceSource source);
+
+    /** Serves {@code configMap} context entries. The default asks {@link #resources}. */
+    Builder configMaps(ConfigMapSource source);
+
+    /** Serves Namespace objects, for namespace selectors. The default asks {@link #resources}. */
+    Builder namespaces(NamespaceSource source);
+
+    /** Serves calls to paths of the Kubernetes API. */
+    Builder apiCalls(CallHandler handler);
+
+    /** Serves calls to the URLs of other services. */
+    Builder serviceCalls(CallHandler handler);
+
+    /** Serves global context entries that are not among the compiled documents. */
+    Builder globalContext(GlobalContextSource source);
+
+    /** Names the kinds that a cluster serves beyond Kubernetes' own. */
+    Builder discovery(KindDiscovery discovery);
+
+    /** Finds the roles of a user whose request does not state them. */
+    Builder roles(RoleSource source);
+
+    /** Serves CEL's {@code authorizer}. */
+    Builder authorizer(Authorizer authorizer);
+
+    /**
+     * Adds a JMESPath function.
+     *
+     * @throws IllegalArgumentException from {@link #build} if a function of that name exists
+     */
+    Builder function(JmesPathFunction function);
+
+    /**
+     * Configures an extension, such as image verification. A later value replaces one of its class.
+     */
+    Builder extension(ExtensionSettings settings);
+
+    /**
+     * Runs calls to data sources and registries on this executor, so that evaluation can give up on
+     * one that hangs. Without it they run on the evaluating thread and have to keep the deadline
+     * themselves. Do not pass a bounded pool that also runs the evaluations.
+     */
+    Builder executor(Executor executor);
+
+    /** Observes every evaluation, for metrics or coverage. Listeners add up. */
+    Builder listener(EvaluationListener listener);
+
+    /**
+     * Sets the clock, which is read at most once per evaluation. The default is UTC system time.
+     */
+    Builder clock(Clock clock);
+
+    /** Sets the source of randomness, which has to be thread-safe. The default is a secure one. */
+    Builder random(RandomGenerator random);
+
+    /** Sets the registry of images that name none. The default is {@code docker.io}. */
+    Builder defaultRegistry(String host);
+
+    /** Replaces {@link Limits#defaults()}. */
+    Builder limits(Limits limits);
+
+    /** Returns the engine. Later changes to this builder do not affect it. */
+    PolicyEngine build();
+  }
+}
