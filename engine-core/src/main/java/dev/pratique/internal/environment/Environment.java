@@ -1,0 +1,66 @@
+package dev.pratique.internal.environment;
+
+import dev.pratique.Deadline;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.internal.budget.Budget;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** The surroundings of one evaluation. Not thread-safe. */
+public final class Environment {
+  private final Settings settings;
+  private final EvaluationOptions options;
+  private final Budget budget;
+  private final Trace trace;
+  private @Nullable Instant now;
+
+  public Environment(Settings settings, EvaluationOptions options, Trace trace) {
+    this.settings = settings;
+    this.options = options;
+    this.trace = trace;
+    Optional<Deadline> deadline = options.deadline();
+    this.budget =
+        deadline.isPresent()
+            ? new Budget(settings.limits(), deadline.get())
+            : Budget.of(settings.limits());
+  }
+
+  /** Returns surroundings for an expression that runs outside any rule. */
+  public static Environment of(Settings settings) {
+    return new Environment(settings, EvaluationOptions.defaults(), Trace.off());
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public EvaluationOptions options() {
+    return options;
+  }
+
+  public Budget budget() {
+    return budget;
+  }
+
+  public Trace trace() {
+    return trace;
+  }
+
+  public Sources sources() {
+    return new Sources(settings, budget, trace);
+  }
+
+  /** Returns the same instant throughout, so that a decision can be replayed. */
+  public Instant now() {
+    if (now == null) {
+      now = settings.clock().instant();
+    }
+    return now;
+  }
+
+  public RandomGenerator random() {
+    return settings.random().get();
+  }
+}

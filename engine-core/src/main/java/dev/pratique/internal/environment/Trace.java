@@ -1,0 +1,107 @@
+package dev.pratique.internal.environment;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Explanation;
+import dev.pratique.Rule;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.JsonText;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects the steps of the current rule. Test {@link #isOn} before building one.
+ *
+ * <p>A step keeps its values apart from its sentence, so that all of a rule's values can be
+ * withheld once it turns out to have seen a Secret: anything might have been derived from it. So
+ * never put data from a resource or a source into the sentence itself.
+ */
+public final class Trace {
+  private static final int LONGEST_VALUE = 300;
+  private static final int MOST_STEPS_PER_RULE = 2_000;
+
+  private record Pending(Explanation.Kind kind, String sentence, List<JsonNode> values) {}
+
+  private record Step(Rule rule, Explanation.Kind kind, String text, List<JsonNode> values)
+      implements Explanation.Step {}
+
+  private final @Nullable List<Pending> pending;
+  private boolean sawSecret;
+
+  private Trace(@Nullable List<Pending> pending) {
+    this.pending = pending;
+  }
+
+  public static Trace off() {
+    return new Trace(null);
+  }
+
+  public static Trace on() {
+    return new Trace(new ArrayList<>());
+  }
+
+  public boolean isOn() {
+    return pending != null;
+  }
+
+  /** Adds a step. Each {@code %v} in the sentence stands for the next value. */
+  public void step(Explanation.Kind kind, String sentence, JsonNode... values) {
+    if (pending == null) {
+      return;
+    }
+    if (pending.size() < MOST_STEPS_PER_RULE || kind == Explanation.Kind.RESULT) {
+      pending.add(new Pending(kind, sentence, List.of(values)));
+    } else if (pending.size() == MOST_STEPS_PER_RULE) {
+      pending.add(new Pending(kind, "further steps of this rule are left out", List.of()));
+    }
+  }
+
+  /** Notes that the current rule has been given resources of this kind. */
+  public void noteKind(String kind) {
+    sawSecret |= kind.equals("Secret") || kind.equals("SecretList");
+  }
+
+  /** Notes that the current rule has been given this resource, or list of resources. */
+  public void noteValue(JsonNode value) {
+    if (isOn()) {
+      noteKind(Json.text(value, "kind"));
+      (value.isArray() ? value : value.path("items"))
+          .forEach(item -> noteKind(Json.text(item, "kind")));
+    }
+  }
+
+  /** Returns the steps of the rule that has just ended, and starts afresh. */
+  public List<Explanation.Step> finish(Rule rule) {
+    if (pending == null) {
+      return List.of();
+    }
+    List<Explanation.Step> steps = new ArrayList<>();
+    for (Pending step : pending) {
+      // Matching looks at names, labels and users only, and is what most needs explaining.
+      boolean hidden = sawSecret && step.kind != Explanation.Kind.MATCH;
+      steps.add(new Step(rule, step.kind, text(step, hidden), hidden ? List.of() : step.values));
+    }
+    pending.clear();
+    sawSecret = false;
+    return steps;
+  }
+
+  private static String text(Pending step, boolean hidden) {
+    StringBuilder text = new StringBuilder();
+    int from = 0;
+    for (JsonNode value : step.values) {
+      int hole = step.sentence.indexOf("%v", from);
+      if (hole < 0) {
+        break;
+      }
+      text.append(step.sentence, from, hole).append(hidden ? "<hidden>" : abbreviated(value));
+      from = hole + 2;
+    }
+    return text.append(step.sentence, from, step.sentence.length()).toString();
+  }
+
+  private static String abbreviated(JsonNode value) {
+    String text = value.isMissingNode() ? "nothing" : JsonText.write(value);
+    return text.length() <= LONGEST_VALUE ? text : text.substring(0, LONGEST_VALUE) + "...";
+  }
+}

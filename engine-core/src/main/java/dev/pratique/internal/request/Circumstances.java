@@ -1,0 +1,87 @@
+package dev.pratique.internal.request;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.User;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
+import dev.pratique.internal.kind.KindCatalog;
+import dev.pratique.internal.value.Json;
+import dev.pratique.spi.ApiResource;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What stays the same about a request while its resource is mutated, looked up at most once. */
+final class Circumstances {
+  final ResourceRequest request;
+  final Environment environment;
+  final String group;
+  final String version;
+  final String kind;
+  final String subresource;
+  final String namespace;
+  private @Nullable String plural;
+  private @Nullable User withRoles;
+  private @Nullable JsonNode namespaceObject;
+
+  Circumstances(ResourceRequest request, Environment environment) {
+    this.request = request;
+    this.environment = environment;
+    this.subresource = request.subresource();
+    this.namespace = request.namespace();
+    ResourceRequest.Parent parent = request.parent();
+    JsonNode stated = request.envelope().get("resource");
+    if (parent == null && stated != null && !subresource.isEmpty()) {
+      this.group = Json.text(stated, "group");
+      this.version = Json.text(stated, "version");
+      this.kind =
+          environment
+              .settings()
+              .kinds()
+              .byPlural(group, Json.text(stated, "resource"))
+              .map(ApiResource::kind)
+              .orElse(request.kind());
+    } else {
+      String apiVersion = parent == null ? request.apiVersion() : parent.apiVersion();
+      this.group = KindCatalog.groupOf(apiVersion);
+      this.version = KindCatalog.versionOf(apiVersion);
+      this.kind = parent == null ? request.kind() : parent.kind();
+    }
+  }
+
+  String plural() {
+    if (plural == null) {
+      String stated = Json.text(request.envelope().path("resource"), "resource");
+      plural = stated.isEmpty() ? environment.settings().kinds().pluralOf(group, kind) : stated;
+    }
+    return plural;
+  }
+
+  Optional<User> userWithRoles() {
+    if (withRoles == null && request.user().isPresent()) {
+      User user = request.user().get();
+      boolean stated = !user.roles().isEmpty() || !user.clusterRoles().isEmpty();
+      withRoles = stated ? user : environment.sources().withRoles(user);
+    }
+    return Optional.ofNullable(withRoles);
+  }
+
+  @Nullable JsonNode namespaceObject() {
+    if (namespaceObject == null && !namespace.isEmpty()) {
+      JsonNode labels = request.namespaceLabels();
+      namespaceObject =
+          labels == null ? environment.sources().namespace(namespace) : namespaceWith(labels);
+      if (namespaceObject == null) {
+        throw new EvaluationException(
+            "the rule needs the labels of namespace " + namespace + ", which was not found");
+      }
+    }
+    return namespaceObject;
+  }
+
+  private JsonNode namespaceWith(JsonNode labels) {
+    ObjectNode object = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
+    object.putObject("metadata").put("name", namespace).set("labels", labels);
+    return object;
+  }
+}

@@ -1,0 +1,8 @@
+package dev.pratique.internal.rule;
+
+/** What a rule does once it applies. Immutable. */
+@FunctionalInterface
+public interface RuleBody {
+  /** Whatever this throws becomes an {@code error} result with the exception's message. */
+  Outcome evaluate(RuleContext context);
+}

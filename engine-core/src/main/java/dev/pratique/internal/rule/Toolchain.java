@@ -1,0 +1,66 @@
+package dev.pratique.internal.rule;
+
+import dev.pratique.internal.environment.Settings;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+
+/** What the compilers of one engine share. Thread-safe. */
+public final class Toolchain {
+  private final Settings settings;
+  private final Map<Class<?>, Optional<?>> services = new HashMap<>();
+
+  public Toolchain(Settings settings) {
+    this.settings = settings;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  /**
+   * Returns engine-cel's compiler, or reports at the field that needs it that the module is
+   * missing.
+   */
+  public Optional<CelSupport> cel(Field user) {
+    return require(CelSupport.class, "engine-cel", user);
+  }
+
+  /**
+   * Returns engine-image's compiler, or reports at the field that needs it that the module is
+   * missing.
+   */
+  public Optional<ImageSupport> images(Field user) {
+    return require(ImageSupport.class, "engine-image", user);
+  }
+
+  /**
+   * Returns a service of an extension, or reports at the field that needs it which artifact to add.
+   */
+  public <T> Optional<T> require(Class<T> type, String artifact, Field user) {
+    Optional<T> service = find(type);
+    if (service.isEmpty()) {
+      String feature = user.key().equals("kind") ? user.text() : user.key();
+      user.error(
+          Code.MISSING_EXTENSION,
+          "`" + feature + "` needs a module that is not on the class path",
+          "add dev.pratique:" + artifact);
+    }
+    return service;
+  }
+
+  public synchronized <T> Optional<T> find(Class<T> type) {
+    Optional<?> known = services.get(type);
+    if (known == null) {
+      known =
+          ServiceLoader.load(Extension.class, Extension.class.getClassLoader()).stream()
+              .flatMap(extension -> extension.get().service(type, this).stream())
+              .findFirst();
+      services.put(type, known);
+    }
+    return known.map(type::cast);
+  }
+}

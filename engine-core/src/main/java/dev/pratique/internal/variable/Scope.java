@@ -1,0 +1,135 @@
+package dev.pratique.internal.variable;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.internal.environment.Environment;
+import dev.pratique.internal.jmespath.Bindings;
+import dev.pratique.internal.value.Json;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The variables in sight: one binding and a parent. A scope belongs to one evaluation and one
+ * thread.
+ */
+public abstract class Scope implements Bindings {
+  private final Environment environment;
+  private final boolean deletion;
+
+  protected Scope(Environment environment, boolean deletion) {
+    this.environment = environment;
+    this.deletion = deletion;
+  }
+
+  /** Returns a scope with no variables. */
+  public static Scope empty(Environment environment) {
+    return new Scope(environment, false) {
+      @Override
+      public @Nullable JsonNode lookup(String name) {
+        return null;
+      }
+
+      @Override
+      protected void addNames(Set<String> names) {}
+    };
+  }
+
+  /** Adds the names that {@link #toJson} lists. */
+  protected abstract void addNames(Set<String> names);
+
+  @Override
+  public final Environment environment() {
+    return environment;
+  }
+
+  /**
+   * Returns whether the request is a DELETE, on which templates read the old object as the object.
+   */
+  public final boolean isDeletion() {
+    return deletion;
+  }
+
+  public final Scope with(String name, JsonNode value) {
+    return new Binding(this, name, value, null);
+  }
+
+  /**
+   * Binds a name whose value is worked out when it is first read, and is absent if that gives null.
+   */
+  public final Scope withLazy(String name, Supplier<@Nullable JsonNode> loader) {
+    return new Binding(this, name, null, loader);
+  }
+
+  /**
+   * Sets a value at or below a variable, such as {@code request.object}, and keeps the rest of it.
+   */
+  public final Scope withPath(List<String> path, JsonNode value) {
+    String name = path.get(0);
+    return path.size() == 1
+        ? with(name, value)
+        : withLazy(
+            name,
+            () ->
+                Json.with(
+                    requireNonNullElse(lookup(name), MissingNode.getInstance()),
+                    path.subList(1, path.size()),
+                    value));
+  }
+
+  @Override
+  public final JsonNode toJson() {
+    Set<String> names = new TreeSet<>();
+    addNames(names);
+    ObjectNode all = Json.object();
+    for (String name : names) {
+      JsonNode value = lookup(name);
+      if (value != null) {
+        all.set(name, value);
+      }
+    }
+    return all;
+  }
+
+  private static final class Binding extends Scope {
+    private final Scope parent;
+    private final String name;
+    private @Nullable JsonNode value;
+    private @Nullable Supplier<@Nullable JsonNode> loader;
+
+    Binding(
+        Scope parent,
+        String name,
+        @Nullable JsonNode value,
+        @Nullable Supplier<@Nullable JsonNode> loader) {
+      super(parent.environment, parent.deletion);
+      this.parent = parent;
+      this.name = name;
+      this.value = value;
+      this.loader = loader;
+    }
+
+    @Override
+    public @Nullable JsonNode lookup(String wanted) {
+      if (!name.equals(wanted)) {
+        return parent.lookup(wanted);
+      }
+      if (loader != null) {
+        value = loader.get();
+        loader = null;
+      }
+      return value;
+    }
+
+    @Override
+    protected void addNames(Set<String> names) {
+      names.add(name);
+      parent.addNames(names);
+    }
+  }
+}
