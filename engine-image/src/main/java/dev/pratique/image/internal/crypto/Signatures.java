@@ -1,0 +1,98 @@
+package dev.pratique.image.internal.crypto;
+
+import static dev.pratique.image.internal.crypto.ImageException.rejected;
+import static dev.pratique.image.internal.crypto.ImageException.unanswered;
+
+import java.security.GeneralSecurityException;
+import java.security.NoSuchAlgorithmException;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.interfaces.ECPublicKey;
+import java.security.interfaces.RSAPublicKey;
+import java.security.spec.MGF1ParameterSpec;
+import java.security.spec.PSSParameterSpec;
+import java.util.Arrays;
+import org.bouncycastle.asn1.ASN1Encoding;
+import org.bouncycastle.asn1.DERNull;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.DigestInfo;
+import org.bouncycastle.operator.DefaultDigestAlgorithmIdentifierFinder;
+import org.jspecify.annotations.Nullable;
+
+/** Checks signatures with the JDK. A malformed signature is a wrong one. */
+public final class Signatures {
+  private Signatures() {}
+
+  /** Checks ASN.1 ECDSA, RSA PKCS #1 v1.5 or Ed25519, which has a hash of its own. */
+  public static boolean verify(PublicKey key, Hash hash, byte[] message, byte[] signature) {
+    return verify(algorithm(key, hash), null, key, message, signature);
+  }
+
+  /** Checks a signature on a message of which only the digest is known. */
+  public static boolean verifyDigest(PublicKey key, Digest digest, byte[] signature) {
+    if (key instanceof ECPublicKey) {
+      return verify("NONEwithECDSA", null, key, digest.bytes(), signature);
+    }
+    if (key instanceof RSAPublicKey) {
+      return verify("NONEwithRSA", null, key, digestInfo(digest), signature);
+    }
+    throw rejected("a " + key.getAlgorithm() + " signature cannot be checked against a digest");
+  }
+
+  /** Checks the forms of JWS and COSE: ECDSA as raw r and s, RSA with PSS. */
+  public static boolean verifyJose(PublicKey key, Hash hash, byte[] message, byte[] signature) {
+    if (key instanceof ECPublicKey) {
+      return verify(hash + "withECDSAinP1363Format", null, key, message, signature);
+    }
+    String name = hash.standardName();
+    var pss = new PSSParameterSpec(name, "MGF1", new MGF1ParameterSpec(name), hash.length(), 1);
+    return verify("RSASSA-PSS", pss, key, message, signature);
+  }
+
+  /** Returns the JDK's name of the algorithm that {@link #verify} uses. */
+  public static String algorithm(PublicKey key, Hash hash) {
+    if (key instanceof ECPublicKey) {
+      return hash + "withECDSA";
+    }
+    return key instanceof RSAPublicKey ? hash + "withRSA" : "Ed25519";
+  }
+
+  /** Returns the hash that goes with the key's curve; SHA-256 for other keys. */
+  public static Hash usualHash(PublicKey key) {
+    int bits = key instanceof ECPublicKey ec ? ec.getParams().getOrder().bitLength() : 0;
+    return bits > 384 ? Hash.SHA512 : bits > 256 ? Hash.SHA384 : Hash.SHA256;
+  }
+
+  public static boolean sameKey(PublicKey a, PublicKey b) {
+    return Arrays.equals(a.getEncoded(), b.getEncoded());
+  }
+
+  private static byte[] digestInfo(Digest digest) {
+    var oid = new DefaultDigestAlgorithmIdentifierFinder().find(digest.hash().standardName());
+    var info =
+        new DigestInfo(
+            new AlgorithmIdentifier(oid.getAlgorithm(), DERNull.INSTANCE), digest.bytes());
+    return Der.read("digest", () -> info.getEncoded(ASN1Encoding.DER));
+  }
+
+  private static boolean verify(
+      String algorithm,
+      @Nullable PSSParameterSpec parameters,
+      PublicKey key,
+      byte[] message,
+      byte[] signature) {
+    try {
+      Signature verifier = Signature.getInstance(algorithm);
+      if (parameters != null) {
+        verifier.setParameter(parameters);
+      }
+      verifier.initVerify(key);
+      verifier.update(message);
+      return verifier.verify(signature);
+    } catch (NoSuchAlgorithmException e) {
+      throw unanswered("this JVM cannot verify " + algorithm + " signatures");
+    } catch (GeneralSecurityException | RuntimeException e) {
+      return false;
+    }
+  }
+}

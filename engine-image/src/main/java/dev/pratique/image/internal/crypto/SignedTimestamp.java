@@ -1,0 +1,118 @@
+package dev.pratique.image.internal.crypto;
+
+import static dev.pratique.image.internal.crypto.ImageException.rejected;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.security.cert.X509Certificate;
+import java.text.ParseException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.cms.ContentInfo;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.tsp.MessageImprint;
+import org.bouncycastle.asn1.tsp.TSTInfo;
+import org.bouncycastle.asn1.tsp.TimeStampResp;
+import org.bouncycastle.cert.X509CertificateHolder;
+import org.bouncycastle.cms.CMSException;
+import org.bouncycastle.cms.CMSSignedData;
+import org.bouncycastle.cms.SignerInformation;
+import org.bouncycastle.cms.jcajce.JcaSimpleSignerInfoVerifierBuilder;
+import org.bouncycastle.operator.OperatorCreationException;
+
+/** An RFC 3161 timestamp: an authority's word that a signature existed at some time. */
+public final class SignedTimestamp {
+  private static final int MAX_BYTES = 128 << 10;
+
+  private final SignerInformation signer;
+  private final MessageImprint imprint;
+  private final Instant time;
+  private final List<X509Certificate> certificates = new ArrayList<>();
+
+  private SignedTimestamp(byte[] der) throws CMSException, IOException, ParseException {
+    CMSSignedData token = new CMSSignedData(token(ASN1Sequence.getInstance(der)));
+    if (!PKCSObjectIdentifiers.id_ct_TSTInfo.getId().equals(token.getSignedContentTypeOID())
+        || token.getSignerInfos().size() != 1) {
+      throw rejected("a timestamp needs one signer and timestamp content");
+    }
+    TSTInfo info = TSTInfo.getInstance(token.getSignedContent().getContent());
+    signer = token.getSignerInfos().iterator().next();
+    imprint = info.getMessageImprint();
+    time = info.getGenTime().getDate().toInstant();
+    Collection<X509CertificateHolder> embedded = token.getCertificates().getMatches(null);
+    if (embedded.size() > CertificateChains.MAX_LENGTH) {
+      throw rejected("a timestamp has too many certificates");
+    }
+    for (X509CertificateHolder certificate : embedded) {
+      certificates.add(Pem.certificate(certificate.getEncoded()));
+    }
+  }
+
+  /** Reads a TimeStampResp, or the bare token in one. */
+  public static SignedTimestamp parse(byte[] der) {
+    return Der.read("timestamp", der, MAX_BYTES, () -> new SignedTimestamp(der));
+  }
+
+  /**
+   * Returns the time, if an authority under one of the roots stamped this signature.
+   *
+   * @param known the authority's other certificates, which a token need not carry
+   */
+  public Instant verify(
+      byte[] signature, List<X509Certificate> known, List<X509Certificate> roots) {
+    if (!covers(signature)) {
+      throw rejected("the timestamp is for another signature");
+    }
+    List<X509Certificate> candidates = new ArrayList<>(known);
+    candidates.addAll(certificates);
+    candidates.addAll(roots);
+    for (X509Certificate candidate : candidates) {
+      if (CertificateChains.extendedUsages(candidate).contains(CertificateChains.TIME_STAMPING)
+          && isSignedBy(candidate)) {
+        CertificateChains.validate(
+            candidate, candidates, roots, time, CertificateChains.TIME_STAMPING);
+        return time;
+      }
+    }
+    throw rejected("the timestamp is not signed by a trusted timestamp authority");
+  }
+
+  public boolean covers(byte[] content) {
+    return Arrays.equals(imprint.getHashedMessage(), imprintHash().of(content));
+  }
+
+  private static ContentInfo token(ASN1Sequence sequence) {
+    if (sequence.getObjectAt(0) instanceof ASN1ObjectIdentifier) {
+      return ContentInfo.getInstance(sequence);
+    }
+    TimeStampResp response = TimeStampResp.getInstance(sequence);
+    // 0 is "granted", 1 "granted with modifications".
+    if (response.getStatus().getStatus().compareTo(BigInteger.ONE) > 0) {
+      throw rejected("the timestamp authority refused the request");
+    }
+    return response.getTimeStampToken();
+  }
+
+  private Hash imprintHash() {
+    return switch (imprint.getHashAlgorithm().getAlgorithm().getId()) {
+      case "2.16.840.1.101.3.4.2.1" -> Hash.SHA256;
+      case "2.16.840.1.101.3.4.2.2" -> Hash.SHA384;
+      case "2.16.840.1.101.3.4.2.3" -> Hash.SHA512;
+      default -> throw rejected("the timestamp uses an unsupported hash algorithm");
+    };
+  }
+
+  private boolean isSignedBy(X509Certificate certificate) {
+    try {
+      return signer.verify(
+          new JcaSimpleSignerInfoVerifierBuilder().build(certificate.getPublicKey()));
+    } catch (CMSException | OperatorCreationException | RuntimeException e) {
+      return false;
+    }
+  }
+}

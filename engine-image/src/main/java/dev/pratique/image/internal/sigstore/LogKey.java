@@ -1,0 +1,53 @@
+package dev.pratique.image.internal.sigstore;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.image.internal.crypto.Documents;
+import dev.pratique.image.internal.crypto.Hash;
+import dev.pratique.image.internal.crypto.Pem;
+import dev.pratique.image.internal.crypto.Signatures;
+import dev.pratique.internal.value.Json;
+import java.security.PublicKey;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The key of a transparency log.
+ *
+ * @param id the log's identifier in hex; null for a key from a policy, which names no log
+ * @param checkpointId the identifier in its checkpoints, where that is another
+ */
+public record LogKey(
+    @Nullable String id, @Nullable String checkpointId, PublicKey key, Validity validity) {
+  public static List<LogKey> fromPem(String pem) {
+    return Pem.publicKeys(pem).stream()
+        .map(key -> new LogKey(null, null, key, Validity.ALWAYS))
+        .toList();
+  }
+
+  static LogKey parse(JsonNode log) {
+    JsonNode key = log.path("publicKey");
+    byte[] der = Documents.binary(key, "rawBytes");
+    return new LogKey(
+        hexId(log.path("logId")),
+        log.hasNonNull("checkpointKeyId") ? hexId(log.get("checkpointKeyId")) : null,
+        Json.text(key, "keyDetails").startsWith("PKCS1_")
+            ? Pem.rsaPublicKey(der)
+            : Pem.publicKey(der),
+        Validity.parse(key.path("validFor")));
+  }
+
+  static String hexId(JsonNode logId) {
+    return HexFormat.of().formatHex(Documents.binary(logId, "keyId"));
+  }
+
+  boolean serves(String logId) {
+    return id == null || id.equals(logId);
+  }
+
+  boolean signed(byte[] message, byte[] signature) {
+    Hash usual = Signatures.usualHash(key);
+    return Signatures.verify(key, Hash.SHA256, message, signature)
+        || (usual != Hash.SHA256 && Signatures.verify(key, usual, message, signature));
+  }
+}
