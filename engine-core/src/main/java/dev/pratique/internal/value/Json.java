@@ -109,7 +109,8 @@ public final class Json {
     return left == right;
   }
 
-  private static boolean isLong(JsonNode number) {
+  /** Returns whether a node is an integer that fits in 64 bits. */
+  public static boolean isLong(JsonNode number) {
     return number.isIntegralNumber() && number.canConvertToLong();
   }
 
