@@ -1,0 +1,268 @@
+package dev.pratique.internal.patch;
+
+import static dev.pratique.internal.patch.Pointer.END_OF_LIST;
+import static dev.pratique.internal.patch.Pointer.NO_INDEX;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.internal.budget.AbortException;
+import dev.pratique.internal.budget.Budget;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.patch.JsonPatch.Dialect;
+import dev.pratique.internal.value.Json;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A document while a JSON Patch is applied to it. A map or list is copied when an operation first
+ * changes something below it; later operations change that copy, which nobody else has seen.
+ */
+final class Draft {
+  private static final int BYTES_PER_VALUE = 16;
+  private static final String MISSING = "missing value";
+
+  private final Set<JsonNode> copies = Collections.newSetFromMap(new IdentityHashMap<>(8));
+  private final boolean lenient;
+  private final Budget budget;
+  private JsonNode root;
+
+  Draft(JsonNode root, Dialect dialect, Budget budget) {
+    this.root = root;
+    this.lenient = dialect == Dialect.KYVERNO;
+    this.budget = budget;
+  }
+
+  JsonNode root() {
+    return root;
+  }
+
+  void add(Pointer path, JsonNode value) {
+    if (path.isRoot() && lenient) {
+      root = value;
+    } else {
+      insert("add", path, value, lenient);
+    }
+  }
+
+  void remove(Pointer path) {
+    JsonNode parent = parentOf(path);
+    if (parent != null && child(parent, path.lastKey()) != null) {
+      detach(path);
+    } else if (!lenient || path.isRoot() || isListWithoutIndex(parent, path)) {
+      throw doesNotApply("remove", "path", path);
+    }
+  }
+
+  void replace(Pointer path, JsonNode value) {
+    if (path.isRoot()) {
+      root = value;
+      return;
+    }
+    JsonNode parent = parentOf(path);
+    if (parent == null) {
+      throw doesNotApply("replace", "path", path);
+    }
+    if (read(parent, path.lastKey()) == null) {
+      throw doesNotApply("replace", "key", path);
+    }
+    put(writableParentOf("replace", path, false), path.lastKey(), value);
+  }
+
+  void move(Pointer from, Pointer path) {
+    JsonNode parent = parentOf(from);
+    JsonNode value = parent == null ? null : child(parent, from.lastKey());
+    if (value == null) {
+      throw doesNotApply("move", "from path", from);
+    }
+    detach(from);
+    chargeFor(value, path.keys().size());
+    insert("move", path, value, false);
+  }
+
+  void copy(Pointer from, Pointer path) {
+    JsonNode parent = parentOf(from);
+    JsonNode value = from.isRoot() ? root : parent == null ? null : read(parent, from.lastKey());
+    if (value == null) {
+      throw doesNotApply("copy", "from path", from);
+    }
+    chargeFor(value, path.keys().size());
+    // The value is about to be in two places, so no part of it may be changed in place any more.
+    copies.clear();
+    insert("copy", path, value, false);
+  }
+
+  void test(Pointer path, JsonNode expected) {
+    JsonNode actual = root;
+    if (!path.isRoot()) {
+      JsonNode parent = parentOf(path);
+      actual = parent == null ? null : child(parent, path.lastKey());
+      if (actual == null && (parent == null || parent.isArray())) {
+        throw new EvaluationException(
+            "test operation does not apply: is missing path: " + path.text() + ": " + MISSING);
+      }
+    }
+    if (!Json.equal(actual == null ? NullNode.getInstance() : actual, expected)) {
+      throw new EvaluationException("testing value " + path.text() + " failed: test failed");
+    }
+  }
+
+  private static boolean isListWithoutIndex(@Nullable JsonNode parent, Pointer path) {
+    return parent != null && parent.isArray() && Pointer.index(path.lastKey()) == NO_INDEX;
+  }
+
+  private void insert(String operation, Pointer path, JsonNode value, boolean createParents) {
+    if (path.isRoot()) {
+      throw doesNotApply(operation, "path", path);
+    }
+    JsonNode parent = writableParentOf(operation, path, createParents);
+    String key = path.lastKey();
+    if (!(parent instanceof ArrayNode list)) {
+      put(parent, key, value);
+      return;
+    }
+    int index = key.equals(END_OF_LIST) ? list.size() : position(key, list.size() + 1);
+    if (index < 0) {
+      throw new EvaluationException(
+          "error in %s for path: '%s': Unable to access invalid index: %s: invalid index referenced"
+              .formatted(operation, path.text(), key));
+    }
+    list.insert(index, value);
+  }
+
+  private void detach(Pointer path) {
+    JsonNode parent = writableParentOf("remove", path, false);
+    if (parent instanceof ArrayNode list) {
+      list.remove(position(path.lastKey(), list.size()));
+    } else {
+      ((ObjectNode) parent).remove(path.lastKey());
+    }
+  }
+
+  private @Nullable JsonNode parentOf(Pointer path) {
+    List<String> keys = path.keys();
+    budget.spend(keys.size());
+    JsonNode node = root;
+    for (int i = 0; node != null && i < keys.size() - 1; i++) {
+      node = child(node, keys.get(i));
+    }
+    return node != null && node.isContainerNode() && !path.isRoot() ? node : null;
+  }
+
+  private JsonNode writableParentOf(String operation, Pointer path, boolean create) {
+    List<String> keys = path.keys();
+    checkDepth(keys.size());
+    if (!root.isContainerNode()) {
+      throw doesNotApply(operation, "path", path);
+    }
+    root = writable(root);
+    JsonNode node = root;
+    for (int i = 0; i < keys.size() - 1; i++) {
+      String key = keys.get(i);
+      JsonNode next = child(node, key);
+      if (create && Json.isAbsent(next)) {
+        next = createParent(node, key, keys.get(i + 1));
+      } else if (next != null && next.isContainerNode()) {
+        next = writable(next);
+        put(node, key, next);
+      }
+      if (next == null || !next.isContainerNode()) {
+        throw doesNotApply(operation, "path", path);
+      }
+      node = next;
+    }
+    return node;
+  }
+
+  /** Creates a list if the next key is an index, else a map. Nulls fill a list up to an index. */
+  private @Nullable JsonNode createParent(JsonNode holder, String key, String nextKey) {
+    int nextIndex = Pointer.index(nextKey);
+    JsonNode created =
+        nextIndex != NO_INDEX || nextKey.equals(END_OF_LIST)
+            ? padded(Json.array(), nextIndex)
+            : Json.object();
+    copies.add(created);
+    if (holder instanceof ArrayNode list) {
+      int index = Pointer.index(key);
+      if (index < 0) {
+        return null;
+      }
+      padded(list, index).insert(index, created);
+    } else {
+      put(holder, key, created);
+    }
+    return created;
+  }
+
+  private ArrayNode padded(ArrayNode list, int size) {
+    budget.grow(BYTES_PER_VALUE * Math.max(0, (long) size - list.size()));
+    while (list.size() < size) {
+      list.addNull();
+    }
+    return list;
+  }
+
+  private JsonNode writable(JsonNode container) {
+    if (copies.contains(container)) {
+      return container;
+    }
+    budget.spend(container.size());
+    JsonNode copy =
+        container instanceof ArrayNode list
+            ? Json.array().addAll(list)
+            : Json.shallowCopy(container);
+    copies.add(copy);
+    return copy;
+  }
+
+  /** Sharing makes a copy free here, but whoever writes the document out pays for each. */
+  private void chargeFor(JsonNode value, int depth) {
+    checkDepth(depth);
+    budget.spend(1);
+    budget.grow(BYTES_PER_VALUE + (value.isTextual() ? value.textValue().length() : 0L));
+    for (JsonNode element : value) {
+      chargeFor(element, depth + 1);
+    }
+  }
+
+  private void checkDepth(int depth) {
+    int limit = budget.limits().depth();
+    if (depth > limit) {
+      throw new AbortException("the patch nests deeper than " + limit + " levels (limit: depth)");
+    }
+  }
+
+  private @Nullable JsonNode read(JsonNode parent, String key) {
+    JsonNode value = child(parent, key);
+    return value == null && !lenient && parent.isObject() ? NullNode.getInstance() : value;
+  }
+
+  private static @Nullable JsonNode child(JsonNode parent, String key) {
+    return parent.isArray() ? parent.get(position(key, parent.size())) : parent.get(key);
+  }
+
+  private static void put(JsonNode parent, String key, JsonNode value) {
+    if (parent instanceof ArrayNode list) {
+      list.set(position(key, list.size()), value);
+    } else {
+      ((ObjectNode) parent).set(key, value);
+    }
+  }
+
+  /** Returns the place that a key names among so many, or a negative number. */
+  private static int position(String key, int places) {
+    int index = Pointer.index(key);
+    return index >= places ? -1 : index < 0 ? index + places : index;
+  }
+
+  private static EvaluationException doesNotApply(String operation, String what, Pointer path) {
+    String place = operation.equals("add") ? '"' + path.text() + '"' : path.text();
+    return new EvaluationException(
+        "%s operation does not apply: doc is missing %s: %s: %s"
+            .formatted(operation, what, place, MISSING));
+  }
+}
