@@ -1,0 +1,217 @@
+package dev.pratique.image;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pratique.image.internal.crypto.Documents;
+import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.sigstore.TrustMaterial;
+import dev.pratique.image.spi.CredentialSource;
+import dev.pratique.image.spi.ImageRegistry;
+import dev.pratique.image.spi.KeySource;
+import dev.pratique.image.spi.RevocationSource;
+import dev.pratique.image.spi.SignatureVerifier;
+import dev.pratique.image.spi.VerificationRequest;
+import dev.pratique.internal.value.JsonText;
+import dev.pratique.spi.ExtensionSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What image rules may reach and whom they trust. An engine without settings contacts nothing, and
+ * a rule that needs a registry is an error there.
+ *
+ * <pre>{@code
+ * ImageSettings images = ImageSettings.builder()
+ *     .registry(HttpRegistry.create())
+ *     .credentials(DockerConfig.fromEnvironment())
+ *     .trustedRoot(Path.of("trusted_root.json"))
+ *     .build();
+ * PolicyEngine engine = PolicyEngine.builder().extension(images).build();
+ * }</pre>
+ *
+ * <p>Immutable. Each engine has a cache of its own.
+ */
+public final class ImageSettings implements ExtensionSettings {
+  private final Builder values;
+
+  private ImageSettings(Builder values) {
+    this.values = values;
+  }
+
+  /** Returns a builder with no registry and no trusted root. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Returns a builder that starts from these settings. */
+  public Builder toBuilder() {
+    return values.copy();
+  }
+
+  /** Returns what {@link Builder#registry} set. */
+  public Optional<ImageRegistry> registry() {
+    return Optional.ofNullable(values.registry);
+  }
+
+  /** Returns what {@link Builder#verifier} set, or the built-in verifier. */
+  public SignatureVerifier verifier() {
+    return values.verifier;
+  }
+
+  /** Returns what {@link Builder#credentials} set. */
+  public Optional<CredentialSource> credentials() {
+    return Optional.ofNullable(values.credentials);
+  }
+
+  /** Returns what {@link Builder#keys} set. */
+  public Optional<KeySource> keys() {
+    return Optional.ofNullable(values.keys);
+  }
+
+  /** Returns what {@link Builder#revocation} set. */
+  public Optional<RevocationSource> revocation() {
+    return Optional.ofNullable(values.revocation);
+  }
+
+  /** Returns the JSON of the current trusted root. */
+  public Optional<String> trustedRoot() {
+    return Optional.ofNullable(values.trustedRoot).map(Supplier::get);
+  }
+
+  /** Returns the namespace of the pull secrets that policies name. */
+  public String secretsNamespace() {
+    return values.secretsNamespace;
+  }
+
+  /** Returns about how many bytes of results are cached. */
+  public long cacheBytes() {
+    return values.cacheBytes;
+  }
+
+  /** Returns how long a result is cached. */
+  public Duration cacheTime() {
+    return values.cacheTime;
+  }
+
+  /** Collects settings. Not thread-safe. */
+  public static final class Builder {
+    private @Nullable ImageRegistry registry;
+    private SignatureVerifier verifier = VerificationRequest::verifyBuiltIn;
+    private @Nullable CredentialSource credentials;
+    private @Nullable KeySource keys;
+    private @Nullable RevocationSource revocation;
+    private @Nullable Supplier<String> trustedRoot;
+    private String secretsNamespace = "kyverno";
+    private long cacheBytes = 32 << 20;
+    private Duration cacheTime = Duration.ofHours(1);
+
+    private Builder() {}
+
+    /** Sets where images come from: an {@link HttpRegistry}, or one of your own. */
+    public Builder registry(ImageRegistry source) {
+      registry = requireNonNull(source);
+      return this;
+    }
+
+    /** Replaces or wraps the built-in verifiers of Cosign, Sigstore and Notary signatures. */
+    public Builder verifier(SignatureVerifier replacement) {
+      verifier = requireNonNull(replacement);
+      return this;
+    }
+
+    /** Sets the logins for registries that a policy has no pull secret for. */
+    public Builder credentials(CredentialSource source) {
+      credentials = requireNonNull(source);
+      return this;
+    }
+
+    /** Serves keys in a key management service. Without it a rule that names one is an error. */
+    public Builder keys(KeySource source) {
+      keys = requireNonNull(source);
+      return this;
+    }
+
+    /**
+     * Checks Notary certificates for revocation. Without it a certificate that says where to check
+     * makes the rule an error.
+     */
+    public Builder revocation(RevocationSource source) {
+      revocation = requireNonNull(source);
+      return this;
+    }
+
+    /**
+     * Trusts the authorities and logs in a Sigstore {@code trusted_root.json}, which is read now.
+     *
+     * @throws IllegalArgumentException if the file is unreadable or no trusted root
+     */
+    public Builder trustedRoot(Path file) {
+      try {
+        byte[] content = Files.readAllBytes(file);
+        TrustMaterial.parse(content);
+        String json = JsonText.write(Documents.object(content, "the trusted root"));
+        return trustedRoot(() -> json);
+      } catch (NoSuchFileException e) {
+        throw new IllegalArgumentException(file + ": no such file", e);
+      } catch (IOException | ImageException e) {
+        throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
+      }
+    }
+
+    /**
+     * Trusts a root that changes, as one kept current through TUF does. The supplier gives its
+     * JSON; it is asked for every image, so it has to be thread-safe and must not block. What was
+     * cached under one root does not count under the next.
+     */
+    public Builder trustedRoot(Supplier<String> json) {
+      trustedRoot = requireNonNull(json);
+      return this;
+    }
+
+    /** Sets where the pull secrets that policies name are. The default is {@code kyverno}. */
+    public Builder secretsNamespace(String namespace) {
+      secretsNamespace = requireNonNull(namespace);
+      return this;
+    }
+
+    /**
+     * Bounds the cache of verified digests; zero switches it off. The default is 32 MiB for an
+     * hour.
+     *
+     * @throws IllegalArgumentException if a bound is negative
+     */
+    public Builder cache(long bytes, Duration time) {
+      if (bytes < 0 || time.isNegative()) {
+        throw new IllegalArgumentException("the bounds of the cache cannot be negative");
+      }
+      cacheBytes = bytes;
+      cacheTime = time;
+      return this;
+    }
+
+    /** Returns the settings. Later changes to this builder do not affect them. */
+    public ImageSettings build() {
+      return new ImageSettings(copy());
+    }
+
+    private Builder copy() {
+      Builder copy = new Builder();
+      copy.registry = registry;
+      copy.verifier = verifier;
+      copy.credentials = credentials;
+      copy.keys = keys;
+      copy.revocation = revocation;
+      copy.trustedRoot = trustedRoot;
+      copy.secretsNamespace = secretsNamespace;
+      copy.cacheBytes = cacheBytes;
+      copy.cacheTime = cacheTime;
+      return copy;
+    }
+  }
+}

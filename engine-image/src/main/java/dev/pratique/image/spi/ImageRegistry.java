@@ -1,0 +1,17 @@
+package dev.pratique.image.spi;
+
+/**
+ * Serves the content of image registries. The engine checks every digest itself, and looks for
+ * referrers under the fallback tag where they are absent.
+ *
+ * <pre>{@code
+ * ImageRegistry mirror = request -> http.fetch(request.withRegistry("mirror.example"));
+ * }</pre>
+ */
+@FunctionalInterface
+public interface ImageRegistry {
+  /**
+   * Returns exactly the bytes that are stored; for referrers, one OCI index that lists them all.
+   */
+  RegistryReply fetch(RegistryRequest request);
+}

@@ -1,0 +1,16 @@
+package dev.pratique.image.spi;
+
+/**
+ * Decides whether one attestor has signed one image. Counting attestors, conditions, pinning and
+ * caching stay with the engine.
+ *
+ * <pre>{@code
+ * SignatureVerifier verifier = request ->
+ *     approved.contains(request.digest()) ? Verification.signed() : request.verifyBuiltIn();
+ * }</pre>
+ */
+@FunctionalInterface
+public interface SignatureVerifier {
+  /** Returns the verdict. Calls for different images may overlap. */
+  Verification verify(VerificationRequest request);
+}
