@@ -1,5 +1,7 @@
 package dev.pratique.internal.kind;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pratique.spi.ApiResource;
 import dev.pratique.spi.KindDiscovery;
 import java.util.Arrays;
@@ -89,8 +91,18 @@ public final class KindCatalog {
   }
 
   private Index index() {
-    List<ApiResource> discovered = discovery.resources();
     Index current = index;
+    List<ApiResource> discovered;
+    try {
+      discovered = requireNonNull(discovery.resources());
+    } catch (RuntimeException e) {
+      System.getLogger("dev.pratique")
+          .log(
+              System.Logger.Level.WARNING,
+              "kind discovery failed; its last answer stays in use",
+              e);
+      discovered = current == null ? List.of() : current.discovered;
+    }
     if (current == null
         || (current.discovered != discovered && !current.discovered.equals(discovered))) {
       Set<ApiResource> all = new LinkedHashSet<>(discovered);

@@ -1,0 +1,117 @@
+package dev.pratique.internal.autogen;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.match.KindSelector;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Decides which rules of a policy get versions for Pod controllers. */
+public final class Autogen {
+  /** A rule for controllers, placed where its origin was written. */
+  public record Generated(String origin, Field rule) {}
+
+  private Autogen() {}
+
+  /**
+   * Returns whether a rule has the name of a generated one, as in a policy saved from an old
+   * cluster.
+   */
+  public static boolean looksGenerated(Field rule) {
+    return rule.get("name").text().startsWith("autogen-");
+  }
+
+  public static List<Generated> expand(Field policy) {
+    List<Field> rules = policy.get("spec").get("rules").elements();
+    // One rule that cannot be carried over switches the whole policy off, as in Kyverno.
+    if (rules.stream().anyMatch(rule -> preventsAutogen(rule.json()))
+        || rules.stream().noneMatch(rule -> namesWorkload(rule.json()))) {
+      return List.of();
+    }
+    List<Controllers> requested = Controllers.requestedBy(policy.json());
+    List<Generated> generated = new ArrayList<>();
+    for (Field rule : rules) {
+      if (!looksGenerated(rule) && isAboutPods(rule.json())) {
+        for (Controllers controllers : requested) {
+          generated.add(
+              new Generated(
+                  rule.get("name").text(),
+                  rule.rewritten(new RuleRewriter(controllers).rewrite(rule.json()))));
+        }
+      }
+    }
+    return generated;
+  }
+
+  private static boolean preventsAutogen(JsonNode rule) {
+    if (!rule.path("generate").isEmpty() || usesJsonPatch(rule.path("mutate"))) {
+      return true;
+    }
+    for (JsonNode resources : allResources(rule)) {
+      List<String> kinds = Json.texts(resources.path("kinds"));
+      // Names, labels and annotations of a Pod say nothing about its controller's.
+      if (!Json.text(resources, "name").isEmpty()
+          || !resources.path("names").isEmpty()
+          || resources.hasNonNull("selector")
+          || resources.hasNonNull("annotations")
+          || (kinds.size() > 1 && namesPod(kinds))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean usesJsonPatch(JsonNode mutation) {
+    for (JsonNode entry : mutation.path("foreach")) {
+      if (usesJsonPatch(entry)) {
+        return true;
+      }
+    }
+    return !Json.text(mutation, "patchesJson6902").isEmpty();
+  }
+
+  private static boolean namesWorkload(JsonNode rule) {
+    return kinds(allResources(rule)).stream().anyMatch(Controllers::isPodOrController);
+  }
+
+  private static boolean isAboutPods(JsonNode rule) {
+    List<String> excluded = kinds(resources(rule.path("exclude")));
+    return namesPod(kinds(resources(rule.path("match"))))
+        && (excluded.isEmpty() || namesPod(excluded))
+        && rule.path("mutate").path("targets").isEmpty()
+        && !rule.path("validate").has("manifests");
+  }
+
+  static boolean namesPod(List<String> kinds) {
+    return kinds.stream()
+        .anyMatch(
+            kind ->
+                KindSelector.parse(kind)
+                    .filter(
+                        parsed ->
+                            parsed.kind().toString().equals("Pod")
+                                && parsed.subresource().toString().isEmpty())
+                    .isPresent());
+  }
+
+  private static List<String> kinds(List<JsonNode> resources) {
+    List<String> kinds = new ArrayList<>();
+    resources.forEach(each -> kinds.addAll(Json.texts(each.path("kinds"))));
+    return kinds;
+  }
+
+  private static List<JsonNode> allResources(JsonNode rule) {
+    List<JsonNode> all = resources(rule.path("match"));
+    all.addAll(resources(rule.path("exclude")));
+    return all;
+  }
+
+  private static List<JsonNode> resources(JsonNode block) {
+    List<JsonNode> resources = new ArrayList<>();
+    resources.add(block.path("resources"));
+    block.path("any").forEach(filter -> resources.add(filter.path("resources")));
+    block.path("all").forEach(filter -> resources.add(filter.path("resources")));
+    return resources;
+  }
+}

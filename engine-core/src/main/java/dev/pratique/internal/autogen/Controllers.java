@@ -1,0 +1,72 @@
+package dev.pratique.internal.autogen;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import dev.pratique.internal.value.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Controllers that keep their Pod template at the same place.
+ *
+ * @param prefix what the names of their rules start with
+ * @param kinds as {@code match} spells them; Kubernetes' own come with their group, so that a
+ *     custom resource that merely shares the name is left alone
+ */
+public record Controllers(String prefix, List<String> kinds, List<String> templatePath) {
+  private static final String ANNOTATION = "pod-policies.kyverno.io/autogen-controllers";
+  private static final String CRON_JOB = "CronJob";
+  private static final List<String> ALL =
+      List.of(
+          "DaemonSet",
+          "Deployment",
+          "Job",
+          "ReplicaSet",
+          "ReplicationController",
+          "StatefulSet",
+          CRON_JOB);
+
+  /** Returns the controllers that a policy's annotation asks for; without one, all. */
+  static List<Controllers> requestedBy(JsonNode policy) {
+    JsonNode annotation = policy.path("metadata").path("annotations").path(ANNOTATION);
+    List<String> names =
+        switch (annotation.asText("all")) {
+          case "all" -> ALL;
+          case "none" -> List.of();
+          default ->
+              Splitter.on(',').trimResults().omitEmptyStrings().splitToList(annotation.asText());
+        };
+    List<Controllers> groups = new ArrayList<>();
+    List<String> plain =
+        names.stream().filter(name -> !name.equals(CRON_JOB)).map(Controllers::qualified).toList();
+    if (!plain.isEmpty()) {
+      groups.add(new Controllers("autogen-", plain, List.of("spec", "template")));
+    }
+    if (names.contains(CRON_JOB)) {
+      groups.add(
+          new Controllers(
+              "autogen-cronjob-",
+              List.of(qualified(CRON_JOB)),
+              List.of("spec", "jobTemplate", "spec", "template")));
+    }
+    return groups;
+  }
+
+  static boolean isPodOrController(String kind) {
+    return kind.equals("Pod") || ALL.contains(kind);
+  }
+
+  private static String qualified(String kind) {
+    return switch (kind) {
+      case "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet" -> "apps/*/" + kind;
+      case "Job", CRON_JOB -> "batch/*/" + kind;
+      case "ReplicationController" -> "/*/" + kind;
+      default -> kind;
+    };
+  }
+
+  /** Returns a pattern or patch for a Pod, moved to where the controller has its template. */
+  JsonNode nest(JsonNode forPod) {
+    return Json.with(Json.object(), templatePath, forPod);
+  }
+}
