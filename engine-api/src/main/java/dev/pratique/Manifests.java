@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 public interface Manifests {
   /**
    * Returns files, and the {@code .yaml}, {@code .yml} and {@code .json} files below folders, by
-   * name.
+   * name. Links are followed, and hidden files and folders are left out.
    */
   static Manifests of(Path... paths) {
     return Provider.get().manifests().paths(List.of(paths));
@@ -79,4 +79,13 @@ public interface Manifests {
    * rest.
    */
   void read(Limits limits, Consumer<Manifest> documents, Consumer<Diagnostic> problems);
+
+  /**
+   * Cuts the documents into parts without parsing them, which is most of the work. Each part can be
+   * read on any thread, and reading all of them in order gives what {@link #read(Limits, Consumer,
+   * Consumer)} gives.
+   */
+  default void split(Limits limits, Consumer<Manifests> parts) {
+    parts.accept(this);
+  }
 }

@@ -1,0 +1,81 @@
+package dev.pratique.internal.yaml;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Diagnostic;
+import dev.pratique.Limits;
+import dev.pratique.Manifest;
+import dev.pratique.Manifests;
+import java.util.function.Consumer;
+
+/** The text of one document, in UTF-8 with line feeds, not yet parsed. */
+final class DocumentText implements Manifests {
+  private final String file;
+  private final int firstLine;
+  private final byte[] bytes;
+  private final boolean isPieceOfList;
+
+  DocumentText(String file, int firstLine, byte[] bytes, boolean isPieceOfList) {
+    this.file = file;
+    this.firstLine = firstLine;
+    this.bytes = bytes;
+    this.isPieceOfList = isPieceOfList;
+  }
+
+  @Override
+  public void read(Limits limits, Consumer<Manifest> documents, Consumer<Diagnostic> problems) {
+    Manifest manifest;
+    try {
+      manifest = whole(limits);
+    } catch (Refusal e) {
+      problems.accept(e.in(file, firstLine));
+      return;
+    }
+    if (isPieceOfList) {
+      ListItem.forEach(manifest, documents);
+    } else if (!manifest.tree().isNull()) {
+      ListItem.flatten(manifest, documents);
+    }
+  }
+
+  /** Returns the document as it is, even if it is empty or a list. */
+  Manifest whole(Limits limits) {
+    return new TextManifest(parse(limits), file, firstLine, bytes, limits);
+  }
+
+  private JsonNode parse(Limits limits) {
+    String text = Encodings.decode(bytes);
+    JsonNode json = startsLikeJson(text) ? JsonParsing.parse(bytes, limits) : null;
+    if (json != null) {
+      return json;
+    }
+    Encodings.checkPrintable(text);
+    try {
+      return new EventParser(forYamlParser(text), limits, false).document();
+    } catch (Refusal e) {
+      throw Causes.explain(e, text);
+    }
+  }
+
+  /** Returns a text of the same length, in which JSON is no longer indented with tabs. */
+  static String forYamlParser(String text) {
+    if (!startsLikeJson(text) || text.indexOf('\t') < 0) {
+      return text;
+    }
+    char[] characters = text.toCharArray();
+    boolean isIndent = true;
+    for (int i = 0; i < characters.length; i++) {
+      char c = characters[i];
+      isIndent = c == '\n' || (isIndent && (c == ' ' || c == '\t'));
+      characters[i] = isIndent && c == '\t' ? ' ' : c;
+    }
+    return new String(characters);
+  }
+
+  private static boolean startsLikeJson(String text) {
+    int start = 0;
+    while (start < text.length() && text.charAt(start) <= ' ') {
+      start++;
+    }
+    return text.startsWith("{", start) || text.startsWith("[", start);
+  }
+}
