@@ -104,6 +104,20 @@ public record ResourceRequest(
         isPayload);
   }
 
+  /** Returns the request as it goes on after mutation. */
+  public ResourceRequest withObject(JsonNode mutated) {
+    return new ResourceRequest(
+        operation,
+        object == null ? null : mutated,
+        oldObject,
+        manifest,
+        envelope,
+        user,
+        parent,
+        namespaceLabels,
+        isPayload);
+  }
+
   private ResourceRequest withField(String name, JsonNode value) {
     return new ResourceRequest(
         operation,

@@ -8,8 +8,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.jmespath.Bindings;
 import dev.pratique.internal.value.Json;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +83,39 @@ public abstract class Scope implements Bindings {
                     requireNonNullElse(lookup(name), MissingNode.getInstance()),
                     path.subList(1, path.size()),
                     value));
+  }
+
+  /**
+   * Sets values by dotted paths such as {@code cm.data."a.b"}, as a {@code VariableSource} gives
+   * them.
+   */
+  public final Scope withValues(Map<String, JsonNode> values) {
+    Scope scope = this;
+    // Sorted, so that `a.b` refines `a` instead of being replaced by it.
+    for (Map.Entry<String, JsonNode> value : new TreeMap<>(values).entrySet()) {
+      scope = scope.withPath(dottedPath(value.getKey()), value.getValue());
+    }
+    return scope;
+  }
+
+  /** Splits a name at the dots that are not between double quotes. */
+  public static List<String> dottedPath(String name) {
+    List<String> path = new ArrayList<>();
+    StringBuilder part = new StringBuilder();
+    boolean quoted = false;
+    for (int i = 0; i < name.length(); i++) {
+      char next = name.charAt(i);
+      if (next == '"') {
+        quoted = !quoted;
+      } else if (next == '.' && !quoted) {
+        path.add(part.toString());
+        part.setLength(0);
+      } else {
+        part.append(next);
+      }
+    }
+    path.add(part.toString());
+    return path;
   }
 
   @Override

@@ -1,0 +1,104 @@
+package dev.pratique.internal.bootstrap;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.pratique.AdmissionWebhook;
+import dev.pratique.InvalidInputException;
+import dev.pratique.Manifest;
+import dev.pratique.Operation;
+import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
+import dev.pratique.Position;
+import dev.pratique.Request;
+import dev.pratique.internal.admission.ReviewReader;
+import dev.pratique.internal.admission.WebhookBuilder;
+import dev.pratique.internal.engine.EngineBuilder;
+import dev.pratique.internal.provider.ManifestFactory;
+import dev.pratique.internal.provider.Provider;
+import dev.pratique.internal.request.ResourceRequest;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Problem;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.yaml.YamlManifests;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Found by the API with {@link ServiceLoader}. */
+public final class CoreProvider implements Provider {
+  private static final JsonNode NO_ENVELOPE = MissingNode.getInstance();
+
+  @Override
+  public PolicyEngine.Builder newEngineBuilder() {
+    return new EngineBuilder();
+  }
+
+  @Override
+  public AdmissionWebhook.Builder newWebhookBuilder(Supplier<PolicySet> policies) {
+    return new WebhookBuilder(policies);
+  }
+
+  @Override
+  public ManifestFactory manifests() {
+    return new YamlManifests();
+  }
+
+  @Override
+  public Request request(
+      Operation operation, @Nullable Object resource, @Nullable Object oldResource) {
+    Object main = resource != null ? resource : requireNonNull(oldResource);
+    Optional<Manifest> manifest =
+        main instanceof JsonNode ? Optional.empty() : Optional.of(YamlManifests.single(main));
+    JsonNode tree = manifest.isPresent() ? manifest.get().tree() : (JsonNode) main;
+    JsonNode oldTree = resource == null ? tree : oldResource == null ? null : tree(oldResource);
+    if (Json.text(tree, "kind").isEmpty()) {
+      // No rule would match, and so the resource would pass unchecked.
+      Position position = manifest.map(Manifest::position).orElse(Position.of("<tree>", 0, 0));
+      throw new InvalidInputException(
+          List.of(
+              Problem.error(
+                  Code.MISSING_FIELD,
+                  position,
+                  "the resource has no `kind`",
+                  "give it `apiVersion` and `kind`, or check it as a JSON payload")));
+    }
+    return new ResourceRequest(
+        operation,
+        resource == null ? null : tree,
+        oldTree,
+        manifest,
+        NO_ENVELOPE,
+        Optional.empty(),
+        null,
+        null,
+        false);
+  }
+
+  @Override
+  public Request payloadRequest(Object document) {
+    Manifest manifest = YamlManifests.single(document);
+    return new ResourceRequest(
+        Operation.CREATE,
+        manifest.tree(),
+        null,
+        Optional.of(manifest),
+        NO_ENVELOPE,
+        Optional.empty(),
+        null,
+        null,
+        true);
+  }
+
+  @Override
+  public Request reviewRequest(Object admissionReview) {
+    return ReviewReader.request(tree(admissionReview));
+  }
+
+  private static JsonNode tree(Object resource) {
+    return resource instanceof JsonNode tree ? tree : YamlManifests.single(resource).tree();
+  }
+}

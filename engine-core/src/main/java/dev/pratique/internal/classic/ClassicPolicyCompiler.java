@@ -1,0 +1,110 @@
+package dev.pratique.internal.classic;
+
+import dev.pratique.internal.autogen.Autogen;
+import dev.pratique.internal.match.ResourceMatcher;
+import dev.pratique.internal.rule.CompiledPolicy;
+import dev.pratique.internal.rule.CompiledRule;
+import dev.pratique.internal.rule.ContextBinder;
+import dev.pratique.internal.rule.Guard;
+import dev.pratique.internal.rule.Toolchain;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Compiles one ClusterPolicy or Policy, with the rules generated from it for Pod controllers. */
+public final class ClassicPolicyCompiler {
+  private final Field document;
+  private final Field spec;
+  private final Toolchain toolchain;
+  private final FailureActions actions;
+  private final Optional<Guard> matchConditions;
+  private boolean dependsOnUser;
+
+  private ClassicPolicyCompiler(Field document, Toolchain toolchain) {
+    this.document = document;
+    this.spec = document.get("spec");
+    this.toolchain = toolchain;
+    this.actions = new FailureActions(spec);
+    Field conditions = spec.get("webhookConfiguration").get("matchConditions");
+    this.matchConditions =
+        conditions.hasContent()
+            ? toolchain.cel(conditions).map(cel -> cel.compileMatchConditions(conditions))
+            : Optional.empty();
+  }
+
+  /**
+   * Compiles a policy.
+   *
+   * @param hasErrors says whether an error has been reported in this document so far
+   */
+  public static CompiledPolicy compile(
+      Field document, Toolchain toolchain, Supplier<Boolean> hasErrors) {
+    return new ClassicPolicyCompiler(document, toolchain).compile(hasErrors);
+  }
+
+  private CompiledPolicy compile(Supplier<Boolean> hasErrors) {
+    CompiledPolicy.Builder policy =
+        CompiledPolicy.builder(document, CompiledPolicy.Dialect.CLASSIC);
+    List<Autogen.Generated> generated = Autogen.expand(document);
+    for (Field rule : spec.get("rules").elements()) {
+      if (Autogen.looksGenerated(rule) && !generated.isEmpty()) {
+        rule.get("name")
+            .warning(
+                Code.DUPLICATE_NAME,
+                "rule `"
+                    + rule.get("name").text()
+                    + "` is replaced by the rules generated for Pod controllers",
+                "remove it, or rename it to keep it");
+      } else {
+        compileRule(rule).ifPresent(policy::rule);
+      }
+    }
+    // A generated rule would only repeat what is wrong with its origin.
+    if (!hasErrors.get()) {
+      generated.forEach(
+          each ->
+              compileRule(each.rule())
+                  .ifPresent(rule -> policy.rule(rule.generatedFrom(each.origin()))));
+    }
+    return policy
+        .namespaced(document.get("kind").text().equals("Policy"))
+        .failurePolicy(
+            spec.get("webhookConfiguration")
+                .get("failurePolicy")
+                .textOr(spec.get("failurePolicy").text()))
+        .admission(spec.get("admission").booleanOr(true))
+        .background(spec.get("background").booleanOr(true) && !dependsOnUser)
+        .stopAfterOneRule(spec.get("applyRules").text().equals("One"))
+        .emitWarnings(spec.get("emitWarning").booleanOr(false))
+        .build();
+  }
+
+  private Optional<CompiledRule.Builder> compileRule(Field rule) {
+    ResourceMatcher matcher = ResourceMatcher.compile(rule);
+    dependsOnUser |= matcher.dependsOnUser();
+    ContextBinder context =
+        ContextBinder.NONE; // PENDING ContextEntries.compile(rule.get("context"), toolchain);
+    Optional<Guard> preconditions =
+        Optional.empty(); // PENDING rule.get("preconditions").hasContent() ?
+    // Optional.of(Preconditions.compile(rule.get("preconditions"), toolchain)) :
+    // Optional.empty();
+    return RuleBodies.compile(rule, toolchain)
+        .map(
+            body -> {
+              CompiledRule.Builder builder =
+                  CompiledRule.builder(rule, body.type(), matcher, body.body())
+                      .context(context)
+                      .action(actions.of(rule))
+                      .allowExistingViolations(
+                          body.excusesExistingViolations()
+                              && rule.get("validate")
+                                  .get("allowExistingViolations")
+                                  .booleanOr(true));
+              matchConditions.ifPresent(builder::guard);
+              preconditions.ifPresent(builder::guard);
+              return builder;
+            });
+  }
+}

@@ -1,0 +1,5 @@
+/** Compiles ClusterPolicy and Policy. */
+@NullMarked
+package dev.pratique.internal.classic;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package dev.pratique.internal.engine;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Diagnostic;
+import dev.pratique.Manifest;
+import dev.pratique.Manifests;
+import dev.pratique.Position;
+import dev.pratique.internal.rule.CompiledPolicy;
+import dev.pratique.internal.rule.Toolchain;
+import dev.pratique.internal.rule.Unit;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Documents that were compiled together, and everything that was found wrong with them. */
+record Batch(List<CompiledDocument> documents, List<Diagnostic> diagnostics) {
+  /** Compiles the documents, but for those that equal one in an earlier batch. */
+  static Batch compile(
+      List<Manifests> sources, Toolchain toolchain, List<CompiledDocument> earlier) {
+    Map<JsonNode, CompiledDocument> unchanged = new HashMap<>();
+    earlier.forEach(document -> unchanged.put(document.manifest().tree(), document));
+    List<CompiledDocument> documents = new ArrayList<>();
+    List<Diagnostic> diagnostics = new ArrayList<>();
+    Map<String, Manifest> names = new HashMap<>();
+    for (Manifests source : sources) {
+      source.read(
+          toolchain.settings().limits(),
+          manifest -> {
+            CompiledDocument known = unchanged.isEmpty() ? null : unchanged.get(manifest.tree());
+            CompiledDocument document =
+                known != null ? known : CompiledDocument.compile(manifest, toolchain);
+            documents.add(document);
+            diagnostics.addAll(document.diagnostics());
+            warnOfTwin(document, names, diagnostics::add);
+          },
+          diagnostics::add);
+    }
+    diagnostics.sort(
+        Comparator.comparing(
+            Diagnostic::position,
+            Comparator.comparing(Position::file)
+                .thenComparingInt(Position::line)
+                .thenComparingInt(Position::column)));
+    return new Batch(List.copyOf(documents), List.copyOf(diagnostics));
+  }
+
+  private static void warnOfTwin(
+      CompiledDocument document, Map<String, Manifest> names, Consumer<Diagnostic> problems) {
+    if (document.unit().orElse(null) instanceof CompiledPolicy policy) {
+      Manifest twin = names.putIfAbsent(policy.toString(), document.manifest());
+      if (twin != null) {
+        Field.of(document.manifest(), problems)
+            .get("metadata")
+            .get("name")
+            .warning(
+                Code.DUPLICATE_NAME,
+                policy.kind()
+                    + " `"
+                    + policy.qualifiedName()
+                    + "` is also defined at "
+                    + twin.position(),
+                "both run here, but a cluster keeps only one; rename or remove the other");
+      }
+    }
+  }
+
+  boolean hasErrors() {
+    return diagnostics.stream().anyMatch(Diagnostic::isError);
+  }
+
+  List<Unit> units() {
+    return documents.stream().flatMap(document -> document.unit().stream()).toList();
+  }
+}

@@ -1,0 +1,217 @@
+package dev.pratique.internal.pipeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Action;
+import dev.pratique.Decision;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.FailurePolicy;
+import dev.pratique.Operation;
+import dev.pratique.Phase;
+import dev.pratique.Status;
+import dev.pratique.internal.budget.AbortException;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
+import dev.pratique.internal.environment.Settings;
+import dev.pratique.internal.request.ResourceRequest;
+import dev.pratique.internal.request.Subject;
+import dev.pratique.internal.rule.CompiledPolicy;
+import dev.pratique.internal.rule.CompiledRule;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.verdict.Result;
+import dev.pratique.internal.verdict.Stage;
+import dev.pratique.internal.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One request on its way through a policy set. */
+public final class Evaluation {
+  // Reading the clock costs as much as a small rule.
+  private static final int RULES_PER_CLOCK_READ = 64;
+
+  private final EvaluationOptions options;
+  private final Environment environment;
+  private final Observers observers;
+  private final List<Result> results = new ArrayList<>();
+  private final boolean mutates;
+  private final boolean validates;
+  private final boolean audits;
+  private RequestScope current;
+  private RequestScope beforePolicy;
+  private @Nullable CompiledPolicy policy;
+  private @Nullable Stage stage;
+  private boolean policyIsDone;
+  private int rulesSeen;
+  private boolean expired;
+  private @Nullable Map<Object, Object> shared;
+
+  private Evaluation(Settings settings, ResourceRequest request, EvaluationOptions options) {
+    this.options = options;
+    this.observers = Observers.of(settings, options);
+    this.environment = new Environment(settings, options, observers.trace());
+    this.current = new RequestScope(Subject.of(request, environment));
+    this.beforePolicy = current;
+    this.mutates =
+        options.phases().contains(Phase.MUTATE) && request.operation() != Operation.DELETE;
+    this.validates = options.phases().contains(Phase.VALIDATE);
+    this.audits = options.phases().contains(Phase.AUDIT);
+  }
+
+  public static Decision run(
+      RuleIndex index, Settings settings, ResourceRequest request, EvaluationOptions options) {
+    return new Evaluation(settings, request, options).run(index);
+  }
+
+  private Decision run(RuleIndex index) {
+    // An explanation has to say why the other rules did not match.
+    List<Slot> slots =
+        environment.trace().isOn() ? index.all() : index.candidates(current.subject());
+    for (int i = 0; i < slots.size(); i++) {
+      Slot slot = slots.get(i);
+      if (slot.rule().policy() != policy || slot.stage() != stage) {
+        startPolicy(slot);
+      }
+      if (!policyIsDone) {
+        run(slot);
+      }
+    }
+    Decision decision =
+        new Verdict(
+            current.subject().request(),
+            results,
+            current.subject().resource(),
+            observers.explanation());
+    observers.decided(decision);
+    return decision;
+  }
+
+  private void startPolicy(Slot slot) {
+    CompiledPolicy next = slot.rule().policy();
+    policy = next;
+    stage = slot.stage();
+    beforePolicy = current;
+    policyIsDone =
+        !runs(slot.stage())
+            || next.takesPayloads() != current.subject().request().isPayload()
+            || !options.includes(next);
+  }
+
+  private boolean runs(Stage candidate) {
+    return switch (candidate) {
+      case MUTATE -> mutates;
+      // A validating call trusts nothing that the mutating one wrote, so it verifies for itself.
+      case VERIFY_IMAGES ->
+          mutates || (validates && current.subject().operation() != Operation.DELETE);
+      case VALIDATE -> validates || audits;
+      case CHECK_IMAGES -> validates;
+      case GENERATE, MUTATE_EXISTING -> options.phases().contains(Phase.GENERATE);
+      case CLEANUP -> options.phases().contains(Phase.CLEANUP);
+    };
+  }
+
+  private void run(Slot slot) {
+    Subject subject = current.subject();
+    environment.budget().reset();
+    observers.ruleStarts(subject);
+    Action action = Action.ENFORCE;
+    Outcome outcome = Outcome.none();
+    try {
+      if (RuleRun.matches(slot.rule(), subject)) {
+        action = slot.rule().action().select(subject);
+        if (isWanted(slot, action)) {
+          checkDeadline();
+          outcome = new RuleRun(slot, current, action, this).evaluate();
+        }
+      }
+    } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
+      action = actionAfterError(slot.rule(), subject);
+      outcome = isWanted(slot, action) ? Outcome.error(describe(e)) : outcome;
+    }
+    int first = results.size();
+    if (slot.stage() != Stage.VERIFY_IMAGES || mutates || options.isBackgroundScan()) {
+      record(slot, outcome, action);
+    }
+    if (observers.isActive()) {
+      observers.ruleEnded(slot.rule(), subject.resource(), results.subList(first, results.size()));
+    }
+  }
+
+  private static Action actionAfterError(CompiledRule rule, Subject subject) {
+    try {
+      return rule.action().select(subject);
+    } catch (RuntimeException e) {
+      // If the action cannot be told, the error has to count.
+      return Action.ENFORCE;
+    }
+  }
+
+  private boolean isWanted(Slot slot, Action action) {
+    return slot.stage() != Stage.VALIDATE || (action == Action.AUDIT ? audits : validates);
+  }
+
+  private void checkDeadline() {
+    if (expired || rulesSeen++ % RULES_PER_CLOCK_READ == 0) {
+      expired = true;
+      environment.budget().checkDeadline();
+      expired = false;
+    }
+  }
+
+  private void record(Slot slot, Outcome outcome, Action ruleAction) {
+    List<Outcome> parts = outcome.parts();
+    if (parts != null) {
+      for (Outcome part : parts) {
+        record(slot, part, ruleAction);
+      }
+      return;
+    }
+    results.add(
+        new Result(
+            slot.rule(), slot.stage(), outcome, requireNonNullElse(outcome.action(), ruleAction)));
+    CompiledPolicy owner = slot.rule().policy();
+    JsonNode patched = outcome.patched();
+    if (patched != null && mutates && slot.stage().isMutating()) {
+      current = new RequestScope(current.subject().withResource(patched));
+    }
+    if (outcome.status() == Status.ERROR
+        && slot.stage() == Stage.MUTATE
+        && owner.failurePolicy() == FailurePolicy.IGNORE) {
+      // Half a policy's edits are never sent, so the next policy does not see them either.
+      current = beforePolicy;
+      policyIsDone = true;
+    }
+    policyIsDone |=
+        owner.stopsAfterOneRule()
+            && (outcome.status() == Status.PASS || outcome.status() == Status.FAIL);
+  }
+
+  private static String describe(Throwable problem) {
+    if (problem instanceof EvaluationException || problem instanceof AbortException) {
+      return String.valueOf(problem.getMessage());
+    }
+    if (problem instanceof StackOverflowError) {
+      return "the rule or the resource nests too deeply to be evaluated (limit: depth)";
+    }
+    System.getLogger("dev.pratique")
+        .log(System.Logger.Level.WARNING, "a rule failed unexpectedly", problem);
+    return "the rule failed unexpectedly: " + problem;
+  }
+
+  <T> T shared(Object key, Class<T> type, Supplier<T> initial) {
+    if (shared == null) {
+      shared = new HashMap<>();
+    }
+    Map<Object, Object> values = shared;
+    Object value = values.get(key);
+    if (value == null) {
+      value = initial.get();
+      values.put(key, value);
+    }
+    return type.cast(value);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.pratique.internal.pipeline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.Operation;
+import dev.pratique.User;
+import dev.pratique.internal.image.ImageExtractor;
+import dev.pratique.internal.request.Subject;
+import dev.pratique.internal.variable.Scope;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The variables that every rule starts with. */
+final class RequestScope extends Scope {
+  private static final String SERVICE_ACCOUNT_PREFIX = "system:serviceaccount:";
+
+  private final Subject subject;
+  private @Nullable JsonNode images;
+
+  RequestScope(Subject subject) {
+    super(subject.environment(), subject.operation() == Operation.DELETE);
+    this.subject = subject;
+  }
+
+  Subject subject() {
+    return subject;
+  }
+
+  @Override
+  public @Nullable JsonNode lookup(String name) {
+    return switch (name) {
+      case "request" -> subject.requestJson();
+      case "images" -> images();
+      case "serviceAccountNamespace" -> serviceAccountPart(0);
+      case "serviceAccountName" -> serviceAccountPart(1);
+      default -> null;
+    };
+  }
+
+  @Override
+  protected void addNames(Set<String> names) {
+    names.addAll(List.of("request", "images", "serviceAccountName", "serviceAccountNamespace"));
+  }
+
+  private @Nullable JsonNode images() {
+    if (images == null) {
+      images = ImageExtractor.standard().variable(subject.resource(), environment());
+    }
+    return images;
+  }
+
+  private JsonNode serviceAccountPart(int index) {
+    String user = subject.request().user().map(User::name).orElse("");
+    String[] parts =
+        user.startsWith(SERVICE_ACCOUNT_PREFIX)
+            ? user.substring(SERVICE_ACCOUNT_PREFIX.length()).split(":", -1)
+            : new String[0];
+    return TextNode.valueOf(parts.length < 2 ? "" : parts[index]);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.pratique.internal.pipeline;
+
+import dev.pratique.internal.rule.Attachment;
+import dev.pratique.internal.rule.CompiledRule;
+import dev.pratique.internal.rule.Exemption;
+import dev.pratique.internal.verdict.Stage;
+import java.util.List;
+
+/**
+ * A rule's place in a policy set.
+ *
+ * @param order its rank among all slots: by stage, then policy, then as written
+ */
+record Slot(
+    int order,
+    Stage stage,
+    CompiledRule rule,
+    List<Attachment> attachments,
+    List<Exemption> exemptions) {}
