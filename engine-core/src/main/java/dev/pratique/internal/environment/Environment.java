@@ -15,6 +15,7 @@ public final class Environment {
   private final Budget budget;
   private final Trace trace;
   private @Nullable Instant now;
+  private boolean hasAuthoredVariables;
 
   public Environment(Settings settings, EvaluationOptions options, Trace trace) {
     this.settings = settings;
@@ -58,6 +59,15 @@ public final class Environment {
       now = settings.clock().instant();
     }
     return now;
+  }
+
+  /** Notes that a context entry holds authored text with variables, so values need a search. */
+  public void noteAuthoredVariables() {
+    hasAuthoredVariables = true;
+  }
+
+  public boolean hasAuthoredVariables() {
+    return hasAuthoredVariables;
   }
 
   public RandomGenerator random() {

@@ -3,6 +3,7 @@ package dev.pratique.internal.rule;
 import dev.pratique.internal.environment.Settings;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.variable.TemplateCompiler;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -11,10 +12,16 @@ import java.util.ServiceLoader;
 /** What the compilers of one engine share. Thread-safe. */
 public final class Toolchain {
   private final Settings settings;
+  private final TemplateCompiler templates;
   private final Map<Class<?>, Optional<?>> services = new HashMap<>();
 
   public Toolchain(Settings settings) {
     this.settings = settings;
+    this.templates = new TemplateCompiler(settings);
+  }
+
+  public TemplateCompiler templates() {
+    return templates;
   }
 
   public Settings settings() {

@@ -1,0 +1,85 @@
+package dev.pratique.internal.jmespath;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.internal.budget.Budget;
+import dev.pratique.internal.value.GoText;
+import dev.pratique.internal.value.Json;
+import java.util.Iterator;
+import java.util.Map;
+
+/** Truth, equality and size of values, charged to the budget. */
+public final class Values {
+  private Values() {}
+
+  static boolean isTruthy(JsonNode value) {
+    return switch (value.getNodeType()) {
+      case BOOLEAN -> value.booleanValue();
+      case STRING -> !value.textValue().isEmpty();
+      case ARRAY, OBJECT -> !value.isEmpty();
+      case NULL, MISSING -> false;
+      default -> true;
+    };
+  }
+
+  static boolean equal(JsonNode left, JsonNode right, Budget budget) {
+    if (!left.isContainerNode() || Json.same(left, right)) {
+      return Json.equal(left, right);
+    }
+    if (left.getNodeType() != right.getNodeType() || left.size() != right.size()) {
+      return false;
+    }
+    budget.spend(left.size());
+    if (left.isArray()) {
+      for (int i = 0; i < left.size(); i++) {
+        if (!equal(left.get(i), right.get(i), budget)) {
+          return false;
+        }
+      }
+      return true;
+    }
+    for (Map.Entry<String, JsonNode> field : left.properties()) {
+      JsonNode other = right.get(field.getKey());
+      if (other == null || !equal(field.getValue(), other, budget)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns a value as Kyverno writes JSON. */
+  public static String json(JsonNode value, Budget budget) {
+    checkSize(value, budget);
+    String json = GoText.json(value);
+    budget.grow(json.length());
+    return json;
+  }
+
+  /** Returns text as it stands between the quotes of a JSON string. */
+  public static String escaped(String text) {
+    String json = GoText.json(TextNode.valueOf(text));
+    return json.substring(1, json.length() - 1);
+  }
+
+  /**
+   * Refuses a tree that is larger than the output limit when written out. Subtrees are shared, so
+   * forty cheap doublings give a value that nobody could compare or print.
+   */
+  public static void checkSize(JsonNode value, Budget budget) {
+    long limit = budget.limits().outputSize();
+    if (remaining(value, limit, budget) < 0) {
+      budget.grow(limit + 1);
+    }
+  }
+
+  private static long remaining(JsonNode value, long allowance, Budget budget) {
+    long left = allowance - 8 - (value.isTextual() ? value.textValue().length() : 0);
+    if (value.isContainerNode()) {
+      budget.spend(value.size());
+      for (Iterator<JsonNode> children = value.elements(); left >= 0 && children.hasNext(); ) {
+        left = remaining(children.next(), left, budget);
+      }
+    }
+    return left;
+  }
+}
