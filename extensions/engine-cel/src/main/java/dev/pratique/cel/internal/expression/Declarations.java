@@ -1,0 +1,166 @@
+package dev.pratique.cel.internal.expression;
+
+import com.google.common.collect.ImmutableCollection;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import dev.cel.checker.CelCheckerBuilder;
+import dev.cel.common.CelVarDecl;
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.types.CelType;
+import dev.cel.common.types.CelTypeProvider;
+import dev.cel.common.types.SimpleType;
+import dev.cel.common.types.StructType;
+import dev.cel.common.types.StructTypeReference;
+import dev.cel.common.types.TypeType;
+import dev.pratique.cel.internal.function.Types;
+import dev.pratique.cel.internal.value.Values;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Declares to the checker only the names that one expression mentions. The checker indexes all its
+ * declarations anew for each expression, which would otherwise be most of the cost of compiling.
+ */
+@SuppressWarnings("Immutable") // As a type provider it reads only the environment, which is.
+final class Declarations implements CelTypeProvider {
+  static final String VARIABLES = "variables";
+  private static final String VARIABLES_TYPE = "kubernetes.variables";
+
+  private final Environment environment;
+  private final CelCheckerBuilder checker;
+  private final Set<String> functions = new HashSet<>();
+  private final Set<String> names = new HashSet<>();
+
+  Declarations(Environment environment, CelCheckerBuilder checker) {
+    this.environment = environment;
+    this.checker = checker;
+  }
+
+  // The alternative, an empty subset of the standard declarations, builds all of them first.
+  @SuppressWarnings("deprecation")
+  void addFor(CelExpr root) {
+    checker.setStandardEnvironmentEnabled(false).setTypeProvider(this);
+    visit(root);
+  }
+
+  private void visit(CelExpr expr) {
+    String name = qualifiedName(expr);
+    if (name != null && names.add(name)) {
+      declareName(name);
+    }
+    if (expr.getKind() == CelExpr.ExprKind.Kind.CALL) {
+      CelExpr.CelCall call = expr.call();
+      declareFunction(call.function());
+      String namespace = call.target().isPresent() ? qualifiedName(call.target().get()) : null;
+      if (namespace != null) {
+        declareFunction(namespace.concat(".").concat(call.function()));
+      }
+    }
+    for (CelExpr child : children(expr)) {
+      visit(child);
+    }
+  }
+
+  private static List<CelExpr> children(CelExpr expr) {
+    List<CelExpr> children = new ArrayList<>();
+    switch (expr.getKind()) {
+      case SELECT -> children.add(expr.select().operand());
+      case LIST -> children.addAll(expr.list().elements());
+      case CALL -> {
+        if (expr.call().target().isPresent()) {
+          children.add(expr.call().target().get());
+        }
+        children.addAll(expr.call().args());
+      }
+      case STRUCT -> {
+        for (CelExpr.CelStruct.Entry entry : expr.struct().entries()) {
+          children.add(entry.value());
+        }
+      }
+      case MAP -> {
+        for (CelExpr.CelMap.Entry entry : expr.map().entries()) {
+          Collections.addAll(children, entry.key(), entry.value());
+        }
+      }
+      case COMPREHENSION -> {
+        CelExpr.CelComprehension loop = expr.comprehension();
+        Collections.addAll(
+            children, loop.iterRange(), loop.accuInit(), loop.loopStep(), loop.result());
+      }
+      default -> {}
+    }
+    return children;
+  }
+
+  /** Returns {@code a.b.c} for an expression of just that form, or null. */
+  private static @Nullable String qualifiedName(CelExpr expr) {
+    if (expr.getKind() == CelExpr.ExprKind.Kind.IDENT) {
+      String name = expr.ident().name();
+      return name.startsWith(".") ? name.substring(1) : name;
+    }
+    String operand =
+        expr.getKind() == CelExpr.ExprKind.Kind.SELECT
+            ? qualifiedName(expr.select().operand())
+            : null;
+    return operand == null ? null : operand.concat(".").concat(expr.select().field());
+  }
+
+  private void declareFunction(String name) {
+    Functions.Declared function =
+        functions.add(name)
+            ? environment.functions.find(name.startsWith(".") ? name.substring(1) : name)
+            : null;
+    if (function != null) {
+      checker.addFunctionDeclarations(function.declaration());
+    }
+  }
+
+  private void declareName(String name) {
+    Environment.Global global = environment.globals.get(name);
+    CelType type = global != null ? global.type() : builtIn(name);
+    if (type != null) {
+      checker.addVarDeclarations(CelVarDecl.newVarDeclaration(name, type));
+    }
+  }
+
+  /** Returns the type of {@code variables} or of the name of a type, and otherwise null. */
+  static @Nullable CelType builtIn(String name) {
+    return switch (name) {
+      case VARIABLES -> StructTypeReference.create(VARIABLES_TYPE);
+      case "bool", "int", "uint", "double", "string", "bytes", "net.IP", "net.CIDR" ->
+          TypeType.create(Types.parse(name));
+      case "list" -> TypeType.create(Types.parse("list<dyn>"));
+      case "map" -> TypeType.create(Types.parse("map<dyn, dyn>"));
+      case "optional_type" -> TypeType.create(Types.parse("optional<dyn>"));
+      case "type" -> TypeType.create(Types.parse("type<dyn>"));
+      case "null_type" -> TypeType.create(SimpleType.NULL_TYPE);
+      case Values.TIMESTAMP -> TypeType.create(SimpleType.TIMESTAMP);
+      case Values.DURATION -> TypeType.create(SimpleType.DURATION);
+      default -> null;
+    };
+  }
+
+  @Override
+  public ImmutableCollection<CelType> types() {
+    return ImmutableList.of();
+  }
+
+  @Override
+  public Optional<CelType> findType(String name) {
+    if (!name.equals(VARIABLES_TYPE)) {
+      return environment.functions.objectType(name);
+    }
+    Map<String, Environment.Global> variables = environment.variables;
+    return Optional.of(
+        StructType.create(
+            name,
+            ImmutableSet.copyOf(variables.keySet()),
+            field -> Optional.ofNullable(variables.get(field)).map(Environment.Global::type)));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.pratique.cel.internal.expression;
+
+import dev.pratique.Limits;
+import dev.pratique.cel.internal.function.Regexes;
+import dev.pratique.cel.internal.value.CelException;
+import dev.pratique.internal.budget.Budget;
+import dev.pratique.internal.budget.EvaluationException;
+
+/**
+ * Computes the constant parts of one expression, within a small budget. Whatever fails, asks for
+ * the host or costs too much is left for evaluation, which may never reach it.
+ */
+final class Folder {
+  private static final Limits LIMITS = Limits.defaults().withSteps(200_000).withOutputSize(1 << 20);
+
+  private final Activation activation = new Activation(Budget.of(LIMITS));
+
+  static boolean areConstant(Node[] nodes) {
+    for (Node node : nodes) {
+      if (!(node instanceof Constant)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Node fold(Node node, Node... operands) {
+    try {
+      return areConstant(operands) ? new Constant(node.evaluate(activation)) : node;
+    } catch (CelException | EvaluationException e) {
+      return node;
+    }
+  }
+
+  /** Returns a constant string as a compiled regular expression, and any other node as it is. */
+  Node regex(Node node) {
+    try {
+      return node instanceof Constant constant && constant.value instanceof String regex
+          ? new Constant(Regexes.compile(regex, activation.budget))
+          : node;
+    } catch (CelException | EvaluationException e) {
+      return node;
+    }
+  }
+}

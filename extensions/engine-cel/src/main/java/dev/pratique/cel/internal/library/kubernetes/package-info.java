@@ -1,0 +1,5 @@
+/** The CEL libraries of Kubernetes. */
+@NullMarked
+package dev.pratique.cel.internal.library.kubernetes;
+
+import org.jspecify.annotations.NullMarked;
