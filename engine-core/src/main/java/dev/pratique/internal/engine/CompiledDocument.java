@@ -6,6 +6,7 @@ import dev.pratique.internal.classic.ClassicPolicyCompiler;
 import dev.pratique.internal.kind.KindCatalog;
 import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.rule.Unit;
+import dev.pratique.internal.schema.SchemaCheck;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
 import java.util.LinkedHashSet;
@@ -26,7 +27,7 @@ record CompiledDocument(Manifest manifest, Optional<Unit> unit, List<Diagnostic>
     Field document = Field.of(manifest, found::add);
     Optional<Unit> unit = Optional.empty();
     try {
-      // PENDING SchemaCheck.check(document);
+      SchemaCheck.check(document);
       if (found.stream().noneMatch(problem -> problem.code().equals(Code.UNKNOWN_KIND.id()))) {
         unit = compileKind(document, toolchain, hasErrors);
       }
