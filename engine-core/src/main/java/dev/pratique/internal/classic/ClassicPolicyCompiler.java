@@ -9,6 +9,7 @@ import dev.pratique.internal.rule.Guard;
 import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.validate.Preconditions;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -87,9 +88,9 @@ public final class ClassicPolicyCompiler {
     ContextBinder context =
         ContextBinder.NONE; // PENDING ContextEntries.compile(rule.get("context"), toolchain);
     Optional<Guard> preconditions =
-        Optional.empty(); // PENDING rule.get("preconditions").hasContent() ?
-    // Optional.of(Preconditions.compile(rule.get("preconditions"), toolchain)) :
-    // Optional.empty();
+        rule.get("preconditions").hasContent()
+            ? Optional.of(Preconditions.compile(rule.get("preconditions"), toolchain))
+            : Optional.empty();
     return RuleBodies.compile(rule, toolchain)
         .map(
             body -> {

@@ -6,6 +6,7 @@ import dev.pratique.internal.rule.RuleBody;
 import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.validate.ValidateRule;
 import java.util.Optional;
 
 /** Picks the compiler for what a rule does. A new type of rule is added here. */
@@ -62,9 +63,6 @@ final class RuleBodies {
       // PENDING return Optional.of(new Body(Rule.Type.VALIDATE, AssertRule.compile(rule,
       // toolchain), true));
     }
-    // PENDING return Optional.of(new Body(Rule.Type.VALIDATE, ValidateRule.compile(rule,
-    // toolchain), true));
-    validate.error(Code.UNSUPPORTED, "not supported", "");
-    return Optional.empty();
+    return Optional.of(new Body(Rule.Type.VALIDATE, ValidateRule.compile(rule, toolchain), true));
   }
 }

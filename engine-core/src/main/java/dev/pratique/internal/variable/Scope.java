@@ -46,6 +46,11 @@ public abstract class Scope implements Bindings {
   /** Adds the names that {@link #toJson} lists. */
   protected abstract void addNames(Set<String> names);
 
+  /** Lets a scope in another package add its parent's names. */
+  protected static void addNamesOf(Scope parent, Set<String> names) {
+    parent.addNames(names);
+  }
+
   @Override
   public final Environment environment() {
     return environment;

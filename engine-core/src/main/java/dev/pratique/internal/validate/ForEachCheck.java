@@ -1,0 +1,120 @@
+package dev.pratique.internal.validate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.Explanation;
+import dev.pratique.Status;
+import dev.pratique.Violation;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Trace;
+import dev.pratique.internal.foreach.Loop;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.variable.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code foreach}: fails with the first element that fails, and has no result if no element was
+ * checked.
+ *
+ * <p>Kyverno forgets the error of an element unless that is the last of its list. Here such an
+ * error is held back, and is the result unless a later element gives the failure or error that
+ * Kyverno reports.
+ */
+final class ForEachCheck implements Check {
+  record Entry(Loop loop, Check body) {}
+
+  private static final Outcome PASSED = Outcome.pass("rule passed");
+
+  private final List<Entry> entries;
+
+  ForEachCheck(List<Entry> entries) {
+    this.entries = entries;
+  }
+
+  @Override
+  public Outcome run(RuleContext context, Scope scope, @Nullable JsonNode outer) {
+    boolean listsAll = scope.environment().options().listsAllViolations();
+    Outcome result = Outcome.none();
+    Outcome failure = null;
+    List<Violation> violations = List.of();
+    for (int e = 0; e < entries.size(); e++) {
+      Entry entry = entries.get(e);
+      JsonNode elements = elements(entry.loop, scope);
+      for (int i = 0; i < elements.size(); i++) {
+        Outcome outcome = checkElement(entry, elements.get(i), i, context, scope, outer);
+        if (outcome.status() == Status.FAIL) {
+          if (!listsAll) {
+            return outcome;
+          }
+          if (failure == null) {
+            failure = outcome;
+            violations = new ArrayList<>();
+          }
+          violations.addAll(outcome.violations());
+        } else if (outcome.status() == Status.ERROR && failure == null) {
+          if (i == elements.size() - 1) {
+            return outcome;
+          }
+          result = result.status() == Status.ERROR ? result : outcome;
+        } else if (outcome.status() == Status.PASS && result.status() != Status.ERROR) {
+          result = PASSED;
+        }
+      }
+    }
+    return failure == null ? result : failure.withViolations(violations);
+  }
+
+  /** As in Kyverno, a list that cannot be evaluated, like one that is missing, has no elements. */
+  private static JsonNode elements(Loop loop, Scope scope) {
+    try {
+      return loop.elements(scope);
+    } catch (EvaluationException e) {
+      Trace trace = scope.environment().trace();
+      trace.step(
+          Explanation.Kind.VARIABLE,
+          "the list " + loop.source() + " is passed over: %v",
+          TextNode.valueOf(e.getMessage()));
+      return MissingNode.getInstance();
+    }
+  }
+
+  private static Outcome checkElement(
+      Entry entry,
+      JsonNode element,
+      int index,
+      RuleContext context,
+      Scope scope,
+      @Nullable JsonNode outer) {
+    if (element.isNull()) {
+      return Outcome.none();
+    }
+    JsonNode target;
+    try {
+      target = entry.loop.narrowsTo(element) ? element : outer;
+    } catch (EvaluationException e) {
+      return Outcome.error("failed to process foreach: " + e.getMessage());
+    }
+    Outcome outcome =
+        checkIn(entry.loop.enter(scope, element, index, context), entry, target, context);
+    return outcome.status() == Status.FAIL || outcome.status() == Status.ERROR
+        ? Outcome.of(outcome.status(), "validation failure: " + outcome.message())
+            .withViolations(outcome.violations())
+        : outcome;
+  }
+
+  private static Outcome checkIn(
+      Scope scope, Entry entry, @Nullable JsonNode target, RuleContext context) {
+    try {
+      if (!entry.loop.admits(scope)) {
+        return Outcome.none();
+      }
+    } catch (EvaluationException e) {
+      return Outcome.error(Preconditions.ERROR + e.getMessage());
+    }
+    return entry.body.run(context, scope, target);
+  }
+}

@@ -1,0 +1,133 @@
+package dev.pratique.internal.validate;
+
+import static dev.pratique.Fixtures.pod;
+import static dev.pratique.Fixtures.result;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.RuleResult;
+import dev.pratique.Status;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ValidateRuleTest {
+  private static final JsonNode POD =
+      pod("containers: [{name: a, image: 'a:1'}, {name: b, image: 'b:latest'}]");
+
+  @Test
+  void namesTheFailingPathAfterTheMessage() {
+    RuleResult result =
+        result(
+            """
+        validate:
+          message: Pin the images of {{ request.object.metadata.name }}
+          pattern: {spec: {containers: [{image: '!*:latest'}]}}
+        """,
+            POD);
+    assertThat(result.status()).isEqualTo(Status.FAIL);
+    assertThat(result.message())
+        .isEqualTo(
+            "validation error: Pin the images of web. rule r failed at path /spec/containers/1/image/");
+    assertThat(result.violations())
+        .singleElement()
+        .hasToString("/spec/containers/1/image: wanted \"!*:latest\", found \"b:latest\"");
+  }
+
+  @Test
+  void substitutesVariablesIntoPatterns() {
+    String rule = "validate: {pattern: {metadata: {name: '%s{{ request.object.metadata.name }}'}}}";
+    assertThat(result(rule.formatted(""), POD).message()).isEqualTo("validation rule 'r' passed.");
+    assertThat(result(rule.formatted("!"), POD).status()).isEqualTo(Status.FAIL);
+  }
+
+  @Test
+  void reportsAVariableThatFailsInAPattern() {
+    RuleResult result =
+        result("validate: {anyPattern: [{kind: Pod}, {kind: '{{ request.object.zz }}'}]}", POD);
+    assertThat(result.status()).isEqualTo(Status.ERROR);
+    assertThat(result.message())
+        .startsWith(
+            "variable substitution failed: failed to resolve request.object.zz at path /1/kind: ");
+  }
+
+  @Test
+  void keepsTheFailureWhenTheMessageCannotBeBuilt() {
+    RuleResult result =
+        result("validate: {message: '{{ request.object.zz }}', pattern: {kind: Job}}", POD);
+    assertThat(result.status()).isEqualTo(Status.FAIL);
+    assertThat(result.message())
+        .isEqualTo(
+            "validation error: variables substitution error in rule r execution error: resource value 'Pod' does not match 'Job' at path /kind/");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      [{kind: Job}, {kind: Pod}]   # PASS # validation rule 'r' anyPattern[1] passed.
+      [{(kind): Job}, {kind: Job}] # FAIL # validation error: rule r[1] failed at path /kind/
+      [{<(kind): Job}]             # SKIP # rule r[0] skipped: global anchor mismatch: resource value 'Pod' does not match 'Job' at path /kind/
+      """)
+  void triesEachAlternative(String alternatives, Status status, String message) {
+    RuleResult result = result("validate: {anyPattern: " + alternatives + "}", POD);
+    assertThat(result.status()).isEqualTo(status);
+    assertThat(result.message()).isEqualTo(message);
+  }
+
+  @Test
+  void joinsTheMessagesOfTheConditionsThatDeny() {
+    RuleResult result =
+        result(
+            """
+        validate:
+          message: Denied
+          deny:
+            conditions:
+              any:
+              - {key: 1, operator: Equals, value: 2, message: not this}
+              - {key: '{{ request.object.kind }}', operator: Equals, value: Pod, message: 'a {{ request.object.kind }}'}
+              - {key: '{{ request.object.zz }}', operator: Equals, value: 1}
+              all:
+              - {key: 1, operator: Equals, value: 1, message: always}
+        """,
+            POD);
+    assertThat(result.message()).isEqualTo("Denied; a Pod; always");
+    assertThat(result.violations())
+        .singleElement()
+        .hasToString("/kind: denied, since \"Pod\" Equals \"Pod\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+      {}                                                        # FAIL
+      {conditions: {all: []}}                                   # FAIL
+      {conditions: {any: []}}                                   # PASS
+      {conditions: [{key: 1, operator: Equals, value: 2}]}      # PASS
+      {conditions: [{key: "{{request.zz}}", operator: Equals}]} # ERROR
+      """)
+  void deniesUnlessAConditionSaysOtherwise(String deny, Status status) {
+    assertThat(result("validate: {deny: " + deny + "}", POD).status()).isEqualTo(status);
+  }
+
+  @Test
+  void skipsWithTheMessagesOfUnmetPreconditions() {
+    RuleResult result =
+        result(
+            """
+        preconditions:
+          all:
+          - {key: 1, operator: Equals, value: 1, message: met}
+          - {key: 1, operator: Equals, value: 2, message: unmet}
+        validate: {deny: {}}
+        """,
+            POD);
+    assertThat(result.status()).isEqualTo(Status.SKIP);
+    assertThat(result.message()).isEqualTo("preconditions not met; unmet");
+  }
+}
