@@ -1,6 +1,7 @@
 package dev.pratique.internal.classic;
 
 import dev.pratique.Rule;
+import dev.pratique.internal.assertion.AssertRule;
 import dev.pratique.internal.podsecurity.PodSecurityRule;
 import dev.pratique.internal.rule.RuleBody;
 import dev.pratique.internal.rule.Toolchain;
@@ -60,8 +61,7 @@ final class RuleBodies {
           new Body(Rule.Type.VALIDATE, PodSecurityRule.compile(rule, toolchain), true));
     }
     if (validate.get("assert").hasContent()) {
-      // PENDING return Optional.of(new Body(Rule.Type.VALIDATE, AssertRule.compile(rule,
-      // toolchain), true));
+      return Optional.of(new Body(Rule.Type.VALIDATE, AssertRule.compile(rule, toolchain), true));
     }
     return Optional.of(new Body(Rule.Type.VALIDATE, ValidateRule.compile(rule, toolchain), true));
   }

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.environment.Environment;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.TemplateCompiler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +26,26 @@ public final class ImageExtractor {
   /** Returns the extractor for the containers of Pods and their controllers. */
   public static ImageExtractor standard() {
     return STANDARD;
+  }
+
+  /** Compiles a rule's {@code imageExtractors}. Kinds that it leaves out keep the standard ones. */
+  public static ImageExtractor compile(Field extractors, TemplateCompiler templates) {
+    if (!extractors.hasContent()) {
+      return STANDARD;
+    }
+    Map<String, List<ImagePath>> paths = new HashMap<>(STANDARD.pathsByKind);
+    for (Field kind : extractors.entries()) {
+      if (!kind.hasContent()) {
+        kind.error(
+            Code.MISSING_FIELD,
+            "`" + kind.key() + "` has no image extractor",
+            "add an entry with a `path`");
+      }
+      paths.put(
+          kind.key(),
+          kind.elements().stream().map(entry -> ImagePath.compile(entry, templates)).toList());
+    }
+    return new ImageExtractor(paths);
   }
 
   /**

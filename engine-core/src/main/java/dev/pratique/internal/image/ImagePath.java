@@ -1,11 +1,16 @@
 package dev.pratique.internal.image;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.jmespath.Expression;
+import dev.pratique.internal.jmespath.InvalidExpressionException;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.value.ImageReference;
 import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.TemplateCompiler;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +27,43 @@ record ImagePath(
     String keyField,
     String imageField,
     @Nullable Expression transform) {
+
+  /** Without a {@code value}, the last step of the path is the field that holds the image. */
+  static ImagePath compile(Field entry, TemplateCompiler templates) {
+    List<String> steps =
+        Splitter.on('/').trimResults().omitEmptyStrings().splitToList(entry.get("path").text());
+    String imageField = entry.get("value").text();
+    if (imageField.isEmpty() && steps.isEmpty()) {
+      entry
+          .get("path")
+          .error(
+              Code.INVALID_VALUE,
+              "the `path` of an image extractor names no field",
+              "write one such as `/spec/steps/*/image`");
+    } else if (imageField.isEmpty()) {
+      imageField = steps.get(steps.size() - 1);
+      steps = steps.subList(0, steps.size() - 1);
+    }
+    return new ImagePath(
+        entry.get("name").textOr("custom"),
+        steps,
+        entry.get("key").text(),
+        imageField,
+        transform(entry.get("jmesPath"), templates));
+  }
+
+  private static @Nullable Expression transform(Field text, TemplateCompiler templates) {
+    try {
+      return text.hasContent() ? templates.expressions().compile(text.text()) : null;
+    } catch (InvalidExpressionException e) {
+      text.errorAt(
+          e.offset(),
+          Code.INVALID_EXPRESSION,
+          e.getMessage(),
+          "write JMESPath, in which `@` is the image");
+      return null;
+    }
+  }
 
   void collect(JsonNode resource, Environment environment, List<FoundImage> found) {
     walk(resource, 0, "", environment, found);

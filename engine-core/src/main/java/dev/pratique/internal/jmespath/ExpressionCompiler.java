@@ -20,9 +20,16 @@ public final class ExpressionCompiler {
 
   /** Throws {@link InvalidExpressionException} if the text is no expression. */
   public Expression compile(String text) {
-    Parser parser = new Parser(Lexer.tokens(text), functions, limits);
+    Parser parser = new Parser(Lexer.tokens(text, false), functions, limits, false);
     Node root = parser.parse();
     return new Compiled(root, parser.flaws());
+  }
+
+  /** Compiles the dialect of assertion trees, and throws as {@link #compile} does. */
+  public CommunityExpression compileCommunity(String text) {
+    Parser parser = new Parser(Lexer.tokens(text, true), functions, limits, true);
+    Node root = parser.parse();
+    return new CommunityExpression(root, parser.flaws());
   }
 
   private record Compiled(Node root, List<InvalidExpressionException> flaws) implements Expression {

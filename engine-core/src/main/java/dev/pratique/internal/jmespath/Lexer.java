@@ -3,19 +3,22 @@ package dev.pratique.internal.jmespath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts an expression into tokens. */
 final class Lexer {
   private final String text;
+  private final boolean community;
   private int position;
   private int holes;
 
-  private Lexer(String text) {
+  private Lexer(String text, boolean community) {
     this.text = text;
+    this.community = community;
   }
 
-  static List<Token> tokens(String text) {
-    Lexer lexer = new Lexer(text);
+  static List<Token> tokens(String text, boolean community) {
+    Lexer lexer = new Lexer(text, community);
     List<Token> tokens = new ArrayList<>();
     Token token;
     do {
@@ -34,6 +37,10 @@ final class Lexer {
       return new Token(TokenType.END, "", start, 0);
     }
     char c = text.charAt(position++);
+    Token extension = community ? communityToken(c, start) : null;
+    if (extension != null) {
+      return extension;
+    }
     if (isDigit(c) || c == '-') {
       while (position < text.length() && isDigit(text.charAt(position))) {
         position++;
@@ -41,10 +48,7 @@ final class Lexer {
       return new Token(TokenType.NUMBER, text.substring(start, position), start, 0);
     }
     if (isLetter(c)) {
-      while (position < text.length()
-          && (isLetter(text.charAt(position)) || isDigit(text.charAt(position)))) {
-        position++;
-      }
+      skipWord();
       return new Token(TokenType.NAME, text.substring(start, position), start, 0);
     }
     return switch (c) {
@@ -52,6 +56,29 @@ final class Lexer {
       case '"' -> quoted(TokenType.QUOTED_NAME, c, start);
       case '`' -> quoted(TokenType.JSON, c, start);
       default -> new Token(symbol(c, start), "", start, 0);
+    };
+  }
+
+  private void skipWord() {
+    while (position < text.length()
+        && (isLetter(text.charAt(position)) || isDigit(text.charAt(position)))) {
+      position++;
+    }
+  }
+
+  private @Nullable Token communityToken(char c, int start) {
+    if (c == '$') {
+      skipWord();
+      return new Token(TokenType.VARIABLE, text.substring(start + 1, position), start, 0);
+    }
+    boolean beforeDigit = position < text.length() && isDigit(text.charAt(position));
+    return switch (c) {
+      case '+' -> new Token(TokenType.SUM, "+", start, 0);
+      case '-', '\u2212' -> beforeDigit ? null : new Token(TokenType.SUM, "-", start, 0);
+      case '\u00d7' -> new Token(TokenType.PRODUCT, "*", start, 0);
+      case '/', '\u00f7' -> new Token(TokenType.PRODUCT, accept('/') ? "//" : "/", start, 0);
+      case '%' -> new Token(TokenType.PRODUCT, "%", start, 0);
+      default -> null;
     };
   }
 

@@ -18,11 +18,13 @@ final class Parser {
   private final List<Token> tokens;
   private final Functions functions;
   private final Limits limits;
+  private final boolean community;
   private final List<InvalidExpressionException> flaws = new ArrayList<>();
   private int position;
   private int depth;
 
-  Parser(List<Token> tokens, Functions functions, Limits limits) {
+  Parser(List<Token> tokens, Functions functions, Limits limits, boolean community) {
+    this.community = community;
     this.tokens = tokens;
     this.functions = functions;
     this.limits = limits;
@@ -43,7 +45,7 @@ final class Parser {
   private Node expression(int power) {
     checkDepth(++depth);
     Node left = prefix(take());
-    while (power < peek().power) {
+    while (power < infixPower()) {
       checkDepth(left.height);
       left = infix(take(), left);
     }
@@ -52,7 +54,16 @@ final class Parser {
     return left;
   }
 
+  private int infixPower() {
+    return community && peek() == TokenType.STAR ? TokenType.PRODUCT.power : peek().power;
+  }
+
   private Node prefix(Token token) {
+    if (peek() == TokenType.VARIABLE
+        && token.type() == TokenType.NAME
+        && token.text().equals("let")) {
+      return let();
+    }
     return switch (token.type()) {
       case NAME -> accept(TokenType.LEFT_PARENTHESIS) ? call(token) : Paths.field(token.text());
       case QUOTED_NAME -> {
@@ -63,6 +74,8 @@ final class Parser {
       }
       case STRING -> Literals.string(token);
       case JSON -> Literals.json(token, limits);
+      case VARIABLE -> new CommunityNodes.Variable(token.text());
+      case SUM -> CommunityNodes.signed(token.text(), expression(TokenType.PRODUCT.power));
       case CURRENT -> Paths.CURRENT;
       case STAR -> new Projection.OfValues(Paths.CURRENT, projected(TokenType.STAR));
       case FILTER, FLATTEN -> infix(token, Paths.CURRENT);
@@ -85,7 +98,12 @@ final class Parser {
 
   private Node infix(Token token, Node left) {
     TokenType type = token.type();
+    if (community && type == TokenType.STAR) {
+      return new CommunityNodes.Arithmetic("*", left, expression(TokenType.PRODUCT.power));
+    }
     return switch (type) {
+      case SUM, PRODUCT ->
+          new CommunityNodes.Arithmetic(token.text(), left, expression(type.power));
       case DOT ->
           accept(TokenType.STAR)
               ? new Projection.OfValues(left, projected(TokenType.DOT))
@@ -161,7 +179,10 @@ final class Parser {
     }
     expect(TokenType.RIGHT_BRACKET);
     Node slice = new Paths.Slice(bounds[0], bounds[1], requireNonNullElse(bounds[2], 1L));
-    return new Projection.OfList(Paths.then(left, slice), projected(TokenType.STAR));
+    Node rest = projected(TokenType.STAR);
+    return community
+        ? new CommunityNodes.Slice(left, slice, rest)
+        : new Projection.OfList(Paths.then(left, slice), rest);
   }
 
   private long number() {
@@ -205,7 +226,24 @@ final class Parser {
       arguments.add(expression(0));
       accept(TokenType.COMMA);
     }
-    return functions.call(name, arguments, flaws::add);
+    Node extension = community ? CommunityFunctions.call(name.text(), arguments) : null;
+    return extension != null ? extension : functions.call(name, arguments, flaws::add);
+  }
+
+  private Node let() {
+    List<String> names = new ArrayList<>();
+    List<Node> values = new ArrayList<>();
+    do {
+      names.add(tokens.get(position).text());
+      expect(TokenType.VARIABLE);
+      // A lone equals sign means nothing anywhere else.
+      expect(TokenType.UNKNOWN);
+      values.add(expression(0));
+    } while (accept(TokenType.COMMA));
+    if (peek() != TokenType.NAME || !take().text().equals("in")) {
+      throw error("Expected in");
+    }
+    return new CommunityNodes.Let(names, values, expression(0));
   }
 
   private TokenType peek() {

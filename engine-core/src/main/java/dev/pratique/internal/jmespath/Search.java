@@ -23,6 +23,7 @@ final class Search {
   private final List<String> holes;
   private String unknownKey = "";
   private boolean mayRepeatValues;
+  private CommunityNodes.Variables variables = CommunityNodes.Variables.NONE;
   private @Nullable Map<Node, JsonNode> filled;
 
   Search(Bindings bindings, List<String> holes) {
@@ -43,6 +44,14 @@ final class Search {
 
   Budget budget() {
     return environment.budget();
+  }
+
+  CommunityNodes.Variables variables() {
+    return variables;
+  }
+
+  void setVariables(CommunityNodes.Variables inSight) {
+    variables = inSight;
   }
 
   JsonNode top() {

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Action;
 import dev.pratique.Explanation;
 import dev.pratique.Operation;
-import dev.pratique.Status;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.request.Subject;
 import dev.pratique.internal.rule.CompiledRule;
@@ -64,7 +63,7 @@ final class RuleRun implements RuleContext {
       return early;
     }
     Outcome outcome = rule().body().evaluate(this);
-    return outcome.status() == Status.FAIL && mayExcuseExistingViolation() && oldObjectFails()
+    return outcome.fails() && mayExcuseExistingViolation() && oldObjectFails()
         ? EXISTING_VIOLATION
         : outcome;
   }
@@ -127,7 +126,7 @@ final class RuleRun implements RuleContext {
             "the update fails, so the old object is checked as if it were created");
     RuleRun replay = on(Subject.of(subject.request().replayOfOldObject(), environment()));
     try {
-      return matches(rule(), replay.subject) && replay.evaluate().status() == Status.FAIL;
+      return matches(rule(), replay.subject) && replay.evaluate().fails();
     } catch (EvaluationException e) {
       // Not knowing that the violation existed is no reason to admit it.
       return false;

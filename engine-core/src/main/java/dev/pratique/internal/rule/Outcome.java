@@ -77,6 +77,11 @@ public record Outcome(
     return parts != null && parts.isEmpty();
   }
 
+  /** Returns whether this is a failure, or has one among its parts. */
+  public boolean fails() {
+    return parts == null ? status == Status.FAIL : parts.stream().anyMatch(Outcome::fails);
+  }
+
   public Outcome withViolations(List<? extends Violation> found) {
     return new Outcome(
         status,
