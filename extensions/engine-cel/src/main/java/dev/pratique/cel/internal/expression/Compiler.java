@@ -85,6 +85,8 @@ final class Compiler {
         column--) {
       offset = source.offsetByCodePoints(offset, 1);
     }
-    return new Problem(offset, issue.getMessage().replace(" (in container '')", ""));
+    String message = issue.getMessage().replace(" (in container '')", "");
+    int candidates = message.indexOf(" (candidates: ");
+    return new Problem(offset, candidates < 0 ? message : message.substring(0, candidates));
   }
 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Declares to the checker only the names that one expression mentions. The checker indexes all its
  * declarations anew for each expression, which would otherwise be most of the cost of compiling.
  */
-@SuppressWarnings("Immutable") // As a type provider it reads only the environment, which is.
+@SuppressWarnings("Immutable") // It no longer changes by the time it serves as a type provider.
 final class Declarations implements CelTypeProvider {
   static final String VARIABLES = "variables";
   private static final String VARIABLES_TYPE = "kubernetes.variables";
@@ -36,6 +36,9 @@ final class Declarations implements CelTypeProvider {
   private final CelCheckerBuilder checker;
   private final Set<String> functions = new HashSet<>();
   private final Set<String> names = new HashSet<>();
+
+  /** The checker wants a list of the fields of a type, and {@code Object} has any field. */
+  private final Set<String> fields = new HashSet<>();
 
   Declarations(Environment environment, CelCheckerBuilder checker) {
     this.environment = environment;
@@ -62,8 +65,22 @@ final class Declarations implements CelTypeProvider {
         declareFunction(namespace.concat(".").concat(call.function()));
       }
     }
+    noteFields(expr);
     for (CelExpr child : children(expr)) {
       visit(child);
+    }
+  }
+
+  private void noteFields(CelExpr expr) {
+    switch (expr.getKind()) {
+      case SELECT -> fields.add(expr.select().field());
+      case STRUCT -> expr.struct().entries().forEach(entry -> fields.add(entry.fieldKey()));
+      case CALL -> {
+        if (expr.call().function().equals("_?._")) {
+          fields.add(expr.call().args().get(1).constant().stringValue());
+        }
+      }
+      default -> {}
     }
   }
 
@@ -154,7 +171,7 @@ final class Declarations implements CelTypeProvider {
   @Override
   public Optional<CelType> findType(String name) {
     if (!name.equals(VARIABLES_TYPE)) {
-      return environment.functions.objectType(name);
+      return environment.functions.objectType(name, ImmutableSet.copyOf(fields));
     }
     Map<String, Environment.Global> variables = environment.variables;
     return Optional.of(

@@ -3,8 +3,8 @@ package dev.pratique.cel.internal.expression;
 import dev.pratique.Limits;
 import dev.pratique.cel.internal.function.Regexes;
 import dev.pratique.cel.internal.value.CelException;
+import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.budget.Budget;
-import dev.pratique.internal.budget.EvaluationException;
 
 /**
  * Computes the constant parts of one expression, within a small budget. Whatever fails, asks for
@@ -27,7 +27,7 @@ final class Folder {
   Node fold(Node node, Node... operands) {
     try {
       return areConstant(operands) ? new Constant(node.evaluate(activation)) : node;
-    } catch (CelException | EvaluationException e) {
+    } catch (CelException | AbortException e) {
       return node;
     }
   }
@@ -38,7 +38,7 @@ final class Folder {
       return node instanceof Constant constant && constant.value instanceof String regex
           ? new Constant(Regexes.compile(regex, activation.budget))
           : node;
-    } catch (CelException | EvaluationException e) {
+    } catch (CelException | AbortException e) {
       return node;
     }
   }

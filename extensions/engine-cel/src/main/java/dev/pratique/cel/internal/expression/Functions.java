@@ -53,13 +53,13 @@ final class Functions {
   }
 
   @SuppressWarnings("Immutable") // Libraries have no state.
-  Optional<CelType> objectType(String name) {
+  Optional<CelType> objectType(String name, ImmutableSet<String> fieldsOfInterest) {
     for (Library library : libraries) {
       if (library.hasObjectType(name)) {
         return Optional.of(
             StructType.create(
                 name,
-                ImmutableSet.of(),
+                fieldsOfInterest,
                 field -> Optional.ofNullable(library.fieldType(name, field)).map(Types::parse)));
       }
     }

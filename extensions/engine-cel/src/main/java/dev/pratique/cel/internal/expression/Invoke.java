@@ -4,7 +4,6 @@ import com.google.re2j.Pattern;
 import dev.cel.common.values.CelByteString;
 import dev.pratique.cel.internal.function.Call;
 import dev.pratique.cel.internal.function.Overload;
-import dev.pratique.cel.internal.value.Arithmetic;
 import dev.pratique.cel.internal.value.CelException;
 import dev.pratique.cel.internal.value.ListValue;
 import dev.pratique.cel.internal.value.Values;
@@ -57,16 +56,13 @@ final class Invoke extends Node {
 
   // cel-go's text depends on how each function happens to be bound.
   private CelException mismatch(Object[] values) {
-    return switch (name) {
-      case "contains", "startsWith", "endsWith" -> CelException.noSuchOverload();
-      case "matches" -> Arithmetic.mismatch(name, values[0], false);
-      default -> {
-        StringJoiner types = new StringJoiner(", ", name + "(", ")");
-        for (Object value : values) {
-          types.add(value instanceof Pattern ? "string" : Values.typeName(value));
-        }
-        yield CelException.noSuchOverload(types.toString());
-      }
-    };
+    if (List.of("contains", "startsWith", "endsWith", "matches").contains(name)) {
+      return CelException.noSuchOverload();
+    }
+    StringJoiner types = new StringJoiner(", ", name + "(", ")");
+    for (Object value : values) {
+      types.add(value instanceof Pattern ? "string" : Values.typeName(value));
+    }
+    return CelException.noSuchOverload(types.toString());
   }
 }

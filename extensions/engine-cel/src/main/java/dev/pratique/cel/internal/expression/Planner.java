@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.expression;
 
+import com.google.common.collect.ImmutableSet;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
@@ -94,7 +95,7 @@ final class Planner {
     }
     boolean type =
         Declarations.builtIn(absolute) != null
-            || environment.functions.objectType(absolute).isPresent();
+            || environment.functions.objectType(absolute, ImmutableSet.of()).isPresent();
     return type ? new Constant(new TypeValue(absolute)) : new Names.Undefined(absolute);
   }
 

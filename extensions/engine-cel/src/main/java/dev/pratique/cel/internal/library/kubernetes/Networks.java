@@ -39,7 +39,7 @@ final class Networks {
           overloads.methods(
               List.of("net.IP", "string"),
               "net.CIDR, # -> bool",
-              call -> cidr(call.get(0)).contains(ip(call.get(1))));
+              call -> cidr(call.get(0)).contains(candidate(call.get(1))));
       case "containsCIDR" ->
           overloads.methods(
               List.of("net.CIDR", "string"),
@@ -53,7 +53,16 @@ final class Networks {
   }
 
   private static Ip ip(Object value) {
-    return value instanceof String text ? Ip.parse(text) : (Ip) value;
+    return (Ip) value;
+  }
+
+  // Kubernetes loses the reason here.
+  private static Ip candidate(Object value) {
+    try {
+      return value instanceof String text ? Ip.parse(text) : ip(value);
+    } catch (CelException e) {
+      throw CelException.noSuchOverload();
+    }
   }
 
   private static Cidr cidr(Object value) {

@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.cel.internal.function.Call;
 import dev.pratique.cel.internal.value.CelException;
 import dev.pratique.cel.internal.value.Values;
-import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.yaml.YamlManifests;
 import java.util.function.Function;
 
 /** Reads text into CEL values as Go's decoders do, for which every number is a double. */
@@ -22,12 +22,14 @@ final class Documents {
     return read(call, text -> JsonText.parse(text, call.budget().limits()));
   }
 
+  static Object yaml(Call call) {
+    return read(call, text -> YamlManifests.parse(text, call.budget().limits()));
+  }
+
   private static Object read(Call call, Function<String, JsonNode> reader) {
     call.budget().grow(4L * call.string(0).length());
     try {
       return Values.of(withDoubles(reader.apply(call.string(0)), call.budget()));
-    } catch (AbortException e) {
-      throw e;
     } catch (EvaluationException e) {
       throw new CelException(e.getMessage());
     }

@@ -50,7 +50,8 @@ public final class KyvernoLibrary implements Library {
       case "listObjToMap" ->
           overloads.function(
               "list<dyn>, list<dyn>, string, string -> map<string, dyn>", KyvernoLibrary::zipToMap);
-      case "json.unmarshal" -> overloads.function("string -> dyn", call -> Documents.json(call));
+      case "json.unmarshal" -> overloads.function("string -> dyn", Documents::json);
+      case "yaml.parse" -> overloads.function("string -> dyn", Documents::yaml);
       case "time.now" ->
           overloads.function("-> timestamp", call -> call.host().now().atOffset(ZoneOffset.UTC));
       case "time.truncate" ->
