@@ -1,6 +1,7 @@
 package dev.pratique.internal.classic;
 
 import dev.pratique.internal.autogen.Autogen;
+import dev.pratique.internal.context.ContextEntries;
 import dev.pratique.internal.match.ResourceMatcher;
 import dev.pratique.internal.rule.CompiledPolicy;
 import dev.pratique.internal.rule.CompiledRule;
@@ -85,8 +86,7 @@ public final class ClassicPolicyCompiler {
   private Optional<CompiledRule.Builder> compileRule(Field rule) {
     ResourceMatcher matcher = ResourceMatcher.compile(rule);
     dependsOnUser |= matcher.dependsOnUser();
-    ContextBinder context =
-        ContextBinder.NONE; // PENDING ContextEntries.compile(rule.get("context"), toolchain);
+    ContextBinder context = ContextEntries.compile(rule.get("context"), toolchain);
     Optional<Guard> preconditions =
         rule.get("preconditions").hasContent()
             ? Optional.of(Preconditions.compile(rule.get("preconditions"), toolchain))

@@ -3,6 +3,7 @@ package dev.pratique.internal.engine;
 import dev.pratique.Diagnostic;
 import dev.pratique.Manifest;
 import dev.pratique.internal.classic.ClassicPolicyCompiler;
+import dev.pratique.internal.context.GlobalContextEntry;
 import dev.pratique.internal.kind.KindCatalog;
 import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.rule.Unit;
@@ -76,7 +77,7 @@ record CompiledDocument(Manifest manifest, Optional<Unit> unit, List<Diagnostic>
           // PENDING case "ClusterCleanupPolicy", "CleanupPolicy" -> CleanupPolicy.compile(document,
           // toolchain);
 
-          // PENDING case "GlobalContextEntry" -> GlobalContextEntry.compile(document, toolchain);
+          case "GlobalContextEntry" -> GlobalContextEntry.compile(document, toolchain);
           default -> null;
         });
   }

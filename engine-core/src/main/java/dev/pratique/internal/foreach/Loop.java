@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.condition.Conditions;
+import dev.pratique.internal.context.ContextEntries;
 import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.rule.ContextBinder;
 import dev.pratique.internal.rule.RuleContext;
@@ -48,8 +49,7 @@ public final class Loop {
     this.names = ElementScope.Names.atDepth(depth);
     Field scoped = entry.get("elementScope");
     this.elementScope = scoped.isPresent() ? scoped.booleanOr(true) : null;
-    this.entries =
-        ContextBinder.NONE; // PENDING ContextEntries.compile(entry.get("context"), toolchain);
+    this.entries = ContextEntries.compile(entry.get("context"), toolchain);
     Field conditions = entry.get("preconditions");
     this.preconditions =
         conditions.hasContent() ? Conditions.compile(conditions, toolchain.templates()) : null;

@@ -100,7 +100,12 @@ public abstract class Scope implements Bindings {
     for (Map.Entry<String, JsonNode> value : new TreeMap<>(values).entrySet()) {
       scope = scope.withPath(dottedPath(value.getKey()), value.getValue());
     }
-    return scope;
+    return values.isEmpty() ? scope : new Given(scope, values.keySet());
+  }
+
+  /** Returns the value that {@link #withValues} gave a name or a part of it, if it did. */
+  public @Nullable JsonNode given(String name) {
+    return null;
   }
 
   /** Splits a name at the dots that are not between double quotes. */
@@ -137,6 +142,37 @@ public abstract class Scope implements Bindings {
     return all;
   }
 
+  private static final class Given extends Scope {
+    private final Scope parent;
+    private final Set<String> keys;
+
+    Given(Scope parent, Set<String> keys) {
+      super(parent.environment, parent.deletion);
+      this.parent = parent;
+      this.keys = keys;
+    }
+
+    @Override
+    public @Nullable JsonNode lookup(String name) {
+      return parent.lookup(name);
+    }
+
+    @Override
+    public @Nullable JsonNode given(String name) {
+      for (String key : keys) {
+        if (dottedPath(key).get(0).equals(name)) {
+          return lookup(name);
+        }
+      }
+      return parent.given(name);
+    }
+
+    @Override
+    protected void addNames(Set<String> names) {
+      parent.addNames(names);
+    }
+  }
+
   private static final class Binding extends Scope {
     private final Scope parent;
     private final String name;
@@ -165,6 +201,11 @@ public abstract class Scope implements Bindings {
         loader = null;
       }
       return value;
+    }
+
+    @Override
+    public @Nullable JsonNode given(String wanted) {
+      return parent.given(wanted);
     }
 
     @Override

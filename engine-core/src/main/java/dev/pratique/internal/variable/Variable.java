@@ -32,10 +32,16 @@ final class Variable {
     this.compiler = compiler;
   }
 
-  /** Returns the value of a variable that stands alone, and so keeps its type. */
+  /**
+   * Returns the value of a variable that stands alone, and so keeps its type. As in Kyverno, a text
+   * is then left as it is, and the texts in a list or map are expanded even if the variable is
+   * shallow.
+   */
   JsonNode value(Scope scope, int depth) {
     JsonNode value = lookUp(scope, depth);
-    return value.isContainerNode() ? expand(value, scope, depth) : value;
+    return value.isContainerNode() && scope.environment().hasAuthoredVariables()
+        ? expandTree(value, scope, depth)
+        : value;
   }
 
   /** Returns the value of a variable that is part of a text. */

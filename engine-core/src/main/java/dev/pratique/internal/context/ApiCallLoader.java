@@ -1,0 +1,61 @@
+package dev.pratique.internal.context;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.Scope;
+import dev.pratique.internal.variable.TemplateCompiler;
+import java.util.Optional;
+
+/** An {@code apiCall} entry. */
+final class ApiCallLoader implements Loader {
+  private final String name;
+  private final CallTemplate call;
+  private final Selection selection;
+  private final JsonNode fallback;
+
+  ApiCallLoader(String name, Field apiCall, TemplateCompiler templates) {
+    this.name = name;
+    this.call = new CallTemplate(apiCall, templates);
+    this.selection = Selection.compile(name, apiCall, templates);
+    this.fallback = apiCall.get("default").json();
+  }
+
+  @Override
+  public JsonNode load(Scope scope, RuleContext context) {
+    JsonNode reply;
+    try {
+      reply = fetch(scope, context);
+    } catch (EvaluationException e) {
+      throw new EvaluationException("failed to fetch data for APICall: " + e.getMessage());
+    }
+    try {
+      return selection.from(reply, scope);
+    } catch (EvaluationException e) {
+      throw new EvaluationException("failed to store data for APICall: " + e.getMessage());
+    }
+  }
+
+  private JsonNode fetch(Scope scope, RuleContext context) {
+    CallTemplate.Request request;
+    try {
+      request = call.render(scope);
+    } catch (EvaluationException e) {
+      throw Selection.unresolved(name + " " + call.written(), e);
+    }
+    Optional<String> home = context.rule().policy().namespace();
+    if (home.isPresent() && !request.isService()) {
+      Confinement.checkPath(request.url(), home.get());
+    }
+    try {
+      return request.send(scope.environment().sources());
+    } catch (EvaluationException e) {
+      if (Json.isAbsent(fallback)) {
+        throw e;
+      }
+      return fallback;
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package dev.pratique.source;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Deadline;
+import dev.pratique.Diagnostic;
+import dev.pratique.InvalidInputException;
+import dev.pratique.Manifest;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
+import dev.pratique.internal.kind.KindCatalog;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.spi.CallHandler;
+import dev.pratique.spi.DataSources;
+import dev.pratique.spi.Lookup;
+import dev.pratique.spi.ResourceSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stand-in for a cluster, made from manifests, for tests and for checks before deployment.
+ *
+ * <pre>{@code
+ * InMemoryCluster cluster = InMemoryCluster.of(Manifests.of(Path.of("cluster")));
+ * PolicyEngine engine = PolicyEngine.builder().sources(cluster).build();
+ * }</pre>
+ *
+ * <p>It serves resources, ConfigMaps and Namespaces; kinds, from CustomResourceDefinitions and from
+ * the resources themselves; a user's roles, from bindings; and {@code GET} on the API's paths, with
+ * {@code labelSelector}, {@code fieldSelector}, {@code limit} and {@code continue}. Any other call
+ * needs an answer from the {@link Builder}. Immutable, and it does no I/O once it is built.
+ */
+public final class InMemoryCluster implements DataSources, ResourceSource {
+  private final Inventory inventory;
+  private final Map<String, JsonNode> apiAnswers;
+  private final Map<String, JsonNode> serviceAnswers;
+  private final Map<String, JsonNode> globalContext;
+
+  private InMemoryCluster(Builder builder) {
+    this.inventory = new Inventory(builder.resources);
+    this.apiAnswers = Map.copyOf(builder.apiAnswers);
+    this.serviceAnswers = Map.copyOf(builder.serviceAnswers);
+    this.globalContext = Map.copyOf(builder.globalContext);
+  }
+
+  /**
+   * Returns a cluster that holds these resources.
+   *
+   * @throws InvalidInputException as {@link Builder#add} does
+   */
+  public static InMemoryCluster of(Manifests... manifests) {
+    Builder builder = builder();
+    for (Manifests each : manifests) {
+      builder.add(each);
+    }
+    return builder.build();
+  }
+
+  /** Starts an empty cluster. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Sets every source but the authorizer. Service calls and global context are set only if they
+   * were given an answer, so that a rule which needs them says that they are missing.
+   */
+  @Override
+  public void addTo(PolicyEngine.Builder engine) {
+    engine
+        .resources(this)
+        .configMaps(
+            (namespace, name, deadline) -> get("v1", "ConfigMap", namespace, name, deadline))
+        .namespaces((name, deadline) -> get("v1", "Namespace", "", name, deadline))
+        .discovery(inventory::kinds)
+        .roles((user, deadline) -> Lookup.found(RoleBindings.withRoles(user, inventory)))
+        .apiCalls((call, deadline) -> callApi(call));
+    if (!serviceAnswers.isEmpty()) {
+      engine.serviceCalls((call, deadline) -> callService(call));
+    }
+    if (!globalContext.isEmpty()) {
+      engine.globalContext((name, deadline) -> Lookup.ofNullable(globalContext.get(name)));
+    }
+  }
+
+  /** Returns a resource in whichever version of its group it was given: nothing is converted. */
+  @Override
+  public Lookup<JsonNode> get(
+      String apiVersion, String kind, String namespace, String name, Deadline deadline) {
+    return Lookup.ofNullable(inventory.get(KindCatalog.groupOf(apiVersion), kind, namespace, name));
+  }
+
+  /** Returns the resources of a kind, ordered by namespace and name. */
+  @Override
+  public Lookup<List<JsonNode>> list(
+      String apiVersion, String kind, String namespace, Deadline deadline) {
+    String group = KindCatalog.groupOf(apiVersion);
+    return inventory.catalog().byKind(group, kind).isPresent()
+        ? Lookup.found(inventory.list(group, kind, namespace))
+        : Lookup.absent();
+  }
+
+  private Lookup<JsonNode> callApi(CallHandler.Call call) {
+    JsonNode answer = answerTo(call, apiAnswers);
+    if (answer != null) {
+      return Lookup.found(answer);
+    }
+    return call.method().equals("GET")
+        ? ApiPaths.get(call.url(), inventory)
+        : Lookup.failed("the in-memory cluster was given no answer to it");
+  }
+
+  private Lookup<JsonNode> callService(CallHandler.Call call) {
+    JsonNode answer = answerTo(call, serviceAnswers);
+    return answer != null
+        ? Lookup.found(answer)
+        : Lookup.failed("the in-memory cluster was given no answer to it");
+  }
+
+  private static @Nullable JsonNode answerTo(CallHandler.Call call, Map<String, JsonNode> answers) {
+    JsonNode exact = answers.get(call.url());
+    return exact != null ? exact : answers.get(ApiPaths.unescaped(call.url()));
+  }
+
+  /** Collects what a cluster holds. Not thread-safe. */
+  public static final class Builder {
+    private final List<JsonNode> resources = new ArrayList<>();
+    private final Map<String, JsonNode> apiAnswers = new HashMap<>();
+    private final Map<String, JsonNode> serviceAnswers = new HashMap<>();
+    private final Map<String, JsonNode> globalContext = new HashMap<>();
+
+    private Builder() {}
+
+    /**
+     * Adds resources, and reads them now. As with {@code kubectl apply}, a later one replaces an
+     * earlier one of the same name, and one that lacks its namespace goes to {@code default}.
+     *
+     * @throws InvalidInputException if a document cannot be read, or lacks {@code apiVersion},
+     *     {@code kind} or a name
+     */
+    public Builder add(Manifests manifests) {
+      List<Diagnostic> problems = new ArrayList<>();
+      List<Manifest> documents = manifests.read();
+      for (Manifest manifest : documents) {
+        Field document = Field.of(manifest, problems::add);
+        Field metadata = document.get("metadata");
+        Field name =
+            metadata.get(metadata.get("generateName").hasContent() ? "generateName" : "name");
+        for (Field required : List.of(document.get("apiVersion"), document.get("kind"), name)) {
+          if (required.text().isEmpty()) {
+            document.error(
+                Code.MISSING_FIELD,
+                "the resource has no `" + required.key() + "`",
+                "a cluster stores only resources with `apiVersion`, `kind` and `metadata.name`");
+          }
+        }
+      }
+      if (!problems.isEmpty()) {
+        throw new InvalidInputException(problems);
+      }
+      documents.forEach(manifest -> resources.add(manifest.tree()));
+      return this;
+    }
+
+    /**
+     * Answers a {@code GET} or {@code POST} to the Kubernetes API, in place of the resources.
+     *
+     * @param path the path with its query, escaped or not
+     */
+    public Builder answerApiCall(String path, JsonNode body) {
+      apiAnswers.put(requireNonNull(path), body.deepCopy());
+      return this;
+    }
+
+    /**
+     * Answers a {@code GET} or {@code POST} to a service.
+     *
+     * @param url the whole URL, escaped or not
+     */
+    public Builder answerServiceCall(String url, JsonNode body) {
+      serviceAnswers.put(requireNonNull(url), body.deepCopy());
+      return this;
+    }
+
+    /** Gives the data of a global context entry, or of {@code entry.projection}. */
+    public Builder globalContext(String name, JsonNode data) {
+      globalContext.put(requireNonNull(name), data.deepCopy());
+      return this;
+    }
+
+    /** Returns the cluster, which later changes to this builder do not reach. */
+    public InMemoryCluster build() {
+      return new InMemoryCluster(this);
+    }
+  }
+}
