@@ -61,20 +61,21 @@ public final class Loop {
    * @param depth how many loops lie around this one
    */
   public static Loop compile(Field entry, int depth, Toolchain toolchain) {
-    if (entry.get("list").text().isBlank()) {
+    Field list = entry.get("list");
+    String text = list.text().strip();
+    if (text.isEmpty()) {
       entry.error(
           Code.MISSING_FIELD,
           "the `foreach` entry has no `list`",
           "name what to go through, such as `list: request.object.spec.containers`");
+      list = list.rewritten(TextNode.valueOf("@"));
+    } else if (text.startsWith("{{") && text.endsWith("}}")) {
+      list.warning(
+          Code.INVALID_EXPRESSION,
+          "`list` is an expression already, so the variable's value is read as one",
+          "leave out `{{` and `}}`");
     }
-    Field list = entry.get("list");
-    return new Loop(
-        entry,
-        depth,
-        toolchain
-            .templates()
-            .compileQuery(list.text().isBlank() ? list.rewritten(TextNode.valueOf("@")) : list),
-        toolchain);
+    return new Loop(entry, depth, toolchain.templates().compileQuery(list), toolchain);
   }
 
   /** Returns the expression of the list, as written. */

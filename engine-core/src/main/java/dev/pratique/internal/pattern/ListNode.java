@@ -62,14 +62,11 @@ final class ListNode extends Node {
     int mark = Report.mark(report);
     boolean failed = false;
     boolean applied = false;
-    Result skip = Result.PASS;
     for (int i = 0; i < count; i++) {
       Result result = matchElement(elements[byPosition ? i : 0], list, i, budget, report);
       if (result == Result.PASS) {
         applied = true;
-      } else if (result.isSkip()) {
-        skip = skip.and(result);
-      } else {
+      } else if (result == Result.FAIL) {
         failed = true;
         if (!Report.goesOn(report)) {
           break;
@@ -79,11 +76,11 @@ final class ListNode extends Node {
     if (failed) {
       return Report.keepFailures(report, mark);
     }
-    if (applied) {
+    if (applied || count == 0) {
       Report.dropSince(report, mark);
       return Result.PASS;
     }
-    return skip;
+    return Result.SKIP;
   }
 
   private static Result matchElement(

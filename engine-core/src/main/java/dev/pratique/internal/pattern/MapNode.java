@@ -94,7 +94,7 @@ final class MapNode extends Node {
     boolean failed = false;
     boolean applied = false;
     boolean ruledOut = false;
-    Result skip = Result.PASS;
+    boolean skipped = false;
     for (int i = 0; i < anchorCount; i++) {
       int before = Report.mark(report);
       Result result = inOrder[i].match(object, budget, report);
@@ -103,7 +103,7 @@ final class MapNode extends Node {
       } else if (result.isSkip()) {
         // A skip from further down gives way to any sibling that applies; these two do not.
         ruledOut |= result == Result.GLOBAL_SKIP || inOrder[i].isConditional();
-        skip = skip.and(result);
+        skipped = true;
       } else if (ruledOut) {
         Report.dropSince(report, before);
       } else if (Report.goesOn(report)) {
@@ -112,9 +112,9 @@ final class MapNode extends Node {
         return Report.keepFailures(report, mark);
       }
     }
-    if (skip.isSkip() && !failed) {
+    if (skipped && !failed) {
       if (ruledOut || !applied) {
-        return skip;
+        return Result.SKIP;
       }
       Report.dropSince(report, mark);
     }

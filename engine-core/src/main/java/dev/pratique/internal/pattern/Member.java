@@ -182,7 +182,7 @@ final class Member implements Comparable<Member> {
     if (report != null) {
       report.skipSince(mark, kind == Kind.GLOBAL ? GLOBAL_SKIP : CONDITIONAL_SKIP);
     }
-    return result.and(kind == Kind.GLOBAL ? Result.GLOBAL_SKIP : Result.SKIP);
+    return kind == Kind.GLOBAL ? Result.GLOBAL_SKIP : Result.SKIP;
   }
 
   private static JsonNode orMissing(@Nullable JsonNode value) {

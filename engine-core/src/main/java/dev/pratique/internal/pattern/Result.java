@@ -4,17 +4,12 @@ package dev.pratique.internal.pattern;
 enum Result {
   PASS,
   FAIL,
-  /** A conditional anchor is not met. */
+  /** A condition is not met. Further up, this gives way to any sibling that applies. */
   SKIP,
-  /** A global anchor is not met. */
+  /** A global anchor is not met, and no list or anchor lies between it and this node. */
   GLOBAL_SKIP;
 
   boolean isSkip() {
     return this == SKIP || this == GLOBAL_SKIP;
-  }
-
-  /** Returns the skip that stands for this result and a later skip. */
-  Result and(Result skip) {
-    return this == GLOBAL_SKIP ? this : skip;
   }
 }

@@ -1,10 +1,18 @@
 package dev.pratique.internal.validate;
 
+import static dev.pratique.Fixtures.compile;
 import static dev.pratique.Fixtures.pod;
+import static dev.pratique.Fixtures.policy;
 import static dev.pratique.Fixtures.result;
+import static dev.pratique.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Decision;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.Explanation;
+import dev.pratique.PolicySet;
+import dev.pratique.Request;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
 import org.junit.jupiter.api.Test;
@@ -129,5 +137,51 @@ class ValidateRuleTest {
             POD);
     assertThat(result.status()).isEqualTo(Status.SKIP);
     assertThat(result.message()).isEqualTo("preconditions not met; unmet");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+      {pattern: {kind: Job}}                                                  # 0
+      {anyPattern: [{kind: Job}]}                                             # 0
+      {deny: {}}                                                              # 1
+      {foreach: [{list: request.oldObject.spec.containers, pattern: {a: 1}}]} # 1
+      """)
+  void matchesNoPatternWithAResourceThatIsDeleted(String validate, int failures) {
+    Decision decision =
+        compile(policy("Pod", "validate: " + validate)).evaluate(Request.delete(POD));
+    assertThat(decision.results())
+        .hasSize(failures)
+        .allMatch(result -> result.status() == Status.FAIL);
+  }
+
+  @Test
+  void quotesNothingFromASecretInAViolation() {
+    JsonNode secret =
+        yaml("{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {key: aHVzaA==}}");
+    assertThat(result("validate: {pattern: {data: {key: x}}}", secret).violations())
+        .singleElement()
+        .hasToString("/data/key: wanted <hidden>, found <hidden>");
+  }
+
+  @Test
+  void explainsConditionsAndViolations() {
+    PolicySet policies =
+        compile(
+            policy(
+                "Pod",
+                """
+        preconditions: {all: [{key: '{{ request.operation }}', operator: NotEquals, value: DELETE}]}
+        validate: {pattern: {kind: Job}}
+        """));
+    Decision decision =
+        policies.evaluate(Request.create(POD), EvaluationOptions.defaults().withExplanation());
+    assertThat(decision.explanation().orElseThrow().steps())
+        .map(Explanation.Step::text)
+        .contains(
+            "preconditions.all[0]: \"CREATE\" NotEquals \"DELETE\" is true",
+            "/kind: wanted \"Job\", found \"Pod\"");
   }
 }
