@@ -19,6 +19,14 @@ public interface ResourceChange {
    */
   String subresource();
 
+  /**
+   * Returns the stored resource whose {@link #subresource} is written. For {@code scale}, {@link
+   * #desired} is a {@code Scale}, and only this tells of what.
+   */
+  default Optional<JsonNode> parent() {
+    return Optional.empty();
+  }
+
   /** Returns the resource that a generated one is a copy of. */
   Optional<JsonNode> cloneSource();
 

@@ -2,6 +2,9 @@ package dev.pratique.internal.classic;
 
 import dev.pratique.Rule;
 import dev.pratique.internal.assertion.AssertRule;
+import dev.pratique.internal.generate.GenerateRule;
+import dev.pratique.internal.mutate.MutateExistingRule;
+import dev.pratique.internal.mutate.MutateRule;
 import dev.pratique.internal.podsecurity.PodSecurityRule;
 import dev.pratique.internal.rule.RuleBody;
 import dev.pratique.internal.rule.Toolchain;
@@ -23,13 +26,15 @@ final class RuleBodies {
       return validation(rule, toolchain);
     }
     if (rule.get("mutate").hasContent()) {
-      // PENDING return Optional.of(rule.get("mutate").get("targets").hasContent() ? new
-      // Body(Rule.Type.MUTATE_EXISTING, MutateExistingRule.compile(rule, toolchain), false) : new
-      // Body(Rule.Type.MUTATE, MutateRule.compile(rule, toolchain), false));
+      return Optional.of(
+          rule.get("mutate").get("targets").hasContent()
+              ? new Body(
+                  Rule.Type.MUTATE_EXISTING, MutateExistingRule.compile(rule, toolchain), false)
+              : new Body(Rule.Type.MUTATE, MutateRule.compile(rule, toolchain), false));
     }
     if (rule.get("generate").hasContent()) {
-      // PENDING return Optional.of(new Body(Rule.Type.GENERATE, GenerateRule.compile(rule,
-      // toolchain), false));
+      return Optional.of(
+          new Body(Rule.Type.GENERATE, GenerateRule.compile(rule, toolchain), false));
     }
     if (rule.get("verifyImages").hasContent()) {
       return toolchain

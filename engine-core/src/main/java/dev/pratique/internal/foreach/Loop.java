@@ -18,6 +18,7 @@ import dev.pratique.internal.value.GoText;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.variable.Query;
 import dev.pratique.internal.variable.Scope;
+import dev.pratique.internal.variable.UnresolvedVariableException;
 import dev.pratique.spi.VariableSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +86,25 @@ public final class Loop {
 
   /** Returns the list. Any other value is a list of one, and an unknown key is an empty one. */
   public JsonNode elements(Scope scope) {
-    JsonNode found = list.find(scope);
+    return asList(list.find(scope), scope);
+  }
+
+  /**
+   * Returns the list as mutate and generate rules read it, for which an unknown key is an error.
+   */
+  public JsonNode requiredElements(Scope scope) {
+    try {
+      return asList(list.search(scope), scope);
+    } catch (EvaluationException e) {
+      throw new EvaluationException(
+          "failed to evaluate list "
+              + source()
+              + ": "
+              + UnresolvedVariableException.describe(source(), e));
+    }
+  }
+
+  private JsonNode asList(@Nullable JsonNode found, Scope scope) {
     JsonNode elements =
         found instanceof ArrayNode ? found : found == null ? Json.array() : Json.array().add(found);
     Environment environment = scope.environment();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Diagnostic;
 import dev.pratique.InvalidInputException;
 import dev.pratique.Limits;
@@ -82,6 +83,15 @@ public final class YamlManifests implements ManifestFactory {
       throw new EvaluationException("line " + (e.line() + 1) + ": " + e.getMessage());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns what a word means without quotes: a number, a boolean, null, or else the text. */
+  public static JsonNode plainScalar(String text) {
+    try {
+      return Scalars.plain(text);
+    } catch (Refusal e) {
+      return TextNode.valueOf(text);
     }
   }
 

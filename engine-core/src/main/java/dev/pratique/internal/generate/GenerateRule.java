@@ -1,0 +1,88 @@
+package dev.pratique.internal.generate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.ResourceChange;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.foreach.Loop;
+import dev.pratique.internal.rule.BackgroundBody;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.RuleBody;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.rule.Toolchain;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.variable.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rule that wants other resources to exist. It passes with all of them, whether they exist or
+ * not. An element of a {@code foreach} that fails makes it an error, which still has the others.
+ */
+public final class GenerateRule implements BackgroundBody {
+  private static final Outcome PASS = Outcome.pass("");
+  private static final int MOST_PROBLEMS_TOLD = 10;
+
+  private record Entry(@Nullable Loop loop, Generation generation) {}
+
+  private final List<Entry> entries;
+
+  private GenerateRule(List<Entry> entries) {
+    this.entries = entries;
+  }
+
+  public static RuleBody compile(Field rule, Toolchain toolchain) {
+    Field generate = rule.get("generate");
+    List<Entry> entries = new ArrayList<>();
+    for (Field entry : generate.get("foreach").elements()) {
+      entries.add(
+          new Entry(Loop.compile(entry, 0, toolchain), new Generation(entry, generate, toolchain)));
+    }
+    if (entries.isEmpty()) {
+      entries.add(new Entry(null, new Generation(generate, generate, toolchain)));
+    }
+    return new GenerateRule(entries);
+  }
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    List<ResourceChange> changes = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
+    for (Entry entry : entries) {
+      try {
+        if (entry.loop == null) {
+          changes.addAll(entry.generation.generate(context.scope(), context));
+        } else {
+          generateForEach(entry.loop, entry.generation, context, changes, problems);
+        }
+      } catch (EvaluationException e) {
+        problems.add(e.getMessage());
+      }
+    }
+    List<String> told = problems.subList(0, Math.min(problems.size(), MOST_PROBLEMS_TOLD));
+    return (problems.isEmpty() ? PASS : Outcome.error(String.join("; ", told)))
+        .withChanges(changes);
+  }
+
+  private static void generateForEach(
+      Loop loop,
+      Generation generation,
+      RuleContext context,
+      List<ResourceChange> changes,
+      List<String> problems) {
+    JsonNode elements = loop.requiredElements(context.scope());
+    for (int i = 0; i < elements.size(); i++) {
+      if (elements.get(i).isNull()) {
+        continue;
+      }
+      try {
+        Scope scope = loop.enter(context.scope(), elements.get(i), i, context);
+        if (loop.admits(scope)) {
+          changes.addAll(generation.generate(scope, context));
+        }
+      } catch (EvaluationException e) {
+        problems.add("failed to process " + i + " element: " + e.getMessage());
+      }
+    }
+  }
+}

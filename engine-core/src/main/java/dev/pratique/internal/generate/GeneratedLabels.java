@@ -1,0 +1,74 @@
+package dev.pratique.internal.generate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Rule;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.kind.KindCatalog;
+import dev.pratique.internal.request.Subject;
+import dev.pratique.internal.value.GoText;
+import dev.pratique.internal.value.Json;
+import java.util.List;
+import java.util.Map;
+
+/** Kyverno's labels on a generated resource, which name its rule, its trigger and its source. */
+public final class GeneratedLabels {
+  /** What all but the {@code managed-by} label begin with. */
+  public static final String PREFIX = "generate.kyverno.io/";
+
+  private final ObjectNode labels = Json.object().put("app.kubernetes.io/managed-by", "kyverno");
+
+  /** Names the policy, its namespace and the rule. */
+  public GeneratedLabels rule(Rule rule) {
+    return with("policy-name", rule.policy().name())
+        .with("policy-namespace", rule.policy().namespace().orElse(""))
+        .with("rule-name", rule.name());
+  }
+
+  /** Names the trigger by group, version, kind, namespace and uid. */
+  public GeneratedLabels trigger(Subject trigger) {
+    return with("trigger-group", trigger.group())
+        .with("trigger-version", trigger.version())
+        .with("trigger-kind", trigger.kind())
+        .with("trigger-namespace", trigger.isNamespace() ? "" : trigger.namespace())
+        .with("trigger-uid", Json.text(trigger.resource().path("metadata"), "uid"));
+  }
+
+  /** Names the resource that was cloned, in the same way. */
+  public GeneratedLabels source(JsonNode source) {
+    String apiVersion = Json.text(source, "apiVersion");
+    return with("source-group", KindCatalog.groupOf(apiVersion))
+        .with("source-version", KindCatalog.versionOf(apiVersion))
+        .with("source-kind", Json.text(source, "kind"))
+        .with("source-namespace", Json.text(source.path("metadata"), "namespace"))
+        .with("source-uid", Json.text(source.path("metadata"), "uid"));
+  }
+
+  /** Adds a label, named without the {@link #PREFIX}. */
+  public GeneratedLabels with(String name, String value) {
+    labels.put(PREFIX + name, value);
+    return this;
+  }
+
+  /** Returns the resource with these labels beside its own, all as text. */
+  public JsonNode addTo(JsonNode resource) {
+    JsonNode own = resource.path("metadata").path("labels");
+    if (!own.isObject() && !Json.isAbsent(own)) {
+      throw new EvaluationException("the labels of the generated resource are no map");
+    }
+    ObjectNode all = Json.object();
+    for (Map.Entry<String, JsonNode> label : own.properties()) {
+      JsonNode value = label.getValue();
+      if (value.isContainerNode()) {
+        throw new EvaluationException(
+            "the label `" + label.getKey() + "` of the generated resource is no text");
+      }
+      all.put(
+          label.getKey(),
+          value.isNull() ? "" : value.isTextual() ? value.textValue() : GoText.json(value));
+    }
+    // That label marks the sources of clones, and so is not copied with one.
+    all.remove(PREFIX + "clone-source");
+    return Json.with(resource, List.of("metadata", "labels"), all.setAll(labels));
+  }
+}

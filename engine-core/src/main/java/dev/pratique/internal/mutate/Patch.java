@@ -1,0 +1,82 @@
+package dev.pratique.internal.mutate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.budget.Budget;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.rule.Toolchain;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.Scope;
+import java.util.List;
+
+/** A single patch of either kind: its variables are substituted, then it is applied. */
+abstract class Patch implements Mutation {
+  private static final Outcome UNCHANGED = Outcome.skip("no patches applied");
+
+  /**
+   * Compiles the patch of a {@code mutate} or of an entry of its {@code foreach}.
+   *
+   * @param document where references, and the paths in errors, start
+   */
+  static Mutation compile(Field owner, Field document, Toolchain toolchain) {
+    if (owner.get("patchStrategicMerge").isPresent()) {
+      return new MergePatch(owner.get("patchStrategicMerge"), document, toolchain);
+    }
+    if (owner.get("patchesJson6902").hasContent()) {
+      return OperationsPatch.compile(owner.get("patchesJson6902"), document, toolchain);
+    }
+    String help = "add `patchStrategicMerge`, `patchesJson6902` or `foreach`";
+    owner.warning(Code.MISSING_FIELD, "there is no patch, which is an error when reached", help);
+    return new Failing("empty mutate rule");
+  }
+
+  static boolean isInForEach(Field patch) {
+    return !patch.parent().key().equals("mutate");
+  }
+
+  abstract List<JsonNode> substitute(Scope scope);
+
+  abstract JsonNode patch(JsonNode resource, List<JsonNode> values, Budget budget);
+
+  @Override
+  public final JsonNode apply(JsonNode resource, Scope scope, RuleContext context) {
+    List<JsonNode> values;
+    try {
+      values = substitute(scope);
+    } catch (EvaluationException e) {
+      throw new EvaluationException("variable substitution failed: " + e.getMessage());
+    }
+    JsonNode patched;
+    try {
+      patched = patch(resource, values, scope.environment().budget());
+    } catch (EvaluationException e) {
+      throw new EvaluationException("failed to patch resource: " + e.getMessage());
+    }
+    if (!Json.same(patched, resource) && Json.text(patched, "kind").isEmpty()) {
+      throw new EvaluationException(
+          "failed to unmarshal patched resource: Object 'Kind' is missing");
+    }
+    return patched;
+  }
+
+  @Override
+  public final Outcome unchanged() {
+    return UNCHANGED;
+  }
+
+  /** A patch that is wrong whatever the resource, in a policy that Kyverno accepts all the same. */
+  record Failing(String message) implements Mutation {
+    @Override
+    public JsonNode apply(JsonNode resource, Scope scope, RuleContext context) {
+      throw new EvaluationException(message);
+    }
+
+    @Override
+    public Outcome unchanged() {
+      return UNCHANGED;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.pratique.internal.patch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.budget.Budget;
+import dev.pratique.internal.pattern.Pattern;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What fills the holes of an overlay while it is applied once. */
+final class Filling {
+  private final List<JsonNode> values;
+  private final @Nullable Pattern[] patterns;
+  private final Budget budget;
+
+  Filling(List<JsonNode> values, Budget budget) {
+    this.values = values;
+    this.patterns = new Pattern[values.size()];
+    this.budget = budget;
+  }
+
+  Budget budget() {
+    return budget;
+  }
+
+  JsonNode value(int hole) {
+    return values.get(hole);
+  }
+
+  /** Compiles a condition once, however many list elements it is tried on. */
+  Pattern pattern(int hole) {
+    Pattern pattern = patterns[hole];
+    if (pattern == null) {
+      pattern = Pattern.of(Scalars.quoted(values.get(hole)));
+      patterns[hole] = pattern;
+    }
+    return pattern;
+  }
+}
