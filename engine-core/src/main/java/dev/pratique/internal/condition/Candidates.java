@@ -166,12 +166,17 @@ final class Candidates {
   /** Returns whether the key is in the range, or fits a candidate. Either may be a wildcard. */
   boolean contain(String key, Budget budget) {
     if (range != null) {
-      return range.inside.matches(TextNode.valueOf(key));
+      return range.inside.matches(TextNode.valueOf(key), budget);
     }
     if (index != null) {
-      budget.spend(index.wildcards.size());
-      if (index.texts.contains(key) || Wildcard.anyMatches(index.wildcards, key)) {
+      if (index.texts.contains(key)) {
         return true;
+      }
+      budget.spend(index.wildcards.size());
+      for (int i = 0; i < index.wildcards.size(); i++) {
+        if (index.wildcards.get(i).matches(key, budget)) {
+          return true;
+        }
       }
       if (!Wildcard.isPattern(key)) {
         return false;
@@ -181,8 +186,8 @@ final class Candidates {
     for (int i = 0; i < list.size(); i++) {
       String candidate = text(list.get(i));
       if (candidate.equals(key)
-          || Wildcard.matches(candidate, key)
-          || Wildcard.matches(key, candidate)) {
+          || Wildcard.matches(candidate, key, budget)
+          || Wildcard.matches(key, candidate, budget)) {
         return true;
       }
     }
@@ -193,6 +198,8 @@ final class Candidates {
    * Returns whether the key is not contained. One that is no amount is not outside a range either.
    */
   boolean exclude(String key, Budget budget) {
-    return range == null ? !contain(key, budget) : range.outside.matches(TextNode.valueOf(key));
+    return range == null
+        ? !contain(key, budget)
+        : range.outside.matches(TextNode.valueOf(key), budget);
   }
 }

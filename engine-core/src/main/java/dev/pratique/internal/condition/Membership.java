@@ -34,7 +34,8 @@ final class Membership {
   private static boolean holdsForOne(
       Operator operator, String key, Candidates candidates, Budget budget) {
     boolean wanted = !isNegated(operator);
-    if (candidates.source instanceof TextNode text && Wildcard.matches(text.textValue(), key)) {
+    if (candidates.source instanceof TextNode text
+        && Wildcard.matches(text.textValue(), key, budget)) {
       return wanted;
     }
     return switch (candidates.form) {

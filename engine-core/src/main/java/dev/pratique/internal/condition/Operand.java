@@ -1,10 +1,12 @@
 package dev.pratique.internal.condition;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.value.GoDuration;
 import dev.pratique.internal.value.GoNumbers;
 import dev.pratique.internal.value.Quantity;
 import dev.pratique.internal.value.Semver;
+import dev.pratique.internal.value.Wildcard;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,7 @@ final class Operand {
   private @Nullable Double number;
   private @Nullable Semver version;
   private @Nullable Candidates candidates;
+  private @Nullable Wildcard wildcard;
 
   Operand(JsonNode json) {
     this.json = json;
@@ -31,6 +34,7 @@ final class Operand {
     operand.parseAmounts();
     operand.parseNumberAndVersion();
     operand.candidates = Candidates.of(json).indexed();
+    operand.wildcard = json.isTextual() ? Wildcard.of(json.textValue()) : null;
     return operand;
   }
 
@@ -65,6 +69,13 @@ final class Operand {
   @Nullable Semver version() {
     parseNumberAndVersion();
     return version;
+  }
+
+  /** Returns whether this is a text that, read as a wildcard, fits another. */
+  boolean fits(String text, Budget budget) {
+    return wildcard != null
+        ? wildcard.matches(text, budget)
+        : json.isTextual() && Wildcard.matches(json.textValue(), text, budget);
   }
 
   Candidates candidates() {

@@ -3,7 +3,6 @@ package dev.pratique.internal.condition;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.value.Json;
-import dev.pratique.internal.value.Wildcard;
 import org.jspecify.annotations.Nullable;
 
 /** The operators of conditions. One that cannot compare its operands is false, negated or not. */
@@ -45,8 +44,8 @@ enum Operator {
 
   boolean holds(Operand key, Operand value, Budget budget) {
     return switch (this) {
-      case EQUALS -> isEqual(key, value, false);
-      case NOT_EQUALS -> !Json.isAbsent(key.json) && !isEqual(key, value, true);
+      case EQUALS -> isEqual(key, value, false, budget);
+      case NOT_EQUALS -> !Json.isAbsent(key.json) && !isEqual(key, value, true, budget);
       case ANY_IN, ALL_IN, ANY_NOT_IN, ALL_NOT_IN, IN, NOT_IN ->
           Membership.holds(this, key.json, value.candidates(), budget);
       case GREATER_THAN -> Order.of(key, value) == Order.GREATER;
@@ -63,7 +62,8 @@ enum Operator {
   /**
    * In Kyverno a key that is a quantity is neither equal nor unequal to a wildcard that fits it.
    */
-  private static boolean isEqual(Operand key, Operand value, boolean wildcardsFitQuantities) {
+  private static boolean isEqual(
+      Operand key, Operand value, boolean wildcardsFitQuantities, Budget budget) {
     if (!(key.json instanceof TextNode text)) {
       return key.json.isNumber()
           ? Order.ofNumbers(key, value) == Order.EQUAL
@@ -73,8 +73,7 @@ enum Operator {
     if (order != Order.NONE) {
       return order == Order.EQUAL;
     }
-    return value.json instanceof TextNode wildcard
-        && Wildcard.matches(wildcard.textValue(), text.textValue())
+    return value.fits(text.textValue(), budget)
         && (wildcardsFitQuantities || key.quantity() == null);
   }
 

@@ -15,6 +15,7 @@ public final class Environment {
   private final Budget budget;
   private final Trace trace;
   private @Nullable Instant now;
+  private int failedLookups;
   private boolean hasAuthoredVariables;
 
   public Environment(Settings settings, EvaluationOptions options, Trace trace) {
@@ -50,7 +51,12 @@ public final class Environment {
   }
 
   public Sources sources() {
-    return new Sources(settings, budget, trace);
+    return new Sources(settings, budget, trace, () -> failedLookups++);
+  }
+
+  /** Returns how often a data source has failed so far. Finding nothing is no failure. */
+  public int failedLookups() {
+    return failedLookups;
   }
 
   /** Returns the same instant throughout, so that a decision can be replayed. */

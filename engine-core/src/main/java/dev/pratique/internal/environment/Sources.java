@@ -38,12 +38,14 @@ public final class Sources {
   private final @Nullable Executor executor;
   private final Budget budget;
   private final Trace trace;
+  private final Runnable onFailure;
 
-  Sources(Settings settings, Budget budget, Trace trace) {
+  Sources(Settings settings, Budget budget, Trace trace, Runnable onFailure) {
     this.host = settings.sources();
     this.executor = settings.executor();
     this.budget = budget;
     this.trace = trace;
+    this.onFailure = onFailure;
   }
 
   public @Nullable JsonNode resource(
@@ -151,6 +153,7 @@ public final class Sources {
     }
     Optional<String> failure = answer.failure();
     if (failure.isPresent()) {
+      onFailure.run();
       throw new EvaluationException(what + " failed: " + failure.get());
     }
     return answer.value().orElse(null);

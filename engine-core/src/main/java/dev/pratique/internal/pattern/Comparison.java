@@ -1,6 +1,7 @@
 package dev.pratique.internal.pattern;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.value.GoDuration;
 import dev.pratique.internal.value.GoNumbers;
 import dev.pratique.internal.value.Json;
@@ -64,7 +65,7 @@ final class Comparison implements TextPattern.Term {
   }
 
   @Override
-  public boolean accepts(JsonNode value) {
+  public boolean accepts(JsonNode value, @Nullable Budget budget) {
     if (wholeQuantity != null && Json.isLong(value)) {
       return operator.holds(Long.compare(value.longValue(), wholeQuantity));
     }
@@ -86,7 +87,7 @@ final class Comparison implements TextPattern.Term {
         value.isFloatingPointNumber()
             ? GoNumbers.scientific(value.doubleValue(), 'E')
             : value.asText();
-    return wildcard.matches(text) == (operator == Operator.EQUAL);
+    return wildcard.matches(text, budget) == (operator == Operator.EQUAL);
   }
 
   /** A field that is not there counts as zero. */

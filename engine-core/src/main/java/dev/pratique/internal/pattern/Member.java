@@ -30,6 +30,8 @@ final class Member implements Comparable<Member> {
   private final @Nullable Wildcard names;
   private final Node pattern;
   private final boolean wantsAnyValue;
+  private final boolean mayBeAbsent;
+  private final boolean onlyDescends;
 
   private Member(String key, Kind kind, String name, @Nullable Wildcard names, Node pattern) {
     this.key = key;
@@ -38,6 +40,8 @@ final class Member implements Comparable<Member> {
     this.names = names;
     this.pattern = pattern;
     this.wantsAnyValue = "*".equals(pattern.source.textValue());
+    this.mayBeAbsent = kind == Kind.EQUALITY || kind == Kind.NEGATION;
+    this.onlyDescends = kind == Kind.EQUALITY || (kind == Kind.NONE && !wantsAnyValue);
     this.turn =
         switch (kind) {
           case CONDITIONAL, EQUALITY, EXISTENCE, NEGATION -> Turn.ANCHOR;
@@ -49,7 +53,8 @@ final class Member implements Comparable<Member> {
   static Member compile(String key, JsonNode value, Node.Place place) {
     Anchor anchor = Anchor.parse(key);
     // Adding means nothing to a match, so such a key is an ordinary one, brackets and all.
-    String name = anchor.kind() == Kind.ADD_IF_ABSENT ? key : anchor.name();
+    // Jackson interns the keys that it reads, so a look-up then compares no characters.
+    String name = (anchor.kind() == Kind.ADD_IF_ABSENT ? key : anchor.name()).intern();
     Wildcard names =
         place == Node.Place.LABELS && Wildcard.isPattern(name) ? Wildcard.of(name) : null;
     return new Member(key, anchor.kind(), name, names, Node.of(value, place.below(name)));
@@ -91,11 +96,11 @@ final class Member implements Comparable<Member> {
     if (report != null) {
       return matchField(name, value, budget, report);
     }
-    // By far the most common case, kept small enough to be inlined.
-    if (kind == Kind.EQUALITY) {
-      return value == null ? Result.PASS : pattern.match(value, budget, null);
+    // The most common cases by far, kept small enough to be inlined.
+    if (value == null) {
+      return mayBeAbsent ? Result.PASS : matchValue(null, budget, null);
     }
-    return matchValue(value, budget, null);
+    return onlyDescends ? pattern.match(value, budget, null) : matchValue(value, budget, null);
   }
 
   /** Every field that a wildcard finds must match, but one is enough to meet a condition. */

@@ -30,7 +30,7 @@ final class ScalarNode extends Node {
 
   @Override
   Result match(JsonNode value, Budget budget, @Nullable Report report) {
-    if (value instanceof ArrayNode list ? acceptsAll(list, budget) : accepts(value)) {
+    if (value instanceof ArrayNode list ? acceptsAll(list, budget) : accepts(value, budget)) {
       return Result.PASS;
     }
     if (report != null) {
@@ -50,16 +50,16 @@ final class ScalarNode extends Node {
   private boolean acceptsAll(ArrayNode list, Budget budget) {
     budget.spend(list.size());
     for (int i = 0; i < list.size(); i++) {
-      if (!accepts(list.get(i))) {
+      if (!accepts(list.get(i), budget)) {
         return false;
       }
     }
     return true;
   }
 
-  private boolean accepts(JsonNode value) {
+  private boolean accepts(JsonNode value, Budget budget) {
     if (text != null) {
-      return text.matches(value);
+      return text.matches(value, budget);
     }
     if (source instanceof BooleanNode) {
       return source.equals(value);

@@ -3,8 +3,10 @@ package dev.pratique.internal.pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.pattern.Comparison.Operator;
 import dev.pratique.internal.value.GoNumbers;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A text in a pattern, such as {@code >=1Gi & <4Gi | 0} or {@code !*:latest}: alternatives, each of
@@ -14,15 +16,15 @@ public final class TextPattern {
   /** One operand with its operator, or a range. */
   interface Term {
     /** Tests a text, a number, a boolean or null. */
-    boolean accepts(JsonNode value);
+    boolean accepts(JsonNode value, @Nullable Budget budget);
   }
 
   private record Range(Term low, Term high, boolean inside) implements Term {
     @Override
-    public boolean accepts(JsonNode value) {
+    public boolean accepts(JsonNode value, @Nullable Budget budget) {
       return inside
-          ? low.accepts(value) && high.accepts(value)
-          : low.accepts(value) || high.accepts(value);
+          ? low.accepts(value, budget) && high.accepts(value, budget)
+          : low.accepts(value, budget) || high.accepts(value, budget);
     }
   }
 
@@ -34,8 +36,8 @@ public final class TextPattern {
   private TextPattern(String source, Term[][] alternatives) {
     this.source = source;
     this.alternatives = alternatives;
-    this.acceptsTrue = anyHolds(alternatives, BooleanNode.TRUE);
-    this.acceptsFalse = anyHolds(alternatives, BooleanNode.FALSE);
+    this.acceptsTrue = anyHolds(alternatives, BooleanNode.TRUE, null);
+    this.acceptsFalse = anyHolds(alternatives, BooleanNode.FALSE, null);
   }
 
   public static TextPattern of(String source) {
@@ -99,20 +101,23 @@ public final class TextPattern {
     return end;
   }
 
-  public boolean matches(JsonNode value) {
+  public boolean matches(JsonNode value, Budget budget) {
     if (value instanceof BooleanNode flag) {
       return flag.booleanValue() ? acceptsTrue : acceptsFalse;
     }
     if (value instanceof TextNode text) {
-      return source.equals(text.textValue()) || anyHolds(alternatives, text);
+      return source.equals(text.textValue()) || anyHolds(alternatives, text, budget);
     }
-    return !value.isContainerNode() && anyHolds(alternatives, value);
+    return !value.isContainerNode() && anyHolds(alternatives, value, budget);
   }
 
-  private static boolean anyHolds(Term[][] alternatives, JsonNode value) {
+  private static boolean anyHolds(Term[][] alternatives, JsonNode value, @Nullable Budget budget) {
     for (Term[] terms : alternatives) {
+      if (budget != null) {
+        budget.spend(terms.length);
+      }
       int held = 0;
-      while (held < terms.length && terms[held].accepts(value)) {
+      while (held < terms.length && terms[held].accepts(value, budget)) {
         held++;
       }
       if (held == terms.length) {

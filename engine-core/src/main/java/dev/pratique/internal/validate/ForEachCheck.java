@@ -68,11 +68,19 @@ final class ForEachCheck implements Check {
     return failure == null ? result : failure.withViolations(violations);
   }
 
-  /** As in Kyverno, a list that cannot be evaluated, like one that is missing, has no elements. */
+  /**
+   * As in Kyverno, a list that cannot be evaluated has no elements, since policies rely on that for
+   * missing fields. But an outage of a data source must not switch a rule off.
+   */
   private static JsonNode elements(Loop loop, Scope scope) {
+    int failedBefore = scope.environment().failedLookups();
     try {
       return loop.elements(scope);
     } catch (EvaluationException e) {
+      if (scope.environment().failedLookups() > failedBefore) {
+        throw new EvaluationException(
+            "failed to evaluate list " + loop.source() + ": " + e.getMessage());
+      }
       Trace trace = scope.environment().trace();
       trace.step(
           Explanation.Kind.VARIABLE,

@@ -1,7 +1,9 @@
 package dev.pratique.internal.value;
 
+import dev.pratique.internal.budget.Budget;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A text in which {@code *} stands for any run of characters and {@code ?} for exactly one. */
 public final class Wildcard {
@@ -11,6 +13,8 @@ public final class Wildcard {
     NOT_EMPTY,
     GENERAL
   }
+
+  private static final int CHARACTERS_PER_STEP = 32;
 
   private final String pattern;
   private final Shape shape;
@@ -51,11 +55,16 @@ public final class Wildcard {
   }
 
   public boolean matches(String text) {
+    return matches(text, (Budget) null);
+  }
+
+  /** Matches, and charges for long retries. For a pattern that may come from a resource. */
+  public boolean matches(String text, @Nullable Budget budget) {
     return switch (shape) {
       case LITERAL -> pattern.equals(text);
       case ANYTHING -> true;
       case NOT_EMPTY -> !text.isEmpty();
-      case GENERAL -> matches(pattern, text);
+      case GENERAL -> matches(pattern, text, budget);
     };
   }
 
@@ -64,6 +73,11 @@ public final class Wildcard {
    * worst case is the product of the two lengths, however many stars there are.
    */
   public static boolean matches(String pattern, String text) {
+    return matches(pattern, text, null);
+  }
+
+  /** Matches a pattern that is only known at run time, and charges for long retries. */
+  public static boolean matches(String pattern, String text, @Nullable Budget budget) {
     int inPattern = 0;
     int inText = 0;
     int afterStar = -1;
@@ -72,6 +86,9 @@ public final class Wildcard {
       int wanted = inPattern < pattern.length() ? pattern.charAt(inPattern) : -1;
       if (wanted == '*') {
         afterStar = ++inPattern;
+        if (afterStar == pattern.length()) {
+          return true;
+        }
         starEnd = inText;
       } else if (wanted == '?') {
         inPattern++;
@@ -80,6 +97,9 @@ public final class Wildcard {
         inPattern++;
         inText++;
       } else if (afterStar >= 0) {
+        if (budget != null) {
+          budget.spend((inText - starEnd) / CHARACTERS_PER_STEP);
+        }
         starEnd += Character.charCount(text.codePointAt(starEnd));
         inPattern = afterStar;
         inText = starEnd;

@@ -11,12 +11,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
+import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
 import dev.pratique.Violation;
+import dev.pratique.spi.Lookup;
 import dev.pratique.spi.VariableSource;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -166,5 +168,45 @@ class ForEachTest {
     String rule =
         "validate: {foreach: [{list: 'request.object.spec.{{ request.object.spec.which }}', deny: {}}]}";
     assertThat(result(rule, pod("{which: these, these: [1]}")).status()).isEqualTo(Status.FAIL);
+  }
+
+  @Test
+  void givesEachElementItsOwnContext() {
+    RuleResult result =
+        result(
+            """
+        validate:
+          message: 'size {{ size }}'
+          foreach:
+          - list: request.object.spec.containers
+            context: [{name: size, variable: {jmesPath: length(element.name)}}]
+            deny: {conditions: {any: [{key: '{{ size }}', operator: GreaterThan, value: 1}]}}
+        """,
+            pod("containers: [{name: a}, {name: bb}]"));
+    assertThat(result.message()).isEqualTo("validation failure: size 2");
+  }
+
+  @Test
+  void doesNotPassOverAListWhoseSourceIsDown() {
+    String policy =
+        policy(
+            "Pod",
+            """
+        context: [{name: banned, configMap: {name: banned, namespace: shop}}]
+        validate: {foreach: [{list: values(banned.data), deny: {}}]}
+        """);
+    Request request = Request.create(pod("{}"));
+    PolicyEngine down =
+        PolicyEngine.builder()
+            .configMaps((namespace, name, deadline) -> Lookup.failed("no route"))
+            .build();
+    PolicyEngine empty =
+        PolicyEngine.builder().configMaps((namespace, name, deadline) -> Lookup.absent()).build();
+    RuleResult result = compile(down, policy).evaluate(request).results().get(0);
+    assertThat(result.status()).isEqualTo(Status.ERROR);
+    assertThat(result.message())
+        .startsWith("failed to evaluate list values(banned.data): ")
+        .endsWith("no route");
+    assertThat(compile(empty, policy).evaluate(request).results()).isEmpty();
   }
 }

@@ -8,6 +8,7 @@ import static dev.pratique.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Explanation;
@@ -18,6 +19,7 @@ import dev.pratique.Status;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ValidateRuleTest {
   private static final JsonNode POD =
@@ -183,5 +185,21 @@ class ValidateRuleTest {
         .contains(
             "preconditions.all[0]: \"CREATE\" NotEquals \"DELETE\" is true",
             "/kind: wanted \"Job\", found \"Pod\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{pattern: {spec: {text: '{{ request.object.spec.wildcard }}'}}}",
+        "{deny: {conditions: [{key: '{{ request.object.spec.text }}', operator: Equals, value: '{{ request.object.spec.wildcard }}'}]}}"
+      })
+  void stopsACostlyWildcardThatComesFromTheResource(String validate) {
+    ObjectNode pod = pod("{}").deepCopy();
+    pod.putObject("spec")
+        .put("text", "a".repeat(400_000))
+        .put("wildcard", "*" + "a".repeat(200_000) + "b");
+    RuleResult result = result("validate: " + validate, pod);
+    assertThat(result.status()).isEqualTo(Status.ERROR);
+    assertThat(result.message()).contains("(limit: ");
   }
 }
