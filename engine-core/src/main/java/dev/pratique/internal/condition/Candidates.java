@@ -122,6 +122,7 @@ final class Candidates {
         && (text.charAt(start) != '0' || end == start + 1)
         && (end == text.length() || ".eE".indexOf(text.charAt(end)) >= 0)
         && (!text.startsWith(".", end) || GoNumbers.endOfDigits(text, end + 1) > end + 1)
+        && text.indexOf('_') < 0
         && GoNumbers.parseDouble(text) != null;
   }
 

@@ -31,6 +31,9 @@ public final class GoNumbers {
 
   /** Returns a number in Go's syntax, {@code Inf} and {@code NaN} included, or else null. */
   public static @Nullable Double parseDouble(String text) {
+    if (text.indexOf('_') >= 0) {
+      return separatesDigitsOnly(text) ? parseDouble(text.replace("_", "")) : null;
+    }
     int start = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
     if (isWord(text, start, "inf") || isWord(text, start, "infinity")) {
       return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
@@ -59,6 +62,19 @@ public final class GoNumbers {
     }
     double value = Double.parseDouble(text);
     return Double.isInfinite(value) ? null : value;
+  }
+
+  private static boolean separatesDigitsOnly(String text) {
+    for (int at = text.indexOf('_'); at >= 0; at = text.indexOf('_', at + 1)) {
+      if (at == 0 || !isDigitAt(text, at - 1) || !isDigitAt(text, at + 1)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isDigitAt(String text, int at) {
+    return at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9';
   }
 
   private static boolean isWord(String text, int start, String word) {
