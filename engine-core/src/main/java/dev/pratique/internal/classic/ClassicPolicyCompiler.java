@@ -2,6 +2,7 @@ package dev.pratique.internal.classic;
 
 import dev.pratique.internal.autogen.Autogen;
 import dev.pratique.internal.context.ContextEntries;
+import dev.pratique.internal.lint.PolicyChecks;
 import dev.pratique.internal.match.ResourceMatcher;
 import dev.pratique.internal.rule.CompiledPolicy;
 import dev.pratique.internal.rule.CompiledRule;
@@ -77,7 +78,10 @@ public final class ClassicPolicyCompiler {
                 .get("failurePolicy")
                 .textOr(spec.get("failurePolicy").text()))
         .admission(spec.get("admission").booleanOr(true))
-        .background(spec.get("background").booleanOr(true) && !dependsOnUser)
+        .background(
+            spec.get("background").booleanOr(true)
+                && !dependsOnUser
+                && !PolicyChecks.usesUserVariables(spec, toolchain))
         .stopAfterOneRule(spec.get("applyRules").text().equals("One"))
         .emitWarnings(spec.get("emitWarning").booleanOr(false))
         .build();

@@ -37,6 +37,14 @@ public final class Conditions {
         false);
   }
 
+  /** Compiles the block of an exception or a cleanup policy, where an empty {@code any} holds. */
+  public static Conditions compileIgnoringEmptyAny(Field block, TemplateCompiler templates) {
+    Conditions written = compile(block, templates);
+    return block.get("any").hasContent()
+        ? written
+        : new Conditions(null, written.all, written.isBareList);
+  }
+
   /** The schema leaves most blocks open, and one that is misread would always hold. */
   private static void checkShape(Field block) {
     String help = "put a list of conditions under `any` or `all`";

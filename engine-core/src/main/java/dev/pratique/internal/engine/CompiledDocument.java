@@ -3,8 +3,11 @@ package dev.pratique.internal.engine;
 import dev.pratique.Diagnostic;
 import dev.pratique.Manifest;
 import dev.pratique.internal.classic.ClassicPolicyCompiler;
+import dev.pratique.internal.cleanup.CleanupPolicy;
 import dev.pratique.internal.context.GlobalContextEntry;
+import dev.pratique.internal.exception.PolicyException;
 import dev.pratique.internal.kind.KindCatalog;
+import dev.pratique.internal.lint.PolicyChecks;
 import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.rule.Unit;
 import dev.pratique.internal.schema.SchemaCheck;
@@ -67,16 +70,14 @@ record CompiledDocument(Manifest manifest, Optional<Unit> unit, List<Diagnostic>
     if (!group.equals("kyverno.io")) {
       return Optional.empty();
     }
-    // PENDING PolicyChecks.check(document, toolchain);
+    PolicyChecks.check(document, toolchain);
     return Optional.ofNullable(
         switch (document.get("kind").text()) {
           case "ClusterPolicy", "Policy" ->
               ClassicPolicyCompiler.compile(document, toolchain, hasErrors);
-          // PENDING case "PolicyException" -> PolicyException.compile(document, toolchain);
-
-          // PENDING case "ClusterCleanupPolicy", "CleanupPolicy" -> CleanupPolicy.compile(document,
-          // toolchain);
-
+          case "PolicyException" -> PolicyException.compile(document, toolchain);
+          case "ClusterCleanupPolicy", "CleanupPolicy" ->
+              CleanupPolicy.compile(document, toolchain);
           case "GlobalContextEntry" -> GlobalContextEntry.compile(document, toolchain);
           default -> null;
         });

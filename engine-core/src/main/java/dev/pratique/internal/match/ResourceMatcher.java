@@ -52,6 +52,11 @@ public final class ResourceMatcher implements Matcher {
     return match.holds(subject, false) && !exclude.holds(subject, true);
   }
 
+  /** Does what {@link #matches} does, but a clause about users fails if the user is unknown. */
+  public boolean matchesStrictly(Subject subject) {
+    return match.holds(subject, true) && !exclude.holds(subject, true);
+  }
+
   @Override
   public List<KindTrigger> triggers() {
     if (match.needsAll) {

@@ -13,6 +13,8 @@ import java.util.List;
 public final class Exclusion {
   /** A policy exception that excludes controls instead of lifting the rule. */
   public interface Source {
+    String qualifiedName();
+
     List<Exclusion> exclusions();
   }
 

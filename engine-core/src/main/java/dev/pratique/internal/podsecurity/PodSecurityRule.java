@@ -23,6 +23,7 @@ import dev.pratique.internal.value.JsonText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** Holds a Pod, or a controller's template, to one level and version of the standards. */
 public final class PodSecurityRule implements RuleBody {
@@ -80,15 +81,16 @@ public final class PodSecurityRule implements RuleBody {
       return passed;
     }
     List<String> exceptions = new ArrayList<>();
+    StringJoiner skipped = new StringJoiner(", ", "rule is skipped due to policy exceptions ", "");
     for (Exemption exemption : context.exemptions()) {
       if (exemption instanceof Exclusion.Source source) {
         exclude(breaches, source.exclusions(), environment.budget());
         exceptions.add(exemption.name());
+        skipped.add(source.qualifiedName());
       }
     }
     return breaches.isEmpty()
-        ? Outcome.skip("rule is skipped due to policy exceptions " + String.join(", ", exceptions))
-            .withExceptions(exceptions)
+        ? Outcome.skip(skipped.toString()).withExceptions(exceptions)
         : failure(breaches, environment);
   }
 

@@ -14,8 +14,8 @@ class ValidateDiagnosticsTest {
       quoteCharacter = '"',
       textBlock =
           """
-      {deny: {conditions: [{key: 1, operator: Is}]}} # invalid-value # `Is` is not an operator # use `Equals`,
-      {deny: {conditions: [{key: 1}]}} # missing-field # the condition has no `operator` # use `Equals`,
+      {deny: {conditions: [{key: 1, operator: Is, value: 1}]}} # invalid-value # `Is` is not an operator # use `Equals`,
+      {deny: {conditions: [{key: 1, value: 1}]}} # missing-field # the condition has no `operator` # use `Equals`,
       {deny: {conditions: {alll: []}}} # unknown-field # `alll` is not a field of `conditions` # put a list of conditions
       {deny: {conditions: {any: {}}}} # wrong-type # `any` must be a list # put a list of conditions
       {deny: {conditions: never}} # wrong-type # `conditions` must be a map or a list # put a list of conditions

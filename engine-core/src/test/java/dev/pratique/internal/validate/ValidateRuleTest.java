@@ -119,7 +119,7 @@ class ValidateRuleTest {
       {conditions: {all: []}}                                   # FAIL
       {conditions: {any: []}}                                   # PASS
       {conditions: [{key: 1, operator: Equals, value: 2}]}      # PASS
-      {conditions: [{key: "{{request.zz}}", operator: Equals}]} # ERROR
+      {conditions: [{key: "{{request.zz}}", operator: Equals, value: a}]} # ERROR
       """)
   void deniesUnlessAConditionSaysOtherwise(String deny, Status status) {
     assertThat(result("validate: {deny: " + deny + "}", POD).status()).isEqualTo(status);

@@ -1,0 +1,60 @@
+package dev.pratique.internal.lint;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.match.KindSelector;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import java.util.List;
+import java.util.Locale;
+
+/** Warns about rules that are likely to miss requests which their author means to cover. */
+final class Advice {
+  private Advice() {}
+
+  static void give(Field rule, boolean background) {
+    List<Field> kinds = MatchChecks.kinds(rule.get("match"));
+    Field validate = rule.get("validate");
+    for (Field body :
+        List.of(
+            validate.get("pattern"),
+            validate.get("anyPattern"),
+            rule.get("mutate").get("patchStrategicMerge"))) {
+      if (body.isPresent() && !rule.get("mutate").get("targets").isPresent()) {
+        subresource(body, "replicas", "scale", kinds);
+        subresource(body, "status", "status", kinds);
+      }
+    }
+    if (background && validate.isPresent()) {
+      for (Field kind : kinds) {
+        if (KindSelector.parse(kind.text())
+            .filter(selector -> !selector.subresource().matches(""))
+            .isPresent()) {
+          kind.warning(
+              Code.NEEDS_ADMISSION,
+              "background scans cannot see the subresource `" + kind.text() + "`",
+              "set `spec.background: false`");
+        }
+      }
+    }
+    Field patch = rule.get("mutate").get("patchesJson6902");
+    if (patch.hasContent()
+        && rule.get("match").get("resources").get("kinds").texts().contains("Pod")) {
+      patch.warning(
+          Code.SUSPICIOUS,
+          "a JSON Patch changes Pods, but not the controllers that made them",
+          "use `patchStrategicMerge`, or match the controllers");
+    }
+  }
+
+  private static void subresource(Field body, String field, String subresource, List<Field> kinds) {
+    JsonNode used = body.json().findValue(field);
+    if (used != null
+        && kinds.stream()
+            .noneMatch(kind -> kind.text().toLowerCase(Locale.ROOT).contains(subresource))) {
+      body.warning(
+          Code.SUSPICIOUS,
+          "`" + field + "` can also be changed through a subresource that the rule does not match",
+          "add `KIND/" + subresource + "` to the kinds");
+    }
+  }
+}

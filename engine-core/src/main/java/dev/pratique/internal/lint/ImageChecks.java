@@ -1,0 +1,57 @@
+package dev.pratique.internal.lint;
+
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import java.util.List;
+
+/** Checks how {@code verifyImages} fits its rule and policy; engine-image checks the attestors. */
+final class ImageChecks {
+  private ImageChecks() {}
+
+  static void check(Field rule) {
+    Field extractors = rule.get("imageExtractors");
+    List<Field> verifications = rule.get("verifyImages").elements();
+    if (extractors.isPresent() && verifications.isEmpty()) {
+      extractors.error(
+          Code.CONFLICTING_FIELDS, "`imageExtractors` is only for `verifyImages`", "remove it");
+    }
+    String action = rule.root().get("spec").get("validationFailureAction").text();
+    for (Field verification : verifications) {
+      action = verification.get("failureAction").textOr(action);
+      for (String name : List.of("image", "imageReferences")) {
+        VariableChecks.forbid(
+            verification.get(name),
+            "an image reference",
+            "use a wildcard, and narrow it with `preconditions`");
+      }
+      if (verification.get("mutateDigest").booleanOr(true)) {
+        pinning(verification, action, extractors);
+      }
+      for (Field attestation : verification.get("attestations").elements()) {
+        if (attestation.get("predicateType").hasContent()) {
+          attestation
+              .get("predicateType")
+              .warning(Code.DEPRECATED, "`predicateType` is deprecated", "rename it to `type`");
+        }
+        attestation.get("conditions").elements().forEach(ConditionChecks::adviseOnOperators);
+      }
+    }
+  }
+
+  private static void pinning(Field verification, String action, Field extractors) {
+    String help = "set `mutateDigest: false`";
+    if (!action.equalsIgnoreCase("Enforce")) {
+      verification.error(
+          Code.CONFLICTING_FIELDS,
+          "a rule that only audits cannot pin digests",
+          help + ", or `failureAction: Enforce`");
+    }
+    if (extractors.json().findValues("jmesPath").stream()
+        .anyMatch(text -> !text.asText("").isEmpty())) {
+      verification.error(
+          Code.CONFLICTING_FIELDS,
+          "an image that comes out of a `jmesPath` cannot be pinned",
+          help);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.pratique.internal.lint;
+
+import dev.pratique.internal.kind.KindCatalog;
+import dev.pratique.internal.match.KindSelector;
+import dev.pratique.internal.rule.Toolchain;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.spi.ApiResource;
+import java.util.List;
+
+/**
+ * Where a policy may act.
+ *
+ * @param namespace the only namespace of a namespaced policy; empty for a cluster-wide one
+ */
+record Reach(String namespace, KindCatalog kinds) {
+  static Reach of(Field document, Toolchain toolchain) {
+    boolean clusterWide = document.get("kind").text().startsWith("Cluster");
+    return new Reach(
+        clusterWide ? "" : document.get("metadata").get("namespace").textOr("default"),
+        toolchain.settings().kinds());
+  }
+
+  boolean isNamespaced() {
+    return !namespace.isEmpty();
+  }
+
+  /** Returns false for a kind that is not known. */
+  boolean isClusterScoped(String kindSelector) {
+    List<ApiResource> known = KindSelector.parse(kindSelector).map(this::resolve).orElse(List.of());
+    return !known.isEmpty() && known.stream().noneMatch(ApiResource::isNamespaced);
+  }
+
+  private List<ApiResource> resolve(KindSelector selector) {
+    return kinds.named(selector.kind().toString()).stream()
+        .filter(kind -> selector.group().matches(kind.group()))
+        .toList();
+  }
+}
