@@ -9,6 +9,7 @@ import dev.pratique.spi.DataSources;
 import dev.pratique.spi.EvaluationListener;
 import dev.pratique.spi.ExtensionSettings;
 import dev.pratique.spi.GlobalContextSource;
+import dev.pratique.spi.HostResolver;
 import dev.pratique.spi.JmesPathFunction;
 import dev.pratique.spi.KindDiscovery;
 import dev.pratique.spi.NamespaceSource;
@@ -90,6 +91,9 @@ public interface PolicyEngine {
 
     /** Serves CEL's {@code authorizer}. */
     Builder authorizer(Authorizer authorizer);
+
+    /** Resolves host names for {@code is_external_url}. */
+    Builder hostResolver(HostResolver resolver);
 
     /**
      * Adds a JMESPath function.

@@ -16,6 +16,7 @@ import dev.pratique.spi.DataSources;
 import dev.pratique.spi.EvaluationListener;
 import dev.pratique.spi.ExtensionSettings;
 import dev.pratique.spi.GlobalContextSource;
+import dev.pratique.spi.HostResolver;
 import dev.pratique.spi.JmesPathFunction;
 import dev.pratique.spi.KindDiscovery;
 import dev.pratique.spi.NamespaceSource;
@@ -51,6 +52,7 @@ public final class EngineBuilder implements PolicyEngine.Builder {
   private @Nullable GlobalContextSource globalContext;
   private @Nullable RoleSource roles;
   private @Nullable Authorizer authorizer;
+  private @Nullable HostResolver hostResolver;
   private @Nullable Executor executor;
 
   @Override
@@ -110,6 +112,12 @@ public final class EngineBuilder implements PolicyEngine.Builder {
   @Override
   public EngineBuilder authorizer(Authorizer authorizer) {
     this.authorizer = requireNonNull(authorizer);
+    return this;
+  }
+
+  @Override
+  public EngineBuilder hostResolver(HostResolver resolver) {
+    this.hostResolver = requireNonNull(resolver);
     return this;
   }
 
@@ -176,7 +184,8 @@ public final class EngineBuilder implements PolicyEngine.Builder {
             serviceCalls,
             globalContext,
             roles,
-            authorizer);
+            authorizer,
+            hostResolver);
     return new Engine(
         new Toolchain(
             new Settings(

@@ -4,6 +4,7 @@ import dev.pratique.spi.Authorizer;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.ConfigMapSource;
 import dev.pratique.spi.GlobalContextSource;
+import dev.pratique.spi.HostResolver;
 import dev.pratique.spi.NamespaceSource;
 import dev.pratique.spi.ResourceSource;
 import dev.pratique.spi.RoleSource;
@@ -18,4 +19,5 @@ public record HostSources(
     @Nullable CallHandler serviceCalls,
     @Nullable GlobalContextSource globalContext,
     @Nullable RoleSource roles,
-    @Nullable Authorizer authorizer) {}
+    @Nullable Authorizer authorizer,
+    @Nullable HostResolver hostResolver) {}

@@ -36,7 +36,7 @@ public record Settings(
         SecureRandom::new,
         "docker.io",
         new KindCatalog(List::of),
-        new HostSources(null, null, null, null, null, null, null, null),
+        new HostSources(null, null, null, null, null, null, null, null, null),
         null,
         List.of(),
         List.of(),

@@ -13,10 +13,12 @@ import dev.pratique.spi.Authorizer;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.ConfigMapSource;
 import dev.pratique.spi.GlobalContextSource;
+import dev.pratique.spi.HostResolver;
 import dev.pratique.spi.Lookup;
 import dev.pratique.spi.NamespaceSource;
 import dev.pratique.spi.ResourceSource;
 import dev.pratique.spi.RoleSource;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -118,6 +120,11 @@ public final class Sources {
   public @Nullable JsonNode accessReview(JsonNode spec) {
     Authorizer authorizer = required(host.authorizer(), "access reviews", "authorizer");
     return call("the access review", deadline -> authorizer.review(spec, deadline));
+  }
+
+  public @Nullable List<InetAddress> addresses(String name) {
+    HostResolver resolver = required(host.hostResolver(), "host names resolved", "hostResolver");
+    return call("resolving " + name, deadline -> resolver.addresses(name, deadline));
   }
 
   /**

@@ -51,7 +51,15 @@ final class Functions {
   }
 
   private static @Nullable Definition builtIn(String name) {
-    return StandardFunctions.find(name);
+    if (name.startsWith("time_")) {
+      return TimeFunctions.find(name);
+    }
+    Definition found = StandardFunctions.find(name);
+    found = found != null ? found : TextFunctions.find(name);
+    found = found != null ? found : CollectionFunctions.find(name);
+    found = found != null ? found : ArithmeticFunctions.find(name);
+    found = found != null ? found : RegexFunctions.find(name);
+    return found != null ? found : EncodingFunctions.find(name);
   }
 
   private static JsonNode callHost(JmesPathFunction function, Arguments arguments) {

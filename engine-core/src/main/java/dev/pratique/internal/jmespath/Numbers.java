@@ -2,6 +2,7 @@ package dev.pratique.internal.jmespath;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
+import dev.pratique.internal.value.GoNumbers;
 import dev.pratique.internal.value.Json;
 
 /** Numbers as functions take and give them. */
@@ -18,6 +19,16 @@ final class Numbers {
     return isWhole(value) && Math.abs(value) <= LARGEST_EXACT
         ? Json.number((long) value)
         : DoubleNode.valueOf(value);
+  }
+
+  /** Returns a scalar as text. As in Kyverno, a fraction has the digits of a 32-bit float. */
+  static String asText(JsonNode value) {
+    if (!value.isFloatingPointNumber()) {
+      return value.asText();
+    }
+    double number = value.doubleValue();
+    return GoNumbers.plain(
+        isWhole(number) ? number : Double.parseDouble(Float.toString((float) number)));
   }
 
   static boolean isWhole(double value) {

@@ -73,7 +73,7 @@ final class StandardFunctions {
       if (!wanted.isTextual()) {
         return BooleanNode.FALSE;
       }
-      in.budget().spend((long) in.text(0).length() * wanted.textValue().length() / 1024);
+      in.spendOnSearch(in.text(0), wanted.textValue());
       return BooleanNode.valueOf(in.text(0).contains(wanted.textValue()));
     }
     for (JsonNode element : in.get(0)) {
