@@ -8,14 +8,15 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Compiles regular expressions within the bounds that Go has and RE2/J lacks. */
-final class Regexes {
+public final class Regexes {
   private static final int MOST_REPEATS = 1_000;
   private static final int DEEPEST = 200;
   private static final int LARGEST = 200_000;
 
   private Regexes() {}
 
-  static Pattern compile(String regex) {
+  /** Throws {@link ExpressionException} with the words of Go if the pattern is invalid. */
+  public static Pattern compile(String regex) {
     checkSize(regex);
     try {
       return Pattern.compile(regex);

@@ -39,6 +39,10 @@ final class Compiler {
     CelAbstractSyntaxTree checked;
     try {
       CelAbstractSyntaxTree parsed = PARSER.parse(source).getAst();
+      if (SyntaxTrees.mayHaveHugeType(parsed.getExpr())) {
+        return new Compiled(
+            List.of(new Problem(0, "maps with computed keys are nested too deeply")));
+      }
       CelCheckerBuilder checker = CelCheckerLegacyImpl.newBuilder().setOptions(OPTIONS);
       new Declarations(environment, checker).addFor(parsed.getExpr());
       checked = checker.build().check(parsed).getAst();

@@ -14,10 +14,7 @@ import dev.cel.common.types.StructTypeReference;
 import dev.cel.common.types.TypeType;
 import dev.pratique.cel.internal.function.Types;
 import dev.pratique.cel.internal.value.Values;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -53,20 +50,21 @@ final class Declarations implements CelTypeProvider {
   }
 
   private void visit(CelExpr expr) {
-    String name = qualifiedName(expr);
+    String name = SyntaxTrees.qualifiedName(expr);
     if (name != null && names.add(name)) {
       declareName(name);
     }
     if (expr.getKind() == CelExpr.ExprKind.Kind.CALL) {
       CelExpr.CelCall call = expr.call();
       declareFunction(call.function());
-      String namespace = call.target().isPresent() ? qualifiedName(call.target().get()) : null;
+      String namespace =
+          call.target().isPresent() ? SyntaxTrees.qualifiedName(call.target().get()) : null;
       if (namespace != null) {
         declareFunction(namespace.concat(".").concat(call.function()));
       }
     }
     noteFields(expr);
-    for (CelExpr child : children(expr)) {
+    for (CelExpr child : SyntaxTrees.children(expr)) {
       visit(child);
     }
   }
@@ -82,50 +80,6 @@ final class Declarations implements CelTypeProvider {
       }
       default -> {}
     }
-  }
-
-  private static List<CelExpr> children(CelExpr expr) {
-    List<CelExpr> children = new ArrayList<>();
-    switch (expr.getKind()) {
-      case SELECT -> children.add(expr.select().operand());
-      case LIST -> children.addAll(expr.list().elements());
-      case CALL -> {
-        if (expr.call().target().isPresent()) {
-          children.add(expr.call().target().get());
-        }
-        children.addAll(expr.call().args());
-      }
-      case STRUCT -> {
-        for (CelExpr.CelStruct.Entry entry : expr.struct().entries()) {
-          children.add(entry.value());
-        }
-      }
-      case MAP -> {
-        for (CelExpr.CelMap.Entry entry : expr.map().entries()) {
-          Collections.addAll(children, entry.key(), entry.value());
-        }
-      }
-      case COMPREHENSION -> {
-        CelExpr.CelComprehension loop = expr.comprehension();
-        Collections.addAll(
-            children, loop.iterRange(), loop.accuInit(), loop.loopStep(), loop.result());
-      }
-      default -> {}
-    }
-    return children;
-  }
-
-  /** Returns {@code a.b.c} for an expression of just that form, or null. */
-  private static @Nullable String qualifiedName(CelExpr expr) {
-    if (expr.getKind() == CelExpr.ExprKind.Kind.IDENT) {
-      String name = expr.ident().name();
-      return name.startsWith(".") ? name.substring(1) : name;
-    }
-    String operand =
-        expr.getKind() == CelExpr.ExprKind.Kind.SELECT
-            ? qualifiedName(expr.select().operand())
-            : null;
-    return operand == null ? null : operand.concat(".").concat(expr.select().field());
   }
 
   private void declareFunction(String name) {

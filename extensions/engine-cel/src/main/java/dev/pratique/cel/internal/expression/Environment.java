@@ -17,6 +17,9 @@ import java.util.function.Function;
  * returns a copy.
  */
 public final class Environment {
+  // Types could otherwise double from each variable to the next.
+  private static final int DEEPEST_VARIABLE_TYPE = 4;
+
   private static final Environment STANDARD =
       new Environment(new Functions(Libraries.standard()), Map.of(), Map.of(), 0, 0);
 
@@ -86,7 +89,10 @@ public final class Environment {
             ? program.root
             : new Names.Lazy(name, variableSlots, program.root);
     Map<String, Global> extended = new LinkedHashMap<>(variables);
-    extended.put(name, new Global(program.type, node));
+    extended.put(
+        name,
+        new Global(
+            isSmall(program.type, DEEPEST_VARIABLE_TYPE) ? program.type : SimpleType.DYN, node));
     return new Environment(
         functions,
         globals,
@@ -100,6 +106,15 @@ public final class Environment {
    */
   public Environment withBrokenVariable(String name) {
     return withVariable(name, new Program("", new Names.Undefined(name), SimpleType.DYN, 0, 0));
+  }
+
+  private static boolean isSmall(CelType type, int depth) {
+    for (CelType parameter : type.parameters()) {
+      if (depth == 0 || !isSmall(parameter, depth - 1)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private Environment withGlobal(String name, Global global) {

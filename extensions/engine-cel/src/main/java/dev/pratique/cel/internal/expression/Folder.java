@@ -1,7 +1,6 @@
 package dev.pratique.cel.internal.expression;
 
 import dev.pratique.Limits;
-import dev.pratique.cel.internal.function.Regexes;
 import dev.pratique.cel.internal.value.CelException;
 import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.budget.Budget;
@@ -27,17 +26,6 @@ final class Folder {
   Node fold(Node node, Node... operands) {
     try {
       return areConstant(operands) ? new Constant(node.evaluate(activation)) : node;
-    } catch (CelException | AbortException e) {
-      return node;
-    }
-  }
-
-  /** Returns a constant string as a compiled regular expression, and any other node as it is. */
-  Node regex(Node node) {
-    try {
-      return node instanceof Constant constant && constant.value instanceof String regex
-          ? new Constant(Regexes.compile(regex, activation.budget))
-          : node;
     } catch (CelException | AbortException e) {
       return node;
     }

@@ -73,9 +73,8 @@ final class Literals {
     }
   }
 
-  /** Refuses a key that would take unbounded time to hash. */
-  static Object checkKey(Object key) {
-    if (key instanceof ListValue || key instanceof MapValue || key instanceof Optional) {
+  private static Object checkKey(Object key) {
+    if (!MapValue.canBeKey(key)) {
       throw new CelException("unsupported key type: " + Values.typeName(key));
     }
     return key;

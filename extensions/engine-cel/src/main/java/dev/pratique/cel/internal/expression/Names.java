@@ -139,7 +139,7 @@ final class Names {
       return new MapValue() {
         @Override
         public @Nullable Object find(Object key) {
-          Environment.Global variable = variables.get(key);
+          Environment.Global variable = key instanceof String name ? variables.get(name) : null;
           return variable == null ? null : variable.node().evaluate(activation);
         }
 

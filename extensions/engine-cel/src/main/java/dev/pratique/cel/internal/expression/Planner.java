@@ -168,7 +168,7 @@ final class Planner {
     Node[] prepared = arguments.clone();
     for (int i = 0; i < prepared.length; i++) {
       if (overloads.size() == 1 && overloads.get(0).takesRegex(i)) {
-        prepared[i] = folder.regex(prepared[i]);
+        prepared[i] = folder.fold(new ComputedRegex(prepared[i]), prepared[i]);
       }
     }
     return new Invoke(name, overloads, prepared);

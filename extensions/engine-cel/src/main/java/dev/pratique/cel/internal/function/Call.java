@@ -76,7 +76,7 @@ public final class Call {
   public Pattern regex(int index) {
     return arguments[index] instanceof Pattern pattern
         ? pattern
-        : Regexes.compile(string(index), budget);
+        : Patterns.compile(string(index), budget);
   }
 
   /** Returns the budget. The caller has charged for one pass over each argument already. */

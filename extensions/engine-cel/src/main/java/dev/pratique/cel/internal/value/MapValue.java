@@ -2,6 +2,7 @@ package dev.pratique.cel.internal.value;
 
 import com.google.common.primitives.UnsignedLong;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable CEL map, or an object such as {@code JSONPatch{...}}. Keys keep their order. */
@@ -14,6 +15,11 @@ public abstract class MapValue {
   /** Like {@link #wrap}, for an object of a named type. */
   public static MapValue object(String typeName, Map<?, ?> fields) {
     return new MapBacked(typeName, fields);
+  }
+
+  /** Returns false for lists, maps and optionals, which could take unbounded time to hash. */
+  public static boolean canBeKey(Object value) {
+    return !(value instanceof ListValue || value instanceof MapValue || value instanceof Optional);
   }
 
   /** Returns the value of a key, or null when there is none. */
@@ -48,7 +54,7 @@ public abstract class MapValue {
 
     @Override
     public @Nullable Object find(Object key) {
-      Object value = entries.get(key);
+      Object value = canBeKey(key) ? entries.get(key) : null;
       return value == null && key instanceof Number number ? findNumber(number) : value;
     }
 

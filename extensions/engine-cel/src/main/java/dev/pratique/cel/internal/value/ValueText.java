@@ -8,6 +8,7 @@ import dev.pratique.internal.value.GoNumbers;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Optional;
 
 /** Writes scalars as {@code string(x)} does. */
 public final class ValueText {
@@ -27,7 +28,7 @@ public final class ValueText {
     if (value instanceof CelByteString bytes) {
       return new String(bytes.toByteArray(), UTF_8);
     }
-    return value instanceof ListValue || value instanceof MapValue
+    return value instanceof ListValue || value instanceof MapValue || value instanceof Optional
         ? Values.typeName(value)
         : value.toString();
   }

@@ -1,17 +1,20 @@
 package dev.pratique.cel.internal.library.kyverno;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.DoubleNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.cel.internal.function.Call;
 import dev.pratique.cel.internal.value.CelException;
+import dev.pratique.cel.internal.value.ListValue;
+import dev.pratique.cel.internal.value.MapValue;
 import dev.pratique.cel.internal.value.Values;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.certificate.X509Decoder;
 import dev.pratique.internal.value.JsonText;
 import dev.pratique.internal.yaml.YamlManifests;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** Reads text into CEL values as Go's decoders do, for which every number is a double. */
@@ -26,28 +29,33 @@ final class Documents {
     return read(call, text -> YamlManifests.parse(text, call.budget().limits()));
   }
 
+  static Object x509(Call call) {
+    return read(call, X509Decoder::decode);
+  }
+
   private static Object read(Call call, Function<String, JsonNode> reader) {
     call.budget().grow(4L * call.string(0).length());
     try {
-      return Values.of(withDoubles(reader.apply(call.string(0)), call.budget()));
+      return withDoubles(reader.apply(call.string(0)), call.budget());
     } catch (EvaluationException e) {
       throw new CelException(e.getMessage());
     }
   }
 
-  private static JsonNode withDoubles(JsonNode node, Budget budget) {
+  // Not a view of the JSON, so that a whole number is written as one again.
+  private static Object withDoubles(JsonNode node, Budget budget) {
     budget.spend(1);
     if (node.isArray()) {
-      ArrayNode array = Json.array();
-      node.forEach(element -> array.add(withDoubles(element, budget)));
-      return array;
+      List<Object> elements = new ArrayList<>();
+      node.forEach(element -> elements.add(withDoubles(element, budget)));
+      return ListValue.copyOf(elements);
     }
     if (node.isObject()) {
-      ObjectNode object = Json.object();
+      Map<String, Object> fields = new LinkedHashMap<>();
       node.properties()
-          .forEach(field -> object.set(field.getKey(), withDoubles(field.getValue(), budget)));
-      return object;
+          .forEach(field -> fields.put(field.getKey(), withDoubles(field.getValue(), budget)));
+      return MapValue.wrap(fields);
     }
-    return node.isNumber() ? DoubleNode.valueOf(node.doubleValue()) : node;
+    return node.isNumber() ? (Object) node.doubleValue() : Values.of(node);
   }
 }

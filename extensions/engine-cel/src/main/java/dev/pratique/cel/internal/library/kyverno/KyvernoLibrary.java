@@ -9,6 +9,8 @@ import dev.pratique.cel.internal.value.CelException;
 import dev.pratique.cel.internal.value.ListValue;
 import dev.pratique.cel.internal.value.MapValue;
 import dev.pratique.cel.internal.value.Values;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.jmespath.RandomText;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -17,6 +19,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +55,9 @@ public final class KyvernoLibrary implements Library {
               "list<dyn>, list<dyn>, string, string -> map<string, dyn>", KyvernoLibrary::zipToMap);
       case "json.unmarshal" -> overloads.function("string -> dyn", Documents::json);
       case "yaml.parse" -> overloads.function("string -> dyn", Documents::yaml);
+      case "x509.decode" -> overloads.function("string -> dyn", Documents::x509);
+      case "random" ->
+          overloads.functions(List.of("", "string"), "# -> string", KyvernoLibrary::random);
       case "time.now" ->
           overloads.function("-> timestamp", call -> call.host().now().atOffset(ZoneOffset.UTC));
       case "time.truncate" ->
@@ -97,6 +103,15 @@ public final class KyvernoLibrary implements Library {
             throw new CelException("this Java runtime does not offer " + algorithm);
           }
         });
+  }
+
+  private static String random(Call call) {
+    try {
+      return RandomText.generate(
+          call.count() == 0 ? "[0-9a-z]{8}" : call.string(0), call.host().random(), call.budget());
+    } catch (EvaluationException e) {
+      throw new CelException(e.getMessage());
+    }
   }
 
   private static MapValue zipToMap(Call call) {
