@@ -3,10 +3,8 @@ package dev.pratique.internal.generate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Rule;
-import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.kind.KindCatalog;
 import dev.pratique.internal.request.Subject;
-import dev.pratique.internal.value.GoText;
 import dev.pratique.internal.value.Json;
 import java.util.List;
 import java.util.Map;
@@ -50,22 +48,27 @@ public final class GeneratedLabels {
     return this;
   }
 
-  /** Returns the resource with these labels beside its own, all as text. */
-  public JsonNode addTo(JsonNode resource) {
+  /** Returns whether all the labels of a resource are text, as they have to be to be kept. */
+  static boolean areValid(JsonNode resource) {
     JsonNode own = resource.path("metadata").path("labels");
-    if (!own.isObject() && !Json.isAbsent(own)) {
-      throw new EvaluationException("the labels of the generated resource are no map");
-    }
-    ObjectNode all = Json.object();
-    for (Map.Entry<String, JsonNode> label : own.properties()) {
-      JsonNode value = label.getValue();
-      if (value.isContainerNode()) {
-        throw new EvaluationException(
-            "the label `" + label.getKey() + "` of the generated resource is no text");
+    for (JsonNode value : own) {
+      if (!value.isTextual() && !value.isNull()) {
+        return false;
       }
-      all.put(
-          label.getKey(),
-          value.isNull() ? "" : value.isTextual() ? value.textValue() : GoText.json(value));
+    }
+    return own.isObject() || Json.isAbsent(own);
+  }
+
+  /**
+   * Returns the resource with these labels beside its own. As in Kyverno, its own are left out if
+   * one of them is no text, since the API server would refuse the resource.
+   */
+  public JsonNode addTo(JsonNode resource) {
+    ObjectNode all = Json.object();
+    if (areValid(resource)) {
+      for (Map.Entry<String, JsonNode> label : resource.at("/metadata/labels").properties()) {
+        all.put(label.getKey(), label.getValue().asText(""));
+      }
     }
     // That label marks the sources of clones, and so is not copied with one.
     all.remove(PREFIX + "clone-source");

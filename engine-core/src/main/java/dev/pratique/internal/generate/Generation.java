@@ -2,6 +2,7 @@ package dev.pratique.internal.generate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Explanation;
 import dev.pratique.ResourceChange;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.match.KindSelector;
@@ -70,6 +71,15 @@ final class Generation {
     String namespace = text(wanted, "namespace");
     stored.requireWithinReach(kind, namespace);
     JsonNode resource = placed(data, kind, namespace, text(wanted, "name"));
+    if (!GeneratedLabels.areValid(resource)) {
+      context
+          .environment()
+          .trace()
+          .step(
+              Explanation.Kind.VARIABLE,
+              "the labels %v are left out, because not all of them are text",
+              resource.at("/metadata/labels"));
+    }
     return new GeneratedResource(
         context.rule(),
         labels(context).addTo(resource),

@@ -37,6 +37,10 @@ abstract class Patch implements Mutation {
     return !patch.parent().key().equals("mutate");
   }
 
+  static EvaluationException substitutionFailed(EvaluationException cause) {
+    return new EvaluationException("variable substitution failed: " + cause.getMessage());
+  }
+
   abstract List<JsonNode> substitute(Scope scope);
 
   abstract JsonNode patch(JsonNode resource, List<JsonNode> values, Budget budget);
@@ -47,7 +51,7 @@ abstract class Patch implements Mutation {
     try {
       values = substitute(scope);
     } catch (EvaluationException e) {
-      throw new EvaluationException("variable substitution failed: " + e.getMessage());
+      throw substitutionFailed(e);
     }
     JsonNode patched;
     try {

@@ -187,7 +187,7 @@ final class Draft {
             : Json.object();
     copies.add(created);
     if (holder instanceof ArrayNode list) {
-      int index = Pointer.index(key);
+      int index = Pointer.index(key) == -1 ? list.size() : Pointer.index(key);
       if (index < 0) {
         return null;
       }

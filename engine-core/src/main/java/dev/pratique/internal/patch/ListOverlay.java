@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 record ListOverlay(
     List<Overlay> elements, @Nullable Word directive, boolean isAnchored, boolean isGlobal)
     implements Overlay {
+  private static final Edit.Fields NO_FIELDS = new Edit.Fields(List.of(), Directive.MERGE);
 
   @Override
   public Edit resolve(@Nullable JsonNode current, Filling filling) {
@@ -63,13 +64,21 @@ record ListOverlay(
   /** As in Kyverno, anchors reach only elements that have a name, and never change it. */
   private static void fit(
       Overlay element, JsonNode list, Filling filling, List<Edit.Fitted> fitted) {
+    int start = fitted.size();
+    boolean editsAny = false;
     for (int i = 0; i < list.size(); i++) {
-      if (element.resolve(list.get(i), filling) instanceof Edit.Fields edit) {
-        JsonNode name = list.get(i).path("name");
-        if (name.isValueNode() && !name.isNull()) {
-          fitted.add(new Edit.Fitted(i, edit.with("name", name)));
-        }
+      Edit edit = element.resolve(list.get(i), filling);
+      JsonNode name = list.get(i).path("name");
+      if (edit == Edit.None.UNMET || !name.isValueNode() || name.isNull()) {
+        continue;
       }
+      editsAny |= edit instanceof Edit.Fields;
+      // One that needs no edit still moves with the others, so that they do not overtake it.
+      Edit.Fields fields = edit instanceof Edit.Fields own ? own : NO_FIELDS;
+      fitted.add(new Edit.Fitted(i, fields.with("name", name)));
+    }
+    if (!editsAny) {
+      fitted.subList(start, fitted.size()).clear();
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.pratique.internal.patch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.budget.EvaluationException;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a strategic merge patch, compiled. Immutable. */
@@ -47,7 +48,15 @@ interface Overlay {
     }
 
     String in(Filling filling) {
-      return isFixed() ? text : Scalars.text(filling.value(hole));
+      if (isFixed()) {
+        return text;
+      }
+      JsonNode value = filling.value(hole);
+      if (!value.isTextual()) {
+        throw new EvaluationException(
+            "expected string after substituting variables in key \"" + text + "\"");
+      }
+      return value.textValue();
     }
   }
 }

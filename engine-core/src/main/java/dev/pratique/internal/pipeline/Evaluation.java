@@ -46,6 +46,7 @@ public final class Evaluation {
   private @Nullable CompiledPolicy policy;
   private @Nullable Stage stage;
   private boolean policyIsDone;
+  private boolean mutationFailed;
   private int rulesSeen;
   private boolean expired;
   private @Nullable Map<Object, Object> shared;
@@ -94,9 +95,11 @@ public final class Evaluation {
     CompiledPolicy next = slot.rule().policy();
     policy = next;
     stage = slot.stage();
+    current = current.withOwnImages();
     beforePolicy = current;
     policyIsDone =
-        !runs(slot.stage())
+        mutationFailed
+            || !runs(slot.stage())
             || next.takesPayloads() != current.subject().request().isPayload()
             || !options.includes(next);
   }
@@ -131,6 +134,7 @@ public final class Evaluation {
     } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
       action = actionAfterError(slot.rule(), subject);
       outcome = isWanted(slot, action) ? Outcome.error(describe(e)) : outcome;
+      stopIfMutationFailed(slot);
     }
     int first = results.size();
     if (slot.stage() != Stage.VERIFY_IMAGES || mutates || options.isBackgroundScan()) {
@@ -138,6 +142,18 @@ public final class Evaluation {
     }
     if (observers.isActive()) {
       observers.ruleEnded(slot.rule(), subject.resource(), results.subList(first, results.size()));
+    }
+  }
+
+  /** The request is denied, and later rules would judge a resource that will never be. */
+  private void stopIfMutationFailed(Slot slot) {
+    CompiledPolicy owner = slot.rule().policy();
+    if (slot.stage() == Stage.MUTATE
+        && owner.dialect() == CompiledPolicy.Dialect.CLASSIC
+        && owner.failurePolicy() == FailurePolicy.FAIL) {
+      current = beforePolicy;
+      policyIsDone = true;
+      mutationFailed = true;
     }
   }
 
@@ -176,7 +192,11 @@ public final class Evaluation {
     CompiledPolicy owner = slot.rule().policy();
     JsonNode patched = outcome.patched();
     if (patched != null && mutates && slot.stage().isMutating()) {
-      current = new RequestScope(current.subject().withResource(patched));
+      // The mutate rules of one policy all see the `images` that the first one saw.
+      current =
+          new RequestScope(
+              current.subject().withResource(patched),
+              slot.stage() == Stage.MUTATE ? beforePolicy : null);
     }
     if (outcome.status() == Status.ERROR
         && slot.stage() == Stage.MUTATE

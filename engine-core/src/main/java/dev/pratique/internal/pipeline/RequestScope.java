@@ -16,11 +16,23 @@ final class RequestScope extends Scope {
   private static final String SERVICE_ACCOUNT_PREFIX = "system:serviceaccount:";
 
   private final Subject subject;
+  private final @Nullable RequestScope imagesFrom;
   private @Nullable JsonNode images;
 
   RequestScope(Subject subject) {
+    this(subject, null);
+  }
+
+  /** Takes {@code images} from an earlier state of the resource, if one is given. */
+  RequestScope(Subject subject, @Nullable RequestScope imagesFrom) {
     super(subject.environment(), subject.operation() == Operation.DELETE);
     this.subject = subject;
+    this.imagesFrom = imagesFrom;
+  }
+
+  /** Returns a scope whose {@code images} are those of its own resource. */
+  RequestScope withOwnImages() {
+    return imagesFrom == null ? this : new RequestScope(subject);
   }
 
   Subject subject() {
@@ -31,7 +43,7 @@ final class RequestScope extends Scope {
   public @Nullable JsonNode lookup(String name) {
     return switch (name) {
       case "request" -> subject.requestJson();
-      case "images" -> images();
+      case "images" -> imagesFrom == null ? images() : imagesFrom.images();
       case "serviceAccountNamespace" -> serviceAccountPart(0);
       case "serviceAccountName" -> serviceAccountPart(1);
       default -> null;
