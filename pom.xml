@@ -26,6 +26,7 @@
     <module>extensions/engine-cel</module>
     <module>extensions/engine-testkit</module>
     <module>extensions/engine-kubernetes</module>
+    <module>examples/quickstart</module>
     <module>examples/cli</module>
     <module>examples/controller</module>
     <module>benchmarks</module>
@@ -249,14 +250,21 @@
     <!-- Formatting, Error Prone and NullAway. They are pinned to versions that run on JDK 17. -->
     <profile>
       <id>checks</id>
+      <modules>
+        <module>.ci/quickstart-checks</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
             <version>3.11.0</version>
+            <inherited>false</inherited>
             <configuration>
               <java>
+                <includes>
+                  <include>**/src/*/java/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                 </googleJavaFormat>

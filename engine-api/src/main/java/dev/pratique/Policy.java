@@ -12,13 +12,16 @@ public interface Policy {
   /** Returns {@code metadata.name}. */
   String name();
 
-  /** Returns the namespace that the policy is confined to, or nothing if it is cluster-wide. */
+  /**
+   * Returns the namespace that the policy is confined to, which is {@code default} if a namespaced
+   * kind states none; nothing if it is cluster-wide.
+   */
   Optional<String> namespace();
 
-  /** Returns the name as reports give it: {@code namespace/name} for a namespaced policy. */
-  default String qualifiedName() {
-    return namespace().map(namespace -> namespace + "/" + name()).orElse(name());
-  }
+  /**
+   * Returns the name as reports give it: {@code namespace/name} if the document states a namespace.
+   */
+  String qualifiedName();
 
   /** Returns the document that was compiled. */
   Manifest manifest();

@@ -34,6 +34,7 @@ public final class CompiledPolicy implements Policy, Unit {
   private final Dialect dialect;
   private final String kind;
   private final String name;
+  private final String qualifiedName;
   private final Optional<String> namespace;
   private final FailurePolicy failurePolicy;
   private final boolean admission;
@@ -53,6 +54,8 @@ public final class CompiledPolicy implements Policy, Unit {
         builder.namespaced
             ? Optional.of(builder.document.get("metadata").get("namespace").textOr("default"))
             : Optional.empty();
+    String stated = builder.document.get("metadata").get("namespace").text();
+    this.qualifiedName = (builder.namespaced && !stated.isEmpty()) ? stated + "/" + name : name;
     this.failurePolicy = builder.failurePolicy;
     this.admission = builder.admission;
     this.background = builder.background;
@@ -80,6 +83,11 @@ public final class CompiledPolicy implements Policy, Unit {
   @Override
   public Optional<String> namespace() {
     return namespace;
+  }
+
+  @Override
+  public String qualifiedName() {
+    return qualifiedName;
   }
 
   @Override

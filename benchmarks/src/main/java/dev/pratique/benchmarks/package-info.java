@@ -1,0 +1,5 @@
+/** JMH benchmarks. docs/performance.md has the commands and the figures. */
+@NullMarked
+package dev.pratique.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
