@@ -2,6 +2,7 @@ package dev.pratique.image;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.sigstore.TrustMaterial;
@@ -18,6 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +87,11 @@ public final class ImageSettings implements ExtensionSettings {
     return Optional.ofNullable(values.trustedRoot).map(Supplier::get);
   }
 
+  /** Returns what {@link Builder#imageData} set for this reference. */
+  public Optional<JsonNode> imageData(String reference) {
+    return Optional.ofNullable(values.imageData.get(reference));
+  }
+
   /** Returns the namespace of the pull secrets that policies name. */
   public String secretsNamespace() {
     return values.secretsNamespace;
@@ -101,6 +109,7 @@ public final class ImageSettings implements ExtensionSettings {
 
   /** Collects settings. Not thread-safe. */
   public static final class Builder {
+    private final Map<String, JsonNode> imageData = new HashMap<>();
     private @Nullable ImageRegistry registry;
     private SignatureVerifier verifier = VerificationRequest::verifyBuiltIn;
     private @Nullable CredentialSource credentials;
@@ -174,6 +183,18 @@ public final class ImageSettings implements ExtensionSettings {
       return this;
     }
 
+    /**
+     * Gives the metadata of the image with exactly this reference, so that no registry is asked for
+     * it. It plays no part in verification. Calls add up.
+     *
+     * @param data as CEL's {@code image.GetMetadata} gives it: {@code manifest}, {@code config},
+     *     {@code digest} and so on
+     */
+    public Builder imageData(String reference, JsonNode data) {
+      imageData.put(requireNonNull(reference), data.deepCopy());
+      return this;
+    }
+
     /** Sets where the pull secrets that policies name are. The default is {@code kyverno}. */
     public Builder secretsNamespace(String namespace) {
       secretsNamespace = requireNonNull(namespace);
@@ -202,6 +223,7 @@ public final class ImageSettings implements ExtensionSettings {
 
     private Builder copy() {
       Builder copy = new Builder();
+      copy.imageData.putAll(imageData);
       copy.registry = registry;
       copy.verifier = verifier;
       copy.credentials = credentials;

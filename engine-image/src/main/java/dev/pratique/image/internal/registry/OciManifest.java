@@ -1,5 +1,7 @@
 package dev.pratique.image.internal.registry;
 
+import static dev.pratique.image.internal.crypto.ImageException.rejected;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
@@ -20,6 +22,14 @@ public record OciManifest(Digest digest, JsonNode json) {
 
   public List<Descriptor> layers() {
     return descriptors(json, "layers");
+  }
+
+  public Descriptor onlyLayer() {
+    List<Descriptor> layers = layers();
+    if (layers.size() != 1) {
+      throw rejected("referrer " + digest + " has " + layers.size() + " layers instead of one");
+    }
+    return layers.get(0);
   }
 
   public List<Descriptor> manifests() {

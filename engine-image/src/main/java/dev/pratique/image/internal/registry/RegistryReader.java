@@ -46,10 +46,6 @@ public final class RegistryReader {
     this.access = access;
   }
 
-  public long bytesRead() {
-    return bytesRead;
-  }
-
   /** Returns the image's digest, for which the registry is asked only if there is just a tag. */
   public Digest resolve(ImageReference image) {
     return image.digest().isEmpty() ? manifest(image).digest() : Digest.parse(image.digest());
@@ -105,6 +101,12 @@ public final class RegistryReader {
         required(
             fetch(RegistryRequest.Kind.BLOB, repository, digest.toString(), Documents.MAX_BYTES)),
         digest);
+  }
+
+  /** Returns the JSON document that a referrer carries. */
+  public JsonNode jsonContent(Repository repository, OciManifest referrer) {
+    return Documents.value(
+        Archives.gunzip(blob(repository, referrer.onlyLayer())), "referrer " + referrer.digest());
   }
 
   /** Returns the manifests of the wanted artifact types that refer to a subject. */

@@ -1,0 +1,20 @@
+package dev.pratique.image.internal.attestor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.image.internal.crypto.Digest;
+import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.registry.Repository;
+import java.util.List;
+
+/** Somebody whose signature a policy wants. Immutable. */
+public sealed interface Attestor permits CosignAttestor, NotaryAttestor {
+  /** Throws {@link ImageException} unless the attestor has signed the image. */
+  void verifySignature(Repository repository, Digest digest, Surroundings surroundings);
+
+  /**
+   * Returns the attestor's statements of a type about the image. Throws {@link ImageException} if
+   * it has made none of any type.
+   */
+  List<JsonNode> verifyAttestations(
+      Repository repository, Digest digest, String type, Surroundings surroundings);
+}

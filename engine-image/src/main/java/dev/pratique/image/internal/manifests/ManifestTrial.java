@@ -1,0 +1,115 @@
+package dev.pratique.image.internal.manifests;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Manifests;
+import dev.pratique.image.internal.attestor.Annotations;
+import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.verify.Inspector;
+import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.value.GoText;
+import dev.pratique.internal.value.ImageReference;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.Wildcard;
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Holds one resource against what single attestors signed. */
+record ManifestTrial(
+    Inspector inspector,
+    RuleContext context,
+    IgnoredFields ignored,
+    String domain,
+    String repository) {
+
+  Outcome judge(ManifestSigner signer) {
+    ManifestAnnotations annotations =
+        new ManifestAnnotations(context.resource().path("metadata").path("annotations"), domain);
+    String prefix = signer.path() + ": ";
+    if (!Annotations.areAmong(signer.entry().path("annotations"), annotations.annotations())) {
+      return Outcome.error(
+          "annotations mismatch: the resource lacks " + signer.entry().get("annotations"));
+    }
+    String image =
+        Stream.of(
+                Json.text(signer.entry(), "repository"),
+                repository,
+                annotations.get("resourceBundleRef"))
+            .filter(name -> !name.isEmpty())
+            .findFirst()
+            .orElse("");
+    if (image.isEmpty() && annotations.get("message").isEmpty()) {
+      return Outcome.fail(prefix + "YAML manifest not found for this resource: message not found");
+    }
+    if (image.isEmpty() && annotations.signatureSuffixes().isEmpty()) {
+      return Outcome.fail(prefix + "failed to verify signature: signature not found");
+    }
+    try {
+      return compare(signed(signer, annotations, image), annotations, prefix);
+    } catch (ImageException | EvaluationException e) {
+      // Kyverno makes a wrong signature an error, and not a failure.
+      return Outcome.error(prefix + "failed to verify signature: " + e.getMessage());
+    }
+  }
+
+  private ManifestSigner.Signed signed(
+      ManifestSigner signer, ManifestAnnotations annotations, String image) {
+    String defaultRegistry = context.environment().settings().defaultRegistry();
+    return inspector.read(
+        List.of(signer.entry(), image.isEmpty() ? annotations : image),
+        MissingNode.getInstance(),
+        Occasion.of(context.environment()),
+        ManifestSigner.Signed.class,
+        surroundings ->
+            image.isEmpty()
+                ? signer.verifyAnnotations(annotations, surroundings)
+                : signer.verifyImage(ImageReference.parse(image, defaultRegistry), surroundings));
+  }
+
+  private Outcome compare(
+      ManifestSigner.Signed signed, ManifestAnnotations annotations, String prefix) {
+    JsonNode resource = context.resource();
+    List<Wildcard> fields = ignored.of(resource);
+    Optional<List<ObjectNode>> closest =
+        documents(signed).stream()
+            .filter(document -> Json.text(document, "kind").equals(Json.text(resource, "kind")))
+            .map(
+                document ->
+                    Differences.between(
+                        document,
+                        resource,
+                        path -> annotations.isOwn(path) || Wildcard.anyMatches(fields, path),
+                        context.environment().budget()))
+            .min(Comparator.comparingInt(List::size));
+    if (closest.isEmpty()) {
+      return Outcome.fail(prefix + "YAML manifest not found for this resource");
+    }
+    if (closest.get().isEmpty()) {
+      return Outcome.pass("singed by a valid signer: " + signed.name());
+    }
+    ObjectNode diff = Json.object();
+    diff.putArray("items").addAll(closest.get());
+    return Outcome.fail(prefix + "failed to verify signature. diff found; " + GoText.json(diff));
+  }
+
+  // An archive may hold other files too; what is no YAML signs no resource.
+  private List<JsonNode> documents(ManifestSigner.Signed signed) {
+    List<JsonNode> documents = new ArrayList<>();
+    for (byte[] file : signed.files()) {
+      Manifests.stream("the signed manifest", new ByteArrayInputStream(file))
+          .read(
+              context.environment().settings().limits(),
+              manifest -> documents.add(manifest.tree()),
+              problem -> {});
+    }
+    return documents;
+  }
+}

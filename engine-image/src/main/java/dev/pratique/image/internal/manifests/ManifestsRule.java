@@ -1,0 +1,129 @@
+package dev.pratique.image.internal.manifests;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Operation;
+import dev.pratique.Status;
+import dev.pratique.image.internal.attestor.AttestorChecks;
+import dev.pratique.image.internal.attestor.Attestors;
+import dev.pratique.image.internal.attestor.Quorum;
+import dev.pratique.image.internal.verify.Inspector;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.RuleBody;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.Template;
+import dev.pratique.internal.variable.TemplateCompiler;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A rule with {@code validate.manifests}. Immutable. */
+public final class ManifestsRule implements RuleBody {
+  private record Spec(
+      List<Quorum<ManifestSigner>> quorums,
+      IgnoredFields ignored,
+      String domain,
+      String repository) {
+    static Spec of(JsonNode manifests) {
+      List<Quorum<ManifestSigner>> quorums = new ArrayList<>();
+      for (JsonNode set : manifests.path("attestors")) {
+        quorums.add(Quorum.parse(set, ".attestors[" + quorums.size() + "]", ManifestSigner::new));
+      }
+      String domain = Json.text(manifests, "annotationDomain");
+      return new Spec(
+          quorums,
+          new IgnoredFields(manifests.path("ignoreFields")),
+          domain.isEmpty() ? ManifestAnnotations.DEFAULT_DOMAIN : domain,
+          Json.text(manifests, "repository"));
+    }
+  }
+
+  private final Inspector inspector;
+  private final Template template;
+  private final @Nullable Spec constant;
+
+  public ManifestsRule(Field rule, TemplateCompiler templates, Inspector inspector) {
+    Field manifests = rule.get("validate").get("manifests");
+    this.inspector = inspector;
+    this.template = templates.compile(manifests, rule);
+    JsonNode known = template.constant();
+    this.constant = known == null ? null : Spec.of(known);
+    AttestorChecks.check(manifests.get("attestors"), Attestors.COSIGN);
+    if (!manifests.get("attestors").hasContent()) {
+      manifests.error(
+          Code.MISSING_FIELD, "`manifests` has no `attestors`", "name who has to have signed");
+    }
+    Field dryRun = manifests.get("dryRun").get("enable");
+    if (dryRun.booleanOr(false)) {
+      dryRun.warning(
+          Code.UNSUPPORTED,
+          "the resource is compared with its manifest without a dry run",
+          "list the fields that the API server fills in under `ignoreFields`");
+    }
+  }
+
+  @Override
+  public boolean concerns(RuleContext context) {
+    return context.subject().operation() != Operation.DELETE;
+  }
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    if (context.subject().request().isDryRun()) {
+      return Outcome.pass("allowed because of DryRun request");
+    }
+    Spec spec = constant != null ? constant : Spec.of(template.render(context.scope()));
+    ManifestTrial trial =
+        new ManifestTrial(inspector, context, spec.ignored, spec.domain, spec.repository);
+    List<String> messages = new ArrayList<>();
+    for (Quorum<ManifestSigner> quorum : spec.quorums) {
+      Outcome outcome = judge(quorum, trial);
+      if (outcome.status() == Status.ERROR) {
+        return Outcome.error("error occurred during manifest verification: " + outcome.message());
+      }
+      if (outcome.status() == Status.FAIL) {
+        return outcome;
+      }
+      messages.add(outcome.message());
+    }
+    return Outcome.pass("verified manifest signatures; " + String.join(",", messages));
+  }
+
+  private static Outcome judge(Quorum<ManifestSigner> quorum, ManifestTrial trial) {
+    List<String> passed = new ArrayList<>();
+    List<String> failed = new ArrayList<>();
+    List<String> errors = new ArrayList<>();
+    for (Quorum.Member<ManifestSigner> member : quorum.members()) {
+      Outcome outcome =
+          member.nested() != null
+              ? judge(member.nested(), trial)
+              : trial.judge(requireNonNull(member.attestor()));
+      switch (outcome.status()) {
+        case PASS -> passed.add(outcome.message());
+        case FAIL -> failed.add(outcome.message());
+        default -> errors.add(outcome.message());
+      }
+      if (passed.size() == quorum.required()) {
+        return Outcome.pass(tally("succeeded", passed.size(), quorum, passed));
+      }
+    }
+    return errors.isEmpty()
+        ? Outcome.fail(tally("failed", passed.size(), quorum, failed))
+        : Outcome.error(String.join("; ", errors));
+  }
+
+  private static String tally(String ending, int passed, Quorum<?> quorum, List<String> messages) {
+    return "manifest verification "
+        + ending
+        + "; verifiedCount "
+        + passed
+        + "; requiredCount "
+        + quorum.required()
+        + "; message "
+        + String.join(",", messages);
+  }
+}

@@ -1,0 +1,195 @@
+package dev.pratique.image.internal.rule;
+
+import static dev.pratique.image.internal.crypto.ImageException.rejected;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Status;
+import dev.pratique.image.internal.attestor.Quorum;
+import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.verify.Evidence;
+import dev.pratique.image.spi.Verification;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.condition.Conditions;
+import dev.pratique.internal.condition.Message;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.ImageReference;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.Scope;
+import dev.pratique.internal.variable.TemplateCompiler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the evidence about an image into a result, by an entry's conditions. Immutable. */
+final class Judge {
+  private final List<List<Conditions>> conditionsByAttestation = new ArrayList<>();
+  private final @Nullable Conditions deny;
+  private final Message denyMessage;
+
+  Judge(Field entry, TemplateCompiler templates) {
+    for (Field attestation : entry.get("attestations").elements()) {
+      conditionsByAttestation.add(
+          attestation.get("conditions").elements().stream()
+              .map(block -> Conditions.compile(block, templates))
+              .toList());
+    }
+    Field validate = entry.get("validate");
+    deny =
+        validate.get("deny").isPresent()
+            ? Conditions.compile(validate.get("deny").get("conditions"), templates)
+            : null;
+    denyMessage = Message.compile(validate.get("message"), templates);
+  }
+
+  Outcome judge(Demands demands, Evidence evidence, ImageReference image, RuleContext context) {
+    ImageException unsigned = demands.signatureProblem(evidence::answer);
+    if (unsigned != null) {
+      return adverse(unsigned.prefixed("failed to verify image " + image + ": "));
+    }
+    // Kyverno names the image by its digest once a signature has been verified.
+    ImageReference named =
+        demands.wantsSignatures() && evidence.digest() != null
+            ? image.withDigest(evidence.digest().toString())
+            : image;
+    Trial trial =
+        new Trial(evidence, named, context.scope().withLazy("image", () -> variable(image)));
+    for (int i = 0; i < demands.attestations().size(); i++) {
+      ImageException problem = trial.attestationProblem(demands.attestations().get(i), i);
+      if (problem != null) {
+        return adverse(problem);
+      }
+    }
+    String denial = denial(trial.scope);
+    if (denial != null) {
+      return Outcome.fail("validation in verifyImages failed: " + denial);
+    }
+    if (demands.attestations().isEmpty()) {
+      return Outcome.pass("verified image signatures for " + image);
+    }
+    return Outcome.pass(
+        deny == null
+            ? "verified image attestations for " + named
+            : "verifyImages validation is passed in " + context.rule().name() + " rule");
+  }
+
+  private @Nullable String denial(Scope scope) {
+    if (deny == null) {
+      return null;
+    }
+    try {
+      Conditions.Answer answer = deny.evaluate(scope);
+      if (!answer.holds()) {
+        return null;
+      }
+      String message =
+          text(Stream.concat(Stream.of(denyMessage), answer.messages().stream()), scope);
+      return message.isEmpty() ? "validation error: imageVerify  failed" : message;
+    } catch (EvaluationException e) {
+      return "failed to check deny conditions: " + e.getMessage();
+    }
+  }
+
+  private static String text(Stream<Message> messages, Scope scope) {
+    return messages
+        .filter(message -> !message.isEmpty())
+        .map(message -> Objects.requireNonNullElse(message.renderText(scope), message.text()))
+        .collect(Collectors.joining("; "));
+  }
+
+  private static JsonNode variable(ImageReference image) {
+    return image.toJson().put("tag", image.tag()).put("digest", image.digest());
+  }
+
+  private static Outcome adverse(ImageException problem) {
+    return Outcome.of(problem.isRejection() ? Status.FAIL : Status.ERROR, problem.getMessage());
+  }
+
+  /** The attestations of one image. Each that has a name is a variable for what follows. */
+  private final class Trial {
+    private final Evidence evidence;
+    private final ImageReference image;
+    private Scope scope;
+
+    Trial(Evidence evidence, ImageReference image, Scope scope) {
+      this.evidence = evidence;
+      this.image = image;
+      this.scope = scope;
+    }
+
+    @Nullable ImageException attestationProblem(Demands.Attestation attestation, int index) {
+      if (attestation.type().isEmpty()) {
+        return rejected(".attestations[" + index + "]: missing type");
+      }
+      List<Conditions> conditions = conditionsByAttestation.get(index);
+      for (Quorum<Demands.Signer> quorum : attestation.quorums()) {
+        List<ImageException> problems = new ArrayList<>();
+        int passed = quorum.count(signer -> problem(signer, attestation, conditions), problems);
+        if (passed < quorum.required()) {
+          return ImageException.joined(problems, "; ")
+              .prefixed(
+                  "image attestations verification failed, verifiedCount: "
+                      + passed
+                      + ", requiredCount: "
+                      + quorum.required()
+                      + ", error: ");
+        }
+      }
+      return null;
+    }
+
+    private @Nullable ImageException problem(
+        Demands.Signer signer, Demands.Attestation attestation, List<Conditions> conditions) {
+      Verification answer = evidence.answer(signer.question());
+      if (answer.status() != Status.PASS) {
+        return Evidence.problem(answer);
+      }
+      String type = attestation.type();
+      List<JsonNode> predicates =
+          answer.statements().stream()
+              .filter(statement -> Json.text(statement, "predicateType").equals(type))
+              .map(statement -> statement.path("predicate"))
+              .toList();
+      if (predicates.isEmpty()) {
+        return rejected(signer.path() + ": attestions not found for predicate type " + type);
+      }
+      if (!attestation.name().isEmpty()) {
+        scope = scope.with(attestation.name(), predicates.get(0));
+      }
+      for (JsonNode predicate : predicates) {
+        String unmet = unmet(conditions, predicate, type);
+        if (unmet != null) {
+          return rejected(signer.path() + ": " + unmet);
+        }
+      }
+      return null;
+    }
+
+    private @Nullable String unmet(List<Conditions> conditions, JsonNode predicate, String type) {
+      if (!conditions.isEmpty() && !predicate.isObject()) {
+        return "failed to check attestations: failed to extract predicate from statement";
+      }
+      Scope fields = new PredicateScope(scope, predicate);
+      try {
+        for (Conditions block : conditions) {
+          Conditions.Answer answer = block.evaluate(fields);
+          if (!answer.holds()) {
+            return "attestation checks failed for "
+                + image
+                + " and predicate "
+                + type
+                + ": "
+                + text(answer.messages().stream(), fields);
+          }
+        }
+        return null;
+      } catch (EvaluationException e) {
+        return "failed to check attestations: " + e.getMessage();
+      }
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.pratique.image.internal.rule;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Status;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.RuleBody;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.JsonText;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the image rules found during one evaluation. {@code required} goes by this alone, and never
+ * by the annotation, which anybody can write. Not thread-safe.
+ */
+final class Ledger {
+  static final String ANNOTATION = "kyverno.io/verify-images";
+
+  private record Finding(ImageCheck check, String image) {}
+
+  private final Map<Finding, Outcome> findings = new HashMap<>();
+  private final Map<String, Status> statuses = new TreeMap<>();
+  private final Map<String, String> annotation = new TreeMap<>();
+  private final Map<String, List<BooleanSupplier>> unexamined = new HashMap<>();
+  private final Map<RuleBody, String> troubles = new HashMap<>();
+
+  static Ledger of(RuleContext context) {
+    return context.shared(Ledger.class, Ledger.class, Ledger::new);
+  }
+
+  /** Notes a verdict, under each name by which a later pass may meet the image. */
+  void record(ImageCheck check, Outcome outcome, List<String> names) {
+    for (String name : names) {
+      findings.put(new Finding(check, name), outcome);
+      statuses.merge(name, outcome.status(), Ledger::weightier);
+    }
+  }
+
+  /** Notes that a rule could verify an image that it let through unchanged. */
+  void defer(String image, BooleanSupplier verifies) {
+    unexamined.computeIfAbsent(image, key -> new ArrayList<>()).add(verifies);
+  }
+
+  @Nullable Outcome finding(ImageCheck check, String image) {
+    return findings.get(new Finding(check, image));
+  }
+
+  /** Returns what all rules together make of an image; null if none has looked at it. */
+  @Nullable Status overall(String image) {
+    Status status = statuses.get(image);
+    if (status == null
+        && unexamined.getOrDefault(image, List.of()).stream()
+            .anyMatch(BooleanSupplier::getAsBoolean)) {
+      return Status.PASS;
+    }
+    return status;
+  }
+
+  void annotate(String image, Status status) {
+    String word = status == Status.PASS ? "pass" : status == Status.SKIP ? "skip" : "fail";
+    annotation.merge(
+        image,
+        word,
+        (earlier, later) -> earlier.equals("fail") || later.equals("skip") ? earlier : later);
+  }
+
+  String annotationValue() {
+    ObjectNode images = Json.object();
+    annotation.forEach(images::put);
+    return JsonText.write(images);
+  }
+
+  /** Notes why a rule could not verify at all. */
+  void noteTrouble(RuleBody rule, String message) {
+    troubles.put(rule, message);
+  }
+
+  @Nullable String trouble(RuleBody rule) {
+    return troubles.get(rule);
+  }
+
+  // One rule's pass verifies the image; another's failure denies, or not, by that rule's action.
+  private static Status weightier(Status earlier, Status later) {
+    return earlier == Status.PASS || later == Status.SKIP ? earlier : later;
+  }
+}

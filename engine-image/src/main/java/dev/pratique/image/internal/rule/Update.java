@@ -1,0 +1,120 @@
+package dev.pratique.image.internal.rule;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Operation;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.image.FoundImage;
+import dev.pratique.internal.image.ImageExtractor;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.Scope;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an UPDATE leaves as it was. Both passes go by this, so that neither refuses an object which
+ * the other has left alone. Not thread-safe.
+ */
+final class Update {
+  /** What is done about one image under one check. */
+  enum Treatment {
+    /** Verified and pinned, as on creation. */
+    NEW,
+    /** Admitted as it is: the rule applied to it before. */
+    CARRIED_OVER,
+    /** Skipped: it lacks its digest, but pinning it would start a rollout. */
+    TAG_KEPT
+  }
+
+  private final RuleContext context;
+  private final ImageExtractor extractor;
+  private final @Nullable JsonNode old;
+  private @Nullable List<FoundImage> oldImages;
+
+  Update(RuleContext context, ImageExtractor extractor) {
+    this.context = context;
+    this.extractor = extractor;
+    this.old =
+        context.subject().operation() == Operation.UPDATE
+            ? context.subject().request().oldObject()
+            : null;
+  }
+
+  /**
+   * Returns whether the request only lets go of an object that is being deleted. The new object's
+   * timestamp proves nothing, since a client can send one.
+   */
+  boolean isRelease() {
+    if (old == null || !old.path("metadata").hasNonNull("deletionTimestamp")) {
+      return false;
+    }
+    JsonNode now = context.resource();
+    return finalizers(old).containsAll(finalizers(now))
+        && Json.equal(withoutBookkeeping(old), withoutBookkeeping(now));
+  }
+
+  Treatment treatment(ImageCheck check, FoundImage found, ImageCheck.Coverage coverage) {
+    if (old == null || !wasThere(old, found) || !wasCoveredAlike(old, check, found, coverage)) {
+      return Treatment.NEW;
+    }
+    if (!found.image().digest().isEmpty() || !check.verifiesDigest) {
+      return Treatment.CARRIED_OVER;
+    }
+    return Json.equal(workload(old), workload(context.resource()))
+        ? Treatment.TAG_KEPT
+        : Treatment.NEW;
+  }
+
+  private boolean wasThere(JsonNode before, FoundImage found) {
+    if (oldImages == null) {
+      try {
+        oldImages =
+            context.appliedToOldObject()
+                ? extractor.extract(before, context.environment())
+                : List.of();
+      } catch (EvaluationException e) {
+        oldImages = List.of();
+      }
+    }
+    return oldImages.stream()
+        .anyMatch(
+            earlier ->
+                earlier.text().equals(found.text())
+                    && earlier.key().equals(found.key())
+                    && earlier.group().equals(found.group()));
+  }
+
+  // A label that feeds the image patterns can bring an image into scope, like one in `match`.
+  private boolean wasCoveredAlike(
+      JsonNode before, ImageCheck check, FoundImage found, ImageCheck.Coverage coverage) {
+    try {
+      Scope then = context.scope().withPath(List.of("request", "object"), before);
+      return check.coverage(found.image(), then) == coverage;
+    } catch (EvaluationException e) {
+      return false;
+    }
+  }
+
+  private static List<String> finalizers(JsonNode resource) {
+    return Json.texts(resource.path("metadata").path("finalizers"));
+  }
+
+  private static JsonNode withoutBookkeeping(JsonNode resource) {
+    return without(resource, "status")
+        .set(
+            "metadata",
+            without(resource.path("metadata"), "finalizers", "managedFields", "resourceVersion"));
+  }
+
+  private static JsonNode workload(JsonNode resource) {
+    ObjectNode rest = without(resource, "metadata", "status");
+    return resource.path("spec").isObject()
+        ? rest.set("spec", without(resource.get("spec"), "replicas"))
+        : rest;
+  }
+
+  private static ObjectNode without(JsonNode object, String... fields) {
+    return Json.shallowCopy(object).remove(List.of(fields));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.pratique.image.internal.rule;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.Action;
+import dev.pratique.Explanation;
+import dev.pratique.Status;
+import dev.pratique.Violation;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.RuleContext;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The validating pass of one rule on one request: {@code verifyDigest} and {@code required}. */
+final class ValidatePass {
+  private static final Outcome VERIFIED = Outcome.pass("image verified");
+
+  private record Failure(ImageCheck check, String message, Violation violation) {}
+
+  private final RuleContext context;
+  private final Ledger ledger;
+  private final List<Failure> failures = new ArrayList<>();
+  private final Set<String> skipped = new LinkedHashSet<>();
+  private boolean anyPassed;
+
+  ValidatePass(RuleContext context) {
+    this.context = context;
+    this.ledger = Ledger.of(context);
+  }
+
+  Outcome run(List<Target> targets) {
+    for (Target target : targets) {
+      if (target.coverage() != ImageCheck.Coverage.OUTSIDE) {
+        check(target);
+      }
+    }
+    if (!failures.isEmpty()) {
+      return failed();
+    }
+    if (skipped.isEmpty()) {
+      return VERIFIED;
+    }
+    String images = ", skipped images: " + String.join(" ", skipped);
+    return anyPassed
+        ? Outcome.pass("image verified" + images)
+        : Outcome.skip("image skipped" + images);
+  }
+
+  private void check(Target target) {
+    ImageCheck check = target.check();
+    String image = target.image().reference();
+    if (target.treatment() == Update.Treatment.CARRIED_OVER) {
+      anyPassed = true;
+    } else if (target.treatment() == Update.Treatment.TAG_KEPT) {
+      skipped.add(image);
+    } else if (check.verifiesDigest && target.image().digest().isEmpty()) {
+      fail(target, "missing digest for " + image, null);
+    } else if (check.isRequired) {
+      Outcome own = ledger.finding(check, image);
+      Status status = own != null ? own.status() : check.hasDemands ? null : ledger.overall(image);
+      if (status == Status.PASS) {
+        anyPassed = true;
+      } else if (status == Status.SKIP) {
+        skipped.add(image);
+      } else {
+        fail(target, unverified(image, status), own);
+      }
+    }
+  }
+
+  // The annotation only chooses between Kyverno's two wordings.
+  private String unverified(String image, @Nullable Status status) {
+    JsonNode annotations = context.resource().path("metadata").path("annotations");
+    return status == null && !annotations.isEmpty() && !annotations.has(Ledger.ANNOTATION)
+        ? "image is not verified"
+        : "unverified image " + image;
+  }
+
+  private void fail(Target target, String message, @Nullable Outcome cause) {
+    String reason = cause == null ? message : cause.message();
+    failures.add(new Failure(target.check(), message, new ImageViolation(target, reason)));
+    context.environment().trace().step(Explanation.Kind.IMAGE, "%v", TextNode.valueOf(reason));
+  }
+
+  /** Gives one result, or one for each action if the entries differ in that. */
+  private Outcome failed() {
+    Map<Action, List<Failure>> byAction = new TreeMap<>();
+    for (Failure failure : failures) {
+      Action action = Objects.requireNonNullElse(failure.check.action, context.action());
+      byAction.computeIfAbsent(action, key -> new ArrayList<>()).add(failure);
+    }
+    List<Outcome> outcomes = new ArrayList<>();
+    byAction.forEach(
+        (action, alike) ->
+            outcomes.add(
+                Outcome.fail(
+                        alike.stream()
+                            .map(Failure::message)
+                            .distinct()
+                            .collect(Collectors.joining("; ")))
+                    .withViolations(alike.stream().map(Failure::violation).toList())
+                    .withAction(action)));
+    return Outcome.all(outcomes);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.pratique.image.internal.rule;
+
+import dev.pratique.EvaluationOptions;
+import dev.pratique.Operation;
+import dev.pratique.Phase;
+import dev.pratique.image.internal.verify.Inspector;
+import dev.pratique.internal.budget.AbortException;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.image.FoundImage;
+import dev.pratique.internal.image.ImageExtractor;
+import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.RuleBody;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.variable.TemplateCompiler;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A rule with {@code verifyImages}. Immutable. */
+public final class VerifyImagesRule implements RuleBody {
+  private static final Outcome RELEASED =
+      Outcome.skip("the resource is being deleted, and the request changes none of its content");
+
+  private final Inspector inspector;
+  private final ImageExtractor extractor;
+  private final List<ImageCheck> checks;
+
+  public VerifyImagesRule(Field rule, TemplateCompiler templates, Inspector inspector) {
+    this.inspector = inspector;
+    this.extractor = ImageExtractor.compile(rule.get("imageExtractors"), templates);
+    this.checks =
+        rule.get("verifyImages").elements().stream()
+            .map(entry -> new ImageCheck(entry, rule, templates))
+            .toList();
+  }
+
+  @Override
+  public boolean concerns(RuleContext context) {
+    if (context.subject().operation() == Operation.DELETE) {
+      return false;
+    }
+    try {
+      return !candidates(context).isEmpty();
+    } catch (EvaluationException e) {
+      // Evaluating reports a malformed image, unless the object is on its way out.
+      return true;
+    }
+  }
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    Update update = new Update(context, extractor);
+    if (update.isRelease()) {
+      return RELEASED;
+    }
+    List<Target> targets = targets(context, update);
+    if (targets.isEmpty()) {
+      return Outcome.none();
+    }
+    return context.isMutating() ? verify(targets, context) : validate(targets, context);
+  }
+
+  private Outcome verify(List<Target> targets, RuleContext context) {
+    try {
+      return new VerifyPass(inspector, context).run(targets);
+    } catch (AbortException | EvaluationException e) {
+      Ledger.of(context).noteTrouble(this, String.valueOf(e.getMessage()));
+      throw e;
+    }
+  }
+
+  private Outcome validate(List<Target> targets, RuleContext context) {
+    Outcome outcome = new ValidatePass(context).run(targets);
+    String trouble = Ledger.of(context).trouble(this);
+    // A validating call on its own drops the results of the verification that it ran.
+    EvaluationOptions options = context.environment().options();
+    boolean unreported = !options.phases().contains(Phase.MUTATE) && !options.isBackgroundScan();
+    return trouble != null && unreported && outcome.parts() != null
+        ? Outcome.all(List.of(Outcome.error(trouble), outcome))
+        : outcome;
+  }
+
+  private List<FoundImage> candidates(RuleContext context) {
+    List<FoundImage> candidates = new ArrayList<>();
+    for (FoundImage found : extractor.extract(context.resource(), context.environment())) {
+      for (ImageCheck check : checks) {
+        if (check.mayCover(found.image())) {
+          candidates.add(found);
+          break;
+        }
+      }
+    }
+    return candidates;
+  }
+
+  /** Pairs each check with each image that any check is about, as Kyverno does. */
+  private List<Target> targets(RuleContext context, Update update) {
+    List<FoundImage> images;
+    try {
+      images = candidates(context);
+    } catch (EvaluationException e) {
+      throw new EvaluationException("failed to extract images: " + e.getMessage());
+    }
+    List<Target> targets = new ArrayList<>();
+    Set<String> covered = new HashSet<>();
+    for (ImageCheck check : checks) {
+      for (FoundImage found : images) {
+        ImageCheck.Coverage coverage = check.coverage(found.image(), context.scope());
+        boolean outside = coverage == ImageCheck.Coverage.OUTSIDE;
+        if (!outside) {
+          covered.add(found.pointer());
+        }
+        targets.add(
+            new Target(
+                check,
+                found,
+                coverage,
+                outside ? Update.Treatment.NEW : update.treatment(check, found, coverage)));
+      }
+    }
+    targets.removeIf(target -> !covered.contains(target.found().pointer()));
+    return targets;
+  }
+}

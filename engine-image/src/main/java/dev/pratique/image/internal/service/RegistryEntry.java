@@ -1,0 +1,124 @@
+package dev.pratique.image.internal.service;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.image.ImageSettings;
+import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.verify.ImageData;
+import dev.pratique.image.internal.verify.Inspector;
+import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
+import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.GoText;
+import dev.pratique.internal.value.ImageReference;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.Query;
+import dev.pratique.internal.variable.Scope;
+import dev.pratique.internal.variable.Template;
+import dev.pratique.internal.variable.TemplateCompiler;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A context entry with {@code imageRegistry}. Immutable. */
+final class RegistryEntry {
+  private record Fetched(String image, JsonNode credentials) {}
+
+  private final String name;
+  private final String written;
+  private final Template reference;
+  private final Template credentials;
+  private final @Nullable Query query;
+  private final Inspector inspector;
+  private final ImageSettings settings;
+
+  RegistryEntry(
+      Field entry, TemplateCompiler templates, Inspector inspector, ImageSettings settings) {
+    this.name = entry.parent().get("name").text();
+    this.written = entry.get("reference").text();
+    this.reference = templates.compile(entry.get("reference"));
+    this.credentials = templates.compile(entry.get("imageRegistryCredentials"));
+    this.query =
+        entry.get("jmesPath").hasContent() ? templates.compileQuery(entry.get("jmesPath")) : null;
+    this.inspector = inspector;
+    this.settings = settings;
+  }
+
+  JsonNode load(Scope scope, RuleContext context) {
+    Fetched wanted = new Fetched(image(scope), credentials.render(scope));
+    JsonNode data =
+        context.shared(wanted, JsonNode.class, () -> fetch(wanted, context.environment()));
+    if (query == null) {
+      return data;
+    }
+    try {
+      return query.search(data, scope);
+    } catch (EvaluationException e) {
+      throw new EvaluationException(
+          "failed to apply JMESPath ("
+              + query.source()
+              + ") results to context entry "
+              + name
+              + ", error: "
+              + e.getMessage());
+    }
+  }
+
+  private String image(Scope scope) {
+    JsonNode image;
+    try {
+      image = reference.render(scope);
+    } catch (EvaluationException e) {
+      throw new EvaluationException(
+          "failed to substitute variables in context entry "
+              + name
+              + " "
+              + written
+              + ": "
+              + e.getMessage());
+    }
+    if (!image.isTextual()) {
+      throw new EvaluationException(
+          "invalid image reference " + GoText.value(image) + ", image reference must be a string");
+    }
+    return image.textValue();
+  }
+
+  private JsonNode fetch(Fetched wanted, Environment environment) {
+    Optional<JsonNode> given = settings.imageData(wanted.image);
+    if (given.isPresent()) {
+      ObjectNode data = Json.shallowCopy(given.get());
+      Optional.ofNullable(data.remove("config"))
+          .ifPresent(config -> data.set("configData", config));
+      Optional.ofNullable(data.remove("imageIndex"))
+          .ifPresent(index -> data.set("manifestList", index));
+      return data;
+    }
+    try {
+      ImageReference image =
+          ImageReference.parse(wanted.image, environment.settings().defaultRegistry());
+      ImageData data =
+          ImageData.fetch(inspector, image, wanted.credentials, Occasion.of(environment));
+      ObjectNode fields = data.commonFields(wanted.image, image);
+      fields.put(
+          "resolvedImage",
+          data.registry() + "/" + data.repository().name() + "@" + data.top().digest());
+      fields.set("configData", data.config());
+      return fields.set(
+          "manifestList", data.top().isIndex() ? data.top().json() : NullNode.getInstance());
+    } catch (ImageException | EvaluationException e) {
+      environment.budget().checkDeadline();
+      // Kyverno's message has these three layers.
+      String layer = "failed to fetch image descriptor: " + wanted.image + ", error: ";
+      throw new EvaluationException(
+          layer
+              + layer
+              + "failed to fetch image reference: "
+              + wanted.image
+              + ", error: "
+              + e.getMessage());
+    }
+  }
+}
