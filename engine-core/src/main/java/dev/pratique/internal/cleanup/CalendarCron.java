@@ -22,7 +22,7 @@ record CalendarCron(
 
   static Cron of(List<String> fields, ZoneId zone) {
     if (fields.size() != CronField.values().length) {
-      throw new IllegalArgumentException("it has " + fields.size() + " fields instead of 5");
+      throw new IllegalArgumentException("it needs 5 fields, not " + fields.size());
     }
     return new CalendarCron(
         CronField.MINUTE.parse(fields.get(0)),

@@ -99,6 +99,16 @@ final class MatchChecks {
     Field resources = filter.get("resources");
     Shapes.atMostOne(resources, NAMES, "list every name in `names`");
     SelectorChecks.check(resources.get("selector"));
+    for (Field kind : resources.get("kinds").elements()) {
+      reach
+          .likelyMeant(kind.text())
+          .ifPresent(
+              meant ->
+                  kind.warning(
+                      Code.UNKNOWN_KIND,
+                      "`" + kind.text() + "` is not a known kind",
+                      "try `" + meant + "`"));
+    }
     if (reach.isNamespaced()) {
       confine(resources, reach);
     }

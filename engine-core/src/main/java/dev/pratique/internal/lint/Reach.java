@@ -6,6 +6,7 @@ import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.spi.ApiResource;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Where a policy may act.
@@ -28,6 +29,21 @@ record Reach(String namespace, KindCatalog kinds) {
   boolean isClusterScoped(String kindSelector) {
     List<ApiResource> known = KindSelector.parse(kindSelector).map(this::resolve).orElse(List.of());
     return !known.isEmpty() && known.stream().noneMatch(ApiResource::isNamespaced);
+  }
+
+  /** Returns the known kind that an unknown one differs from only in case, or by being plural. */
+  Optional<String> likelyMeant(String kindSelector) {
+    return KindSelector.parse(kindSelector)
+        .filter(selector -> resolve(selector).isEmpty())
+        .flatMap(
+            selector -> kinds.all().stream().filter(kind -> resembles(selector, kind)).findFirst())
+        .map(ApiResource::kind);
+  }
+
+  private static boolean resembles(KindSelector selector, ApiResource kind) {
+    String written = selector.kind().toString();
+    return selector.group().matches(kind.group())
+        && (written.equalsIgnoreCase(kind.kind()) || written.equalsIgnoreCase(kind.plural()));
   }
 
   private List<ApiResource> resolve(KindSelector selector) {

@@ -116,6 +116,19 @@ class AssertRuleTest {
   }
 
   @Test
+  void readsContextEntriesAsBindingsAndLoadsNoOthers() {
+    String rule =
+        """
+        context:
+        - {name: wanted, variable: {jmesPath: request.object.spec.priority}}
+        - {name: unused, configMap: {name: absent, namespace: shop}}
+        validate: {assert: {object: {spec: {priority: ($wanted)}}}}
+        """;
+
+    assertThat(Fixtures.result(rule, POD).status()).isEqualTo(Status.PASS);
+  }
+
+  @Test
   void seesTheRestOfTheRequest() {
     String rule =
         """

@@ -50,8 +50,8 @@ class CronTest {
       delimiter = '|',
       textBlock =
           """
-          ''                  | it has 0 fields instead of 5
-          * * * * * *         | it has 6 fields instead of 5
+          ''                  | it needs 5 fields, not 0
+          * * * * * *         | it needs 5 fields, not 6
           60 * * * *          | `60` is no minute (0 to 59)
           * * L * *           | `L` is no day of the month (1 to 31)
           1,,2 * * * *        | `` is no minute (0 to 59)
