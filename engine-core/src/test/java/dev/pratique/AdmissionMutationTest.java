@@ -109,7 +109,11 @@ class AdmissionMutationTest {
 
   @Test
   void aPatchThatTheApiServerWouldRefuseIsNotSent() throws Exception {
-    String policy = policy("p", "failurePolicy: Ignore", label("a", "1"));
+    String policy =
+        policy(
+            "p",
+            "failurePolicy: Ignore",
+            label("a", "'{{ length(request.object.spec.containers) }}'"));
 
     JsonNode open =
         response(

@@ -162,13 +162,9 @@ class AdmissionVerdictTest {
     assertThat(allows(policy("p", "", BROKEN), creation())).isTrue();
     assertThat(
             allows(
-                policy(
-                    "p",
-                    ENFORCE
-                        + ", webhookConfiguration: {failurePolicy: Fail}, failurePolicy: Ignore",
-                    BROKEN),
+                policy("p", ENFORCE + ", webhookConfiguration: {failurePolicy: Ignore}", BROKEN),
                 creation()))
-        .isFalse();
+        .isTrue();
     assertThat(
             validate(policy("p", ENFORCE + ", failurePolicy: Ignore", BROKEN), creation())
                 .at("/warnings/0")

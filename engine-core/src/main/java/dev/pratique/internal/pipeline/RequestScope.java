@@ -3,7 +3,6 @@ package dev.pratique.internal.pipeline;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Operation;
-import dev.pratique.User;
 import dev.pratique.internal.image.ImageExtractor;
 import dev.pratique.internal.request.Subject;
 import dev.pratique.internal.variable.Scope;
@@ -62,8 +61,11 @@ final class RequestScope extends Scope {
     return images;
   }
 
-  private JsonNode serviceAccountPart(int index) {
-    String user = subject.request().user().map(User::name).orElse("");
+  private @Nullable JsonNode serviceAccountPart(int index) {
+    if (subject.request().user().isEmpty()) {
+      return null;
+    }
+    String user = subject.request().user().get().name();
     String[] parts =
         user.startsWith(SERVICE_ACCOUNT_PREFIX)
             ? user.substring(SERVICE_ACCOUNT_PREFIX.length()).split(":", -1)

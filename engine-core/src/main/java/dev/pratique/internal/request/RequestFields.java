@@ -69,7 +69,7 @@ final class RequestFields extends AbstractMap<String, JsonNode> {
       case "object" -> request.object() == null ? NullNode.getInstance() : subject.resource();
       case "oldObject" -> requireNonNullElse(request.oldObject(), NullNode.getInstance());
       case "operation" -> OPERATIONS.get(subject.operation().ordinal());
-      case "userInfo" -> userInfo();
+      case "userInfo" -> request.user().map(RequestFields::userInfo).orElse(null);
       case "roles" -> roles(User::roles);
       case "clusterRoles" -> roles(User::clusterRoles);
       default -> statedOrDerived(name);
@@ -103,24 +103,18 @@ final class RequestFields extends AbstractMap<String, JsonNode> {
     };
   }
 
-  private JsonNode userInfo() {
+  private static JsonNode userInfo(User user) {
     ObjectNode info = Json.object();
-    request
-        .user()
-        .ifPresent(
-            user -> {
-              if (!user.name().isEmpty()) {
-                info.put("username", user.name());
-              }
-              if (!user.uid().isEmpty()) {
-                info.put("uid", user.uid());
-              }
-              if (!user.groups().isEmpty()) {
-                info.set("groups", Json.array(user.groups()));
-              }
-              user.extra()
-                  .forEach((key, values) -> info.withObject("/extra").set(key, Json.array(values)));
-            });
+    if (!user.name().isEmpty()) {
+      info.put("username", user.name());
+    }
+    if (!user.uid().isEmpty()) {
+      info.put("uid", user.uid());
+    }
+    if (!user.groups().isEmpty()) {
+      info.set("groups", Json.array(user.groups()));
+    }
+    user.extra().forEach((key, values) -> info.withObject("/extra").set(key, Json.array(values)));
     return info;
   }
 
