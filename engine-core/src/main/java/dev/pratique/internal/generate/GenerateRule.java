@@ -1,8 +1,10 @@
 package dev.pratique.internal.generate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Explanation;
 import dev.pratique.ResourceChange;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Trace;
 import dev.pratique.internal.foreach.Loop;
 import dev.pratique.internal.rule.BackgroundBody;
 import dev.pratique.internal.rule.Outcome;
@@ -10,6 +12,7 @@ import dev.pratique.internal.rule.RuleBody;
 import dev.pratique.internal.rule.RuleContext;
 import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.Growth;
 import dev.pratique.internal.variable.Scope;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +54,7 @@ public final class GenerateRule implements BackgroundBody {
     for (Entry entry : entries) {
       try {
         if (entry.loop == null) {
-          changes.addAll(entry.generation.generate(context.scope(), context));
+          add(entry.generation.generate(context.scope(), context), changes, context);
         } else {
           generateForEach(entry.loop, entry.generation, context, changes, problems);
         }
@@ -62,6 +65,19 @@ public final class GenerateRule implements BackgroundBody {
     List<String> told = problems.subList(0, Math.min(problems.size(), MOST_PROBLEMS_TOLD));
     return (problems.isEmpty() ? PASS : Outcome.error(String.join("; ", told)))
         .withChanges(changes);
+  }
+
+  private static void add(
+      List<ResourceChange> made, List<ResourceChange> changes, RuleContext context) {
+    Trace trace = context.environment().trace();
+    for (ResourceChange change : made) {
+      Growth.charge(change.desired(), 0, context.environment().budget());
+      if (trace.isOn()) {
+        trace.noteValue(change.desired());
+        trace.step(Explanation.Kind.PATCH, "generates %v", change.desired());
+      }
+      changes.add(change);
+    }
   }
 
   private static void generateForEach(
@@ -78,7 +94,7 @@ public final class GenerateRule implements BackgroundBody {
       try {
         Scope scope = loop.enter(context.scope(), elements.get(i), i, context);
         if (loop.admits(scope)) {
-          changes.addAll(generation.generate(scope, context));
+          add(generation.generate(scope, context), changes, context);
         }
       } catch (EvaluationException e) {
         problems.add("failed to process " + i + " element: " + e.getMessage());

@@ -25,10 +25,15 @@ public final class StoredResources {
   }
 
   /**
-   * Returns the kinds that fit, each in its preferred version. One that is named in full need not
-   * be known to discovery. Throws {@link EvaluationException} if there is none.
+   * Returns the kinds that fit, each in its preferred version; an empty API version is any. One
+   * that is named in full need not be known to discovery. Throws {@link EvaluationException} if
+   * there is none.
    */
-  public List<ApiResource> kinds(Wildcard group, Wildcard version, Wildcard kind) {
+  public List<ApiResource> kinds(String anyApiVersion, String anyKind) {
+    boolean isOpen = anyApiVersion.isEmpty() || anyApiVersion.equals("*");
+    Wildcard group = Wildcard.of(isOpen ? "*" : KindCatalog.groupOf(anyApiVersion));
+    Wildcard version = Wildcard.of(isOpen ? "*" : KindCatalog.versionOf(anyApiVersion));
+    Wildcard kind = Wildcard.of(anyKind);
     KindCatalog catalog = environment.settings().kinds();
     if (group.isLiteral() && version.isLiteral() && kind.isLiteral()) {
       String apiVersion = group.toString().isEmpty() ? version.toString() : group + "/" + version;
@@ -59,15 +64,6 @@ public final class StoredResources {
           "no kind `" + kind + "` is known in group `" + group + "` and version `" + version + "`");
     }
     return found;
-  }
-
-  /** Like {@link #kinds(Wildcard, Wildcard, Wildcard)}; an empty API version stands for any. */
-  public List<ApiResource> kinds(String apiVersion, String kind) {
-    boolean isOpen = apiVersion.isEmpty() || apiVersion.equals("*");
-    return kinds(
-        Wildcard.of(isOpen ? "*" : KindCatalog.groupOf(apiVersion)),
-        Wildcard.of(isOpen ? "*" : KindCatalog.versionOf(apiVersion)),
-        Wildcard.of(kind));
   }
 
   /** Returns one resource; throws {@link EvaluationException} if it is not there. */

@@ -1,7 +1,7 @@
 package dev.pratique.internal.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.budget.Budget;
+import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.patch.StrategicMerge;
 import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.syntax.Field;
@@ -31,7 +31,7 @@ final class MergePatch extends Patch {
   }
 
   @Override
-  JsonNode patch(JsonNode resource, List<JsonNode> values, Budget budget) {
-    return merge.apply(resource, values, budget);
+  JsonNode patch(JsonNode resource, List<JsonNode> values, Environment environment) {
+    return merge.apply(resource, values, environment);
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.patch.JsonPatch;
 import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.syntax.Code;
@@ -70,7 +71,8 @@ final class OperationsPatch extends Patch {
   }
 
   @Override
-  JsonNode patch(JsonNode resource, List<JsonNode> values, Budget budget) {
+  JsonNode patch(JsonNode resource, List<JsonNode> values, Environment environment) {
+    Budget budget = environment.budget();
     JsonPatch patch = fixed;
     if (patch == null) {
       try {

@@ -1,8 +1,8 @@
 package dev.pratique.internal.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.rule.Outcome;
 import dev.pratique.internal.rule.RuleContext;
 import dev.pratique.internal.rule.Toolchain;
@@ -43,7 +43,7 @@ abstract class Patch implements Mutation {
 
   abstract List<JsonNode> substitute(Scope scope);
 
-  abstract JsonNode patch(JsonNode resource, List<JsonNode> values, Budget budget);
+  abstract JsonNode patch(JsonNode resource, List<JsonNode> values, Environment environment);
 
   @Override
   public final JsonNode apply(JsonNode resource, Scope scope, RuleContext context) {
@@ -55,7 +55,7 @@ abstract class Patch implements Mutation {
     }
     JsonNode patched;
     try {
-      patched = patch(resource, values, scope.environment().budget());
+      patched = patch(resource, values, scope.environment());
     } catch (EvaluationException e) {
       throw new EvaluationException("failed to patch resource: " + e.getMessage());
     }

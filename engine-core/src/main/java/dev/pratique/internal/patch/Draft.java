@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.patch.JsonPatch.Dialect;
+import dev.pratique.internal.value.Growth;
 import dev.pratique.internal.value.Json;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * changes something below it; later operations change that copy, which nobody else has seen.
  */
 final class Draft {
-  private static final int BYTES_PER_VALUE = 16;
   private static final String MISSING = "missing value";
 
   private final Set<JsonNode> copies = Collections.newSetFromMap(new IdentityHashMap<>(8));
@@ -80,7 +79,7 @@ final class Draft {
       throw doesNotApply("move", "from path", from);
     }
     detach(from);
-    chargeFor(value, path.keys().size());
+    Growth.charge(value, path.keys().size(), budget);
     insert("move", path, value, false);
   }
 
@@ -90,7 +89,7 @@ final class Draft {
     if (value == null) {
       throw doesNotApply("copy", "from path", from);
     }
-    chargeFor(value, path.keys().size());
+    Growth.charge(value, path.keys().size(), budget);
     // The value is about to be in two places, so no part of it may be changed in place any more.
     copies.clear();
     insert("copy", path, value, false);
@@ -155,7 +154,7 @@ final class Draft {
 
   private JsonNode writableParentOf(String operation, Pointer path, boolean create) {
     List<String> keys = path.keys();
-    checkDepth(keys.size());
+    Growth.checkDepth(keys.size(), budget);
     if (!root.isContainerNode()) {
       throw doesNotApply(operation, "path", path);
     }
@@ -199,7 +198,7 @@ final class Draft {
   }
 
   private ArrayNode padded(ArrayNode list, int size) {
-    budget.grow(BYTES_PER_VALUE * Math.max(0, (long) size - list.size()));
+    budget.grow(Growth.BYTES_PER_VALUE * Math.max(0, (long) size - list.size()));
     while (list.size() < size) {
       list.addNull();
     }
@@ -217,23 +216,6 @@ final class Draft {
             : Json.shallowCopy(container);
     copies.add(copy);
     return copy;
-  }
-
-  /** Sharing makes a copy free here, but whoever writes the document out pays for each. */
-  private void chargeFor(JsonNode value, int depth) {
-    checkDepth(depth);
-    budget.spend(1);
-    budget.grow(BYTES_PER_VALUE + (value.isTextual() ? value.textValue().length() : 0L));
-    for (JsonNode element : value) {
-      chargeFor(element, depth + 1);
-    }
-  }
-
-  private void checkDepth(int depth) {
-    int limit = budget.limits().depth();
-    if (depth > limit) {
-      throw new AbortException("the patch nests deeper than " + limit + " levels (limit: depth)");
-    }
   }
 
   private @Nullable JsonNode read(JsonNode parent, String key) {

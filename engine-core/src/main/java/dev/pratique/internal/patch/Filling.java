@@ -2,6 +2,7 @@ package dev.pratique.internal.patch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.budget.Budget;
+import dev.pratique.internal.environment.Trace;
 import dev.pratique.internal.pattern.Pattern;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,10 @@ final class Filling {
   private final List<JsonNode> values;
   private final @Nullable Pattern[] patterns;
   private final Budget budget;
+  private final Trace trace;
 
-  Filling(List<JsonNode> values, Budget budget) {
+  Filling(List<JsonNode> values, Budget budget, Trace trace) {
+    this.trace = trace;
     this.values = values;
     this.patterns = new Pattern[values.size()];
     this.budget = budget;
@@ -20,6 +23,10 @@ final class Filling {
 
   Budget budget() {
     return budget;
+  }
+
+  Trace trace() {
+    return trace;
   }
 
   JsonNode value(int hole) {

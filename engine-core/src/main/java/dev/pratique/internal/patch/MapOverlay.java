@@ -1,6 +1,9 @@
 package dev.pratique.internal.patch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.Explanation;
 import dev.pratique.internal.pattern.Pattern;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +23,20 @@ record MapOverlay(
   record Condition(Word key, @Nullable Function<Filling, Pattern> pattern, boolean isGlobal) {
     boolean isMet(@Nullable JsonNode map, Filling filling) {
       JsonNode value = map == null ? null : map.get(key.in(filling));
-      return value != null
-          && (pattern == null
-              || pattern.apply(filling).matches(Scalars.quoted(value), filling.budget()));
+      boolean isMet =
+          value != null
+              && (pattern == null
+                  || pattern.apply(filling).matches(Scalars.quoted(value), filling.budget()));
+      if (filling.trace().isOn()) {
+        filling
+            .trace()
+            .step(
+                Explanation.Kind.CONDITION,
+                isMet ? "the anchor %v is met by %v" : "the anchor %v is not met by %v",
+                TextNode.valueOf((isGlobal ? "<(" : "(") + key.text() + ")"),
+                value == null ? MissingNode.getInstance() : value);
+      }
+      return isMet;
     }
   }
 

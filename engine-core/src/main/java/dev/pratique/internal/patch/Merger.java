@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.value.GoText;
+import dev.pratique.internal.value.Growth;
 import dev.pratique.internal.value.Json;
 import java.util.HashSet;
 import java.util.List;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out an edit, copying only what it changes. */
 final class Merger {
-  private static final int BYTES_PER_VALUE = 16;
-
   private final Budget budget;
   private final boolean inForEach;
 
@@ -50,12 +49,10 @@ final class Merger {
       return null;
     }
     requireKind(present, present == null || present.isValueNode(), edit);
-    if (present == null) {
-      budget.grow(BYTES_PER_VALUE + (value.isTextual() ? value.textValue().length() : 0L));
-      return value;
-    }
+    Growth.charge(value, 0, budget);
     // As in Kyverno, a number or boolean that overwrites a text becomes a text.
-    return unlessEqual(present, present.isTextual() ? Scalars.quoted(value) : value);
+    return unlessEqual(
+        present, present != null && present.isTextual() ? Scalars.quoted(value) : value);
   }
 
   private JsonNode mergeMap(@Nullable JsonNode current, Edit.Fields edit, MergeSchema inherited) {
@@ -106,6 +103,7 @@ final class Merger {
       }
     }
     ArrayNode list = edit.toJson();
+    Growth.charge(list, 0, budget);
     for (Edit.Fitted fitted : edit.fitted()) {
       JsonNode element = merge(current.get(fitted.index()), fitted.edit(), MergeSchema.NONE, "");
       if (element != null) {

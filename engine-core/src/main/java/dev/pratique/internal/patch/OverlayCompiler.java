@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Limits;
 import dev.pratique.internal.budget.Budget;
+import dev.pratique.internal.environment.Trace;
 import dev.pratique.internal.patch.MapOverlay.Condition;
 import dev.pratique.internal.patch.MapOverlay.Member;
 import dev.pratique.internal.patch.Overlay.Word;
@@ -20,7 +21,7 @@ import java.util.function.Function;
 final class OverlayCompiler {
   private final Function<Field, Template> templates;
   private final List<Template> holes = new ArrayList<>();
-  private final Filling nothing = new Filling(List.of(), Budget.of(Limits.defaults()));
+  private final Filling nothing = new Filling(List.of(), Budget.of(Limits.defaults()), Trace.off());
 
   OverlayCompiler(Function<Field, Template> templates) {
     this.templates = templates;

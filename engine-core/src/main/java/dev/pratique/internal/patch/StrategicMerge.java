@@ -3,6 +3,7 @@ package dev.pratique.internal.patch;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.variable.Template;
 import java.util.List;
@@ -64,8 +65,9 @@ public final class StrategicMerge {
    *
    * @param values the rendered {@link #holes}
    */
-  public JsonNode apply(JsonNode resource, List<JsonNode> values, Budget budget) {
-    Edit edit = overlay.resolve(resource, new Filling(values, budget));
+  public JsonNode apply(JsonNode resource, List<JsonNode> values, Environment environment) {
+    Budget budget = environment.budget();
+    Edit edit = overlay.resolve(resource, new Filling(values, budget, environment.trace()));
     if (edit instanceof Edit.None) {
       return resource;
     }

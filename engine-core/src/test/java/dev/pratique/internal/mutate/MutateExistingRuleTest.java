@@ -117,6 +117,13 @@ class MutateExistingRuleTest {
   }
 
   @Test
+  void aNamedTargetHasToFitItsSelectorToo() {
+    String target = A1.replace("}", ", selector: {matchLabels: {t: %s}}}");
+    assertThat(names(decide(rule(target.formatted("x"), LABEL)))).containsExactly("a1");
+    assertThat(decide(rule(target.formatted("z"), LABEL)).results()).isEmpty();
+  }
+
+  @Test
   void aNameThatAVariableLeftNullDoesNotMeanAny() {
     Decision decision =
         decide(rule(A1.replace("a1", "'{{request.object.spec.zz || `null`}}'"), LABEL));

@@ -10,7 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Decision;
+import dev.pratique.EvaluationOptions;
 import dev.pratique.Fixtures;
+import dev.pratique.Limits;
+import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
@@ -118,6 +121,34 @@ class MutateRuleTest {
         .containsExactly(Status.PASS, Status.ERROR);
     assertThat(decision.results().get(1).denies()).isTrue();
     assertThat(decision.patchedResource()).isEqualTo(pod("m: text"));
+  }
+
+  @Test
+  void explainsWhichAnchorDecided() {
+    String rule = "mutate: {patchStrategicMerge: {spec: {(hostname): 'db*', a: 1}}}";
+    Decision decision =
+        compile(policy("Pod", rule))
+            .evaluate(
+                Request.create(pod("hostname: web")),
+                EvaluationOptions.defaults().withExplanation());
+    assertThat(decision.explanation().orElseThrow().toString())
+        .contains("the anchor \"(hostname)\" is not met by \"web\"");
+  }
+
+  @Test
+  void refusesToRepeatAValueBeyondTheOutputLimit() {
+    String rule =
+        "mutate: {patchStrategicMerge: {spec: {volumes: [{(name): '*', l: ['{{request.object.spec.a}}']}]}}}";
+    PolicyEngine engine =
+        PolicyEngine.builder().limits(Limits.defaults().withOutputSize(10_000)).build();
+    String spec = "{a: " + "x".repeat(1000) + ", volumes: [" + "{name: v}, ".repeat(20) + "]}";
+    assertThat(
+            compile(engine, policy("Pod", rule))
+                .evaluate(Request.create(pod(spec)))
+                .results()
+                .get(0)
+                .message())
+        .contains("(limit: outputSize)");
   }
 
   @Test

@@ -31,6 +31,7 @@ class JsonPatchTest {
           {}          | {'op':'add','path':'/a/b','value':1}      | {'a':{'b':1}}        |
           {'a':null}  | {'op':'add','path':'/a/-','value':1}      | {'a':[1]}            |
           {}          | {'op':'add','path':'/a/1/b','value':1}    | {'a':[null,{'b':1}]} |
+          {}          | {'op':'add','path':'/a~1b/c','value':1}   | {'a/b':{'c':1}}      |
           {'a':1}     | {'op':'add','path':'/a/b','value':1}      |                      |
           {'l':[1,2]} | {'op':'remove','path':'/l/-1'}            | {'l':[1]}            | {'l':[1]}
           {'l':[1]}   | {'op':'remove','path':'/l/1'}             | {'l':[1]}            |

@@ -1,13 +1,13 @@
 package dev.pratique.internal.patch;
 
 import static dev.pratique.Fixtures.yaml;
-import static dev.pratique.internal.patch.Trees.budget;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.environment.Settings;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.variable.TemplateCompiler;
@@ -177,6 +177,6 @@ class StrategicMergeTest {
   private static JsonNode merge(String patch, JsonNode resource) {
     Field field = Field.of(YamlManifests.single(patch), problem -> fail(problem.toString()));
     return StrategicMerge.compile(field, TEMPLATES::compile, false)
-        .apply(resource, List.of(), budget());
+        .apply(resource, List.of(), Environment.of(Settings.defaults()));
   }
 }
