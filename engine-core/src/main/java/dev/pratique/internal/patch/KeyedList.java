@@ -48,7 +48,11 @@ final class KeyedList {
     this.name = name;
     this.existing = new ArrayList<>(current.size());
     for (int i = 0; i < current.size(); i++) {
-      existing.add(new Slot(current.get(i)));
+      JsonNode element = current.get(i);
+      if (schema.isMerged() && !element.isObject() && !element.isNull()) {
+        throw new EvaluationException(Merger.wrongKind(Json.object(), element));
+      }
+      existing.add(new Slot(element));
     }
   }
 

@@ -145,6 +145,7 @@ class StrategicMergeTest {
           {a: [{(b): 1}]}                    | {a: x}   | failed to preProcess rule: wrong node kind
           {a: {$patch: drop}}                | {a: {}}  | unknown patch strategy 'drop'
           {containers: [{image: x}]}         | {}       | lacks the merge key `name`
+          {volumes: [{name: a}]}             | {volumes: [x]} | expected MappingNode but got ScalarNode
           {containers: [x]}                  | {}       | lacks the merge key `name`
           {a: [{name: x, $patch: delete}]}   | {a: [1]} | has no merge key
           """)
