@@ -80,7 +80,7 @@ public final class CoreProvider implements Provider {
 
   @Override
   public Request payloadRequest(Object document) {
-    Manifest manifest = YamlManifests.single(document);
+    Manifest manifest = YamlManifests.whole(document);
     return new ResourceRequest(
         Operation.CREATE,
         manifest.tree(),

@@ -9,6 +9,7 @@ import dev.pratique.PolicySet;
 import dev.pratique.PolicyStore;
 import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.rule.Toolchain;
 import java.util.List;
 
@@ -31,9 +32,11 @@ record Engine(Toolchain toolchain) implements PolicyEngine {
   @Override
   public JsonNode query(String expression, JsonNode input) {
     try {
-      // PENDING return toolchain.templates().expressions().compile(expression).search(input,
-      // Environment.of(toolchain.settings()));
-      throw new EvaluationException("not supported");
+      return toolchain
+          .templates()
+          .expressions()
+          .compile(expression)
+          .search(input, Environment.of(toolchain.settings()));
     } catch (EvaluationException | AbortException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }

@@ -23,7 +23,8 @@ final class DocumentBuffer {
   private final Limits limits;
   private final boolean cutsLists;
   private final Consumer<Manifests> parts;
-  private byte[] bytes = new byte[4096];
+  private final Words words = new Words();
+  private byte[] bytes = new byte[1024];
   private int size;
   private int firstLine = 1;
   private boolean isTooLarge;
@@ -108,7 +109,12 @@ final class DocumentBuffer {
     parts.accept(
         isTooLarge
             ? new Unreadable(Allowance.tooLarge(limits).in(file, firstLine))
-            : new DocumentText(file, firstLine, Arrays.copyOf(bytes, size), isPiece));
+            : new DocumentText(
+                file,
+                firstLine,
+                Arrays.copyOf(bytes, size),
+                isPiece ? DocumentText.Lists.PIECE : DocumentText.Lists.FLATTEN,
+                words));
     isTooLarge = false;
   }
 

@@ -17,8 +17,9 @@ final class DocumentSplitter {
   private static final int LOOKAHEAD = 256;
 
   private final InputStream in;
-  private final byte[] buffer;
+
   private final DocumentBuffer document;
+  private byte[] buffer = new byte[4 * LOOKAHEAD];
   private int position;
   private int end;
   private boolean isExhausted;
@@ -31,7 +32,7 @@ final class DocumentSplitter {
   DocumentSplitter(
       String file, InputStream in, Limits limits, boolean cutsLists, Consumer<Manifests> parts) {
     this.in = in;
-    this.buffer = new byte[BUFFER_SIZE];
+
     this.document = new DocumentBuffer(file, limits, cutsLists, parts);
   }
 
@@ -171,7 +172,9 @@ final class DocumentSplitter {
 
   private boolean lookAhead() throws IOException {
     if (end - position < LOOKAHEAD && !isExhausted) {
-      System.arraycopy(buffer, position, buffer, 0, end - position);
+      byte[] old = buffer;
+      buffer = end == old.length && end < BUFFER_SIZE ? new byte[4 * end] : old;
+      System.arraycopy(old, position, buffer, 0, end - position);
       end -= position;
       position = 0;
       while (end < LOOKAHEAD && !isExhausted) {

@@ -9,16 +9,26 @@ import java.util.function.Consumer;
 
 /** The text of one document, in UTF-8 with line feeds, not yet parsed. */
 final class DocumentText implements Manifests {
+  /** What becomes of a document's items. */
+  enum Lists {
+    FLATTEN,
+    KEEP,
+    /** The text is a piece of a long list, and may lack its kind. */
+    PIECE
+  }
+
   private final String file;
   private final int firstLine;
   private final byte[] bytes;
-  private final boolean isPieceOfList;
+  private final Lists lists;
+  private final Words words;
 
-  DocumentText(String file, int firstLine, byte[] bytes, boolean isPieceOfList) {
+  DocumentText(String file, int firstLine, byte[] bytes, Lists lists, Words words) {
+    this.words = words;
     this.file = file;
     this.firstLine = firstLine;
     this.bytes = bytes;
-    this.isPieceOfList = isPieceOfList;
+    this.lists = lists;
   }
 
   @Override
@@ -30,11 +40,17 @@ final class DocumentText implements Manifests {
       problems.accept(e.in(file, firstLine));
       return;
     }
-    if (isPieceOfList) {
+    if (lists == Lists.PIECE) {
       ListItem.forEach(manifest, documents);
+    } else if (lists == Lists.KEEP) {
+      documents.accept(manifest);
     } else if (!manifest.tree().isNull()) {
       ListItem.flatten(manifest, documents);
     }
+  }
+
+  Manifests unflattened() {
+    return new DocumentText(file, firstLine, bytes, Lists.KEEP, words);
   }
 
   /** Returns the document as it is, even if it is empty or a list. */
@@ -43,6 +59,12 @@ final class DocumentText implements Manifests {
   }
 
   private JsonNode parse(Limits limits) {
+    JsonNode plain =
+        Encodings.isSimple(bytes) ? new BlockParser(bytes, words, limits, false).document() : null;
+    return plain != null ? plain : parseAnything(limits);
+  }
+
+  private JsonNode parseAnything(Limits limits) {
     String text = Encodings.decode(bytes);
     JsonNode json = startsLikeJson(text) ? JsonParsing.parse(bytes, limits) : null;
     if (json != null) {

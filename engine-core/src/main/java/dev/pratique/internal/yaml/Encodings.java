@@ -63,6 +63,25 @@ final class Encodings {
     return text;
   }
 
+  /** Returns whether a text is valid UTF-8 whose only control character is the line feed. */
+  static boolean isSimple(byte[] bytes) {
+    for (byte c : bytes) {
+      if ((c < ' ' && c != '\n') || c == 0x7f) {
+        return c < 0 && new String(bytes, UTF_8).chars().allMatch(Encodings::isSimple);
+      }
+    }
+    return true;
+  }
+
+  private static boolean isSimple(int c) {
+    return c == '\n'
+        || !(Character.isISOControl(c)
+            || c == '\u2028'
+            || c == '\u2029'
+            || c == '\uFEFF'
+            || c >= '\uFFFD');
+  }
+
   /** Refuses the control characters that YAML forbids. */
   static void checkPrintable(String text) {
     for (int i = 0; i < text.length(); i++) {

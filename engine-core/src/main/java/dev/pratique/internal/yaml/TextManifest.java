@@ -99,6 +99,13 @@ final class TextManifest implements Manifest {
   }
 
   private Place places(String text) {
+    if (text.length() == bytes.length && Encodings.isSimple(bytes)) {
+      BlockParser parser = new BlockParser(bytes, new Words(), limits, true);
+      Place root = parser.document() == null ? null : parser.place();
+      if (root != null) {
+        return root;
+      }
+    }
     try {
       EventParser parser = new EventParser(DocumentText.forYamlParser(text), limits, true);
       parser.document();

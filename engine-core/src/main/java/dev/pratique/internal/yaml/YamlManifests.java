@@ -54,6 +54,27 @@ public final class YamlManifests implements ManifestFactory {
     }
   }
 
+  /** As {@link #single}, but a {@code List} kind stays one document. */
+  public static Manifest whole(Object document) {
+    Manifests source =
+        document instanceof String text
+            ? of(TEXT, text.getBytes(UTF_8))
+            : document instanceof byte[] bytes
+                ? of(TEXT, bytes)
+                : document instanceof Path file ? new FileManifests(List.of(file)) : null;
+    if (source == null) {
+      return single(document);
+    }
+    return only(
+        document instanceof Path ? document.toString() : TEXT,
+        (limits, documents, problems) ->
+            source.split(
+                limits,
+                part ->
+                    (part instanceof DocumentText text ? text.unflattened() : part)
+                        .read(limits, documents, problems)));
+  }
+
   /**
    * Returns the value of the first YAML or JSON document in a text, as it is; a null node if there
    * is none.

@@ -1,0 +1,5 @@
+/** Results as PolicyReport and OpenReports resources. */
+@NullMarked
+package dev.pratique.report;
+
+import org.jspecify.annotations.NullMarked;

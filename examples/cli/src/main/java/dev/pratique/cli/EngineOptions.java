@@ -1,0 +1,156 @@
+package dev.pratique.cli;
+
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
+import dev.pratique.image.DockerConfig;
+import dev.pratique.image.HttpRegistry;
+import dev.pratique.image.ImageSettings;
+import dev.pratique.spi.HostResolver;
+import dev.pratique.testkit.Scenario;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say under which circumstances policies run. */
+final class EngineOptions {
+  @Option(
+      names = {"-e", "--exception", "--exceptions"},
+      split = ",",
+      paramLabel = "PATH",
+      description = "Policy exceptions.")
+  private List<String> exceptions = new ArrayList<>();
+
+  @Option(
+      names = {"-f", "--values-file"},
+      paramLabel = "FILE",
+      description = "Values of variables, namespace labels and subresources.")
+  private @Nullable String valuesFile;
+
+  @Option(
+      names = {"-s", "--set"},
+      split = ",",
+      paramLabel = "NAME=VALUE",
+      description = "The value of a variable.")
+  private List<String> settings = new ArrayList<>();
+
+  @Option(
+      names = {"-u", "--userinfo"},
+      paramLabel = "FILE",
+      description = "The user, with groups and roles.")
+  private @Nullable String userInfo;
+
+  @Option(
+      names = "--context-file",
+      paramLabel = "FILE",
+      description = "Resources and image data that policies look up.")
+  private @Nullable String contextFile;
+
+  @Option(
+      names = {"--target-resource", "--target-resources"},
+      split = ",",
+      paramLabel = "PATH",
+      description = "Stored resources: mutation targets, clone sources, ConfigMaps.")
+  private List<String> targets = new ArrayList<>();
+
+  @Option(
+      names = "--parameter-resource",
+      split = ",",
+      paramLabel = "PATH",
+      description = "Parameters of admission policies.")
+  private List<String> parameters = new ArrayList<>();
+
+  @Option(
+      names = "--registry",
+      description = "Lets policies reach image registries, with Docker's credentials.")
+  private boolean registry;
+
+  @Option(
+      names = "--trusted-root",
+      paramLabel = "FILE",
+      description = "Sigstore's trusted_root.json, for keyless signatures.")
+  private @Nullable String trustedRoot;
+
+  @Option(names = "--resolve-hosts", description = "Lets is_external_url look up host names.")
+  private boolean resolveHosts;
+
+  /** Returns the paths of all files that these flags name. */
+  List<String> paths() {
+    List<String> paths = new ArrayList<>(exceptions);
+    paths.addAll(targets);
+    paths.addAll(parameters);
+    for (String file : new @Nullable String[] {valuesFile, userInfo, contextFile, trustedRoot}) {
+      if (file != null) {
+        paths.add(file);
+      }
+    }
+    return paths;
+  }
+
+  Scenario scenario(Inputs inputs) {
+    Scenario.Builder scenario = Scenario.builder();
+    if (valuesFile != null) {
+      scenario.values(inputs.open(valuesFile));
+    }
+    for (String setting : settings) {
+      int equals = setting.indexOf('=');
+      if (equals < 1) {
+        throw new CommandException("--set takes NAME=VALUE, but got `" + setting + "`");
+      }
+      scenario.value(setting.substring(0, equals).strip(), setting.substring(equals + 1).strip());
+    }
+    if (userInfo != null) {
+      scenario.userInfo(inputs.open(userInfo));
+    }
+    if (contextFile != null) {
+      scenario.context(inputs.open(contextFile));
+    }
+    if (!targets.isEmpty() || !parameters.isEmpty()) {
+      scenario.resources(inputs.open(targets)).resources(inputs.open(parameters));
+    }
+    return scenario.build();
+  }
+
+  /** Compiles the policies at these paths with the exceptions; there has to be at least one. */
+  PolicySet compile(Scenario scenario, Inputs inputs, List<String> paths, Manifests... more) {
+    PolicyEngine.Builder engine = PolicyEngine.builder().sources(scenario);
+    if (resolveHosts) {
+      engine.hostResolver(HostResolver.system());
+    }
+    if (registry || trustedRoot != null || !scenario.imageData().isEmpty()) {
+      Images.configure(engine, scenario, registry, trustedRoot);
+    }
+    List<String> all = new ArrayList<>(paths);
+    all.addAll(exceptions);
+    return PolicyLoader.requireAny(
+        PolicyLoader.load(engine.build(), inputs, all, more), inputs, paths);
+  }
+
+  /** Apart, so that a run without images loads none of their classes. */
+  private static final class Images {
+    static void configure(
+        PolicyEngine.Builder engine,
+        Scenario scenario,
+        boolean registry,
+        @Nullable String trustedRoot) {
+      ImageSettings.Builder images = ImageSettings.builder();
+      scenario.imageData().forEach(images::imageData);
+      if (registry) {
+        images
+            .registry(HttpRegistry.builder().allowPlainHttpOnLoopback().build())
+            .credentials(DockerConfig.fromEnvironment().withHelpers());
+        engine.executor(Executors.newCachedThreadPool(Workers::daemon));
+      }
+      try {
+        if (trustedRoot != null) {
+          images.trustedRoot(Inputs.path(trustedRoot));
+        }
+      } catch (IllegalArgumentException e) {
+        throw new CommandException("--trusted-root " + e.getMessage());
+      }
+      engine.extension(images.build());
+    }
+  }
+}

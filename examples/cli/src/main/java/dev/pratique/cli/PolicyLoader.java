@@ -1,0 +1,57 @@
+package dev.pratique.cli;
+
+import dev.pratique.Compilation;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
+import dev.pratique.testkit.PolicyDocuments;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Compiles the policies that arguments name, and prints their diagnostics. */
+final class PolicyLoader {
+  private static final int FILES_NAMED = 3;
+
+  private PolicyLoader() {}
+
+  /** Leaves out documents that are no policies, as Kyverno does, but says so. */
+  static PolicySet load(PolicyEngine engine, Inputs inputs, List<String> paths, Manifests... more) {
+    Set<String> others = new LinkedHashSet<>();
+    List<Manifests> sources = new ArrayList<>(List.of(more));
+    Manifests policies =
+        PolicyDocuments.among(inputs.open(paths), other -> others.add(other.position().file()));
+    AtomicBoolean isEmpty = new AtomicBoolean(true);
+    sources.add(
+        0,
+        (limits, documents, problems) ->
+            policies.read(limits, documents.andThen(found -> isEmpty.set(false)), problems));
+    Compilation compilation = engine.compile(sources.toArray(new Manifests[0]));
+    compilation.diagnostics().forEach(inputs::report);
+    if (!others.isEmpty()) {
+      inputs.note(
+          "left out documents that are not policies, in "
+              + String.join(", ", others.stream().limit(FILES_NAMED).toList())
+              + (others.size() > FILES_NAMED
+                  ? " and " + (others.size() - FILES_NAMED) + " more"
+                  : ""));
+    }
+    if (isEmpty.get() && !compilation.hasErrors()) {
+      throw noPolicy(paths);
+    }
+    return compilation.policies();
+  }
+
+  static PolicySet requireAny(PolicySet policies, Inputs inputs, List<String> paths) {
+    if (policies.policies().isEmpty() && inputs.errors().isEmpty()) {
+      throw noPolicy(paths);
+    }
+    return policies;
+  }
+
+  private static CommandException noPolicy(List<String> paths) {
+    return new CommandException("there is no policy in " + String.join(", ", paths));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.pratique.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pratique.Manifest;
+import dev.pratique.Manifests;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class OutputFilesTest extends Workspace {
+  private static final String GENERATE =
+      "generate: {apiVersion: v1, kind: ConfigMap, name: '{{request.object.metadata.name}}', namespace: default, data: {data: {a: b}}}";
+
+  private static List<String> contents(Manifests manifests) {
+    return manifests.read().stream()
+        .map(Manifest::tree)
+        .map(
+            tree ->
+                tree.get("kind").asText()
+                    + " "
+                    + tree.at("/metadata/name").asText()
+                    + " "
+                    + tree.at("/metadata/labels/team").asText("-"))
+        .toList();
+  }
+
+  @Test
+  void writesFilesAsKyvernoNamesThemAndReplacesOldOnes() {
+    Path pods = file("in/pods.yaml", pod("a", "1Gi") + pod("b", "1Gi"));
+    Path out = folder.resolve("in/out");
+    for (int i = 0; i < 2; i++) {
+      Run run =
+          Run.of(
+              "apply",
+              policy("label", LABEL),
+              policy("copy", GENERATE),
+              "-r",
+              pods.getParent(),
+              "-o",
+              out);
+      assertThat(run.out()).isEqualTo("\npass: 4, fail: 0, warn: 0, error: 0, skip: 0\n");
+    }
+    assertThat(out.toFile().list())
+        .containsExactlyInAnyOrder("a-mutated.yaml", "b-mutated.yaml", "copy-generated.yaml");
+    assertThat(contents(Manifests.of(out)))
+        .containsExactly("Pod a none", "Pod b none", "ConfigMap a -", "ConfigMap b -");
+  }
+
+  @Test
+  void writesOneFileOrStandardOutput() {
+    String input = pod("a", "1Gi") + "{kind: Service, metadata: {name: s}}";
+    Run.withInput(
+        input, "apply", policy("label", LABEL), "-r", "-", "-o", folder.resolve("new/all.yaml"));
+    assertThat(contents(Manifests.of(folder.resolve("new/all.yaml"))))
+        .containsExactly("Pod a none", "Service s -");
+    Run piped = Run.withInput(input, "apply", policy("label", LABEL), "-r", "-", "--stdin");
+    assertThat(contents(Manifests.text(piped.out()))).containsExactly("Pod a none", "Service s -");
+    assertThat(piped.err()).contains("pass: 1");
+    assertThat(Run.withInput(input, "apply", policy("label", LABEL), "-r", "-").out())
+        .startsWith("# mutated: default/Pod/a\n")
+        .contains("team: none")
+        .doesNotContain("Service");
+  }
+
+  @Test
+  void aNameCannotLeadOutOfTheFolder() {
+    Run.withInput(
+        pod("../up", "1Gi"),
+        "apply",
+        policy("label", LABEL),
+        "-r",
+        "-",
+        "-o",
+        folder.resolve("out"));
+    assertThat(folder.resolve("out").toFile().list()).containsExactly(".._up-mutated.yaml");
+  }
+
+  @Test
+  void neverOverwritesAnInput() {
+    Path pods = file("pods.yaml", pod("a", "1Gi"));
+    Run run = Run.of("apply", policy("label", LABEL), "-r", pods, "-o", pods);
+    assertThat(relative(run.err()))
+        .isEqualTo("error: --output would overwrite the input pods.yaml\n");
+    assertThat(pods).hasContent(pod("a", "1Gi"));
+  }
+}

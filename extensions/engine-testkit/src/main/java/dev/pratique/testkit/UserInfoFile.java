@@ -1,0 +1,29 @@
+package dev.pratique.testkit;
+
+import static dev.pratique.testkit.StrictFields.entries;
+import static dev.pratique.testkit.StrictFields.only;
+import static dev.pratique.testkit.StrictFields.text;
+import static dev.pratique.testkit.StrictFields.texts;
+
+import dev.pratique.User;
+import dev.pratique.internal.syntax.Field;
+
+/** Reads Kyverno's {@code UserInfo} file. */
+final class UserInfoFile {
+  private UserInfoFile() {}
+
+  static User read(Field document) {
+    only(document, "apiVersion", "kind", "metadata", "roles", "clusterRoles", "userInfo");
+    Field info = only(document.get("userInfo"), "username", "uid", "groups", "extra");
+    User user =
+        User.named(text(info.get("username")))
+            .withUid(text(info.get("uid")))
+            .withGroups(texts(info.get("groups")))
+            .withRoles(texts(document.get("roles")))
+            .withClusterRoles(texts(document.get("clusterRoles")));
+    for (Field extra : entries(info.get("extra"))) {
+      user = user.withExtra(extra.key(), texts(extra));
+    }
+    return user;
+  }
+}
