@@ -54,7 +54,7 @@ class CompilationTest {
       delimiter = '|',
       value = {
         "validate: {cel: {expressions: [{expression: 'true'}]}}|engine-cel",
-        "verifyImages: [{imageReferences: ['*'], required: false}]|engine-image"
+        "verifyImages: [{imageReferences: ['*'], mutateDigest: false}]|engine-image"
       })
   void aRuleThatNeedsAnExtensionNamesTheArtifact(String rule, String artifact) {
     assertThat(Fixtures.diagnostics(Fixtures.policy("Pod", rule)))

@@ -18,6 +18,7 @@ import static dev.pratique.image.Policies.verifying;
 import static dev.pratique.image.Policies.with;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Compilation;
@@ -217,10 +218,10 @@ class VerifyImagesTest {
   @Test
   void aCountThatCannotBeMetIsNoPass() {
     signer.sign(TAG);
-    assertThat(verdict("'attestors':[{'count':2,'entries':[" + key(signer) + "]}]"))
-        .startsWith("fail")
-        .endsWith("needs 2 entries but has 1");
-    assertThat(verdict("'attestors':[{'entries':[]}]")).startsWith("fail");
+    assertThatThrownBy(() -> verdict("'attestors':[{'count':2,'entries':[" + key(signer) + "]}]"))
+        .hasMessageContaining("`count` is more than the number of entries");
+    assertThatThrownBy(() -> verdict("'attestors':[{'entries':[]}]"))
+        .hasMessageContaining("the attestors have no `entries`");
   }
 
   @Test
@@ -401,7 +402,9 @@ class VerifyImagesTest {
     assertThat(diagnostics("attestors: [{entries: [{keyless: {rekor: {url: x}}}]}]"))
         .containsExactly(
             "warning missing-field 12:32 this attestor names no signer, so anybody's keyless signature satisfies it (give `keys`, `certificates`, or `keyless` with a `subject`)");
-    assertThat(diagnostics("attestors: [{entries: [{attestor: {entry: []}}]}]"))
+    assertThat(
+            diagnostics(
+                "attestors: [{entries: [{attestor: {entry: [], entries: [{keys: {secret: {name: a, namespace: b}}}]}}]}]"))
         .containsExactly(
             "error unknown-field 12:44 `entry` is not a field of a nested attestor (use count, entries)");
     assertThat(diagnostics("mutateDigest: true"))

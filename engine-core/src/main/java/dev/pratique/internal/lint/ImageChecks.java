@@ -4,7 +4,7 @@ import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
 import java.util.List;
 
-/** Checks how {@code verifyImages} fits its rule and policy; engine-image checks the attestors. */
+/** Checks {@code verifyImages}. */
 final class ImageChecks {
   private ImageChecks() {}
 
@@ -24,10 +24,17 @@ final class ImageChecks {
             "an image reference",
             "use a wildcard, and narrow it with `preconditions`");
       }
+      if (!verification.get("image").hasContent()) {
+        Shapes.require(
+            verification, "imageReferences", "the entry", "write `[\"*\"]` for all images");
+      }
+      boolean isNotary = verification.get("type").text().equals("Notary");
+      AttestorChecks.check(verification.get("attestors"), isNotary);
       if (verification.get("mutateDigest").booleanOr(true)) {
         pinning(verification, action, extractors);
       }
       for (Field attestation : verification.get("attestations").elements()) {
+        AttestorChecks.check(attestation.get("attestors"), isNotary);
         if (attestation.get("predicateType").hasContent()) {
           attestation
               .get("predicateType")

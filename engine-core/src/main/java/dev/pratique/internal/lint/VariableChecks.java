@@ -88,6 +88,7 @@ final class VariableChecks {
   static boolean mentionsUser(JsonNode value, TemplateCompiler templates) {
     if (value.isTextual()) {
       return value.textValue().contains("{{")
+          && USER_VARIABLES.stream().anyMatch(value.textValue()::contains)
           && templates.variablesIn(value.textValue()).stream()
               .anyMatch(expression -> userVariableIn(expression) != null);
     }
