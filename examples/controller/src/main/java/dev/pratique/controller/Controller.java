@@ -1,0 +1,151 @@
+package dev.pratique.controller;
+
+import dev.pratique.Deadline;
+import dev.pratique.PolicyEngine;
+import dev.pratique.image.DockerConfig;
+import dev.pratique.image.HttpRegistry;
+import dev.pratique.image.ImageSettings;
+import dev.pratique.kubernetes.AdmissionEndpoint;
+import dev.pratique.kubernetes.Cluster;
+import dev.pratique.kubernetes.Exclusions;
+import dev.pratique.kubernetes.LeaderElection;
+import dev.pratique.kubernetes.PolicyWatcher;
+import dev.pratique.kubernetes.Reconcilers;
+import dev.pratique.kubernetes.WebhookRegistration;
+import dev.pratique.source.HttpCalls;
+import dev.pratique.spi.HostResolver;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the library's parts together, and starts and stops them in the order that loses no call. */
+final class Controller {
+  private static final Logger LOG = System.getLogger(Controller.class.getName());
+
+  private final Options options;
+  private final KubernetesClient client;
+  private final Cluster cluster;
+  private final Exclusions exclusions;
+  private final PolicyWatcher policies;
+  private final Reconcilers reconcilers;
+  private final Certificates certificates;
+  private final WebhookRegistration registration;
+  private final WebServer server;
+  private volatile @Nullable LeaderElection election;
+
+  Controller(Options options) {
+    this.options = options;
+    WebhookRegistration address =
+        options.url == null
+            ? WebhookRegistration.atService(options.namespace, options.service, 443)
+            : WebhookRegistration.atUrl(options.url);
+    client = client(options);
+    certificates = Certificates.of(options, client);
+    registration = address.withCaBundle(() -> certificates.current().authority());
+    cluster = Cluster.open(client);
+    exclusions = exclusions(options);
+    PolicyEngine engine = engine(options, cluster);
+    policies =
+        options.policies == null
+            ? PolicyWatcher.ofCluster(cluster, engine)
+            : PolicyWatcher.ofFolder(options.policies, engine);
+    reconcilers =
+        Reconcilers.builder(cluster, policies, exclusions)
+            .resync(Duration.ofSeconds(options.resyncSeconds))
+            .build();
+    AdmissionEndpoint endpoint =
+        AdmissionEndpoint.builder(policies, exclusions)
+            .reconcilers(reconcilers)
+            .maxConcurrentRequests(options.maxRequests)
+            .maxBodySize(options.maxBodyBytes)
+            .build();
+    Metrics metrics = new Metrics(policies, () -> election != null && election.isLeader());
+    server =
+        new WebServer(
+            WebServer.Webhooks.of(endpoint), policies::isLoaded, metrics, options.maxRequests);
+  }
+
+  void start() throws Exception {
+    server.start();
+    if (options.healthListen != null) {
+      server.listen(Options.address(options.healthListen));
+    }
+    InetSocketAddress address = Options.address(options.listen);
+    certificates.follow(server::present);
+    // A balancer that does not ask for readiness should not find an open port too early.
+    policies.awaitLoaded(Duration.ofSeconds(20));
+    server.listenWithTls(address);
+    election =
+        LeaderElection.start(
+            cluster,
+            options.namespace,
+            "pratique",
+            Duration.ofSeconds(options.leaseSeconds),
+            List.of(() -> registration.start(cluster, policies, exclusions), reconcilers::start));
+    LOG.log(Level.INFO, "listening on {0}", options.listen);
+  }
+
+  void stop() {
+    LeaderElection standing = election;
+    if (standing != null) {
+      LOG.log(Level.INFO, "draining");
+      server.turnUnready();
+      Deadline drained = Deadline.after(Duration.ofSeconds(options.drainSeconds));
+      standing.close();
+      server.stop(drained.remaining());
+      reconcilers.close();
+      LOG.log(Level.INFO, "stopped");
+    }
+  }
+
+  private static KubernetesClient client(Options options) {
+    if (options.kubeconfig != null && !Files.isRegularFile(options.kubeconfig)) {
+      throw new IllegalArgumentException(options.kubeconfig + ": no such file");
+    }
+    Config config =
+        options.kubeconfig == null
+            ? Config.autoConfigure(null)
+            : Config.fromKubeconfig(options.kubeconfig.toFile());
+    // Pauses double five times, so a watch resumes within eight seconds of the API server.
+    config.setWatchReconnectInterval(250);
+    config.setRequestRetryBackoffLimit(4);
+    return new KubernetesClientBuilder().withConfig(config).build();
+  }
+
+  private static Exclusions exclusions(Options options) {
+    Exclusions exclusions =
+        Exclusions.forControllerIn(options.namespace).withNamespaces(options.excludedNamespaces);
+    return options.resourceFilters == null
+        ? exclusions
+        : exclusions.withResourceFilters(options.resourceFilters);
+  }
+
+  private static PolicyEngine engine(Options options, Cluster cluster) {
+    ImageSettings.Builder images =
+        ImageSettings.builder()
+            .registry(HttpRegistry.builder().allowPlainHttpOnLoopback().build())
+            .credentials(DockerConfig.fromEnvironment())
+            .secretsNamespace(options.namespace)
+            .cache(Runtime.getRuntime().maxMemory() / 16, Duration.ofHours(1));
+    if (options.trustedRoot != null) {
+      images.trustedRoot(options.trustedRoot);
+    }
+    HttpCalls.Builder calls = HttpCalls.builder();
+    options.allowedUrls.forEach(calls::allow);
+    return PolicyEngine.builder()
+        .sources(cluster)
+        .serviceCalls(calls.build())
+        .hostResolver(HostResolver.system())
+        .extension(images.build())
+        .executor(Executors.newCachedThreadPool())
+        .build();
+  }
+}

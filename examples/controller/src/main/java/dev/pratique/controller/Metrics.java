@@ -1,0 +1,65 @@
+package dev.pratique.controller;
+
+import dev.pratique.kubernetes.PolicyWatcher;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.core.metrics.Histogram;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.function.BooleanSupplier;
+import java.util.function.DoubleSupplier;
+
+/** The controller's Prometheus metrics. */
+final class Metrics {
+  static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
+
+  private final PrometheusRegistry registry = new PrometheusRegistry();
+  private final Histogram calls =
+      Histogram.builder()
+          .name("pratique_admission_duration_seconds")
+          .help("Webhook calls, and how long they took")
+          .labelNames("webhook", "outcome")
+          .classicOnly()
+          .classicUpperBounds(.0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10)
+          .withoutExemplars()
+          .register(registry);
+
+  Metrics(PolicyWatcher policies, BooleanSupplier leading) {
+    Runtime jvm = Runtime.getRuntime();
+    gauge(
+        "pratique_policies",
+        "Policies in force",
+        () -> policies.isLoaded() ? policies.current().policies().size() : 0);
+    gauge(
+        "pratique_policies_refused",
+        "Documents that do not compile",
+        () -> policies.refused().size());
+    gauge(
+        "pratique_leader",
+        "1 on the replica that does the background work",
+        () -> leading.getAsBoolean() ? 1 : 0);
+    gauge("pratique_heap_used_bytes", "Heap in use", () -> jvm.totalMemory() - jvm.freeMemory());
+  }
+
+  private void gauge(String name, String help, DoubleSupplier value) {
+    GaugeWithCallback.builder()
+        .name(name)
+        .help(help)
+        .callback(sample -> sample.call(value.getAsDouble()))
+        .register(registry);
+  }
+
+  void answered(String path, String outcome, long nanos) {
+    // The rest of such a path is the caller's choice, and would make a series for each.
+    int own = path.indexOf("/finegrained/");
+    calls.labelValues(own < 0 ? path : path.substring(0, own), outcome).observe(nanos / 1e9);
+  }
+
+  ByteBuffer scrape() throws IOException {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    PrometheusTextFormatWriter.create().write(text, registry.scrape());
+    return ByteBuffer.wrap(text.toByteArray());
+  }
+}

@@ -1,0 +1,164 @@
+package dev.pratique.controller;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pratique.Deadline;
+import dev.pratique.testing.Programs;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** The controller in a JVM of its own, which can be stopped, killed and started again. */
+final class Replica implements AutoCloseable {
+  final int port;
+  private final int healthPort = freePort();
+  private final List<String> options;
+  private final List<String> launcher = new ArrayList<>();
+  private final List<String> jvmOptions =
+      new ArrayList<>(List.of("-Xmx128m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"));
+  private final Path log;
+  private Process process;
+
+  Replica(int port, List<String> options) {
+    this.port = port;
+    this.options = options;
+    try {
+      this.log = Files.createTempFile("replica", ".log");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Holds the whole process, compiler and collector included, to one core. */
+  Replica onOneCore() throws IOException {
+    String taskset = Programs.find("taskset").toString();
+    String allowed =
+        Files.readAllLines(Path.of("/proc/self/status")).stream()
+            .filter(line -> line.startsWith("Cpus_allowed_list"))
+            .findFirst()
+            .orElseThrow();
+    launcher.addAll(List.of(taskset, "-c", allowed.replaceAll("\\D*(\\d+).*", "$1")));
+    return this;
+  }
+
+  Replica start() {
+    List<String> command = new ArrayList<>(launcher);
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(jvmOptions);
+    if (launcher.isEmpty()) {
+      command.add("-XX:TieredStopAtLevel=1");
+    }
+    String jar = System.getProperty("pratique.controller.jar", "");
+    command.addAll(
+        jar.isEmpty()
+            ? List.of("-cp", System.getProperty("java.class.path"), Main.class.getName())
+            : List.of("-jar", jar));
+    command.addAll(
+        List.of("--listen=127.0.0.1:" + port, "--health-listen=127.0.0.1:" + healthPort));
+    command.addAll(options);
+    try {
+      ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+      builder.environment().put("DOCKER_CONFIG", log + ".none");
+      process = builder.redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())).start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return this;
+  }
+
+  Replica awaitReady() {
+    Deadline deadline = Deadline.after(Duration.ofMinutes(2));
+    while (status("/readyz") != 200) {
+      if (!process.isAlive() || deadline.isExpired()) {
+        throw new AssertionError("the controller did not become ready\n" + log());
+      }
+      pause(100);
+    }
+    return this;
+  }
+
+  /** Returns the HTTP status of a probe with the shipped timeout; 0 if there is no answer. */
+  int status(String path) {
+    try {
+      HttpURLConnection probe = probe(path);
+      int status = probe.getResponseCode();
+      probe.disconnect();
+      return status;
+    } catch (IOException e) {
+      return 0;
+    }
+  }
+
+  String metrics() {
+    try (InputStream in = probe("/metrics").getInputStream()) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  boolean isLeader() {
+    return metrics().contains("pratique_leader 1.0");
+  }
+
+  private HttpURLConnection probe(String path) throws IOException {
+    URI url = URI.create("http://127.0.0.1:" + healthPort + path);
+    HttpURLConnection probe = (HttpURLConnection) url.toURL().openConnection();
+    probe.setConnectTimeout(5000);
+    probe.setReadTimeout(5000);
+    return probe;
+  }
+
+  /** Sends SIGTERM, and waits for the end. */
+  void terminate() {
+    process.destroy();
+    process.onExit().orTimeout(60, TimeUnit.SECONDS).join();
+  }
+
+  /** Sends SIGKILL. */
+  void kill() {
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  String log() {
+    try {
+      return Files.readString(log);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static int freePort() {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static void pause(long millis) {
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+  }
+
+  @Override
+  public void close() {
+    kill();
+    if (Boolean.getBoolean("pratique.showLogs")) {
+      System.out.println(log());
+    }
+    log.toFile().delete();
+  }
+}

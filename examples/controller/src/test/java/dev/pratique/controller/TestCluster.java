@@ -1,0 +1,223 @@
+package dev.pratique.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.pratique.Deadline;
+import dev.pratique.Manifests;
+import dev.pratique.testing.ControlPlane;
+import dev.pratique.testing.Corpus;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
+/** A control plane with Kyverno's CRDs and the shipped RBAC, and an administrator's way into it. */
+final class TestCluster implements AutoCloseable {
+  static final ObjectMapper JSON = new ObjectMapper();
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  /** What the API server answered. */
+  record Reply(int code, JsonNode body) {
+    boolean succeeded() {
+      return code / 100 == 2;
+    }
+
+    String message() {
+      return body.path("message").asText();
+    }
+  }
+
+  final ControlPlane plane;
+  final KubernetesClient admin;
+  private final Path controllerKubeconfig;
+  private final List<Replica> replicas = new CopyOnWriteArrayList<>();
+
+  TestCluster() {
+    Path crds = Corpus.path("crds");
+    plane = ControlPlane.startWithControllers();
+    plane.kubectl("create", "-R", "-f", crds.toString());
+    plane.kubectl("apply", "-f", "deploy/rbac.yaml");
+    plane.kubectl("wait", "--for=condition=Established", "--timeout=90s", "crd", "--all");
+    controllerKubeconfig =
+        plane.kubeconfig(plane.kubectl("create", "token", "pratique", "-n", "pratique"));
+    Config config = Config.fromKubeconfig(plane.kubeconfig().toFile());
+    // A retry would hide a failed webhook call.
+    config.setRequestRetryBackoffLimit(0);
+    admin = new KubernetesClientBuilder().withConfig(config).build();
+  }
+
+  /** Returns a replica that runs as the shipped service account and is called at a port. */
+  Replica replica(int port, int calledAt, String... options) {
+    List<String> all =
+        new ArrayList<>(
+            List.of(
+                "--kubeconfig=" + controllerKubeconfig,
+                "--namespace=pratique",
+                "--url=https://127.0.0.1:" + calledAt,
+                "--lease-seconds=8",
+                "--drain-seconds=2"));
+    all.addAll(List.of(options));
+    Replica replica = new Replica(port, all);
+    replicas.add(replica);
+    return replica;
+  }
+
+  Replica replica(String... options) {
+    int port = Replica.freePort();
+    return replica(port, port, options);
+  }
+
+  Reply send(String method, String path, String yaml) {
+    HttpClient http = admin.getHttpClient();
+    var request = http.newHttpRequestBuilder().uri(plane.url() + path);
+    if (!method.equals("GET")) {
+      String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
+      request.method(
+          method,
+          type,
+          yaml.isEmpty() ? "{}" : Manifests.text(yaml).read().get(0).tree().toString());
+    }
+    try {
+      HttpResponse<String> response =
+          http.sendAsync(request.build(), String.class).get(60, TimeUnit.SECONDS);
+      return new Reply(response.code(), JSON.readTree(response.body()));
+    } catch (IOException | InterruptedException | ExecutionException | TimeoutException e) {
+      throw new IllegalStateException(method + " " + path, e);
+    }
+  }
+
+  /** Sends a request that has to succeed. */
+  JsonNode must(String method, String path, String yaml) {
+    Reply reply = send(method, path, yaml);
+    assertThat(reply.succeeded()).as("%s %s: %s", method, path, reply.message()).isTrue();
+    return reply.body();
+  }
+
+  /** Returns a resource, or a missing node. */
+  JsonNode get(String path) {
+    Reply reply = send("GET", path, "");
+    assertThat(reply.code()).as(reply.message()).isIn(200, 404);
+    return reply.succeeded() ? reply.body() : MissingNode.getInstance();
+  }
+
+  boolean has(String path) {
+    return !get(path).isMissingNode();
+  }
+
+  /** Creates a namespace that can hold Pods. The labels are the inside of a YAML map. */
+  void namespace(String name, String labels) {
+    must("POST", "/api/v1/namespaces", namespaceYaml(name, labels));
+    await(
+        "a service account", () -> has("/api/v1/namespaces/" + name + "/serviceaccounts/default"));
+  }
+
+  static String namespaceYaml(String name, String labels) {
+    return "{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {%s}}}"
+        .formatted(name, labels);
+  }
+
+  static String pod(String name, String image, String memory) {
+    return """
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: %s}
+        spec:
+          containers: [{name: app, image: '%s', resources: {limits: {memory: %s}}}]
+        """
+        .formatted(name, image, memory);
+  }
+
+  static String pods(String namespace) {
+    return "/api/v1/namespaces/" + namespace + "/pods";
+  }
+
+  static String configMaps(String namespace) {
+    return "/api/v1/namespaces/" + namespace + "/configmaps";
+  }
+
+  static String clusterPolicy(String name, String spec) {
+    return "apiVersion: kyverno.io/v1\nkind: ClusterPolicy\nmetadata: {name: %s}\nspec:\n%s"
+        .formatted(name, spec.indent(2));
+  }
+
+  /** Applies a ClusterPolicy, and waits until it says that it is in force. */
+  void enforce(String name, String spec) {
+    plane.apply(clusterPolicy(name, spec));
+    await("policy " + name + " to be ready", () -> isReady(policy(name)));
+  }
+
+  JsonNode policy(String name) {
+    return get("/apis/kyverno.io/v1/clusterpolicies/" + name);
+  }
+
+  static boolean isReady(JsonNode policy) {
+    JsonNode condition = policy.at("/status/conditions/0");
+    return condition.path("status").asText().equals("True")
+        && condition.path("observedGeneration").equals(policy.at("/metadata/generation"));
+  }
+
+  JsonNode webhooks(String side) {
+    return get("/apis/admissionregistration.k8s.io/v1/" + side + "webhookconfigurations/pratique");
+  }
+
+  /** Returns the API server's own count of calls that failed or got a malformed answer. */
+  long failedWebhookCalls() {
+    return plane
+        .kubectl("get", "--raw=/metrics")
+        .lines()
+        .filter(
+            line ->
+                line.startsWith("apiserver_admission_webhook_fail_open_count")
+                    || (line.startsWith("apiserver_admission_webhook_rejection_count")
+                        && !line.contains("error_type=\"no_error\"")))
+        .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+        .sum();
+  }
+
+  void await(String what, BooleanSupplier condition) {
+    Deadline deadline = Deadline.after(PATIENCE);
+    while (!condition.getAsBoolean()) {
+      if (deadline.isExpired()) {
+        throw new AssertionError("gave up waiting for " + what + "\n" + logs());
+      }
+      Replica.pause(150);
+    }
+  }
+
+  String logs() {
+    return replicas.stream().map(Replica::log).collect(Collectors.joining("\n----\n"));
+  }
+
+  /** Kills the replicas, and takes away what would affect the next test. */
+  void reset() {
+    replicas.forEach(Replica::close);
+    replicas.clear();
+    plane.kubectl(
+        "delete", "mutatingwebhookconfigurations,validatingwebhookconfigurations", "--all");
+    must("DELETE", "/apis/kyverno.io/v1/clusterpolicies", "");
+    must("DELETE", "/apis/coordination.k8s.io/v1/namespaces/pratique/leases", "");
+    must("DELETE", "/api/v1/namespaces/pratique/secrets", "");
+  }
+
+  @Override
+  public void close() {
+    replicas.forEach(Replica::close);
+    admin.close();
+    plane.close();
+  }
+}

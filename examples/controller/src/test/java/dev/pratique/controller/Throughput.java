@@ -1,0 +1,178 @@
+package dev.pratique.controller;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import dev.pratique.Deadline;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
+import dev.pratique.kubernetes.AdmissionEndpoint;
+import dev.pratique.kubernetes.Exclusions;
+import dev.pratique.kubernetes.PolicyWatcher;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
+
+/**
+ * Measures the controller's server over loopback HTTPS, evaluating a file of policies and answering
+ * "allow" without evaluating. Arguments: the file, then optionally the connections and the seconds
+ * of a round. Audit rules are switched to Enforce, so that they run before the answer.
+ */
+public final class Throughput {
+  private static final int WARM_UP_ROUNDS = 6;
+  private static final int ROUNDS = 5;
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private record Round(double perSecond, double p50Millis, double p99Millis) {}
+
+  private Throughput() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Path folder = Files.createTempDirectory("throughput");
+    Path file =
+        Files.writeString(
+            folder.resolve("policies.yaml"),
+            Files.readString(Path.of(arguments[0])).replace("Audit", "Enforce"));
+    int connections = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 8;
+    Duration length = Duration.ofSeconds(arguments.length > 2 ? Integer.parseInt(arguments[2]) : 3);
+
+    PolicyWatcher policies = PolicyWatcher.ofFolder(folder, PolicyEngine.create());
+    assertThat(policies.awaitLoaded(Duration.ofMinutes(1))).isTrue();
+    assertThat(policies.refused()).isEmpty();
+    WebServer.Webhooks real =
+        WebServer.Webhooks.of(
+            AdmissionEndpoint.builder(policies, Exclusions.forControllerIn("pratique")).build());
+    WebServer server =
+        new WebServer(
+            (path, timeout, body) ->
+                path.equals("/allow") ? Optional.of(allow(body)) : real.answer(path, timeout, body),
+            policies::isLoaded,
+            new Metrics(policies, () -> false),
+            128);
+    Identity identity = Identity.create(List.of("127.0.0.1"));
+    server.start();
+    server.present(identity);
+    int port = server.listenWithTls(Options.address("127.0.0.1:0"));
+    List<TlsClient> clients = new ArrayList<>();
+    while (clients.size() < connections) {
+      clients.add(new TlsClient(port, identity));
+    }
+
+    String review = review();
+    byte[] privileged =
+        TlsClient.request(
+            "POST",
+            "/validate/fail",
+            review.replace("\"privileged\":false", "\"privileged\":true"));
+    assertThat(clients.get(0).send(privileged).body()).contains("\"allowed\":false");
+    List<Round> allowing = new ArrayList<>();
+    List<Round> evaluating = new ArrayList<>();
+    for (int i = 0; i < WARM_UP_ROUNDS + ROUNDS; i++) {
+      allowing.add(round(clients, TlsClient.request("POST", "/allow?timeout=10s", review), length));
+      evaluating.add(
+          round(clients, TlsClient.request("POST", "/validate/fail?timeout=10s", review), length));
+    }
+
+    System.out.printf(
+        Locale.ROOT,
+        "%d policies, %d bytes a request, %d connections%n",
+        policies.current().policies().size(),
+        review.length(),
+        connections);
+    double baseline = print("allow", allowing);
+    System.out.printf(
+        Locale.ROOT, "kept: %.0f%%%n", 100 * print("evaluate", evaluating) / baseline);
+    server.stop(Duration.ZERO);
+    Files.delete(file);
+    Files.delete(folder);
+  }
+
+  /** The least that a webhook can do: it reads the body, and parses it only up to the uid. */
+  private static WebServer.Answer allow(InputStream body) throws IOException {
+    try (JsonParser parser = JSON.createParser(body.readAllBytes())) {
+      while (!"uid".equals(parser.currentName())) {
+        requireNonNull(parser.nextToken());
+      }
+      String review =
+          "{\"apiVersion\":\"admission.k8s.io/v1\",\"kind\":\"AdmissionReview\",\"response\":{\"uid\":\""
+              + parser.nextTextValue()
+              + "\",\"allowed\":true}}";
+      return new WebServer.Answer(ByteBuffer.wrap(review.getBytes(UTF_8)), "allowed");
+    }
+  }
+
+  private static String review() {
+    return Manifests.classpath("dev/pratique/controller/restricted-pod-review.yaml")
+        .read()
+        .get(0)
+        .tree()
+        .toString();
+  }
+
+  private static Round round(List<TlsClient> clients, byte[] request, Duration length)
+      throws Exception {
+    Deadline end = Deadline.after(length);
+    List<Callable<long[]>> callers =
+        clients.stream().<Callable<long[]>>map(client -> () -> call(client, request, end)).toList();
+    ExecutorService threads = Executors.newFixedThreadPool(clients.size());
+    LongStream.Builder all = LongStream.builder();
+    for (Future<long[]> latencies : threads.invokeAll(callers)) {
+      LongStream.of(latencies.get()).forEach(all);
+    }
+    threads.shutdown();
+    long[] sorted = all.build().sorted().toArray();
+    return new Round(
+        sorted.length * 1000.0 / length.toMillis(),
+        sorted[sorted.length / 2] / 1e6,
+        sorted[sorted.length * 99 / 100] / 1e6);
+  }
+
+  private static long[] call(TlsClient client, byte[] request, Deadline end) throws IOException {
+    LongStream.Builder latencies = LongStream.builder();
+    while (!end.isExpired()) {
+      long start = System.nanoTime();
+      String answer = client.send(request).body();
+      latencies.add(System.nanoTime() - start);
+      if (!answer.contains("\"allowed\":true")) {
+        throw new IllegalStateException(answer);
+      }
+    }
+    return latencies.build().toArray();
+  }
+
+  /** Prints the measured round with the median throughput, and returns that. */
+  private static double print(String name, List<Round> rounds) {
+    List<Round> sorted =
+        rounds.stream()
+            .skip(WARM_UP_ROUNDS)
+            .sorted(Comparator.comparing(Round::perSecond))
+            .toList();
+    Round median = sorted.get(ROUNDS / 2);
+    System.out.printf(
+        Locale.ROOT,
+        "%-8s %6.0f requests/s (%.0f to %.0f)  p50 %.2f ms  p99 %.2f ms%n",
+        name,
+        median.perSecond(),
+        sorted.get(0).perSecond(),
+        sorted.get(ROUNDS - 1).perSecond(),
+        median.p50Millis(),
+        median.p99Millis());
+    return median.perSecond();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.pratique.controller;
+
+import static dev.pratique.controller.TlsClient.request;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pratique.PolicyEngine;
+import dev.pratique.kubernetes.AdmissionEndpoint;
+import dev.pratique.kubernetes.Exclusions;
+import dev.pratique.kubernetes.PolicyWatcher;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.net.ssl.SSLException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WebServerTest {
+  private static final String REVIEW =
+      """
+      {"request": {"uid": "the-uid", "operation": "CREATE", "kind": {"version": "v1", "kind": "Secret"}, "object": {"kind": "Secret"}}}""";
+
+  private final AtomicBoolean loaded = new AtomicBoolean();
+  private PolicyWatcher policies;
+  private WebServer server;
+  private Identity identity;
+  private int port;
+
+  @BeforeEach
+  void start(@TempDir Path folder) throws Exception {
+    policies = PolicyWatcher.ofFolder(folder, PolicyEngine.create());
+    AdmissionEndpoint endpoint =
+        AdmissionEndpoint.builder(policies, Exclusions.forControllerIn("pratique"))
+            .maxBodySize(1000)
+            .build();
+    server =
+        new WebServer(
+            WebServer.Webhooks.of(endpoint), loaded::get, new Metrics(policies, () -> false), 4);
+    identity = Identity.create(List.of("127.0.0.1"));
+    server.start();
+    server.present(identity);
+    port = server.listenWithTls(Options.address("127.0.0.1:0"));
+  }
+
+  @AfterEach
+  void stop() {
+    server.stop(Duration.ZERO);
+    policies.close();
+  }
+
+  private TlsClient.Response send(String method, String path, String body) throws Exception {
+    try (TlsClient client = new TlsClient(port, identity)) {
+      return client.send(request(method, path, body));
+    }
+  }
+
+  @Test
+  void isReadyOnlyBetweenLoadingAndDrainingButAnswersThroughout() throws Exception {
+    assertThat(send("GET", "/livez", "").status()).isEqualTo(200);
+    assertThat(send("GET", "/readyz", "").status()).isEqualTo(503);
+    loaded.set(true);
+    assertThat(send("GET", "/readyz", "").status()).isEqualTo(200);
+
+    server.turnUnready();
+
+    assertThat(send("GET", "/readyz", "").status()).isEqualTo(503);
+    TlsClient.Response answer = send("POST", "/validate/fail?timeout=30s", REVIEW);
+    assertThat(answer.body()).contains("the-uid", "\"allowed\":true");
+    assertThat(answer.headers()).contains("Connection: close");
+  }
+
+  @Test
+  void whatCannotBeEvaluatedGetsTheBestAnswerThereIs() throws Exception {
+    TlsClient.Response tooLarge = send("POST", "/mutate/fail", REVIEW + " ".repeat(2_000_000));
+
+    assertThat(tooLarge.status()).isEqualTo(200);
+    assertThat(tooLarge.body()).contains("the-uid", "\"allowed\":false");
+    assertThat(send("POST", "/mutate/fail", "not JSON").status()).isEqualTo(400);
+    assertThat(send("POST", "/other", REVIEW).status()).isEqualTo(404);
+    assertThat(send("GET", "/metrics", "").body())
+        .contains("_count{outcome=\"shed\",webhook=\"/mutate/fail\"} 1", "outcome=\"malformed\"")
+        .doesNotContain("/other");
+  }
+
+  @Test
+  void aGivenCertificateIsReloadedOnceItsKeyHasArrivedToo(@TempDir Path folder) throws Exception {
+    Options options = new Options();
+    options.certificate =
+        Files.writeString(folder.resolve("tls.crt"), identity.key() + identity.chain());
+    options.key = Files.writeString(folder.resolve("tls.key"), identity.key());
+    Certificates certificates = Certificates.of(options, null);
+    Identity renewed = Identity.create(List.of("localhost"));
+    certificates.look(server::present);
+    assertThat(certificates.current().authority())
+        .contains(identity.chain())
+        .doesNotContain("KEY-");
+
+    Files.writeString(options.certificate, renewed.chain());
+    certificates.look(server::present);
+    assertThat(send("GET", "/livez", "").status()).isEqualTo(200);
+    assertThatThrownBy(() -> Certificates.of(options, null))
+        .hasMessageContaining("does not belong");
+
+    Files.writeString(options.key, renewed.key());
+    certificates.look(server::present);
+    assertThatThrownBy(() -> send("GET", "/livez", "")).isInstanceOf(SSLException.class);
+    identity = renewed;
+    assertThat(send("GET", "/livez", "").status()).isEqualTo(200);
+  }
+}

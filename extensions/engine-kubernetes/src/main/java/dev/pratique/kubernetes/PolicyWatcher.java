@@ -1,0 +1,114 @@
+package dev.pratique.kubernetes;
+
+import dev.pratique.Diagnostic;
+import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
+import dev.pratique.kubernetes.internal.api.Connection;
+import dev.pratique.kubernetes.internal.policy.ClusterFeed;
+import dev.pratique.kubernetes.internal.policy.FolderFeed;
+import dev.pratique.kubernetes.internal.policy.Policies;
+import dev.pratique.kubernetes.internal.policy.StatusWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The policies and exceptions of a cluster or a folder, kept compiled while they change.
+ *
+ * <p>Each changed document is compiled once, on one background thread, and the set is then swapped
+ * atomically. A broken document affects no other, and its previous version stays in force.
+ * Thread-safe.
+ */
+public final class PolicyWatcher implements Running {
+  private final PolicyEngine engine;
+  private final Policies policies;
+  private final Running feed;
+  private final @Nullable Connection cluster;
+
+  private PolicyWatcher(
+      PolicyEngine engine, Policies policies, Running feed, @Nullable Connection cluster) {
+    this.engine = engine;
+    this.policies = policies;
+    this.feed = feed;
+    this.cluster = cluster;
+  }
+
+  /**
+   * Watches Kyverno's custom resources of every kind, including those whose definitions are
+   * installed later. This does not wait for the API server.
+   */
+  public static PolicyWatcher ofCluster(Cluster cluster, PolicyEngine engine) {
+    Policies policies = new Policies(engine, true);
+    cluster.sources().mirrorLists(policies::isGlobalContext);
+    ClusterFeed feed = new ClusterFeed(cluster.connection(), policies);
+    return new PolicyWatcher(engine, policies, feed::close, cluster.connection());
+  }
+
+  /**
+   * Watches the YAML and JSON files below a folder, hidden ones aside. A change takes effect within
+   * about two seconds.
+   *
+   * @throws IllegalArgumentException if there is no such folder
+   */
+  public static PolicyWatcher ofFolder(Path folder, PolicyEngine engine) {
+    Policies policies = new Policies(engine, false);
+    FolderFeed feed = new FolderFeed(folder, policies, Duration.ofSeconds(1));
+    return new PolicyWatcher(engine, policies, feed::close, null);
+  }
+
+  /**
+   * Returns the set in force, without waiting.
+   *
+   * @throws IllegalStateException until the policies are loaded, since a part of them would admit
+   *     what the rest forbids
+   */
+  public PolicySet current() {
+    if (!isLoaded()) {
+      throw new IllegalStateException("the policies are not loaded yet");
+    }
+    return policies.current();
+  }
+
+  /** Returns whether all that was there at the start has been compiled. Readiness is this. */
+  public boolean isLoaded() {
+    return policies.isLoaded();
+  }
+
+  /** Returns the errors of each document that does not compile, by {@code Kind/namespace/name}. */
+  public Map<String, List<Diagnostic>> refused() {
+    return policies.refused();
+  }
+
+  /** Waits until the policies are loaded, and returns whether they were in time. */
+  public boolean awaitLoaded(Duration timeout) {
+    return policies.awaitLoaded(timeout);
+  }
+
+  /**
+   * Writes each stored policy's Ready condition, with the diagnostics of a broken one. Run it on
+   * one replica. It does nothing for a folder.
+   */
+  public Running writeStatus() {
+    return writeStatusAfter(() -> {});
+  }
+
+  Running writeStatusAfter(Runnable takingEffect) {
+    return cluster == null ? () -> {} : new StatusWriter(cluster, policies, takingEffect)::close;
+  }
+
+  PolicyEngine engine() {
+    return engine;
+  }
+
+  Policies policies() {
+    return policies;
+  }
+
+  /** Stops watching. The last set stays available. */
+  @Override
+  public void close() {
+    feed.close();
+  }
+}

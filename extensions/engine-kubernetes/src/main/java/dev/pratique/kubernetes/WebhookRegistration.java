@@ -1,0 +1,103 @@
+package dev.pratique.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.webhook.Configurations;
+import dev.pratique.kubernetes.internal.webhook.Registrar;
+import java.net.URI;
+import java.util.Base64;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Registers the webhooks that an {@link AdmissionEndpoint} answers, as the policies need them: only
+ * their resources and operations, split by failure policy, and never for an excluded namespace.
+ *
+ * <p>The configurations stay when the controller stops, so fail-closed policies go on holding.
+ * Immutable: each {@code with} method returns a copy.
+ */
+public final class WebhookRegistration {
+  private final String name;
+  private final Function<String, ObjectNode> address;
+  private final @Nullable Supplier<String> caBundle;
+
+  private WebhookRegistration(
+      String name, Function<String, ObjectNode> address, @Nullable Supplier<String> caBundle) {
+    this.name = requireNonNull(name);
+    this.address = address;
+    this.caBundle = caBundle;
+  }
+
+  /**
+   * Has the API server call paths below a URL.
+   *
+   * @throws IllegalArgumentException unless it is an {@code https} URL with no query
+   */
+  public static WebhookRegistration atUrl(URI url) {
+    if (!"https".equals(url.getScheme()) || url.getHost() == null || url.getQuery() != null) {
+      throw new IllegalArgumentException("a webhook needs an https URL with no query: " + url);
+    }
+    String base = url.toString().replaceFirst("/+$", "");
+    return new WebhookRegistration(
+        "pratique", path -> Trees.object().put("url", base + path), null);
+  }
+
+  /** Has the API server call a Service. */
+  public static WebhookRegistration atService(String namespace, String service, int port) {
+    return new WebhookRegistration(
+        "pratique",
+        path -> {
+          ObjectNode config = Trees.object();
+          config
+              .putObject("service")
+              .put("namespace", namespace)
+              .put("name", service)
+              .put("port", port)
+              .put("path", path);
+          return config;
+        },
+        null);
+  }
+
+  /** Names the two configurations; the default is {@code pratique}. */
+  public WebhookRegistration withName(String name) {
+    return new WebhookRegistration(name, address, caBundle);
+  }
+
+  /**
+   * Gives the PEM certificates that the API server is to trust; it is asked every few seconds.
+   * Without them the API server uses its system's roots.
+   */
+  public WebhookRegistration withCaBundle(Supplier<String> pem) {
+    return new WebhookRegistration(name, address, requireNonNull(pem));
+  }
+
+  /**
+   * Keeps the configurations up to date, and restores them if someone else changes them. It also
+   * {@linkplain PolicyWatcher#writeStatus writes the status} of policies, each Ready only once its
+   * webhook is registered. Run it on one replica.
+   */
+  public Running start(Cluster cluster, PolicyWatcher policies, Exclusions exclusions) {
+    Configurations configurations =
+        new Configurations(
+            name, this::clientConfig, exclusions.allNamespaces(), policies.policies().areStored());
+    Registrar registrar = new Registrar(cluster.connection(), policies.policies(), configurations);
+    Running status = policies.writeStatusAfter(registrar::awaitRegistered);
+    return () -> {
+      status.close();
+      registrar.close();
+    };
+  }
+
+  private ObjectNode clientConfig(String path) {
+    ObjectNode config = address.apply(path);
+    return caBundle == null
+        ? config
+        : config.put(
+            "caBundle", Base64.getEncoder().encodeToString(caBundle.get().getBytes(UTF_8)));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.pratique.kubernetes.internal.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.kubernetes.internal.api.Catalog;
+import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.spi.ApiResource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The custom resources that the engine compiles. */
+public final class PolicyKinds {
+  static final String CLASSIC = "kyverno.io";
+  private static final String CEL = "policies.kyverno.io";
+  private static final Set<String> CLASSIC_KINDS =
+      Set.of(
+          "ClusterPolicy",
+          "Policy",
+          "PolicyException",
+          "ClusterCleanupPolicy",
+          "CleanupPolicy",
+          "GlobalContextEntry");
+
+  private PolicyKinds() {}
+
+  /** Returns those that a cluster serves, each in its preferred version. */
+  public static List<ApiResource> in(Catalog catalog) {
+    Set<String> seen = new HashSet<>();
+    return catalog.resources().stream()
+        .filter(
+            it ->
+                it.group().equals(CEL)
+                    || (it.group().equals(CLASSIC) && CLASSIC_KINDS.contains(it.kind())))
+        .filter(it -> seen.add(it.group() + "/" + it.kind()))
+        .toList();
+  }
+
+  /** Returns a stored document without what changes when only its status does. */
+  static JsonNode withoutBookkeeping(JsonNode stored) {
+    ObjectNode document = stored.deepCopy();
+    document.remove("status");
+    ObjectNode metadata = Trees.child(document, "metadata");
+    metadata.remove(List.of("resourceVersion", "managedFields"));
+    if (metadata.get("annotations") instanceof ObjectNode annotations) {
+      annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+    }
+    return document;
+  }
+}

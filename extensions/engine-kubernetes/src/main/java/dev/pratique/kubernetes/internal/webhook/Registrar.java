@@ -1,0 +1,172 @@
+package dev.pratique.kubernetes.internal.webhook;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Deadline;
+import dev.pratique.PolicySet;
+import dev.pratique.kubernetes.internal.api.Api;
+import dev.pratique.kubernetes.internal.api.ApiException;
+import dev.pratique.kubernetes.internal.api.Catalog;
+import dev.pratique.kubernetes.internal.api.Connection;
+import dev.pratique.kubernetes.internal.api.Informer;
+import dev.pratique.kubernetes.internal.api.Ref;
+import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.policy.Policies;
+import dev.pratique.kubernetes.internal.work.Threads;
+import dev.pratique.kubernetes.internal.work.WorkQueue;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Keeps the stored webhook configurations as the policies need them. Thread-safe. */
+public final class Registrar implements Informer.Listener, AutoCloseable {
+  private static final Logger LOG = System.getLogger(Registrar.class.getName());
+  private static final String TASK = "registering webhooks";
+
+  /** The API server takes in a configuration through a watch of its own. */
+  private static final Duration TAKING_EFFECT = Duration.ofMillis(300);
+
+  private final Connection connection;
+  private final Policies policies;
+  private final Configurations configurations;
+  private final WorkQueue queue = new WorkQueue("webhooks");
+  private final List<Runnable> endings = new ArrayList<>();
+  private final Map<Ref, Registered> registered = new HashMap<>();
+  private volatile Deadline inEffect = Deadline.after(Duration.ZERO);
+
+  private record Registered(JsonNode wanted, JsonNode storedWebhooks) {}
+
+  public Registrar(Connection connection, Policies policies, Configurations configurations) {
+    this.connection = connection;
+    this.policies = policies;
+    this.configurations = configurations;
+    endings.add(policies.changes().listen(this::soon));
+    endings.add(connection.discovery().changes().listen(this::soon));
+    for (boolean mutating : List.of(true, false)) {
+      Informer.Selection ours =
+          new Informer.Selection(Configurations.kind(mutating), "", configurations.name(), "");
+      endings.add(Informer.start(connection, ours, this)::close);
+    }
+    // Nothing announces a new certificate authority.
+    queue.every(TASK, Duration.ofSeconds(5), this::register);
+    soon();
+  }
+
+  private void soon() {
+    queue.add(TASK, Duration.ofMillis(100), this::register);
+  }
+
+  @Override
+  public void changed(JsonNode configuration) {
+    queue.add(Ref.of(configuration), () -> check(Ref.of(configuration), configuration));
+  }
+
+  @Override
+  public void deleted(Ref ref) {
+    queue.add(ref, () -> check(ref, MissingNode.getInstance()));
+  }
+
+  private synchronized void check(Ref ref, JsonNode stored) {
+    Registered last = registered.get(ref);
+    if (last != null
+        && (stored.isMissingNode() || !last.storedWebhooks().equals(stored.path("webhooks")))) {
+      registered.remove(ref);
+      soon();
+    }
+  }
+
+  /** Returns once the API server calls the webhooks that the current policies need. */
+  public void awaitRegistered() {
+    register();
+    Threads.pause(inEffect.remaining());
+  }
+
+  private synchronized void register() {
+    // Half of the policies, or of the kinds, would take webhooks away.
+    if (!policies.isLoaded()) {
+      return;
+    }
+    Catalog catalog =
+        connection.discovery().isLoaded()
+            ? connection.catalog()
+            : connection.discovery().refresh(Api.patiently());
+    PolicySet current = policies.current();
+    for (boolean mutating : List.of(true, false)) {
+      ObjectNode wanted = configurations.derive(current, catalog, mutating);
+      Registered last = registered.get(Ref.of(wanted));
+      if (last == null || !last.wanted().equals(wanted)) {
+        registered.put(Ref.of(wanted), new Registered(wanted, write(wanted).path("webhooks")));
+      }
+    }
+  }
+
+  private JsonNode write(ObjectNode wanted) {
+    try {
+      return store(wanted);
+    } catch (ApiException e) {
+      if (!e.isInvalid()) {
+        throw e;
+      }
+      return store(withoutRefusedConditions(wanted));
+    }
+  }
+
+  private JsonNode store(ObjectNode wanted) {
+    JsonNode stored = connection.resources().find(Ref.of(wanted)).orElse(null);
+    if (stored != null && Trees.includes(stored, wanted) && hasNoMore(stored, wanted)) {
+      return stored;
+    }
+    JsonNode written;
+    if (stored == null) {
+      written = connection.resources().create(wanted);
+    } else {
+      ObjectNode replacement = stored.deepCopy();
+      replacement.set("webhooks", wanted.path("webhooks"));
+      written = connection.resources().replace(replacement);
+    }
+    inEffect = Deadline.after(TAKING_EFFECT);
+    return written;
+  }
+
+  private static boolean hasNoMore(JsonNode stored, JsonNode wanted) {
+    return Trees.includes(wanted.path("webhooks"), stored.path("webhooks"));
+  }
+
+  /**
+   * One policy whose conditions the API server cannot compile must not keep all others out. Its
+   * webhook is called for every request instead, and the engine tests the conditions.
+   */
+  private ObjectNode withoutRefusedConditions(ObjectNode wanted) {
+    ObjectNode mended = wanted.deepCopy();
+    for (JsonNode webhook : mended.path("webhooks")) {
+      if (webhook.has("matchConditions")) {
+        ObjectNode alone = wanted.deepCopy();
+        alone.putArray("webhooks").add(webhook);
+        try {
+          connection.resources().rehearse(alone);
+        } catch (ApiException e) {
+          if (e.isInvalid()) {
+            LOG.log(
+                Level.WARNING,
+                "{0} goes without conditions: {1}",
+                webhook.path("name"),
+                e.getMessage());
+            ((ObjectNode) webhook).remove("matchConditions");
+          }
+        }
+      }
+    }
+    return mended;
+  }
+
+  @Override
+  public void close() {
+    endings.forEach(Runnable::run);
+    queue.close();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.pratique.kubernetes.internal.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pratique.Policy;
+import dev.pratique.PolicyEngine;
+import dev.pratique.kubernetes.Eventually;
+import dev.pratique.kubernetes.TestWorkplace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FolderFeedTest {
+  private final Policies policies = new Policies(PolicyEngine.create(), false);
+  private FolderFeed feed;
+  @TempDir Path folder;
+
+  private static String policy(String name, String field) {
+    return TestWorkplace.clusterPolicy(
+        name,
+        "rules: [{name: r, match: {any: [{resources: {kinds: [Secret]}}]}, validate: {%s: {type: Opaque}}}]"
+            .formatted(field));
+  }
+
+  private void start() {
+    feed = new FolderFeed(folder, policies, Duration.ofMillis(20));
+    Eventually.holds("loading", policies::isLoaded);
+  }
+
+  private List<String> names() {
+    return policies.current().policies().stream().map(Policy::name).toList();
+  }
+
+  private static PolicyId id(String name) {
+    return new PolicyId("kyverno.io", "ClusterPolicy", "", name);
+  }
+
+  @AfterEach
+  void stop() {
+    feed.close();
+  }
+
+  @Test
+  void aBrokenPolicyAffectsNoOtherAndKeepsItsPreviousVersion() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("all.yaml"), policy("a", "pattern") + "---\n" + policy("b", "patern"));
+    start();
+    assertThat(names()).containsExactly("a");
+    assertThat(policies.refused().get("ClusterPolicy/b").toString())
+        .contains("all.yaml:11:", "patern");
+    assertThat(policies.isRemoved(id("b"))).isFalse();
+
+    Files.writeString(file, policy("a", "pattren") + "---\n" + policy("b", "pattern") + "\n");
+
+    Eventually.holds(
+        "the change", () -> policies.refused().keySet().equals(Set.of("ClusterPolicy/a")));
+    assertThat(names()).containsExactly("a", "b");
+  }
+
+  @Test
+  void nothingIsRemovedWhileAFileCannotBeRead() throws IOException {
+    Path file = Files.writeString(folder.resolve("a.yaml"), policy("a", "pattern"));
+    start();
+
+    Files.writeString(file, "spec: [unclosed");
+    Eventually.holds("the damage", () -> !policies.isRemoved(id("unknown")));
+    assertThat(names()).containsExactly("a");
+
+    Files.delete(file);
+    Eventually.holds("the removal", () -> policies.isRemoved(id("a")));
+    assertThat(names()).isEmpty();
+  }
+
+  @Test
+  void followsAMountedConfigMapAsItIsSwapped() throws IOException {
+    for (String version : List.of("a", "b")) {
+      Files.writeString(
+          Files.createDirectory(folder.resolve(".." + version)).resolve("p.yaml"),
+          policy(version, "pattern"));
+    }
+    Path data = Files.createSymbolicLink(folder.resolve("..data"), Path.of("..a"));
+    Files.createSymbolicLink(folder.resolve("p.yaml"), Path.of("..data/p.yaml"));
+    start();
+    assertThat(names()).containsExactly("a");
+
+    Path next = Files.createSymbolicLink(folder.resolve("..next"), Path.of("..b"));
+    Files.move(next, data, StandardCopyOption.ATOMIC_MOVE);
+
+    Eventually.holds("the swap", () -> names().equals(List.of("b")));
+  }
+}

@@ -1,0 +1,126 @@
+package dev.pratique.kubernetes.internal.source;
+
+import static dev.pratique.kubernetes.FakeApiServer.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Deadline;
+import dev.pratique.User;
+import dev.pratique.kubernetes.FakeApiServer;
+import dev.pratique.kubernetes.internal.api.Api;
+import dev.pratique.kubernetes.internal.api.ApiException;
+import dev.pratique.kubernetes.internal.api.Catalog;
+import dev.pratique.kubernetes.internal.api.Connection;
+import dev.pratique.kubernetes.internal.api.Ref;
+import dev.pratique.kubernetes.internal.work.WorkQueue;
+import dev.pratique.spi.Lookup;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ClusterSourcesTest {
+  private final FakeApiServer server = new FakeApiServer();
+  private final Connection connection = server.connect();
+  private final WorkQueue housekeeping = new WorkQueue("test");
+  private final ClusterSources sources = new ClusterSources(connection, housekeeping);
+
+  @AfterEach
+  void stop() {
+    housekeeping.close();
+    server.close();
+  }
+
+  private Lookup<JsonNode> secret(String name) {
+    return sources.get("v1", "Secret", "shop", name, Api.patiently());
+  }
+
+  @Test
+  void onlyNotFoundIsAnAbsence() {
+    server.answerOnce("secrets/guarded", 403, "message: secrets is forbidden");
+
+    assertThat(secret("none")).hasToString("absent");
+    assertThat(secret("guarded")).hasToString("failed: secrets is forbidden");
+    assertThat(sources.list("example.com/v1", "Widget", "", Api.patiently())).hasToString("absent");
+  }
+
+  @Test
+  void aThrottledRequestIsRepeated() {
+    server.answerOnce("secrets/key", 429, "message: slow down");
+    server.answerOnce("secrets/key", 200, "kind: Secret");
+
+    assertThat(secret("key").value()).contains(yaml("kind: Secret"));
+  }
+
+  @Test
+  void aServerThatHangsIsAFailureAtTheDeadline() {
+    synchronized (server) {
+      assertThat(
+              sources
+                  .get("v1", "Secret", "shop", "key", Deadline.after(Duration.ofMillis(50)))
+                  .failure())
+          .isPresent();
+    }
+  }
+
+  @Test
+  void aNameCannotLeadToAnotherPath() {
+    server.requests().clear();
+
+    assertThat(
+            Stream.of("../../kube-system/secrets/key", "..", "", "a?watch=1 #").map(this::secret))
+        .allSatisfy(lookup -> assertThat(lookup).hasToString("absent"));
+    assertThat(server.requests())
+        .containsExactly("GET /api/v1/namespaces/shop/secrets/a%3Fwatch%3D1%20%23");
+  }
+
+  @Test
+  void aListGoesThroughItsPagesEvenWhenItsSnapshotExpires() {
+    server.answerOnce("continue=old", 410, "metadata: {continue: new}");
+    server.answerOnce("continue=new", 200, "items: [{metadata: {name: b}}]");
+    server.answerOnce(
+        "pods?limit", 200, "{metadata: {continue: old}, items: [{metadata: {name: a}}]}");
+
+    assertThat(sources.list("v1", "Pod", "", Api.patiently()).value().orElseThrow())
+        .map(Ref::of)
+        .containsExactly(new Ref("v1", "Pod", "", "a"), new Ref("v1", "Pod", "", "b"));
+  }
+
+  @Test
+  void discoveryIsNotTakenFromAServerThatIsStartingOrFromAStaleGroup() {
+    server.answerOnce("/readyz", 500, "{}");
+    server.answerOnce("/readyz", 500, "{}");
+    assertThatThrownBy(() -> connection.discovery().refresh(Api.patiently()))
+        .isInstanceOf(ApiException.class);
+
+    server.answerOnce(
+        "GET /apis",
+        200,
+        "items: [{metadata: {name: apps}, versions: [{version: v1, freshness: Stale}]}]");
+    Catalog catalog = connection.discovery().refresh(Api.patiently());
+
+    assertThat(catalog.find("apps/v1", "Deployment")).isPresent();
+    assertThat(catalog.find("wgpolicyk8s.io/v1alpha2", "PolicyReport")).isEmpty();
+  }
+
+  @Test
+  void rolesComeFromEveryBindingOfTheUserAndTheirGroups() {
+    JsonNode bindings =
+        yaml(
+            """
+            - {metadata: {namespace: shop}, roleRef: {kind: Role, name: cashier}, subjects: [{kind: ServiceAccount, name: till}]}
+            - {metadata: {namespace: bank}, roleRef: {kind: Role, name: teller}, subjects: [{kind: ServiceAccount, name: till}]}
+            - {metadata: {namespace: bank}, roleRef: {kind: ClusterRole, name: view}, subjects: [{kind: Group, name: "system:authenticated"}]}
+            - {roleRef: {kind: ClusterRole, name: admin}, subjects: [{kind: User, name: till}]}
+            """);
+
+    User user =
+        RoleBindings.withRoles(
+            User.serviceAccount("shop", "till"), IntStream.range(0, 4).mapToObj(bindings::get));
+
+    assertThat(user.roles()).containsExactly("shop:cashier");
+    assertThat(user.clusterRoles()).containsExactly("view");
+  }
+}
