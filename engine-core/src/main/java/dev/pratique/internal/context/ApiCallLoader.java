@@ -8,6 +8,7 @@ import dev.pratique.internal.value.Json;
 import dev.pratique.internal.variable.Scope;
 import dev.pratique.internal.variable.TemplateCompiler;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An {@code apiCall} entry. */
 final class ApiCallLoader implements Loader {
@@ -32,13 +33,15 @@ final class ApiCallLoader implements Loader {
       throw new EvaluationException("failed to fetch data for APICall: " + e.getMessage());
     }
     try {
-      return selection.from(reply, scope);
+      // The default stands for the whole entry, not for the reply.
+      return reply == null ? fallback : selection.from(reply, scope);
     } catch (EvaluationException e) {
       throw new EvaluationException("failed to store data for APICall: " + e.getMessage());
     }
   }
 
-  private JsonNode fetch(Scope scope, RuleContext context) {
+  /** Returns null if the call failed and there is a default. */
+  private @Nullable JsonNode fetch(Scope scope, RuleContext context) {
     CallTemplate.Request request;
     try {
       request = call.render(scope);
@@ -55,7 +58,7 @@ final class ApiCallLoader implements Loader {
       if (Json.isAbsent(fallback)) {
         throw e;
       }
-      return fallback;
+      return null;
     }
   }
 }

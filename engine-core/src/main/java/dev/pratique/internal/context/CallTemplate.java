@@ -33,7 +33,13 @@ final class CallTemplate {
       JsonNode reply = isService ? sources.serviceCall(this) : sources.apiCall(this);
       if (reply == null) {
         throw new EvaluationException(
-            method + " " + url + " failed: the server could not find the requested resource");
+            isService
+                ? "HTTP 404 Not Found"
+                : "failed to "
+                    + method
+                    + " resource with raw url\n: "
+                    + url
+                    + ": the server could not find the requested resource");
       }
       return reply;
     }

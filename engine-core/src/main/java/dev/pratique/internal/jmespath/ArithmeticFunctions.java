@@ -43,7 +43,7 @@ final class ArithmeticFunctions {
     Operand left = Operand.of(first);
     Operand right = Operand.of(second);
     if (left == null || right == null) {
-      throw in.error("invalid operands");
+      throw in.error("invalid operand");
     }
     JsonNode result = operation.apply(left, right, in);
     if (result == null) {

@@ -124,10 +124,15 @@ final class JsonSyntax {
     if (holds) {
       return;
     }
-    if (position >= text.length()) {
+    // A word or number that is cut short is reported as if a space followed it.
+    boolean isWithinToken =
+        !place.startsWith("looking")
+            && !place.equals("in string literal")
+            && (!place.startsWith("after") || place.endsWith("literal"));
+    if (position >= text.length() && !isWithinToken) {
       throw new ExpressionException("unexpected end of JSON input");
     }
-    char c = text.charAt(position);
+    char c = position < text.length() ? text.charAt(position) : ' ';
     String shown =
         c == '\''
             ? "\\'"

@@ -50,7 +50,10 @@ public final class Regexes {
           throw error("invalid repeat count", regex.substring(at, end));
         }
       } else {
-        boolean closes = c == ')' && !open.isEmpty();
+        boolean closes = c == ')';
+        if (closes && open.isEmpty()) {
+          throw error("unexpected )", regex);
+        }
         lastRepeats = closes ? group.repeats : 1;
         lastSize = closes ? group.size : 1;
         group = closes ? open.pop() : group;

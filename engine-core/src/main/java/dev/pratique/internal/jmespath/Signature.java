@@ -62,6 +62,9 @@ final class Signature implements ArgumentConstraint {
     }
   }
 
+  /** Kyverno lets a function without parameters be given any arguments. */
+  static final Signature UNCHECKED = new Signature(List.of(), true);
+
   private final List<List<Type>> parameters;
   private final boolean repeatsLast;
 
@@ -105,7 +108,9 @@ final class Signature implements ArgumentConstraint {
   }
 
   private List<Type> types(int index) {
-    return parameters.get(Math.min(index, parameters.size() - 1));
+    return parameters.isEmpty()
+        ? List.of(Type.ANY)
+        : parameters.get(Math.min(index, parameters.size() - 1));
   }
 
   private boolean accepts(int index, FunctionArgument<JsonNode> argument) {

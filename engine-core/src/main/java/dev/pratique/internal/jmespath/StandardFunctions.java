@@ -12,6 +12,7 @@ import io.burt.jmespath.function.AbsFunction;
 import io.burt.jmespath.function.AvgFunction;
 import io.burt.jmespath.function.CeilFunction;
 import io.burt.jmespath.function.FloorFunction;
+import io.burt.jmespath.function.Function;
 import io.burt.jmespath.function.KeysFunction;
 import io.burt.jmespath.function.MapFunction;
 import io.burt.jmespath.function.MaxByFunction;
@@ -41,13 +42,13 @@ final class StandardFunctions {
       case "keys" -> Definition.of("object", new KeysFunction());
       case "map" -> Definition.of("expression, array", new MapFunction());
       case "max" -> Definition.of("numbers|strings", new MaxFunction());
-      case "max_by" -> Definition.of("array, expression", new MaxByFunction());
+      case "max_by" -> byKey(name, new MaxByFunction());
       case "merge" -> Definition.of("object...", new MergeFunction());
       case "min" -> Definition.of("numbers|strings", new MinFunction());
-      case "min_by" -> Definition.of("array, expression", new MinByFunction());
+      case "min_by" -> byKey(name, new MinByFunction());
       case "not_null" -> Definition.of("any...", new NotNullFunction());
       case "sort" -> Definition.of("strings|numbers", new SortFunction());
-      case "sort_by" -> Definition.of("array, expression", new SortByFunction());
+      case "sort_by" -> byKey(name, new SortByFunction());
       case "to_array" -> Definition.of("any", new ToArrayFunction());
       case "type" -> Definition.of("any", new TypeFunction());
       case "values" -> Definition.of("object", new ValuesFunction());
@@ -65,6 +66,17 @@ final class StandardFunctions {
       case "to_string" -> Definition.of(name, "any", StandardFunctions::toText);
       default -> null;
     };
+  }
+
+  /** Kyverno does not look at the key of a list's only element. */
+  private static Definition byKey(String name, Function function) {
+    return Definition.of(
+        name,
+        "array, expression",
+        in ->
+            in.get(0).size() != 1
+                ? function.call(new TreeAdapter(in.search()), in.values())
+                : name.equals("sort_by") ? in.get(0) : in.get(0).get(0));
   }
 
   private static JsonNode contains(Arguments in) {

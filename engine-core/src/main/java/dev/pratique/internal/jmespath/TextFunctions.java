@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.value.GoText;
@@ -177,10 +178,38 @@ final class TextFunctions {
   private static JsonNode semverCompare(Arguments in) {
     SemverRange range = SemverRange.parse(in.text(1));
     if (range == null) {
-      throw new ExpressionException("Could not parse Range " + GoText.quote(in.text(1)));
+      throw new ExpressionException(whyNoRange(in.text(1)));
     }
     return BooleanNode.valueOf(
         range.contains(requireNonNullElse(Semver.parse(in.text(0)), Semver.ZERO)));
+  }
+
+  private static String whyNoRange(String range) {
+    for (String part : Splitter.on(' ').omitEmptyStrings().split(range)) {
+      boolean isOperator = CharMatcher.anyOf("|<>=!").matchesAllOf(part);
+      if (isOperator || SemverRange.parse(part) != null) {
+        continue;
+      }
+      int start = CharMatcher.inRange('0', '9').indexIn(part);
+      String quoted = GoText.quote(part);
+      if (start < 0) {
+        return "Could not get version from string: " + quoted;
+      }
+      String operator = part.substring(0, start);
+      String version = part.substring(start);
+      String fault =
+          SemverRange.parse(operator + "1.0.0") == null
+              ? "comparator " + GoText.quote(operator) + " in " + quoted
+              : "version "
+                  + GoText.quote(version)
+                  + " in "
+                  + quoted
+                  + (CharMatcher.is('.').countIn(version) < 2
+                      ? ": No Major.Minor.Patch elements found"
+                      : "");
+      return "Could not parse Range " + quoted + ": Could not parse " + fault;
+    }
+    return (range.strip().startsWith("||") ? "First" : "Last") + " element in range is '||'";
   }
 
   private static JsonNode normalizeImage(Arguments in) {

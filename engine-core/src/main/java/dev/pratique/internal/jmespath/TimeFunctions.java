@@ -28,8 +28,9 @@ final class TimeFunctions {
     String two = "string, string";
     String three = "string, string, string";
     return switch (name) {
-      case "time_now" -> Definition.of(name, "", TimeFunctions::now);
-      case "time_now_utc" -> Definition.of(name, "", in -> text(in.environment().now(), 0));
+      case "time_now" -> Definition.of(name, Signature.UNCHECKED, TimeFunctions::now);
+      case "time_now_utc" ->
+          Definition.of(name, Signature.UNCHECKED, in -> text(in.environment().now(), 0));
       case "time_utc" -> Definition.of(name, one, in -> text(instant(in, 0), 0));
       case "time_to_cron" -> Definition.of(name, one, TimeFunctions::toCron);
       case "time_add" -> Definition.of(name, two, TimeFunctions::add);
