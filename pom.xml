@@ -18,6 +18,12 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <inceptionYear>2026</inceptionYear>
+  <developers>
+    <developer>
+      <name>The Pratique maintainers</name>
+    </developer>
+  </developers>
 
   <modules>
     <module>engine-api</module>
@@ -40,6 +46,9 @@
     <jackson.version>2.23.0</jackson.version>
     <fabric8.version>7.9.0</fabric8.version>
     <jmh.version>1.37</jmh.version>
+
+    <!-- The examples and the benchmarks are programs: they are not installed and have no API. -->
+    <not.a.library>false</not.a.library>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated.* -Xep:DefaultCharset:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:DefaultLocale:ERROR</errorprone.flags>
   </properties>
@@ -104,7 +113,7 @@
       </dependency>
       <dependency>
         <groupId>io.burt</groupId>
-        <artifactId>jmespath-jackson</artifactId>
+        <artifactId>jmespath-core</artifactId>
         <version>0.6.0</version>
       </dependency>
       <dependency>
@@ -241,6 +250,13 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+          <configuration>
+            <skip>${not.a.library}</skip>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.7.0</version>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -317,6 +333,91 @@
                     <arg>${errorprone.flags} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.pratique</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+      <!-- Sources and Javadoc jars. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <skipSource>${not.a.library}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${not.a.library}</skip>
+              <legacyMode>true</legacyMode>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Compares the API with the jars in a folder; .ci/api-diff builds those from a git revision. -->
+    <profile>
+      <id>api-diff</id>
+      <activation>
+        <property>
+          <name>api.baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <skip>${not.a.library}</skip>
+              <oldVersion>
+                <file>
+                  <path>${api.baseline}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                  <exclude>*.internal.*</exclude>
+                </excludes>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

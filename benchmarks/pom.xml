@@ -14,6 +14,10 @@
   <name>Pratique benchmarks</name>
   <description>JMH benchmarks of the engine.</description>
 
+  <properties>
+    <not.a.library>true</not.a.library>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.pratique</groupId>

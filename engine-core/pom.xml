@@ -25,7 +25,7 @@
     </dependency>
     <dependency>
       <groupId>io.burt</groupId>
-      <artifactId>jmespath-jackson</artifactId>
+      <artifactId>jmespath-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>
@@ -52,4 +52,41 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Nobody inherits a dependency that they do not use: anything not listed here is refused. -->
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <excludes>
+                    <exclude>*:*:*:*:compile</exclude>
+                    <exclude>*:*:*:*:runtime</exclude>
+                  </excludes>
+                  <includes>
+                    <include>dev.pratique:engine-api</include>
+                    <include>com.fasterxml.jackson.core</include>
+                    <include>org.yaml:snakeyaml</include>
+                    <include>io.burt:jmespath-core</include>
+                    <include>com.google.re2j:re2j</include>
+                    <include>com.google.guava</include>
+                    <include>com.google.errorprone:error_prone_annotations</include>
+                    <include>com.google.j2objc:j2objc-annotations</include>
+                    <include>org.jspecify:jspecify</include>
+                  </includes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

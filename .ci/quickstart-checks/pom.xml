@@ -17,7 +17,7 @@
 
   <properties>
     <skipTests>true</skipTests>
-    <maven.install.skip>true</maven.install.skip>
+    <not.a.library>true</not.a.library>
   </properties>
 
   <dependencies>

@@ -7,6 +7,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.pratique.internal.bootstrap.CoreProvider;
+import java.net.InetAddress;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -34,14 +35,16 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAPackage("dev.pratique.internal..")
-        .and()
-        .resideOutsideOfPackage("..http..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "java\\.net\\.(http\\..*|.*Socket|InetAddress)|java\\.util\\.(Timer|concurrent\\.(Executors|ForkJoinPool|.*PoolExecutor))")
+            "java\\.net\\.(http\\..*|.*Socket)|java\\.util\\.(Timer|concurrent\\.(Executors|ForkJoinPool|.*PoolExecutor))")
         .orShould()
         .callMethod(Thread.class, "start")
+        .orShould()
+        .callMethod(InetAddress.class, "getByName", String.class)
+        .orShould()
+        .callMethod(InetAddress.class, "getAllByName", String.class)
         .check(CLASSES);
   }
 
