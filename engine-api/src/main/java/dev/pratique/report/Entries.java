@@ -20,7 +20,7 @@ final class Entries {
     Policy policy = result.policy();
     ObjectNode entry = JsonNodeFactory.instance.objectNode();
     entry.put("source", source(policy)).put("policy", policy.qualifiedName());
-    putUnlessEmpty(entry, "rule", result.rule().name());
+    putUnlessEmpty(entry, "rule", ruleName(result));
     putUnlessEmpty(entry, "category", annotation(policy, "policies.kyverno.io/category"));
     String severity = annotation(policy, "policies.kyverno.io/severity");
     if (SEVERITIES.contains(severity)) {
@@ -51,6 +51,25 @@ final class Entries {
     if (!value.isEmpty()) {
       owner.put(field, value);
     }
+  }
+
+  // The rule of a CEL kind has no name, and Kyverno's reports use the field for other things.
+  private static String ruleName(RuleResult result) {
+    String kind = result.policy().kind().replace("Namespaced", "");
+    boolean isExcepted = !result.exceptions().isEmpty();
+    boolean isError = result.status() == Status.ERROR;
+    String policy = result.policy().name();
+    return switch (kind) {
+      case "ValidatingPolicy", "MutatingPolicy" ->
+          isExcepted ? "exception" : isError ? "evaluation" : "";
+      case "ImageValidatingPolicy" -> isExcepted ? "exception" : isError ? "evaluation" : policy;
+      case "GeneratingPolicy",
+          "DeletingPolicy",
+          "ValidatingAdmissionPolicy",
+          "MutatingAdmissionPolicy" ->
+          isExcepted ? "exception" : policy;
+      default -> result.rule().name();
+    };
   }
 
   private static String annotation(Policy policy, String name) {

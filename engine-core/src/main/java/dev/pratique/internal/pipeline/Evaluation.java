@@ -19,6 +19,7 @@ import dev.pratique.internal.request.Subject;
 import dev.pratique.internal.rule.CompiledPolicy;
 import dev.pratique.internal.rule.CompiledRule;
 import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.value.Json;
 import dev.pratique.internal.verdict.Result;
 import dev.pratique.internal.verdict.Stage;
 import dev.pratique.internal.verdict.Verdict;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class Evaluation {
   // Reading the clock costs as much as a small rule.
   private static final int RULES_PER_CLOCK_READ = 64;
+
+  /** A mutation that ran, and the resource as it left it. */
+  private record Invocation(Slot slot, JsonNode left) {}
 
   private final EvaluationOptions options;
   private final Environment environment;
@@ -49,6 +53,7 @@ public final class Evaluation {
   private boolean mutationFailed;
   private int rulesSeen;
   private boolean expired;
+  private @Nullable List<Invocation> invoked;
   private @Nullable Map<Object, Object> shared;
 
   private Evaluation(Settings settings, ResourceRequest request, EvaluationOptions options) {
@@ -74,13 +79,18 @@ public final class Evaluation {
         environment.trace().isOn() ? index.all() : index.candidates(current.subject());
     for (int i = 0; i < slots.size(); i++) {
       Slot slot = slots.get(i);
+      if (slot.stage() != Stage.MUTATE) {
+        reinvoke();
+      }
       if (slot.rule().policy() != policy || slot.stage() != stage) {
         startPolicy(slot);
       }
       if (!policyIsDone) {
         run(slot);
+        noteForReinvocation(slot);
       }
     }
+    reinvoke();
     Decision decision =
         new Verdict(
             current.subject().request(),
@@ -89,6 +99,36 @@ public final class Evaluation {
             observers.explanation());
     observers.decided(decision);
     return decision;
+  }
+
+  private void noteForReinvocation(Slot slot) {
+    if (slot.stage() == Stage.MUTATE && slot.rule().policy().isReinvoked()) {
+      invoked = invoked == null ? new ArrayList<>() : invoked;
+      invoked.add(new Invocation(slot, current.subject().resource()));
+    }
+  }
+
+  /** Gives a second turn to the mutations that asked for one. Only what is news gets a result. */
+  private void reinvoke() {
+    List<Invocation> earlier = invoked;
+    if (earlier == null) {
+      return;
+    }
+    invoked = null;
+    for (Invocation invocation : earlier) {
+      startPolicy(invocation.slot());
+      if (!policyIsDone && !Json.same(invocation.left(), current.subject().resource())) {
+        int first = results.size();
+        run(invocation.slot());
+        List<Result> known = List.copyOf(results.subList(0, first));
+        results
+            .subList(first, results.size())
+            .removeIf(
+                result ->
+                    result.outcome().patched() == null
+                        && (result.status() != Status.ERROR || known.contains(result)));
+      }
+    }
   }
 
   private void startPolicy(Slot slot) {

@@ -42,6 +42,7 @@ public final class CompiledPolicy implements Policy, Unit {
   private final boolean payloads;
   private final boolean stopsAfterOneRule;
   private final boolean emitsWarnings;
+  private final boolean reinvoked;
   private final Function<Instant, Optional<Instant>> schedule;
   private final List<CompiledRule> rules;
 
@@ -62,6 +63,7 @@ public final class CompiledPolicy implements Policy, Unit {
     this.payloads = builder.payloads;
     this.stopsAfterOneRule = builder.stopsAfterOneRule;
     this.emitsWarnings = builder.emitsWarnings;
+    this.reinvoked = builder.reinvoked;
     this.schedule = builder.schedule;
     this.rules = builder.rules.stream().map(rule -> rule.build(this)).toList();
   }
@@ -136,6 +138,11 @@ public final class CompiledPolicy implements Policy, Unit {
     return stopsAfterOneRule;
   }
 
+  /** Returns whether its mutations run once more if a later policy changes the resource. */
+  public boolean isReinvoked() {
+    return reinvoked;
+  }
+
   public boolean emitsWarnings() {
     return emitsWarnings;
   }
@@ -160,6 +167,7 @@ public final class CompiledPolicy implements Policy, Unit {
     private boolean payloads;
     private boolean stopsAfterOneRule;
     private boolean emitsWarnings;
+    private boolean reinvoked;
     private Function<Instant, Optional<Instant>> schedule = after -> Optional.empty();
 
     private Builder(Field document, Dialect dialect) {
@@ -201,6 +209,11 @@ public final class CompiledPolicy implements Policy, Unit {
 
     public Builder stopAfterOneRule(boolean value) {
       stopsAfterOneRule = value;
+      return this;
+    }
+
+    public Builder reinvoke(boolean value) {
+      reinvoked = value;
       return this;
     }
 

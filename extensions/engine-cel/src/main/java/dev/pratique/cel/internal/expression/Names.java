@@ -117,6 +117,7 @@ final class Names {
       if (value == null) {
         try {
           value = definition.evaluate(activation);
+          activation.host().variableComputed(name, value);
         } catch (CelException e) {
           value = activation.host().variableFailed(name, e);
         }

@@ -26,4 +26,7 @@ public interface Host {
   default CelException variableFailed(String name, CelException cause) {
     return cause;
   }
+
+  /** Hears what one of {@code variables} became. */
+  default void variableComputed(String name, Object value) {}
 }
