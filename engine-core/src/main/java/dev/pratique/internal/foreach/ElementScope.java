@@ -44,6 +44,11 @@ final class ElementScope extends Scope {
   }
 
   @Override
+  public @Nullable JsonNode given(String name) {
+    return parent.given(name);
+  }
+
+  @Override
   protected void addNames(Set<String> names) {
     names.addAll(List.of(ELEMENT, INDEX, numbered.element, numbered.index));
     addNamesOf(parent, names);

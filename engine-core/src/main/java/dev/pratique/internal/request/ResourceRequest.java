@@ -104,6 +104,20 @@ public record ResourceRequest(
         isPayload);
   }
 
+  /** Returns the update that sends the resource again once it is stored. */
+  public ResourceRequest unchangedUpdate() {
+    return new ResourceRequest(
+        Operation.UPDATE,
+        resource(),
+        resource(),
+        manifest,
+        envelope,
+        user,
+        parent,
+        namespaceLabels,
+        isPayload);
+  }
+
   /** Returns the request as it goes on after mutation. */
   public ResourceRequest withObject(JsonNode mutated) {
     return new ResourceRequest(

@@ -164,6 +164,25 @@ class ForEachTest {
   }
 
   @Test
+  void takesAGivenValueInPlaceOfAnElementsCall() {
+    String rule =
+        """
+        validate:
+          foreach:
+          - list: request.object.spec.containers
+            context: [{name: owner, apiCall: {urlPath: "/api/v1/namespaces/{{ element.name }}"}}]
+            deny: {conditions: {all: [{key: "{{ owner }}", operator: Equals, value: nobody}]}}
+        """;
+    VariableSource source = (anyRule, request) -> Map.of("owner", TextNode.valueOf("nobody"));
+    Decision decision =
+        compile(policy("Pod", rule))
+            .evaluate(
+                Request.create(pod("containers: [{name: a}]")),
+                EvaluationOptions.defaults().withVariables(source));
+    assertThat(decision.results()).extracting(RuleResult::status).containsExactly(Status.FAIL);
+  }
+
+  @Test
   void substitutesVariablesInTheList() {
     String rule =
         "validate: {foreach: [{list: 'request.object.spec.{{ request.object.spec.which }}', deny: {}}]}";

@@ -119,8 +119,8 @@ final class EngineOptions {
     if (resolveHosts) {
       engine.hostResolver(HostResolver.system());
     }
-    if (registry || trustedRoot != null || !scenario.imageData().isEmpty()) {
-      Images.configure(engine, scenario, registry, trustedRoot);
+    if (registry || trustedRoot != null) {
+      Images.configure(engine, registry, trustedRoot);
     }
     List<String> all = new ArrayList<>(paths);
     all.addAll(exceptions);
@@ -129,14 +129,10 @@ final class EngineOptions {
   }
 
   /** Apart, so that a run without images loads none of their classes. */
-  private static final class Images {
+  static final class Images {
     static void configure(
-        PolicyEngine.Builder engine,
-        Scenario scenario,
-        boolean registry,
-        @Nullable String trustedRoot) {
+        PolicyEngine.Builder engine, boolean registry, @Nullable String trustedRoot) {
       ImageSettings.Builder images = ImageSettings.builder();
-      scenario.imageData().forEach(images::imageData);
       if (registry) {
         images
             .registry(HttpRegistry.builder().allowPlainHttpOnLoopback().build())

@@ -19,7 +19,7 @@ public final class Main {
   static final int FAILED = 1;
 
   private static final List<String> COMMANDS =
-      List.of("apply", "lint", "explain", "review", "jp", "version");
+      List.of("apply", "test", "compare", "lint", "explain", "review", "jp", "version");
 
   private Main() {}
 
@@ -72,6 +72,8 @@ public final class Main {
   private static Object command(String name, Terminal terminal) {
     return switch (name) {
       case "apply" -> new ApplyCommand(terminal);
+      case "test" -> new TestCommand(terminal);
+      case "compare" -> new CompareCommand(terminal);
       case "lint" -> new LintCommand(terminal);
       case "explain" -> new ExplainCommand(terminal);
       case "review" -> new ReviewCommand(terminal);

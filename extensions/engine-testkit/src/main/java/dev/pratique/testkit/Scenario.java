@@ -15,12 +15,14 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.User;
+import dev.pratique.internal.image.GivenImages;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.value.Json;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.spi.DataSources;
 import dev.pratique.spi.Lookup;
+import dev.pratique.testkit.internal.file.StrictFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -64,12 +66,16 @@ public final class Scenario implements DataSources {
     return new Builder();
   }
 
-  /** Serves namespaces and, if there are resources, all that an {@link InMemoryCluster} serves. */
+  /**
+   * Serves namespaces, image data and, if there are resources, all that an {@link InMemoryCluster}
+   * serves.
+   */
   @Override
   public void addTo(PolicyEngine.Builder engine) {
     if (cluster != null) {
       cluster.addTo(engine);
     }
+    engine.extension(new GivenImages(images));
     engine.namespaces(
         (name, deadline) -> {
           JsonNode namespace = values.namespace(name);
@@ -79,13 +85,6 @@ public final class Scenario implements DataSources {
           return Lookup.found(
               namespace != null ? namespace : ValuesFile.namespace(name, Json.object()));
         });
-  }
-
-  /**
-   * Returns what the context file says about images, by reference, for the image module's settings.
-   */
-  public Map<String, JsonNode> imageData() {
-    return images;
   }
 
   /** Returns options that give variables their values, for a request that was made elsewhere. */

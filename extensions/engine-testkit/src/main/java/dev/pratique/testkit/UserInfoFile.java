@@ -1,9 +1,9 @@
 package dev.pratique.testkit;
 
-import static dev.pratique.testkit.StrictFields.entries;
-import static dev.pratique.testkit.StrictFields.only;
-import static dev.pratique.testkit.StrictFields.text;
-import static dev.pratique.testkit.StrictFields.texts;
+import static dev.pratique.testkit.internal.file.StrictFields.entries;
+import static dev.pratique.testkit.internal.file.StrictFields.only;
+import static dev.pratique.testkit.internal.file.StrictFields.text;
+import static dev.pratique.testkit.internal.file.StrictFields.texts;
 
 import dev.pratique.User;
 import dev.pratique.internal.syntax.Field;

@@ -1,10 +1,10 @@
 package dev.pratique.testkit;
 
-import static dev.pratique.testkit.StrictFields.elements;
-import static dev.pratique.testkit.StrictFields.entries;
-import static dev.pratique.testkit.StrictFields.only;
-import static dev.pratique.testkit.StrictFields.requiredText;
-import static dev.pratique.testkit.StrictFields.text;
+import static dev.pratique.testkit.internal.file.StrictFields.elements;
+import static dev.pratique.testkit.internal.file.StrictFields.entries;
+import static dev.pratique.testkit.internal.file.StrictFields.only;
+import static dev.pratique.testkit.internal.file.StrictFields.requiredText;
+import static dev.pratique.testkit.internal.file.StrictFields.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +15,7 @@ import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.value.Json;
 import dev.pratique.spi.VariableSource;
+import dev.pratique.testkit.internal.file.StrictFields;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -7,6 +7,7 @@ import dev.pratique.image.internal.manifests.ManifestsRule;
 import dev.pratique.image.internal.rule.VerifyImagesRule;
 import dev.pratique.image.internal.verify.Inspector;
 import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.internal.image.GivenImages;
 import dev.pratique.internal.image.ImageService;
 import dev.pratique.internal.image.ImageSession;
 import dev.pratique.internal.rule.ImageSupport;
@@ -26,11 +27,17 @@ final class ImageModule implements ImageSupport, ImageService {
 
   ImageModule(Toolchain toolchain) {
     this.toolchain = toolchain;
-    this.settings =
+    ImageSettings.Builder images =
         toolchain
             .settings()
             .extension(ImageSettings.class)
-            .orElseGet(() -> ImageSettings.builder().build());
+            .map(ImageSettings::toBuilder)
+            .orElseGet(ImageSettings::builder);
+    toolchain
+        .settings()
+        .extension(GivenImages.class)
+        .ifPresent(given -> given.byReference().forEach(images::imageData));
+    this.settings = images.build();
     this.inspector = new Inspector(settings, toolchain.settings());
   }
 

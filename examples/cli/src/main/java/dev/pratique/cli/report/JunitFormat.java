@@ -74,8 +74,7 @@ public final class JunitFormat implements Format {
     return xml.append("  </testsuite>\n</testsuites>\n").toString();
   }
 
-  private static StringBuilder suite(
-      String name, long tests, long failures, long errors, long skipped) {
+  static StringBuilder suite(String name, long tests, long failures, long errors, long skipped) {
     return new StringBuilder("  <testsuite")
         .append(attribute("name", name))
         .append(attribute("tests", tests))
@@ -85,7 +84,7 @@ public final class JunitFormat implements Format {
         .append(">\n");
   }
 
-  private static String testCase(String group, String name, String file, String body) {
+  static String testCase(String group, String name, String file, String body) {
     return "    <testcase"
         + attribute("classname", group)
         + attribute("name", name)
@@ -93,7 +92,7 @@ public final class JunitFormat implements Format {
         + (body.isEmpty() ? "/>\n" : ">" + body + "</testcase>\n");
   }
 
-  private static String attribute(String name, Object value) {
+  static String attribute(String name, Object value) {
     return " "
         + name
         + "=\""
@@ -101,7 +100,7 @@ public final class JunitFormat implements Format {
         + "\"";
   }
 
-  private static String escape(String text) {
+  static String escape(String text) {
     return Printable.lines(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
   }
 }

@@ -1,4 +1,4 @@
-package dev.pratique.testkit;
+package dev.pratique.testkit.internal.file;
 
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
@@ -8,11 +8,11 @@ import java.util.List;
 /**
  * Reads the files around a test, which have no schema, and reports what does not belong in them.
  */
-final class StrictFields {
+public final class StrictFields {
   private StrictFields() {}
 
   /** Returns a field that has to be absent, or a map with no other keys than these. */
-  static Field only(Field owner, String... names) {
+  public static Field only(Field owner, String... names) {
     List<String> known = List.of(names);
     for (Field field : entries(owner)) {
       if (!known.contains(field.key())) {
@@ -25,17 +25,17 @@ final class StrictFields {
     return owner;
   }
 
-  static List<Field> entries(Field map) {
+  public static List<Field> entries(Field map) {
     expect(map, map.json().isObject(), "a map", "write its fields as `name: value`");
     return map.entries();
   }
 
-  static List<Field> elements(Field list) {
+  public static List<Field> elements(Field list) {
     expect(list, list.json().isArray(), "a list", "start each entry with `- `");
     return list.elements();
   }
 
-  static String text(Field field) {
+  public static String text(Field field) {
     expect(
         field,
         field.json().isTextual(),
@@ -44,14 +44,14 @@ final class StrictFields {
     return field.text();
   }
 
-  static String requiredText(Field owner, String name) {
+  public static String requiredText(Field owner, String name) {
     if (!owner.get(name).hasContent()) {
       owner.error(Code.MISSING_FIELD, "this entry has no `" + name + "`", "add `" + name + "`");
     }
     return text(owner.get(name));
   }
 
-  static List<String> texts(Field list) {
+  public static List<String> texts(Field list) {
     return elements(list).stream().map(StrictFields::text).toList();
   }
 

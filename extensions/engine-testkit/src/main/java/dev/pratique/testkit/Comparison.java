@@ -1,0 +1,164 @@
+package dev.pratique.testkit;
+
+import dev.pratique.EvaluationOptions;
+import dev.pratique.InvalidInputException;
+import dev.pratique.Manifest;
+import dev.pratique.Phase;
+import dev.pratique.PolicySet;
+import dev.pratique.Request;
+import dev.pratique.RuleResult;
+import dev.pratique.Status;
+import dev.pratique.testkit.internal.decision.Effects;
+import dev.pratique.testkit.internal.decision.Wording;
+import dev.pratique.testkit.internal.resource.ResourceDiff;
+import java.util.List;
+
+/**
+ * What old and new policies make of one request: for an upgrade, or a move to the CEL kinds.
+ *
+ * <pre>{@code
+ * Comparison comparison = Comparison.of(oldPolicies, newPolicies, Request.create(pod));
+ * if (comparison.differs()) {
+ *   System.out.println(comparison);
+ * }
+ * }</pre>
+ *
+ * <p>Effects are compared, and messages and the names of rules are not. {@code toString()} gives an
+ * account that leaves out the values of Secrets. It needs neither JUnit nor AssertJ. Immutable.
+ */
+public final class Comparison {
+  /** What a request comes to. More constants may be added. */
+  public enum Verdict {
+    /** It is admitted, and no rule objects. */
+    ALLOWED,
+    /** It is admitted, but a rule fails or warns. */
+    FLAGGED,
+    /** It is admitted, but a rule cannot be evaluated. */
+    ALLOWED_WITH_ERROR,
+    /** A rule fails and denies it. */
+    DENIED,
+    /** It is denied only because a rule cannot be evaluated. */
+    DENIED_BY_ERROR
+  }
+
+  private final Effects before;
+  private final Effects after;
+  private final List<String> changedPolicies;
+  private final String patchDifference;
+  private final String otherDifference;
+
+  private Comparison(Effects before, Effects after) {
+    this.before = before;
+    this.after = after;
+    this.changedPolicies = before.policiesThatDifferIn(after);
+    this.patchDifference = ResourceDiff.withoutSecrets(before.resource(), after.resource());
+    this.otherDifference = before.changesThatDifferIn(after);
+  }
+
+  /** Decides a request with both sets. */
+  public static Comparison of(PolicySet oldPolicies, PolicySet newPolicies, Request request) {
+    EvaluationOptions options = allPhases();
+    return new Comparison(
+        new Effects(oldPolicies, List.of(oldPolicies.evaluate(request, options))),
+        new Effects(newPolicies, List.of(newPolicies.evaluate(request, options))));
+  }
+
+  /**
+   * Decides a resource with both sets, under a scenario.
+   *
+   * @throws InvalidInputException if the document is no Kubernetes resource
+   */
+  public static Comparison of(
+      PolicySet oldPolicies, PolicySet newPolicies, Scenario scenario, Manifest resource) {
+    EvaluationOptions options = allPhases();
+    return new Comparison(
+        new Effects(oldPolicies, scenario.evaluate(oldPolicies, resource, options)),
+        new Effects(newPolicies, scenario.evaluate(newPolicies, resource, options)));
+  }
+
+  private static EvaluationOptions allPhases() {
+    return EvaluationOptions.defaults().withPhases(Phase.MUTATE, Phase.values());
+  }
+
+  /** Returns the request. */
+  public Request request() {
+    return before.request();
+  }
+
+  /** Returns whether anything below differs. */
+  public boolean differs() {
+    return oldVerdict() != newVerdict()
+        || patchDiffers()
+        || otherResourcesDiffer()
+        || !changedPolicies.isEmpty();
+  }
+
+  /** Returns the verdict of the old policies. */
+  public Verdict oldVerdict() {
+    return verdict(before);
+  }
+
+  /** Returns the verdict of the new policies. */
+  public Verdict newVerdict() {
+    return verdict(after);
+  }
+
+  /** Returns whether the resource is another after mutation. */
+  public boolean patchDiffers() {
+    return !patchDifference.isEmpty();
+  }
+
+  /**
+   * Returns whether other resources are generated or changed, or the deletion that is due differs.
+   */
+  public boolean otherResourcesDiffer() {
+    return !otherDifference.isEmpty();
+  }
+
+  /**
+   * Returns the policies that both sets have by name, and that object in another way or in one set
+   * only. The verdict hides such a change when another policy objects too.
+   */
+  public List<String> changedPolicies() {
+    return changedPolicies;
+  }
+
+  /** Returns whether any rule of either set matched. If none did, agreement says nothing. */
+  public boolean isMatched() {
+    return !before.results().isEmpty() || !after.results().isEmpty();
+  }
+
+  @Override
+  public String toString() {
+    boolean objectionsDiffer = oldVerdict() != newVerdict() || !changedPolicies.isEmpty();
+    String sections =
+        (objectionsDiffer
+                ? Wording.section("Old policies:", before.objections())
+                    + Wording.section("New policies:", after.objections())
+                : "")
+            + Wording.section("Patched resource (- old, + new):", patchDifference)
+            + Wording.section("Other resources (- old, + new):", otherDifference);
+    String verdicts =
+        oldVerdict() == newVerdict()
+            ? Wording.word(oldVerdict()) + " as before"
+            : Wording.word(oldVerdict()) + " -> " + Wording.word(newVerdict());
+    return Wording.subject(request())
+        + ": "
+        + verdicts
+        + sections.replace("\n\n", "\n").replace("\n", "\n  ");
+  }
+
+  private static Verdict verdict(Effects effects) {
+    List<RuleResult> problems = effects.problems();
+    if (problems.stream().anyMatch(RuleResult::denies)) {
+      return problems.stream()
+              .anyMatch(result -> result.denies() && result.status() != Status.ERROR)
+          ? Verdict.DENIED
+          : Verdict.DENIED_BY_ERROR;
+    }
+    if (problems.stream().anyMatch(result -> result.status() == Status.ERROR)) {
+      return Verdict.ALLOWED_WITH_ERROR;
+    }
+    return problems.isEmpty() ? Verdict.ALLOWED : Verdict.FLAGGED;
+  }
+}

@@ -1,0 +1,146 @@
+package dev.pratique.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pratique.Manifests;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.platform.commons.support.AnnotationSupport;
+
+/**
+ * A JUnit extension that builds a {@link PolicyTester} once for a test class and its nested
+ * classes, and passes it to their constructors and methods. An invalid policy fails the class.
+ *
+ * <pre>
+ * &#64;RegisterExtension
+ * static final PolicyExtension POLICIES =
+ *     PolicyExtension.of(PolicyTester.builder(Manifests.classpath("policies")).now(instant));
+ * </pre>
+ *
+ * <p>The field has to be static. Immutable.
+ */
+public final class PolicyExtension
+    implements BeforeAllCallback, AfterAllCallback, ParameterResolver {
+  private static final String CLASS_PATH = "classpath:";
+
+  private record Compiled(PolicyTester tester, double minimumCoverage, String owner) {}
+
+  private final PolicyTester.@Nullable Builder recipe;
+  private final double minimumCoverage;
+
+  /** For {@link PolicyTest}. */
+  PolicyExtension() {
+    this(null, 0);
+  }
+
+  private PolicyExtension(PolicyTester.@Nullable Builder recipe, double minimumCoverage) {
+    this.recipe = recipe;
+    this.minimumCoverage = minimumCoverage;
+  }
+
+  /** Returns an extension for what the builder holds now. */
+  public static PolicyExtension of(PolicyTester.Builder tester) {
+    return new PolicyExtension(tester.copy(), 0);
+  }
+
+  /**
+   * Returns a copy that fails the class if its tests leave {@link Coverage#percent} below this.
+   *
+   * @throws IllegalArgumentException if it is not between 0 and 100
+   */
+  public PolicyExtension requiringCoverage(double percent) {
+    return new PolicyExtension(recipe, Coverage.checkedPercent(percent));
+  }
+
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    compiled(context);
+  }
+
+  @Override
+  public void afterAll(ExtensionContext context) {
+    Compiled compiled = store(context).get(key(context), Compiled.class);
+    if (compiled != null && compiled.owner.equals(context.getUniqueId())) {
+      compiled.tester.coverage().requireAtLeast(compiled.minimumCoverage);
+    }
+  }
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return parameter.getParameter().getType() == PolicyTester.class;
+  }
+
+  @Override
+  public PolicyTester resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return compiled(context).tester;
+  }
+
+  private Compiled compiled(ExtensionContext context) {
+    Object key = key(context);
+    Compiled compiled = store(context).get(key, Compiled.class);
+    if (compiled != null) {
+      return compiled;
+    }
+    if (context.getTestMethod().isPresent()) {
+      throw new ExtensionConfigurationException("register the PolicyExtension in a static field");
+    }
+    compiled =
+        key instanceof PolicyTest annotation
+            ? new Compiled(
+                recipe(annotation).build(),
+                Coverage.checkedPercent(annotation.minimumCoverage()),
+                context.getUniqueId())
+            : new Compiled(requireNonNull(recipe).build(), minimumCoverage, context.getUniqueId());
+    store(context).put(key, compiled);
+    return compiled;
+  }
+
+  // A nested class shares the tester of the class around it, unless it has an annotation of its
+  // own.
+  private Object key(ExtensionContext context) {
+    if (recipe != null) {
+      return this;
+    }
+    return Stream.iterate(
+            Optional.of(context),
+            Optional::isPresent,
+            inner -> inner.flatMap(ExtensionContext::getParent))
+        .flatMap(
+            scope ->
+                AnnotationSupport.findAnnotation(
+                    scope.flatMap(ExtensionContext::getTestClass), PolicyTest.class)
+                    .stream())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new ExtensionConfigurationException(
+                    "annotate the class with @PolicyTest, or register PolicyExtension.of(...)"));
+  }
+
+  private static ExtensionContext.Store store(ExtensionContext context) {
+    return context.getStore(ExtensionContext.Namespace.create(PolicyExtension.class));
+  }
+
+  private static PolicyTester.Builder recipe(PolicyTest annotation) {
+    PolicyTester.Builder tester =
+        PolicyTester.builder(
+            Arrays.stream(annotation.value()).map(PolicyExtension::open).toArray(Manifests[]::new));
+    Arrays.stream(annotation.resources()).map(PolicyExtension::open).forEach(tester::resources);
+    return tester;
+  }
+
+  private static Manifests open(String location) {
+    return location.startsWith(CLASS_PATH)
+        ? Manifests.classpath(location.substring(CLASS_PATH.length()))
+        : Manifests.of(Path.of(location));
+  }
+}

@@ -1,0 +1,247 @@
+package dev.pratique.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Decision;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.InvalidInputException;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
+import dev.pratique.Request;
+import dev.pratique.User;
+import dev.pratique.source.InMemoryCluster;
+import dev.pratique.testkit.internal.decision.TestedDecision;
+import dev.pratique.testkit.internal.resource.Documents;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Policies under test, with their fixtures. Its decisions carry an explanation and every violation,
+ * and count towards its {@link #coverage}.
+ *
+ * <pre>{@code
+ * PolicyTester tester = PolicyTester.builder(Manifests.of(Path.of("policies")))
+ *     .configMap("kyverno", "limits", Map.of("memory", "2Gi"))
+ *     .build();
+ * assertThat(tester.as(User.named("dana")).create(Path.of("pod.yaml"))).isDenied();
+ * }</pre>
+ *
+ * <p>A resource is anything that {@link Request} takes. Thread-safe.
+ */
+public final class PolicyTester {
+  private final Builder recipe;
+  private final PolicySet policies;
+  private final Coverage coverage;
+  private final @Nullable User user;
+
+  private PolicyTester(Builder recipe, PolicySet policies, Coverage coverage, @Nullable User user) {
+    this.recipe = recipe;
+    this.policies = policies;
+    this.coverage = coverage;
+    this.user = user;
+  }
+
+  /** Starts with the policies and exceptions among these documents, and an empty cluster. */
+  public static Builder builder(Manifests... policies) {
+    return new Builder(List.of(policies));
+  }
+
+  /** Returns a tester whose requests come from this user, unless they state one. */
+  public PolicyTester as(User who) {
+    return new PolicyTester(recipe, policies, coverage, requireNonNull(who));
+  }
+
+  /**
+   * Returns a tester with more or other fixtures, for one test. The policies are compiled again,
+   * and the coverage is shared.
+   */
+  public PolicyTester with(Consumer<Builder> fixtures) {
+    Builder changed = recipe.copy();
+    fixtures.accept(changed);
+    return new PolicyTester(changed.copy(), changed.compile(), coverage, user);
+  }
+
+  /** Decides the creation of a resource. */
+  public Decision create(Object resource) {
+    return evaluate(Request.create(resource));
+  }
+
+  /** Decides the replacement of a stored resource. */
+  public Decision update(Object oldResource, Object newResource) {
+    return evaluate(Request.update(oldResource, newResource));
+  }
+
+  /** Decides the deletion of a stored resource. */
+  public Decision delete(Object resource) {
+    return evaluate(Request.delete(resource));
+  }
+
+  /**
+   * Decides a connection to a resource.
+   *
+   * @param subresource such as {@code exec}
+   * @param options such as a {@code PodExecOptions}
+   */
+  public Decision connect(Object resource, String subresource, Object options) {
+    Request parent = Request.create(resource);
+    return evaluate(
+        Request.connect(options)
+            .withSubresource(parent.apiVersion(), parent.kind(), subresource)
+            .withNamespace(parent.namespace())
+            .withName(parent.name()));
+  }
+
+  /** Decides any request. */
+  public Decision evaluate(Request request) {
+    return evaluate(request, EvaluationOptions.defaults());
+  }
+
+  /** Decides any request with other options, such as those of a background scan. */
+  public Decision evaluate(Request request, EvaluationOptions options) {
+    EvaluationOptions explaining = options.withExplanation().withAllViolations();
+    Request asked = user == null || request.user().isPresent() ? request : request.withUser(user);
+    return new TestedDecision(
+        policies.evaluate(asked, explaining.withListener(coverage)), policies, explaining);
+  }
+
+  /** Returns the compiled policies. */
+  public PolicySet policies() {
+    return policies;
+  }
+
+  /** Returns what the rules have been seen to do, here and in the testers made from this one. */
+  public Coverage coverage() {
+    return coverage;
+  }
+
+  /** Collects fixtures. A later one replaces an earlier one of the same name. Not thread-safe. */
+  public static final class Builder {
+    private final List<Manifests> policies;
+    private Consumer<InMemoryCluster.Builder> fixtures = cluster -> {};
+    private Consumer<PolicyEngine.Builder> settings = engine -> {};
+
+    private Builder(List<Manifests> policies) {
+      this.policies = policies;
+    }
+
+    /** Puts resources into the cluster: for API calls, as clone sources, targets or parameters. */
+    public Builder resources(Manifests stored) {
+      requireNonNull(stored);
+      return fixture(cluster -> cluster.add(stored));
+    }
+
+    /** Puts a ConfigMap into the cluster. */
+    public Builder configMap(String namespace, String name, Map<String, String> data) {
+      return resource(
+          Map.of(
+              "apiVersion",
+              "v1",
+              "kind",
+              "ConfigMap",
+              "metadata",
+              Map.of("namespace", namespace, "name", name),
+              "data",
+              new TreeMap<>(data)));
+    }
+
+    /** Puts a Namespace into the cluster. A namespace selector needs one to look at. */
+    public Builder namespace(String name, Map<String, String> labels) {
+      Map<String, String> all = new TreeMap<>(labels);
+      all.put("kubernetes.io/metadata.name", name);
+      return resource(
+          Map.of(
+              "apiVersion",
+              "v1",
+              "kind",
+              "Namespace",
+              "metadata",
+              Map.of("name", name, "labels", all)));
+    }
+
+    /**
+     * Answers a call to a path of the Kubernetes API with YAML or JSON text, a file or an object.
+     */
+    public Builder apiAnswer(String path, Object body) {
+      JsonNode answer = Documents.parse(body);
+      return fixture(cluster -> cluster.answerApiCall(path, answer));
+    }
+
+    /** Answers a call to the URL of a service with YAML or JSON text, a file or an object. */
+    public Builder serviceAnswer(String url, Object body) {
+      JsonNode answer = Documents.parse(body);
+      return fixture(cluster -> cluster.answerServiceCall(url, answer));
+    }
+
+    /** Gives a global context entry its data, as YAML or JSON text, a file or an object. */
+    public Builder globalContext(String name, Object data) {
+      JsonNode value = Documents.parse(data);
+      return fixture(cluster -> cluster.globalContext(name, value));
+    }
+
+    /** Stops the clock at this instant. */
+    public Builder now(Instant instant) {
+      Clock clock = Clock.fixed(instant, ZoneOffset.UTC);
+      return engine(engine -> engine.clock(clock));
+    }
+
+    /** Configures the engine after the fixtures have: functions, image settings, other sources. */
+    public Builder engine(Consumer<PolicyEngine.Builder> more) {
+      settings = settings.andThen(more);
+      return this;
+    }
+
+    /**
+     * Compiles the policies.
+     *
+     * @throws InvalidInputException if a policy or a fixture is invalid
+     * @throws IllegalArgumentException if there is no policy
+     */
+    public PolicyTester build() {
+      PolicySet compiled = compile();
+      return new PolicyTester(copy(), compiled, Coverage.of(compiled), null);
+    }
+
+    private PolicySet compile() {
+      InMemoryCluster.Builder cluster = InMemoryCluster.builder();
+      fixtures.accept(cluster);
+      PolicyEngine.Builder engine = PolicyEngine.builder().sources(cluster.build());
+      settings.accept(engine);
+      PolicySet compiled =
+          engine
+              .build()
+              .compile(
+                  policies.stream()
+                      .map(all -> PolicyDocuments.among(all, other -> {}))
+                      .toArray(Manifests[]::new))
+              .orElseThrow();
+      if (compiled.policies().isEmpty()) {
+        throw new IllegalArgumentException("there is no policy to test among the documents");
+      }
+      return compiled;
+    }
+
+    private Builder resource(Map<String, Object> resource) {
+      return resources(Manifests.trees(List.of(resource)));
+    }
+
+    private Builder fixture(Consumer<InMemoryCluster.Builder> more) {
+      fixtures = fixtures.andThen(more);
+      return this;
+    }
+
+    Builder copy() {
+      Builder copy = new Builder(policies);
+      copy.fixtures = fixtures;
+      copy.settings = settings;
+      return copy;
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package dev.pratique.testkit.internal.suite;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Position;
+import dev.pratique.RuleResult;
+import dev.pratique.internal.assertion.AssertionTree;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
+import dev.pratique.internal.environment.Settings;
+import dev.pratique.internal.jmespath.ExpressionCompiler;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.Scope;
+import dev.pratique.testkit.internal.decision.Wording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of {@code checks}: assertion trees that choose results, and others that judge them. */
+public final class Check {
+  private final Position position;
+  private final Settings settings = Settings.defaults();
+  private final @Nullable AssertionTree resource;
+  private final @Nullable AssertionTree policy;
+  private final @Nullable AssertionTree rule;
+  private final @Nullable AssertionTree mustHold;
+  private final @Nullable AssertionTree mustNotHold;
+
+  private Check(Field entry) {
+    ExpressionCompiler expressions = new ExpressionCompiler(settings);
+    AnyCaseFields fields = AnyCaseFields.of(entry, List.of("match", "assert", "error"));
+    AnyCaseFields match =
+        AnyCaseFields.of(fields.get("match"), List.of("resource", "policy", "rule"));
+    this.position = entry.position();
+    this.resource = tree(match.get("resource"), expressions);
+    this.policy = tree(match.get("policy"), expressions);
+    this.rule = tree(match.get("rule"), expressions);
+    this.mustHold = tree(fields.get("assert"), expressions);
+    this.mustNotHold = tree(fields.get("error"), expressions);
+    if (mustHold == null && mustNotHold == null) {
+      entry.error(Code.MISSING_FIELD, "this check asserts nothing", "add `assert` or `error`");
+    }
+  }
+
+  static Check read(Field entry) {
+    return new Check(entry);
+  }
+
+  private static @Nullable AssertionTree tree(Field field, ExpressionCompiler expressions) {
+    return field.hasContent() ? AssertionTree.compile(field, expressions) : null;
+  }
+
+  /** Returns a finding for each result and each of {@code assert} and {@code error}. */
+  public List<Finding> judge(List<Trial> trials, Selector selector) {
+    Finding.Label whole = new Finding.Label(position, "", "", "", "check");
+    List<Finding> findings = new ArrayList<>();
+    boolean matched = false;
+    try {
+      for (Trial trial : trials) {
+        for (RuleResult result : trial.results()) {
+          if (matches(trial, result)) {
+            matched = true;
+            if (selector.selects(
+                result.policy().qualifiedName(),
+                result.rule().name(),
+                trial.id().namespace(),
+                trial.id().name())) {
+              judge(trial, result, findings);
+            }
+          }
+        }
+      }
+    } catch (EvaluationException e) {
+      return List.of(whole.unmet("The check cannot be evaluated: " + e.getMessage(), ""));
+    }
+    return matched ? findings : List.of(whole.unchecked("The check matches no result", ""));
+  }
+
+  private boolean matches(Trial trial, RuleResult result) {
+    return failures(resource, trial.resource()).isEmpty()
+        && failures(policy, result.policy().manifest().tree()).isEmpty()
+        && failures(rule, Json.object().put("name", result.rule().name())).isEmpty();
+  }
+
+  private void judge(Trial trial, RuleResult result, List<Finding> findings) {
+    Finding.Label label =
+        new Finding.Label(
+            position,
+            result.policy().qualifiedName(),
+            result.rule().name(),
+            trial.id().toString(),
+            "check");
+    JsonNode facts = facts(result);
+    Function<String, Finding> unmet =
+        reason ->
+            label
+                .unmet(reason, trial.explain(List.of(result.rule())))
+                .withMessage(result.message());
+    if (mustHold != null) {
+      String failures = failures(mustHold, facts);
+      findings.add(
+          failures.isEmpty()
+              ? label.met(result.message())
+              : unmet.apply("`assert` does not hold: " + failures));
+    }
+    if (mustNotHold != null) {
+      findings.add(
+          failures(mustNotHold, facts).isEmpty()
+              ? unmet.apply("`error` holds, but should not")
+              : label.met(result.message()));
+    }
+  }
+
+  private String failures(@Nullable AssertionTree tree, JsonNode value) {
+    return tree == null
+        ? ""
+        : tree.check(value, Scope.empty(Environment.of(settings))).stream()
+            .map(AssertionTree.Failure::message)
+            .collect(Collectors.joining("; "));
+  }
+
+  private static JsonNode facts(RuleResult result) {
+    String type =
+        switch (result.rule().type()) {
+          case MUTATE, MUTATE_EXISTING -> "Mutation";
+          case VERIFY_IMAGES -> "ImageVerify";
+          case VALIDATE -> "Validation";
+          case GENERATE -> "Generation";
+          case CLEANUP -> "Deletion";
+        };
+    ObjectNode facts =
+        Json.object()
+            .put("name", result.rule().name())
+            .put("ruleType", type)
+            .put("status", Wording.word(result.status()))
+            .put("message", result.message());
+    facts.set("exceptions", Json.array(result.exceptions()));
+    ObjectNode properties = facts.putObject("properties");
+    result.properties().forEach(properties::put);
+    return facts;
+  }
+}

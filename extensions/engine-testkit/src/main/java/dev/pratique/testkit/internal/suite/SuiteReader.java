@@ -1,0 +1,225 @@
+package dev.pratique.testkit.internal.suite;
+
+import static dev.pratique.testkit.internal.file.StrictFields.elements;
+import static dev.pratique.testkit.internal.file.StrictFields.text;
+
+import dev.pratique.Diagnostic;
+import dev.pratique.InvalidInputException;
+import dev.pratique.Manifest;
+import dev.pratique.Status;
+import dev.pratique.internal.syntax.Code;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.syntax.Spelling;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a test document, in today's spelling and in the older ones. */
+public final class SuiteReader {
+  private static final List<String> SUITE_FIELDS =
+      List.of(
+          "apiVersion",
+          "kind",
+          "metadata",
+          "name",
+          "policies",
+          "exceptions",
+          "resources",
+          "targetResources",
+          "paramResources",
+          "clusterResources",
+          "jsonPayload",
+          "variables",
+          "values",
+          "userinfo",
+          "context",
+          "results",
+          "checks");
+  // The kind of a policy is plain from the policy, so the `is...` fields are only accepted.
+  private static final List<String> RESULT_FIELDS =
+      List.of(
+          "policy",
+          "rule",
+          "kind",
+          "resources",
+          "resourceSpecs",
+          "result",
+          "patchedResources",
+          "generatedResource",
+          "cloneSourceResource",
+          "resource",
+          "namespace",
+          "status",
+          "patchedResource",
+          "isValidatingAdmissionPolicy",
+          "isMutatingAdmissionPolicy",
+          "isValidatingPolicy",
+          "isImageValidatingPolicy",
+          "isMutatingPolicy",
+          "isGeneratingPolicy",
+          "isDeletingPolicy");
+  private static final List<String> SPEC_FIELDS =
+      List.of("group", "version", "kind", "namespace", "name", "subresource");
+  private static final List<String> STATUSES = List.of("pass", "fail", "warn", "error", "skip");
+
+  private final Path file;
+  private final Set<Path> cloneSources = new LinkedHashSet<>();
+
+  private SuiteReader(Path file) {
+    this.file = file;
+  }
+
+  /**
+   * Returns the suite in a document of a file.
+   *
+   * @throws InvalidInputException with all that is wrong with it
+   */
+  public static Suite read(Path file, Manifest document) {
+    List<Diagnostic> problems = new ArrayList<>();
+    Suite suite = new SuiteReader(file).suite(Field.of(document, problems::add));
+    if (!problems.isEmpty()) {
+      throw new InvalidInputException(problems);
+    }
+    return suite;
+  }
+
+  private Suite suite(Field document) {
+    AnyCaseFields fields = AnyCaseFields.of(document, SUITE_FIELDS);
+    List<Expectation> expectations =
+        elements(fields.get("results")).stream().flatMap(this::expectations).toList();
+    List<Check> checks = elements(fields.get("checks")).stream().map(Check::read).toList();
+    if (!fields.get("policies").hasContent()) {
+      document.error(
+          Code.MISSING_FIELD,
+          "the suite names no `policies`",
+          "list the files of the policies under test");
+    }
+    if (!fields.get("results").hasContent() && checks.isEmpty()) {
+      document.error(Code.MISSING_FIELD, "the suite expects nothing", "add `results` or `checks`");
+    }
+    List<Path> stored = new ArrayList<>(paths(fields.get("paramResources")));
+    stored.addAll(cloneSources);
+    return new Suite(
+        fields.get("metadata").get("name").textOr(fields.get("name").text()),
+        document.position(),
+        paths(fields.get("policies")),
+        paths(fields.get("exceptions")),
+        paths(fields.get("resources")),
+        paths(fields.get("targetResources")),
+        stored,
+        paths(fields.get("clusterResources")),
+        path(fields.get("jsonPayload")),
+        path(fields.get("variables")),
+        fields.get("values").isPresent() ? fields.get("values") : null,
+        path(fields.get("userinfo")),
+        path(fields.get("context")),
+        expectations,
+        checks);
+  }
+
+  private Stream<Expectation> expectations(Field entry) {
+    AnyCaseFields fields = AnyCaseFields.of(entry, RESULT_FIELDS);
+    String policy = text(fields.get("policy"));
+    if (policy.isEmpty()) {
+      entry.error(Code.MISSING_FIELD, "this entry has no `policy`", "add the name of the policy");
+    }
+    String rule = text(fields.get("rule"));
+    Status status = status(entry, either(fields.get("result"), fields.get("status")));
+    Path patched = path(either(fields.get("patchedResources"), fields.get("patchedResource")));
+    Path generated = path(fields.get("generatedResource"));
+    Optional.ofNullable(path(fields.get("cloneSourceResource"))).ifPresent(cloneSources::add);
+    return resources(entry, fields).stream()
+        .map(
+            named ->
+                new Expectation(
+                    named.getKey().position(),
+                    policy,
+                    rule,
+                    named.getValue(),
+                    status,
+                    patched,
+                    generated));
+  }
+
+  private static List<Map.Entry<Field, ResourceName>> resources(Field entry, AnyCaseFields fields) {
+    String kind = text(fields.get("kind"));
+    String namespace = text(fields.get("namespace"));
+    List<Field> names = new ArrayList<>(elements(fields.get("resources")));
+    if (fields.get("resource").hasContent()) {
+      names.add(fields.get("resource"));
+    }
+    List<Map.Entry<Field, ResourceName>> resources = new ArrayList<>();
+    for (Field name : names) {
+      // A name such as 123 is a number to YAML.
+      String written = name.json().isValueNode() && name.hasContent() ? name.json().asText() : "";
+      if (written.isEmpty() || written.endsWith("/")) {
+        name.error(
+            Code.INVALID_VALUE,
+            "this is no name of a resource",
+            "write `name` or `namespace/name`");
+      }
+      resources.add(Map.entry(name, ResourceName.of(kind, namespace, written)));
+    }
+    elements(fields.get("resourceSpecs"))
+        .forEach(spec -> resources.add(Map.entry(spec, specified(spec, kind))));
+    return resources.isEmpty()
+        ? List.of(Map.entry(entry, ResourceName.of(kind, namespace, "")))
+        : resources;
+  }
+
+  private static ResourceName specified(Field entry, String kind) {
+    AnyCaseFields spec = AnyCaseFields.of(entry, SPEC_FIELDS);
+    String group = text(spec.get("group"));
+    String version = text(spec.get("version"));
+    return new ResourceName(
+        group.isEmpty() || version.isEmpty() ? version : group + "/" + version,
+        spec.get("kind").textOr(kind),
+        text(spec.get("namespace")),
+        text(spec.get("name")));
+  }
+
+  private static Field either(Field current, Field older) {
+    if (current.hasContent() && older.hasContent() && !current.json().equals(older.json())) {
+      older.error(
+          Code.CONFLICTING_FIELDS,
+          "`" + older.key() + "` contradicts `" + current.key() + "`",
+          "remove `" + older.key() + "`, which is the older spelling");
+    }
+    return current.hasContent() ? current : older;
+  }
+
+  private static Status status(Field entry, Field result) {
+    String written = result.json().asText();
+    if (STATUSES.contains(written)) {
+      return Status.valueOf(written.toUpperCase(Locale.ROOT));
+    }
+    if (result.hasContent()) {
+      result.error(
+          Code.INVALID_VALUE,
+          "`" + written + "` is not a result",
+          Spelling.help(written, STATUSES));
+    } else {
+      entry.error(
+          Code.MISSING_FIELD,
+          "this entry has no `result`",
+          "add one of " + Spelling.list(STATUSES));
+    }
+    return Status.ERROR;
+  }
+
+  private List<Path> paths(Field list) {
+    return elements(list).stream().map(this::path).filter(Objects::nonNull).toList();
+  }
+
+  private @Nullable Path path(Field field) {
+    return SuiteFiles.named(field, file);
+  }
+}
