@@ -105,6 +105,24 @@ class UpdatesTest {
   }
 
   @Test
+  void notEvenAPreconditionThatFailsHoldsUpADeletion() {
+    String context =
+        "'context':[{'name':'data','imageRegistry':{'reference':'registry.example/gone:1'}}],";
+    String precondition =
+        "'preconditions':{'all':[{'key':'{{ data.image }}','operator':'NotEquals','value':'x'}]},";
+    policies =
+        compile(
+            registry.settings(),
+            policy(
+                rule(
+                    "r",
+                    "Deployment",
+                    context + precondition + verifyImages(attestors(key(signer))))));
+    JsonNode old = terminating(deployment(1, UNSIGNED));
+    assertLeftAlone(admit(old, with(old, "metadata/finalizers", "[]")), Status.SKIP);
+  }
+
+  @Test
   void aTimestampFromTheClientExemptsNothing() {
     assertThat(admit(null, terminating(deployment(1, UNSIGNED))).allowed()).isFalse();
     assertThat(admit(deployment(1, signedDigest), terminating(deployment(1, UNSIGNED))).allowed())

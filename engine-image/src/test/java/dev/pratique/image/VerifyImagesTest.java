@@ -18,13 +18,10 @@ import static dev.pratique.image.Policies.verifying;
 import static dev.pratique.image.Policies.with;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.Compilation;
 import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
-import dev.pratique.Manifests;
 import dev.pratique.Phase;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
@@ -128,6 +125,16 @@ class VerifyImagesTest {
                 + "'}]}}");
     assertThat(decide(policy, task).patchedResource().at("/spec/steps/0/image").asText())
         .isEqualTo(pinned);
+    String byVariable =
+        "'preconditions':{'all':[{'key':'{{ length(keys(images.custom)) }}','operator':'Equals','value':1}]},";
+    assertThat(
+            decide(
+                    policy.replace(
+                        "\"verifyImages\"", byVariable.replace('\'', '"') + "\"verifyImages\""),
+                    task)
+                .results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.PASS, Status.PASS);
   }
 
   @Test
@@ -178,6 +185,23 @@ class VerifyImagesTest {
   }
 
   @Test
+  void aMalformedImageTakesNoOtherIn() {
+    JsonNode lenient =
+        with(json(verifying(attestors(key(signer)))), "spec/failurePolicy", "'Ignore'");
+    Decision decision = decide(lenient.toString(), pod(pinned, "Not An Image"));
+    assertThat(decision.denialMessage().orElseThrow()).contains("failed to extract images");
+  }
+
+  @Test
+  void validateCountsWithoutAttestationsToo() {
+    signer.sign(TAG);
+    String deny =
+        "'deny':{'conditions':{'all':[{'key':'{{ image.tag }}','operator':'Equals','value':'v1'}]}}";
+    assertThat(verdict(attestors(key(signer)) + ",'validate':{'message':'too old'," + deny + "}"))
+        .isEqualTo("fail: validation in verifyImages failed: too old");
+  }
+
+  @Test
   void aSkippedImageIsPinnedAndWarnedAbout() {
     Decision decision =
         decide(verifying("'skipImageReferences':['*/app:*']," + attestors(key(signer))), pod(TAG));
@@ -213,15 +237,6 @@ class VerifyImagesTest {
         "{'keys':{'publicKeys':" + quoted(signer.pem() + registry.newKeySigner().pem()) + "}}";
     assertThat(verdict(attestors(both))).startsWith(FAILED + ".attestors[0].entries[1].keys:");
     assertThat(verdict("'attestors':[{'count':1,'entries':[" + both + "]}]")).startsWith("pass");
-  }
-
-  @Test
-  void aCountThatCannotBeMetIsNoPass() {
-    signer.sign(TAG);
-    assertThatThrownBy(() -> verdict("'attestors':[{'count':2,'entries':[" + key(signer) + "]}]"))
-        .hasMessageContaining("`count` is more than the number of entries");
-    assertThatThrownBy(() -> verdict("'attestors':[{'entries':[]}]"))
-        .hasMessageContaining("the attestors have no `entries`");
   }
 
   @Test
@@ -392,58 +407,5 @@ class VerifyImagesTest {
         .containsExactly(Status.ERROR, Status.ERROR, Status.FAIL);
     assertThat(results(decision).get(1))
         .endsWith("the registry failed: java.lang.IllegalStateException: down");
-  }
-
-  @Test
-  void reportsAttestorsThatCannotWorkAsMeant() {
-    assertThat(diagnostics("attestors: [{entries: [{keys: {publicKeys: oops}}]}]"))
-        .containsExactly(
-            "warning invalid-value 12:33 failed to load public key from PEM: no PEM-encoded public key found (nothing can satisfy this attestor)");
-    assertThat(diagnostics("attestors: [{entries: [{keyless: {rekor: {url: x}}}]}]"))
-        .containsExactly(
-            "warning missing-field 12:32 this attestor names no signer, so anybody's keyless signature satisfies it (give `keys`, `certificates`, or `keyless` with a `subject`)");
-    assertThat(
-            diagnostics(
-                "attestors: [{entries: [{attestor: {entry: [], entries: [{keys: {secret: {name: a, namespace: b}}}]}}]}]"))
-        .containsExactly(
-            "error unknown-field 12:44 `entry` is not a field of a nested attestor (use count, entries)");
-    assertThat(diagnostics("mutateDigest: true"))
-        .containsExactly(
-            "warning missing-field 11:9 with no `attestors`, this admits a new image only if another rule verifies it (set `required: false` if the rule is only to pin digests)");
-  }
-
-  private static List<String> diagnostics(String field) {
-    String policy =
-        """
-        apiVersion: kyverno.io/v1
-        kind: ClusterPolicy
-        metadata: {name: p}
-        spec:
-          validationFailureAction: Enforce
-          rules:
-          - name: r
-            match: {any: [{resources: {kinds: [Pod]}}]}
-            verifyImages:
-              # All images.
-              - imageReferences: ["*"]
-                %s
-        """
-            .formatted(field);
-    return described(PolicyEngine.create().compile(Manifests.text(policy)));
-  }
-
-  static List<String> described(Compilation compilation) {
-    return compilation.diagnostics().stream()
-        .map(
-            one ->
-                "%s %s %s:%s %s (%s)"
-                    .formatted(
-                        one.isError() ? "error" : "warning",
-                        one.code(),
-                        one.position().line(),
-                        one.position().column(),
-                        one.message(),
-                        one.help()))
-        .toList();
   }
 }

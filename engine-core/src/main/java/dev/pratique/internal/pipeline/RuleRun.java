@@ -58,7 +58,10 @@ final class RuleRun implements RuleContext {
 
   /** Runs a rule that {@link #matches}. */
   Outcome evaluate() {
-    Outcome early = prepare();
+    Outcome early = rule().body().settledEarly(this);
+    if (early == null) {
+      early = prepare();
+    }
     if (early != null) {
       return early;
     }
@@ -73,6 +76,7 @@ final class RuleRun implements RuleContext {
     if (!rule().body().concerns(this)) {
       return Outcome.none();
     }
+    scope = rule().body().bind(scope, this);
     Optional<VariableSource> outside = environment().options().variables();
     if (outside.isPresent()) {
       scope = scope.withValues(outside.get().variables(rule(), subject.request()));

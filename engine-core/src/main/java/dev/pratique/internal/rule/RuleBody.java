@@ -1,5 +1,8 @@
 package dev.pratique.internal.rule;
 
+import dev.pratique.internal.variable.Scope;
+import org.jspecify.annotations.Nullable;
+
 /** What a rule does once it applies. Immutable. */
 @FunctionalInterface
 public interface RuleBody {
@@ -12,5 +15,15 @@ public interface RuleBody {
    */
   default boolean concerns(RuleContext context) {
     return true;
+  }
+
+  /** Returns the outcome if it does not depend on the rule's context or guards; else null. */
+  default @Nullable Outcome settledEarly(RuleContext context) {
+    return null;
+  }
+
+  /** Adds the variables that the body gives to the whole rule, its context and guards included. */
+  default Scope bind(Scope scope, RuleContext context) {
+    return scope;
   }
 }

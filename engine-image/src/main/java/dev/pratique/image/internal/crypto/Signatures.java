@@ -8,7 +8,10 @@ import java.security.NoSuchAlgorithmException;
 import java.security.PublicKey;
 import java.security.Signature;
 import java.security.interfaces.ECPublicKey;
+import java.security.interfaces.EdECPublicKey;
 import java.security.interfaces.RSAPublicKey;
+import java.security.spec.AlgorithmParameterSpec;
+import java.security.spec.EdDSAParameterSpec;
 import java.security.spec.MGF1ParameterSpec;
 import java.security.spec.PSSParameterSpec;
 import java.util.Arrays;
@@ -25,7 +28,13 @@ public final class Signatures {
 
   /** Checks ASN.1 ECDSA, RSA PKCS #1 v1.5 or Ed25519, which has a hash of its own. */
   public static boolean verify(PublicKey key, Hash hash, byte[] message, byte[] signature) {
-    return verify(algorithm(key, hash), null, key, message, signature);
+    if (key instanceof EdECPublicKey) {
+      // cosign 3 signs with the prehashed variant, and earlier versions with the pure one.
+      return verify("Ed25519", null, key, message, signature)
+          || verify("Ed25519", new EdDSAParameterSpec(true), key, message, signature);
+    }
+    String algorithm = hash + (key instanceof ECPublicKey ? "withECDSA" : "withRSA");
+    return verify(algorithm, null, key, message, signature);
   }
 
   /** Checks a signature on a message of which only the digest is known. */
@@ -49,14 +58,6 @@ public final class Signatures {
     return verify("RSASSA-PSS", pss, key, message, signature);
   }
 
-  /** Returns the JDK's name of the algorithm that {@link #verify} uses. */
-  public static String algorithm(PublicKey key, Hash hash) {
-    if (key instanceof ECPublicKey) {
-      return hash + "withECDSA";
-    }
-    return key instanceof RSAPublicKey ? hash + "withRSA" : "Ed25519";
-  }
-
   /** Returns the hash that goes with the key's curve; SHA-256 for other keys. */
   public static Hash usualHash(PublicKey key) {
     int bits = key instanceof ECPublicKey ec ? ec.getParams().getOrder().bitLength() : 0;
@@ -77,7 +78,7 @@ public final class Signatures {
 
   private static boolean verify(
       String algorithm,
-      @Nullable PSSParameterSpec parameters,
+      @Nullable AlgorithmParameterSpec parameters,
       PublicKey key,
       byte[] message,
       byte[] signature) {

@@ -103,7 +103,7 @@ public final class DistributionClient {
     if (scheme == null) {
       Duration half = request.deadline().remaining().dividedBy(2);
       Deadline deadline = Deadline.after(Collections.min(List.of(half, TLS_PROBE_TIME)));
-      scheme = transport.speaksTls(secure.resolve("/v2/"), deadline) ? "https" : "http";
+      scheme = transport.lacksTls(secure.resolve("/v2/"), deadline) ? "http" : "https";
       schemes.put(request.registry(), scheme);
     }
     return scheme;

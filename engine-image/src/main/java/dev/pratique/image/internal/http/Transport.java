@@ -86,15 +86,18 @@ public final class Transport {
     }
   }
 
-  /** Returns whether TLS is spoken there, even if with a certificate that is not trusted. */
-  boolean speaksTls(URI uri, Deadline deadline) {
+  /**
+   * Returns whether something listens there that does not speak TLS. A certificate that is not
+   * trusted is still TLS.
+   */
+  boolean lacksTls(URI uri, Deadline deadline) {
     Call call = new Call(uri, "*/*", "", "", 1 << 10, deadline);
     try {
       exchange(call, uri);
-      return true;
+      return false;
     } catch (IOException e) {
-      return causedBy(e, CertificateException.class)
-          || causedBy(e, BoundedBody.TooLargeException.class);
+      // A name without a port has another one for plain HTTP, where something may well listen.
+      return !isPermanent(e) || (e instanceof ConnectException && uri.getPort() < 0);
     }
   }
 

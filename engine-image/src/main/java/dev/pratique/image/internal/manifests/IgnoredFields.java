@@ -50,7 +50,7 @@ final class IgnoredFields {
           "*Policy",
           """
           metadata.annotations.pod-policies.kyverno.io/autogen-controllers spec.failurePolicy
-          spec.background spec.validationFailureAction""");
+          spec.background""");
 
   /** Where a resource holds the template of another, to which the same applies. */
   private static final List<String> TEMPLATES =

@@ -8,6 +8,7 @@ import dev.pratique.image.internal.attestor.Annotations;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.verify.Inspector;
 import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.rule.Outcome;
 import dev.pratique.internal.rule.RuleContext;
@@ -22,17 +23,30 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Holds one resource against what single attestors signed. */
-record ManifestTrial(
-    Inspector inspector,
-    RuleContext context,
-    IgnoredFields ignored,
-    String domain,
-    String repository) {
+/** Holds one resource against what single attestors signed. Not thread-safe. */
+final class ManifestTrial {
+  private final Inspector inspector;
+  private final RuleContext context;
+  private final IgnoredFields ignored;
+  private final ManifestAnnotations annotations;
+  private final String repository;
+
+  ManifestTrial(
+      Inspector inspector,
+      RuleContext context,
+      IgnoredFields ignored,
+      String domain,
+      String repository) {
+    this.inspector = inspector;
+    this.context = context;
+    this.ignored = ignored;
+    this.annotations =
+        new ManifestAnnotations(context.resource().path("metadata").path("annotations"), domain);
+    this.repository = repository;
+  }
 
   Outcome judge(ManifestSigner signer) {
-    ManifestAnnotations annotations =
-        new ManifestAnnotations(context.resource().path("metadata").path("annotations"), domain);
+
     String prefix = signer.path() + ": ";
     if (!Annotations.areAmong(signer.entry().path("annotations"), annotations.annotations())) {
       return Outcome.error(
@@ -53,15 +67,14 @@ record ManifestTrial(
       return Outcome.fail(prefix + "failed to verify signature: signature not found");
     }
     try {
-      return compare(signed(signer, annotations, image), annotations, prefix);
-    } catch (ImageException | EvaluationException e) {
+      return compare(signed(signer, image), prefix);
+    } catch (ImageException | EvaluationException | AbortException e) {
       // Kyverno makes a wrong signature an error, and not a failure.
       return Outcome.error(prefix + "failed to verify signature: " + e.getMessage());
     }
   }
 
-  private ManifestSigner.Signed signed(
-      ManifestSigner signer, ManifestAnnotations annotations, String image) {
+  private ManifestSigner.Signed signed(ManifestSigner signer, String image) {
     String defaultRegistry = context.environment().settings().defaultRegistry();
     return inspector.read(
         List.of(signer.entry(), image.isEmpty() ? annotations : image),
@@ -74,8 +87,7 @@ record ManifestTrial(
                 : signer.verifyImage(ImageReference.parse(image, defaultRegistry), surroundings));
   }
 
-  private Outcome compare(
-      ManifestSigner.Signed signed, ManifestAnnotations annotations, String prefix) {
+  private Outcome compare(ManifestSigner.Signed signed, String prefix) {
     JsonNode resource = context.resource();
     List<Wildcard> fields = ignored.of(resource);
     Optional<List<ObjectNode>> closest =

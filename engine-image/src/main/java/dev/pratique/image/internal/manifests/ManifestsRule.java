@@ -3,11 +3,12 @@ package dev.pratique.image.internal.manifests;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.FailurePolicy;
 import dev.pratique.Operation;
 import dev.pratique.Status;
-import dev.pratique.image.internal.attestor.AttestorChecks;
 import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.attestor.Quorum;
+import dev.pratique.image.internal.attestor.TrustChecks;
 import dev.pratique.image.internal.verify.Inspector;
 import dev.pratique.internal.rule.Outcome;
 import dev.pratique.internal.rule.RuleBody;
@@ -52,7 +53,7 @@ public final class ManifestsRule implements RuleBody {
     this.template = templates.compile(manifests, rule);
     JsonNode known = template.constant();
     this.constant = known == null ? null : Spec.of(known);
-    AttestorChecks.check(manifests.get("attestors"), Attestors.COSIGN);
+    TrustChecks.check(manifests.get("attestors"), Attestors.COSIGN);
     if (!manifests.get("attestors").hasContent()) {
       manifests.error(
           Code.MISSING_FIELD, "`manifests` has no `attestors`", "name who has to have signed");
@@ -83,7 +84,11 @@ public final class ManifestsRule implements RuleBody {
     for (Quorum<ManifestSigner> quorum : spec.quorums) {
       Outcome outcome = judge(quorum, trial);
       if (outcome.status() == Status.ERROR) {
-        return Outcome.error("error occurred during manifest verification: " + outcome.message());
+        String message = "error occurred during manifest verification: " + outcome.message();
+        // A made-up signature causes such an error, so ignoring it would let any resource in.
+        return context.rule().policy().failurePolicy() == FailurePolicy.IGNORE
+            ? Outcome.fail(message)
+            : Outcome.error(message);
       }
       if (outcome.status() == Status.FAIL) {
         return outcome;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Action;
-import dev.pratique.image.internal.attestor.AttestorChecks;
+import dev.pratique.image.internal.attestor.TrustChecks;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.rule.Outcome;
@@ -30,19 +30,8 @@ final class ImageCheck {
     COVERED
   }
 
-  private record Patterns(List<Wildcard> included, List<Wildcard> exempt) {
-    static Patterns of(JsonNode entry) {
-      List<String> included = new ArrayList<>(Json.texts(entry.path("imageReferences")));
-      if (!Json.text(entry, "image").isEmpty()) {
-        included.add(Json.text(entry, "image"));
-      }
-      return new Patterns(
-          Wildcard.all(included), Wildcard.all(Json.texts(entry.path("skipImageReferences"))));
-    }
-  }
-
-  private static final List<String> PATTERN_FIELDS =
-      List.of("image", "imageReferences", "skipImageReferences");
+  private static final List<String> OTHER_FIELDS =
+      List.of("image", "imageReferences", "skipImageReferences", "validate");
 
   final boolean mutatesDigest;
   final boolean verifiesDigest;
@@ -56,8 +45,9 @@ final class ImageCheck {
 
   // Stands for this version of the policy in the cache, without keeping the policy alive.
   private final Object version = new Object();
-  private final Template patterns;
-  private final @Nullable Patterns constantPatterns;
+  private final List<Wildcard> included;
+  private final Template exempt;
+  private final @Nullable List<Wildcard> constantExempt;
   private final Template demands;
   private final @Nullable Demands constantDemands;
 
@@ -69,30 +59,31 @@ final class ImageCheck {
     hasDemands = Demands.areIn(entry.json());
     judge = new Judge(entry, templates);
     action = ownAction(entry);
-    patterns =
-        templates.compile(
-            entry.rewritten(Json.shallowCopy(entry.json()).retain(PATTERN_FIELDS)), rule);
+    List<String> references = new ArrayList<>(entry.get("imageReferences").texts());
+    if (entry.get("image").hasContent()) {
+      references.add(entry.get("image").text());
+    }
+    included = Wildcard.all(references);
+    exempt = templates.compile(entry.get("skipImageReferences"), rule);
     demands = templates.compile(entry.rewritten(demandFields(entry.json())), rule);
-    JsonNode constant = patterns.constant();
-    constantPatterns = constant == null ? null : Patterns.of(constant);
+    JsonNode constant = exempt.constant();
+    constantExempt = constant == null ? null : Wildcard.all(Json.texts(constant));
     constant = demands.constant();
     constantDemands = constant == null ? null : new Demands(constant, version);
     report(entry);
   }
 
-  /** Returns whether the check may be about an image, without reading any variable. */
-  boolean mayCover(ImageReference image) {
-    return constantPatterns == null
-        || Wildcard.anyMatches(constantPatterns.included, image.reference());
+  boolean includes(ImageReference image) {
+    return Wildcard.anyMatches(included, image.reference());
   }
 
   Coverage coverage(ImageReference image, Scope scope) {
-    Patterns known =
-        constantPatterns != null ? constantPatterns : Patterns.of(render(patterns, scope));
-    if (!Wildcard.anyMatches(known.included, image.reference())) {
+    if (!includes(image)) {
       return Coverage.OUTSIDE;
     }
-    return hasDemands && Wildcard.anyMatches(known.exempt, image.reference())
+    List<Wildcard> patterns =
+        constantExempt != null ? constantExempt : Wildcard.all(Json.texts(render(exempt, scope)));
+    return hasDemands && Wildcard.anyMatches(patterns, image.reference())
         ? Coverage.EXEMPT
         : Coverage.COVERED;
   }
@@ -123,8 +114,7 @@ final class ImageCheck {
 
   /** Leaves out the conditions, whose variables are only known once attestations are. */
   private static JsonNode demandFields(JsonNode entry) {
-    ObjectNode fields = Json.shallowCopy(entry).remove(PATTERN_FIELDS);
-    fields.remove("validate");
+    ObjectNode fields = Json.shallowCopy(entry).remove(OTHER_FIELDS);
     ArrayNode attestations = fields.putArray("attestations");
     for (JsonNode attestation : entry.path("attestations")) {
       attestations.add(Json.shallowCopy(attestation).remove(List.of("conditions")));
@@ -149,9 +139,9 @@ final class ImageCheck {
 
   private void report(Field entry) {
     String type = Demands.type(entry.json());
-    AttestorChecks.check(entry.get("attestors"), type);
+    TrustChecks.check(entry.get("attestors"), type);
     for (Field attestation : entry.get("attestations").elements()) {
-      AttestorChecks.check(attestation.get("attestors"), type);
+      TrustChecks.check(attestation.get("attestors"), type);
     }
     if (isRequired && !hasDemands) {
       entry.warning(

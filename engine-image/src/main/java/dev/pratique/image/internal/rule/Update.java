@@ -85,7 +85,7 @@ final class Update {
                     && earlier.group().equals(found.group()));
   }
 
-  // A label that feeds the image patterns can bring an image into scope, like one in `match`.
+  // A label that feeds `skipImageReferences` can bring an image into scope, like one in `match`.
   private boolean wasCoveredAlike(
       JsonNode before, ImageCheck check, FoundImage found, ImageCheck.Coverage coverage) {
     try {

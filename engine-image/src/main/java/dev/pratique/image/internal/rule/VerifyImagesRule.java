@@ -3,6 +3,7 @@ package dev.pratique.image.internal.rule;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Operation;
 import dev.pratique.Phase;
+import dev.pratique.Status;
 import dev.pratique.image.internal.verify.Inspector;
 import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.budget.EvaluationException;
@@ -12,11 +13,11 @@ import dev.pratique.internal.rule.Outcome;
 import dev.pratique.internal.rule.RuleBody;
 import dev.pratique.internal.rule.RuleContext;
 import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.variable.Scope;
 import dev.pratique.internal.variable.TemplateCompiler;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A rule with {@code verifyImages}. Immutable. */
 public final class VerifyImagesRule implements RuleBody {
@@ -25,11 +26,13 @@ public final class VerifyImagesRule implements RuleBody {
 
   private final Inspector inspector;
   private final ImageExtractor extractor;
+  private final boolean hasExtractors;
   private final List<ImageCheck> checks;
 
   public VerifyImagesRule(Field rule, TemplateCompiler templates, Inspector inspector) {
     this.inspector = inspector;
     this.extractor = ImageExtractor.compile(rule.get("imageExtractors"), templates);
+    this.hasExtractors = rule.get("imageExtractors").hasContent();
     this.checks =
         rule.get("verifyImages").elements().stream()
             .map(entry -> new ImageCheck(entry, rule, templates))
@@ -49,16 +52,34 @@ public final class VerifyImagesRule implements RuleBody {
     }
   }
 
+  // Not even a precondition whose data source is down may hold up a deletion.
+  @Override
+  public @Nullable Outcome settledEarly(RuleContext context) {
+    return new Update(context, extractor).isRelease() && concerns(context) ? RELEASED : null;
+  }
+
+  @Override
+  public Scope bind(Scope scope, RuleContext context) {
+    return hasExtractors
+        ? scope.withLazy(
+            "images", () -> extractor.variable(context.resource(), context.environment()))
+        : scope;
+  }
+
   @Override
   public Outcome evaluate(RuleContext context) {
-    Update update = new Update(context, extractor);
-    if (update.isRelease()) {
-      return RELEASED;
+
+    List<FoundImage> images;
+    try {
+      images = candidates(context);
+    } catch (EvaluationException e) {
+      // Were it only an error, one malformed image could take the others in under `Ignore`.
+      return Outcome.of(
+          context.isMutating() ? Status.ERROR : Status.FAIL,
+          "failed to extract images: " + e.getMessage());
     }
-    List<Target> targets = targets(context, update);
-    if (targets.isEmpty()) {
-      return Outcome.none();
-    }
+    List<Target> targets = targets(images, context, new Update(context, extractor));
+
     return context.isMutating() ? verify(targets, context) : validate(targets, context);
   }
 
@@ -86,7 +107,7 @@ public final class VerifyImagesRule implements RuleBody {
     List<FoundImage> candidates = new ArrayList<>();
     for (FoundImage found : extractor.extract(context.resource(), context.environment())) {
       for (ImageCheck check : checks) {
-        if (check.mayCover(found.image())) {
+        if (check.includes(found.image())) {
           candidates.add(found);
           break;
         }
@@ -96,22 +117,14 @@ public final class VerifyImagesRule implements RuleBody {
   }
 
   /** Pairs each check with each image that any check is about, as Kyverno does. */
-  private List<Target> targets(RuleContext context, Update update) {
-    List<FoundImage> images;
-    try {
-      images = candidates(context);
-    } catch (EvaluationException e) {
-      throw new EvaluationException("failed to extract images: " + e.getMessage());
-    }
+  private List<Target> targets(List<FoundImage> images, RuleContext context, Update update) {
     List<Target> targets = new ArrayList<>();
-    Set<String> covered = new HashSet<>();
+
     for (ImageCheck check : checks) {
       for (FoundImage found : images) {
         ImageCheck.Coverage coverage = check.coverage(found.image(), context.scope());
         boolean outside = coverage == ImageCheck.Coverage.OUTSIDE;
-        if (!outside) {
-          covered.add(found.pointer());
-        }
+
         targets.add(
             new Target(
                 check,
@@ -120,7 +133,7 @@ public final class VerifyImagesRule implements RuleBody {
                 outside ? Update.Treatment.NEW : update.treatment(check, found, coverage)));
       }
     }
-    targets.removeIf(target -> !covered.contains(target.found().pointer()));
+
     return targets;
   }
 }

@@ -4,15 +4,14 @@ import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.value.JsonText;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.List;
 import java.util.stream.Stream;
 
-/** Reports at load what is wrong with attestors. Kyverno loads such policies, so these warn. */
-public final class AttestorChecks {
-  private static final Set<String> SET_FIELDS = Set.of("count", "entries");
-  private static final Set<String> ENTRY_FIELDS =
-      Set.of(
+/** Reports at load the attestors that would trust nobody, or more than their author meant. */
+public final class TrustChecks {
+  private static final List<String> SET_FIELDS = List.of("count", "entries");
+  private static final List<String> ENTRY_FIELDS =
+      List.of(
           "annotations",
           "attestor",
           "certificates",
@@ -21,7 +20,7 @@ public final class AttestorChecks {
           "repository",
           "signatureAlgorithm");
 
-  private AttestorChecks() {}
+  private TrustChecks() {}
 
   public static void check(Field sets, String type) {
     sets.elements().forEach(set -> checkSet(set, type));
@@ -31,7 +30,7 @@ public final class AttestorChecks {
     for (Field entry : set.get("entries").elements()) {
       Field nested = entry.get("attestor");
       if (nested.isPresent()) {
-        // The schema leaves nested sets open, and an entry that is misread would trust anybody.
+        // The schema leaves nested sets open.
         rejectUnknown(nested, SET_FIELDS);
         nested.get("entries").elements().forEach(inner -> rejectUnknown(inner, ENTRY_FIELDS));
         checkSet(nested, type);
@@ -42,36 +41,37 @@ public final class AttestorChecks {
   }
 
   private static void checkEntry(Field entry, String type) {
-    String kind = Attestors.kind(entry.json());
-    Field keyless = entry.get("keyless");
-    if ((kind.isEmpty() || kind.equals("keyless"))
+    Field fields = entry.get(Attestors.kind(entry.json()));
+    if (fields.key().equals("keyless")
         && type.equals(Attestors.COSIGN)
-        && Stream.of("subject", "subjectRegExp", "additionalExtensions", "roots")
-            .noneMatch(name -> keyless.get(name).hasContent())) {
-      entry.warning(
+        && !hasAny(fields, "subject", "subjectRegExp", "additionalExtensions", "roots")) {
+      fields.warning(
           Code.MISSING_FIELD,
-          "this attestor names no signer, so anybody's keyless signature satisfies it",
-          "give `keys`, `certificates`, or `keyless` with a `subject`");
+          "`keyless` names no signer, so anybody's signature satisfies it",
+          "give a `subject` and an `issuer`");
     }
     String written = JsonText.write(entry.json());
-    if (written.contains("{{") || written.contains("$(")) {
-      return;
-    }
-    try {
-      Attestors.ofEntry(entry.json(), type, false);
-    } catch (ImageException e) {
-      (kind.isEmpty() ? entry : entry.get(kind))
-          .warning(Code.INVALID_VALUE, e.getMessage(), "nothing can satisfy this attestor");
+    if (fields.hasContent() && !written.contains("{{") && !written.contains("$(")) {
+      try {
+        Attestors.ofEntry(entry.json(), type, false);
+      } catch (ImageException e) {
+        // Kyverno loads such a policy, and fails each image.
+        fields.warning(Code.INVALID_VALUE, e.getMessage(), "nothing can satisfy this attestor");
+      }
     }
   }
 
-  private static void rejectUnknown(Field parent, Set<String> known) {
+  private static boolean hasAny(Field fields, String... names) {
+    return Stream.of(names).anyMatch(name -> fields.get(name).hasContent());
+  }
+
+  private static void rejectUnknown(Field parent, List<String> known) {
     for (Field field : parent.entries()) {
       if (!known.contains(field.key())) {
         field.error(
             Code.UNKNOWN_FIELD,
             "`" + field.key() + "` is not a field of a nested attestor",
-            "use " + String.join(", ", new TreeSet<>(known)));
+            "use " + String.join(", ", known));
       }
     }
   }

@@ -1,0 +1,133 @@
+package dev.pratique.image.internal.service;
+
+import static dev.pratique.image.Policies.json;
+import static dev.pratique.image.Policies.quoted;
+import static dev.pratique.image.Policies.with;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.pratique.Deadline;
+import dev.pratique.image.ImageSettings;
+import dev.pratique.image.ImageSigner;
+import dev.pratique.image.InMemoryRegistry;
+import dev.pratique.image.internal.verify.Inspector;
+import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Settings;
+import dev.pratique.internal.image.ImageSession;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class PolicySessionTest {
+  private static final String TAG = "registry.example/app:v1";
+
+  private final InMemoryRegistry registry = InMemoryRegistry.create();
+  private final ImageSigner signer = registry.newKeySigner();
+  private final String digest = registry.push(TAG, "{\"os\":\"linux\"}").split("@", 2)[1];
+  private final JsonNode byKey =
+      json("{'name':'a','cosign':{'key':{'data':" + quoted(signer.pem()) + "}}}");
+  private final ImageSettings settings = registry.settings();
+  private final Inspector inspector = new Inspector(settings, Settings.defaults());
+
+  private ImageSession open() {
+    return new PolicySession(
+        inspector,
+        settings,
+        "docker.io",
+        "policy",
+        MissingNode.getInstance(),
+        new Occasion(Instant.now(), Deadline.after(Duration.ofSeconds(20))));
+  }
+
+  @Test
+  void takesSignaturesOfEitherLayoutAndCachesThem() {
+    assertThat(open().verifySignature(TAG, byKey)).contains("no signatures found");
+    signer.withBundles().sign(TAG);
+    String other = registry.push("registry.example/other:v1");
+    signer.sign(other);
+    ImageSession session = open();
+    session.prefetch(List.of(TAG, other, "Not An Image"), List.of(byKey));
+    assertThat(session.verifySignature(TAG, byKey)).isEmpty();
+    assertThat(session.verifySignature(other, byKey)).isEmpty();
+    int before = registry.requestCount();
+    assertThat(open().verifySignature(other, byKey)).isEmpty();
+    assertThat(registry.requestCount()).isEqualTo(before);
+  }
+
+  @Test
+  void keepsToOneDigestWhileTheTagMoves() {
+    ImageSession session = open();
+    assertThat(session.resolveDigest(TAG)).isEqualTo(digest);
+    signer.sign(registry.push(TAG));
+    assertThat(session.verifySignature(TAG, byKey)).isPresent();
+    JsonNode data = session.imageData(TAG);
+    assertThat(
+            Stream.of("/resolvedImage", "/tag", "/identifier", "/config/os")
+                .map(field -> data.at(field).asText()))
+        .containsExactly(TAG + "@" + digest, "v1", "v1", "linux");
+  }
+
+  @Test
+  void anyOfTheIdentitiesHasToMatchExactly() {
+    registry.newKeylessSigner("ci@example.com", "https://login.example").sign(TAG);
+    Function<String, Optional<String>> verify =
+        identities ->
+            open()
+                .verifySignature(
+                    TAG, json("{'cosign':{'keyless':{'identities':[" + identities + "]}}}"));
+    assertThat(verify.apply("{'subject':'*'}"))
+        .contains("subject mismatch: expected *, received ci@example.com");
+    assertThat(
+            verify.apply(
+                "{'subject':'x'},{'subjectRegExp':'^ci@','issuer':'https://login.example'}"))
+        .isEmpty();
+  }
+
+  @Test
+  void givesAStatementOnlyOnceItIsVerified() {
+    JsonNode scan = json("{'name':'scan','intoto':{'type':'scan'}}");
+    signer.attest(TAG, "scan", "{\"findings\":1}");
+    ImageSession session = open();
+    assertThatThrownBy(() -> session.payload(TAG, scan)).isInstanceOf(EvaluationException.class);
+    assertThat(session.verifyAttestation(TAG, json("{'intoto':{'type':'sbom'}}"), byKey))
+        .contains("required predicate type sbom not found");
+    assertThat(session.verifyAttestation(TAG, scan, byKey)).isEmpty();
+    assertThat(session.payload(TAG, scan).at("/predicate/findings").asInt()).isOne();
+  }
+
+  @Test
+  void prefersTheReferrerThatWasVerified() {
+    JsonNode sbom = json("{'referrer':{'type':'sbom'}}");
+    ImageSigner notary = registry.newNotarySigner();
+    registry.newNotarySigner().attest(TAG, "sbom", "\"first\"");
+    notary.attest(TAG, "sbom", "\"signed\"");
+    ImageSession session = open();
+    assertThat(session.payload(TAG, sbom).asText()).isEqualTo("first");
+    assertThat(
+            session.verifyAttestation(
+                TAG, sbom, json("{'notary':{'certs':{'value':" + quoted(notary.pem()) + "}}}")))
+        .isEmpty();
+    assertThat(session.payload(TAG, sbom).asText()).isEqualTo("signed");
+  }
+
+  @Test
+  void aMissingImageOrAnotherTrustRootIsNoVerdict() {
+    signer.sign(TAG);
+    assertThatThrownBy(() -> open().verifySignature("registry.example/app:v2", byKey))
+        .isInstanceOf(EvaluationException.class);
+    assertThatThrownBy(
+            () ->
+                open()
+                    .verifySignature(
+                        TAG, with(byKey, "cosign/tuf", "{'mirror':'https://tuf.example'}")))
+        .isInstanceOf(EvaluationException.class)
+        .hasMessageStartingWith("`tuf` is unsupported");
+  }
+}

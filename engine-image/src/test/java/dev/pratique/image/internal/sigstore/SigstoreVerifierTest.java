@@ -1,0 +1,180 @@
+package dev.pratique.image.internal.sigstore;
+
+import static dev.pratique.image.TestCertificates.authority;
+import static dev.pratique.image.TestCertificates.signer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.image.Policies;
+import dev.pratique.image.TestCertificates;
+import dev.pratique.image.TestCertificates.Holder;
+import dev.pratique.image.internal.attestor.Attestors;
+import dev.pratique.image.internal.crypto.Digest;
+import dev.pratique.image.internal.crypto.Hash;
+import dev.pratique.image.internal.crypto.Pem;
+import dev.pratique.image.internal.memory.TransparencyLog;
+import java.math.BigInteger;
+import java.security.KeyPair;
+import java.security.PublicKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
+import org.bouncycastle.cms.jcajce.JcaSimpleSignerInfoGeneratorBuilder;
+import org.bouncycastle.operator.jcajce.JcaDigestCalculatorProviderBuilder;
+import org.bouncycastle.tsp.TSPAlgorithms;
+import org.bouncycastle.tsp.TimeStampRequestGenerator;
+import org.bouncycastle.tsp.TimeStampTokenGenerator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SigstoreVerifierTest {
+  private static final byte[] MESSAGE = "message".getBytes(UTF_8);
+
+  private final Instant now = Instant.now();
+  private final Instant lastWeek = now.minus(Duration.ofDays(7));
+
+  @ParameterizedTest
+  @CsvSource({
+    "EC, SHA256withECDSA, SHA256, invalid signature when validating ASN.1 encoded signature",
+    "EC, SHA512withECDSA, SHA512, invalid signature when validating ASN.1 encoded signature",
+    "RSA, SHA256withRSA, SHA256, crypto/rsa: verification error",
+    "RSA, SHA224withRSA, SHA224, crypto/rsa: verification error",
+    "Ed25519, Ed25519, SHA256, failed to verify signature"
+  })
+  void verifiesEachKindOfKey(String kind, String algorithm, Hash hash, String mismatch)
+      throws Exception {
+    KeyPair keys = TestCertificates.keys(kind);
+    PublicKey key =
+        Pem.publicKeys(
+                Pem.write("PUBLIC KEY", keys.getPublic().getEncoded())
+                    .indent(4)
+                    .replace("\n", "\r\n"))
+            .get(0);
+    byte[] signature = TestCertificates.sign(keys, algorithm, MESSAGE);
+    SigstoreVerifier verifier = new SigstoreVerifier(TrustMaterial.NONE, key, null, hash, Set.of());
+    assertThat(verifier.verify(bare(new MessageSignature(MESSAGE, signature)), now)).isEmpty();
+    assertThatThrownBy(
+            () -> verifier.verify(bare(new MessageSignature(new byte[1], signature)), now))
+        .hasMessage(mismatch);
+    if (!kind.equals("Ed25519")) {
+      assertThat(
+              verifier.verify(bare(new MessageSignature(Digest.of(hash, MESSAGE), signature)), now))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void aTimestampVouchesOnlyForItsSignatureAndItsTime() throws Exception {
+    Holder root = authority("root", null);
+    Holder leaf = signer(root, lastWeek);
+    Holder stamper = stamper(root);
+    byte[] signature = leaf.sign("SHA256withECDSA", MESSAGE);
+    TrustMaterial trust =
+        new TrustMaterial(
+            List.of(Authority.ofRoots(List.of(root.certificate()))),
+            List.of(),
+            List.of(),
+            List.of(Authority.ofSelfSigned(List.of(stamper.certificate(), root.certificate()))));
+    Function<byte[], Optional<SigningCertificate>> verify =
+        timestamp ->
+            new SigstoreVerifier(trust, null, null, null, Set.of(SigstoreVerifier.Proof.TIMESTAMP))
+                .verify(
+                    new SignedEntity(
+                        new MessageSignature(MESSAGE, signature),
+                        List.of(leaf.certificate()),
+                        List.of(),
+                        List.of(timestamp)),
+                    now);
+    assertThat(verify.apply(stamp(stamper, signature, lastWeek)))
+        .contains(new SigningCertificate(leaf.certificate()));
+    assertThatThrownBy(() -> verify.apply(stamp(stamper, signature, now)))
+        .hasMessageContaining("but not at");
+    assertThatThrownBy(() -> verify.apply(stamp(stamper, MESSAGE, lastWeek)))
+        .hasMessageEndingWith("for another signature");
+    assertThatThrownBy(
+            () -> verify.apply(stamp(stamper(authority("root", null)), signature, lastWeek)))
+        .hasMessageEndingWith("trusted timestamp authority");
+  }
+
+  @Test
+  void aLogEntryVouchesOnlyForWhatItRecords() throws Exception {
+    KeyPair keys = TestCertificates.keys("EC");
+    String pem = Pem.write("PUBLIC KEY", keys.getPublic().getEncoded());
+    byte[] signature = TestCertificates.sign(keys, "SHA256withECDSA", MESSAGE);
+    TransparencyLog log = new TransparencyLog();
+    TrustMaterial trust =
+        new TrustMaterial(List.of(), LogKey.fromPem(log.key().pem()), List.of(), List.of());
+    Function<byte[], Optional<SigningCertificate>> verify =
+        body ->
+            new SigstoreVerifier(
+                    trust,
+                    keys.getPublic(),
+                    null,
+                    null,
+                    Set.of(SigstoreVerifier.Proof.TRANSPARENCY_LOG))
+                .verify(
+                    SignedEntity.ofCosign(
+                        new MessageSignature(MESSAGE, signature),
+                        "",
+                        "",
+                        body == null ? "" : log.promise(body, now).toString(),
+                        ""),
+                    now);
+    assertThat(verify.apply(TransparencyLog.body(MESSAGE, signature, pem))).isEmpty();
+    assertThatThrownBy(() -> verify.apply(null)).hasMessageEndingWith("it carries no log entry");
+    for (byte[] body :
+        List.of(
+            TransparencyLog.body(new byte[1], signature, pem),
+            TransparencyLog.body(MESSAGE, new byte[1], pem),
+            TransparencyLog.body(MESSAGE, signature, log.key().pem()))) {
+      assertThatThrownBy(() -> verify.apply(body))
+          .hasMessageEndingWith("another artifact, signature or signer");
+    }
+  }
+
+  @Test
+  void aCertificateWithoutNamesMatchesNoSubject() throws Exception {
+    JsonNode entry = Policies.json("{'keyless':{'subject':'*'}}");
+    SigningCertificate nameless = new SigningCertificate(signer(null, now).certificate());
+    assertThat(Attestors.trust(entry, false).mismatch(Optional.of(nameless)))
+        .contains("subject mismatch: expected *, received ");
+  }
+
+  private static SignedEntity bare(SignedContent content) {
+    return new SignedEntity(content, List.of(), List.of(), List.of());
+  }
+
+  private Holder stamper(Holder root) throws Exception {
+    return TestCertificates.issue(
+        "stamper",
+        root,
+        now,
+        Duration.ofDays(30),
+        List.of(TestCertificates.usage(KeyPurposeId.id_kp_timeStamping)));
+  }
+
+  private static byte[] stamp(Holder stamper, byte[] content, Instant time) throws Exception {
+    return new TimeStampTokenGenerator(
+            new JcaSimpleSignerInfoGeneratorBuilder()
+                .build("SHA256withECDSA", stamper.keys().getPrivate(), stamper.certificate()),
+            new JcaDigestCalculatorProviderBuilder()
+                .build()
+                .get(new AlgorithmIdentifier(TSPAlgorithms.SHA256)),
+            new ASN1ObjectIdentifier("1.2.3"))
+        .generate(
+            new TimeStampRequestGenerator().generate(TSPAlgorithms.SHA256, Hash.SHA256.of(content)),
+            BigInteger.ONE,
+            Date.from(time))
+        .getEncoded();
+  }
+}
