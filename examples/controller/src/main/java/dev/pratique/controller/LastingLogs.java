@@ -2,8 +2,10 @@ package dev.pratique.controller;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
+import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
 /** Keeps logging while the controller drains; the JDK's manager stops at the first signal. */
@@ -22,7 +24,21 @@ public final class LastingLogs extends LogManager {
       // The extension reports a broken watch once, where the client would at every attempt.
       logs.limit("io.fabric8.kubernetes.client.informers", Level.SEVERE);
       logs.limit("io.fabric8.kubernetes.client.dsl", Level.SEVERE);
+      logs.limit("io.fabric8.kubernetes.client.jdkhttp", Level.SEVERE);
+      for (Handler handler : Logger.getLogger("").getHandlers()) {
+        handler.setFilter(LastingLogs::shorten);
+      }
     }
+  }
+
+  /** That the API server is away takes one line to say, not a stack trace. */
+  private static boolean shorten(LogRecord entry) {
+    if (entry.getThrown() != null
+        && String.valueOf(entry.getLoggerName()).startsWith("io.fabric8")) {
+      entry.setMessage(entry.getMessage() + ": " + entry.getThrown().getMessage());
+      entry.setThrown(null);
+    }
+    return true;
   }
 
   private void limit(String name, Level level) {

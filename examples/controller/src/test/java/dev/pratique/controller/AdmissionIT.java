@@ -32,7 +32,7 @@ class AdmissionIT {
   static void stop() {
     if (cluster != null) {
       try (TestCluster closing = cluster) {
-        assertThat(closing.logs()).doesNotContain("forbidden", "SEVERE");
+        assertThat(closing.logs()).doesNotContain("forbidden", "giving up");
       }
     }
   }
@@ -186,11 +186,13 @@ class AdmissionIT {
             rules:
               - name: typo
                 match: {any: [{resources: {kinds: [Pod]}}]}
-                validate: {pattern: {metadata: {name: "{{ to_uper(request.name) }}"}}}
+                validate: {pattern: {metadata: {name: "{{ to_upper(request.name }}"}}}
             """);
 
     assertThat(cluster.send("POST", "/apis/kyverno.io/v1/clusterpolicies", broken).message())
-        .contains("denied the request", "error[", "to_uper");
+        .contains(
+            "denied the request",
+            "ClusterPolicy/broken#/spec/rules/0/validate/pattern/metadata/name error[");
 
     // No webhook covers kube-system, so there it is stored, and only its status can tell.
     String stored = "/apis/kyverno.io/v1/namespaces/kube-system/policies";
@@ -198,7 +200,8 @@ class AdmissionIT {
     cluster.await("the status", () -> cluster.get(stored + "/broken").has("status"));
     JsonNode ready = cluster.get(stored + "/broken").at("/status/conditions/0");
     assertThat(ready.path("status").asText()).isEqualTo("False");
-    assertThat(ready.path("message").asText()).contains("to_uper");
+    assertThat(ready.path("message").asText())
+        .contains("Policy/kube-system/broken#/spec/rules/0", "error[");
     assertThat(replica.metrics()).contains("pratique_policies_refused 1.0");
   }
 

@@ -13,6 +13,7 @@ import dev.pratique.kubernetes.internal.api.Trees;
 import dev.pratique.kubernetes.internal.policy.PolicyGate;
 import dev.pratique.kubernetes.internal.webhook.Intake;
 import dev.pratique.kubernetes.internal.webhook.Route;
+import dev.pratique.kubernetes.internal.webhook.Routing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.System.Logger;
@@ -45,6 +46,7 @@ public final class AdmissionEndpoint {
   private final Intake intake;
   private final Intake policyIntake;
   private final PolicyGate gate;
+  private final Routing routing;
   private final Map<String, Hook> shared = new HashMap<>();
 
   private record Hook(Route route, AdmissionWebhook webhook) {}
@@ -56,6 +58,7 @@ public final class AdmissionEndpoint {
     this.reconcilers = builder.reconcilers;
     this.intake = new Intake(builder.concurrency, builder.bodySize);
     this.policyIntake = new Intake(Math.max(1, builder.concurrency / 4), builder.bodySize);
+    this.routing = new Routing(policies.policies());
     this.gate = new PolicyGate(policies.engine());
     Route.shared().forEach(route -> shared.put(route.path(), hook(route)));
   }
@@ -71,7 +74,7 @@ public final class AdmissionEndpoint {
         exclusions
             .newWebhook(policies::current)
             .only(route.failurePolicy())
-            .options(options.withPolicies(it -> route.serves(it) && options.includes(it)))
+            .options(options.withPolicies(it -> routing.serves(route, it) && options.includes(it)))
             .build());
   }
 
@@ -123,7 +126,7 @@ public final class AdmissionEndpoint {
             ? hook.webhook().mutate(review, deadline)
             : hook.webhook().validate(review, deadline);
     if (!mutating && reconcilers != null) {
-      reconcilers.followUp(review, answer, hook.route()::serves);
+      reconcilers.followUp(review, answer, policy -> routing.serves(hook.route(), policy));
     }
     return new Reply(answer.body(), answer.allowed(), false);
   }

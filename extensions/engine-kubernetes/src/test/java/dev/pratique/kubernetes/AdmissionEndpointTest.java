@@ -125,7 +125,8 @@ class AdmissionEndpointTest {
 
     assertThat(answer("/policies", review(good)).path("allowed").asBoolean()).isTrue();
     assertThat(answer("/policies", review(broken)).at("/status/message").asText())
-        .contains("error[unknown-field]", "try `pattern`");
+        .contains(
+            "ClusterPolicy/p#/spec/rules/0/validate/patern error[unknown-field]", "try `pattern`");
     assertThat(answer("/policies", Arrays.copyOf(review(good), 60)).path("warnings")).hasSize(1);
   }
 

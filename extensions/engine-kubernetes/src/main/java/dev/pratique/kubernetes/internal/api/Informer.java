@@ -2,10 +2,12 @@ package dev.pratique.kubernetes.internal.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Throwables;
 import dev.pratique.spi.ApiResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
@@ -50,6 +52,7 @@ public final class Informer implements AutoCloseable {
   private final Map<String, GenericKubernetesResource> stubs = new ConcurrentHashMap<>();
   private final SharedIndexInformer<GenericKubernetesResource> informer;
   private volatile boolean synced;
+  private volatile boolean forbidden;
   private volatile String lastProblem = "";
 
   private Informer(KubernetesClient client, Selection selection, Listener listener) {
@@ -100,7 +103,11 @@ public final class Informer implements AutoCloseable {
     return synced;
   }
 
-  public boolean contains(Ref ref) {
+  boolean isForbidden() {
+    return forbidden;
+  }
+
+  boolean contains(Ref ref) {
     return stubs.containsKey(
         ref.namespace().isEmpty() ? ref.name() : ref.namespace() + "/" + ref.name());
   }
@@ -112,6 +119,10 @@ public final class Informer implements AutoCloseable {
       LOG.log(Level.WARNING, "cannot watch {0}, and will keep trying: {1}", kind, text);
     }
     lastProblem = text;
+    forbidden =
+        Throwables.getCausalChain(problem).stream()
+            .anyMatch(
+                it -> it instanceof KubernetesClientException refusal && refusal.getCode() == 403);
     return true;
   }
 

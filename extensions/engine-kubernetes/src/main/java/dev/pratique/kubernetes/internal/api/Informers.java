@@ -39,6 +39,11 @@ public final class Informers implements AutoCloseable {
     return running.values().stream().allMatch(Informer::isSynced);
   }
 
+  /** Returns whether all is known that will be, until someone grants more permissions. */
+  public synchronized boolean areSyncedOrForbidden() {
+    return running.values().stream().allMatch(it -> it.isSynced() || it.isForbidden());
+  }
+
   /** Returns whether a resource's kind is watched and the resource is not among those seen. */
   public synchronized boolean lacks(Ref ref) {
     return running.entrySet().stream()

@@ -157,7 +157,7 @@ final class CatchUp {
     done.put(Generation.name(rule, Trees.uid(resource)), created);
   }
 
-  /** Stores the checkpoint if it has changed. It moves on only while every watch works. */
+  /** Stores the checkpoint if it has changed. It does not move on while a watch is yet to list. */
   synchronized void save(boolean watching) {
     if (since == Long.MAX_VALUE) {
       return;

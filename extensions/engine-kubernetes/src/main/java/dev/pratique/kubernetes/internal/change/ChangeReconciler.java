@@ -75,8 +75,8 @@ public final class ChangeReconciler implements Inbox.Worker, Informer.Listener, 
   private void checkpoint() {
     if (!started) {
       follow(false);
-    } else if (!versions.isEmpty()) {
-      catchUp.save(informers.areSynced());
+    } else {
+      catchUp.save(informers.areSyncedOrForbidden());
     }
   }
 

@@ -94,7 +94,7 @@ public final class Cleaner implements AutoCloseable {
   private void clean(RuleId id, JsonNode listed) {
     try {
       deleteIfDue(id, listed);
-    } catch (ApiException | IllegalStateException e) {
+    } catch (ApiException e) {
       // One that has changed since it was listed, say, is read and judged again.
       Ref ref = Ref.of(listed);
       queue.add(

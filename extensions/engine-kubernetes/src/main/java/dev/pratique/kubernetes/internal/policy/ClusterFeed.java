@@ -56,7 +56,7 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   @Override
   public void changed(JsonNode resource) {
     PolicyId id = PolicyId.of(Ref.of(resource));
-    enqueue(id, () -> policies.put(id, Policies.manifestOf(resource)));
+    enqueue(id, () -> policies.put(id, StoredManifest.of(resource)));
   }
 
   @Override

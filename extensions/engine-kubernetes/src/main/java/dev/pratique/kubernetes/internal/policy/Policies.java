@@ -149,9 +149,4 @@ public final class Policies {
         .map(Diagnostic::toString)
         .collect(Collectors.joining("\n"));
   }
-
-  /** Returns a stored document as the engine is to see it. */
-  static Manifest manifestOf(JsonNode stored) {
-    return Manifests.trees(List.of(PolicyKinds.withoutBookkeeping(stored))).read().get(0);
-  }
 }

@@ -51,7 +51,7 @@ public final class PolicyGate {
     if (!policy.isObject() || request.path("oldObject").path("spec").equals(policy.path("spec"))) {
       return List.of();
     }
-    return engine.compile(Manifests.trees(List.of(Policies.manifestOf(policy)))).diagnostics();
+    return engine.compile(Manifests.trees(List.of(StoredManifest.of(policy)))).diagnostics();
   }
 
   private static JsonNode answer(String uid, List<Diagnostic> diagnostics) {

@@ -1,9 +1,6 @@
 package dev.pratique.kubernetes.internal.policy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.kubernetes.internal.api.Catalog;
-import dev.pratique.kubernetes.internal.api.Trees;
 import dev.pratique.spi.ApiResource;
 import java.util.HashSet;
 import java.util.List;
@@ -34,17 +31,5 @@ public final class PolicyKinds {
                     || (it.group().equals(CLASSIC) && CLASSIC_KINDS.contains(it.kind())))
         .filter(it -> seen.add(it.group() + "/" + it.kind()))
         .toList();
-  }
-
-  /** Returns a stored document without what changes when only its status does. */
-  static JsonNode withoutBookkeeping(JsonNode stored) {
-    ObjectNode document = stored.deepCopy();
-    document.remove("status");
-    ObjectNode metadata = Trees.child(document, "metadata");
-    metadata.remove(List.of("resourceVersion", "managedFields"));
-    if (metadata.get("annotations") instanceof ObjectNode annotations) {
-      annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
-    }
-    return document;
   }
 }

@@ -54,7 +54,11 @@ public final class Intake {
       }
       heldRequests = 1;
       byte[] first = in.readNBytes(CHUNK);
-      ByteArrayOutputStream all = new ByteArrayOutputStream(first.length);
+      if (first.length < CHUNK && first.length <= largestBody) {
+        bytes = first;
+        return;
+      }
+      ByteArrayOutputStream all = new ByteArrayOutputStream(2 * CHUNK);
       all.writeBytes(first);
       for (int last = first.length; last == CHUNK && all.size() <= largestBody; ) {
         if (!chunks.tryAcquire()) {
@@ -69,7 +73,7 @@ public final class Intake {
       if (all.size() > largestBody) {
         refuse(first, in, "the request is larger than " + largestBody + " bytes");
       } else {
-        bytes = all.size() == first.length ? first : all.toByteArray();
+        bytes = all.toByteArray();
       }
     }
 

@@ -48,12 +48,8 @@ public record Route(boolean mutating, FailurePolicy failurePolicy, String policy
     return spec.path("webhookConfiguration").path("matchConditions");
   }
 
-  private static String ownName(Policy policy) {
+  static String ownName(Policy policy) {
     return matchConditions(policy).isEmpty() ? "" : policy.qualifiedName();
-  }
-
-  public boolean serves(Policy candidate) {
-    return candidate.failurePolicy() == failurePolicy && ownName(candidate).equals(policy);
   }
 
   public String path() {
