@@ -180,6 +180,10 @@ class SignerKindsTest {
     assertThat(verdict(type + "'annotations':{'env':'test'}," + keyless(IDENTITY)))
         .startsWith("fail");
     assertThat(verdict(type + keyless("'subject':'*'"))).endsWith("needs a subject and an issuer");
+    assertThat(
+            verdict(
+                type + keyless(IDENTITY + ",'additionalExtensions':{'githubWorkflowRef':'main'}")))
+        .contains("extension mismatch");
     assertThat(verdict(type + attestors(key(signer)))).startsWith("pass");
     assertThat(verdict(type + attestors(key(registry.newKeySigner()))))
         .contains("sigstore bundle verification failed: no matching signatures found");
