@@ -1,0 +1,76 @@
+package dev.pratique.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Diagnostic;
+import dev.pratique.internal.budget.AbortException;
+import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
+import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.AuthoredText;
+import dev.pratique.internal.value.GoText;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.variable.Query;
+import dev.pratique.internal.variable.Scope;
+import dev.pratique.internal.variable.Template;
+import dev.pratique.internal.variable.TemplateCompiler;
+import dev.pratique.internal.yaml.YamlManifests;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Compiles and renders a text as a value, a key, a message and a query. The data names the variable
+ * {@code secret} in every way it can, and must never get it read.
+ */
+public final class TemplateFuzzer {
+  private static final TemplateCompiler COMPILER = new TemplateCompiler(Sandbox.SETTINGS);
+
+  private TemplateFuzzer() {}
+
+  public static void fuzzerTestOneInput(byte[] input) {
+    String text = new String(input, UTF_8);
+    ObjectNode document = Json.object().put("plain", "1").put("variable", "{{ o.s }}");
+    document.putObject("in").put("value", text).putArray("list").addObject().put(text, 1);
+    List<Diagnostic> problems = new ArrayList<>();
+    Field root = Field.of(YamlManifests.single(document), problems::add);
+    Field value = root.get("in").get("value");
+
+    COMPILER.variablesIn(text);
+    Template tree = COMPILER.compile(root);
+    Template message = COMPILER.compileLenient(value);
+    Query query = COMPILER.compileQuery(value);
+    // `@` is all the variables, and a literal may spell the name with escapes.
+    boolean mayReadSecret =
+        text.contains("secret") || text.chars().anyMatch(c -> "@*\\".indexOf(c) >= 0);
+    render(tree::render, mayReadSecret);
+    render(message::render, mayReadSecret);
+    render(query::search, mayReadSecret);
+  }
+
+  private static void render(Function<Scope, JsonNode> template, boolean mayReadSecret) {
+    Scope scope =
+        Scope.empty(Environment.of(Sandbox.SETTINGS))
+            .with("o", Sandbox.DATA)
+            .with("authored", new AuthoredText("o.a"))
+            .with("nested", new AuthoredText("<{{ o.braces }}>"))
+            .with("self", new AuthoredText("{{ self }}{{ self }}"))
+            .withLazy("secret", () -> secret(mayReadSecret));
+    try {
+      GoText.json(template.apply(scope));
+    } catch (EvaluationException | AbortException e) {
+      if (e.getMessage().isEmpty()) {
+        throw new AssertionError("an error has no message", e);
+      }
+    }
+  }
+
+  private static JsonNode secret(boolean allowed) {
+    if (!allowed) {
+      throw new AssertionError("data was read as an expression");
+    }
+    return Json.number(42);
+  }
+}

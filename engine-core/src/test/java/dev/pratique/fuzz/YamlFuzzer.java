@@ -1,0 +1,27 @@
+package dev.pratique.fuzz;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Manifest;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.yaml.YamlManifests;
+import java.io.ByteArrayInputStream;
+
+/** Reads a file. Every fault is a diagnostic, and every document survives being written out. */
+public final class YamlFuzzer {
+  private static final YamlManifests YAML = new YamlManifests();
+
+  private YamlFuzzer() {}
+
+  public static void fuzzerTestOneInput(byte[] input) {
+    YAML.stream("a.yaml", new ByteArrayInputStream(input))
+        .read(Sandbox.LIMITS, YamlFuzzer::writeAndRead, problem -> {});
+  }
+
+  private static void writeAndRead(Manifest document) {
+    JsonNode tree = document.tree();
+    String written = YAML.toYaml(tree);
+    if (!Json.equal(tree, YamlManifests.parse(written, Sandbox.LIMITS))) {
+      throw new AssertionError("another document was written:\n" + written);
+    }
+  }
+}
