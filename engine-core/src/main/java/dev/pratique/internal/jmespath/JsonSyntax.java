@@ -1,8 +1,11 @@
 package dev.pratique.internal.jmespath;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pratique.Limits;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.value.Json;
 import dev.pratique.internal.value.JsonText;
 
 /** Parses JSON, and words the first fault in it as Kyverno does. */
@@ -17,6 +20,18 @@ final class JsonSyntax {
   }
 
   static JsonNode parse(String text, Limits limits) {
+    // Most literals in policies are one of these, and so need no JSON parser to be loaded.
+    return switch (text) {
+      case "true", "false" -> BooleanNode.valueOf(text.equals("true"));
+      case "null" -> NullNode.getInstance();
+      case "0", "1" -> Json.number(Integer.parseInt(text));
+      case "[]" -> Json.array();
+      case "{}" -> Json.object();
+      default -> parseAnything(text, limits);
+    };
+  }
+
+  private static JsonNode parseAnything(String text, Limits limits) {
     try {
       return JsonText.parse(text, limits);
     } catch (EvaluationException e) {

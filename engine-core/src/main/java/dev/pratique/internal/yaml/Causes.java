@@ -22,12 +22,18 @@ final class Causes {
     Iterator<String> lines = text.lines().iterator();
     for (int number = 0; number <= symptom.line() && lines.hasNext(); number++) {
       String line = lines.next();
-      Refusal cause = number >= symptom.line() - 1 ? causeIn(line, number) : null;
+      Refusal cause =
+          number >= symptom.line() - 1 || isMisleading(line) ? causeIn(line, number) : null;
       if (cause != null) {
         return cause;
       }
     }
     return symptom;
+  }
+
+  // The parser takes these for the start of a value, and stumbles only some lines later.
+  private static boolean isMisleading(String line) {
+    return line.startsWith("{{") || line.startsWith("/") || line.stripLeading().startsWith("{{-");
   }
 
   private static @Nullable Refusal causeIn(String line, int number) {
@@ -47,6 +53,21 @@ final class Causes {
       return Refusal.invalid(
               "this line is indented with a tab, which YAML forbids", "indent with spaces")
           .at(number, tab);
+    }
+    int space = line.indexOf('\u00A0');
+    if (space >= 0
+        && (line.substring(0, space).isBlank() || ":-".indexOf(line.charAt(space - 1)) >= 0)) {
+      return Refusal.invalid(
+              "this is a no-break space, as copied from a web page", "replace it with a space")
+          .at(number, space);
+    }
+    if (line.startsWith("```")) {
+      return Refusal.invalid("this is a Markdown code fence", "remove the line").at(number, 0);
+    }
+    if (content.startsWith("//") || content.startsWith("/*")) {
+      return Refusal.invalid(
+              "neither JSON nor YAML has comments like this", "remove it, or start it with `#`")
+          .at(number, line.length() - content.length());
     }
     Matcher variable = BARE_VARIABLE.matcher(line);
     if (variable.find()) {

@@ -109,13 +109,14 @@ final class DocumentBuffer {
     parts.accept(
         isTooLarge
             ? new Unreadable(Allowance.tooLarge(limits).in(file, firstLine))
-            : new DocumentText(
-                file,
-                firstLine,
-                Arrays.copyOf(bytes, size),
-                isPiece ? DocumentText.Lists.PIECE : DocumentText.Lists.FLATTEN,
-                words));
+            : new DocumentText(file, firstLine, Arrays.copyOf(bytes, size), lists(), words));
     isTooLarge = false;
+  }
+
+  private DocumentText.Lists lists() {
+    return isPiece
+        ? DocumentText.Lists.PIECE
+        : cutsLists ? DocumentText.Lists.FLATTEN : DocumentText.Lists.KEEP;
   }
 
   // A later item may refer to it.

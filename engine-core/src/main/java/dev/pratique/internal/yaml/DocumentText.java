@@ -49,10 +49,6 @@ final class DocumentText implements Manifests {
     }
   }
 
-  Manifests unflattened() {
-    return new DocumentText(file, firstLine, bytes, Lists.KEEP, words);
-  }
-
   /** Returns the document as it is, even if it is empty or a list. */
   Manifest whole(Limits limits) {
     return new TextManifest(parse(limits), file, firstLine, bytes, limits);

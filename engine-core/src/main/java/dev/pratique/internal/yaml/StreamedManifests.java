@@ -20,8 +20,13 @@ abstract class StreamedManifests implements Manifests {
   }
 
   static void splitStream(String name, InputStream in, Limits limits, Consumer<Manifests> parts) {
+    splitStream(name, in, limits, true, parts);
+  }
+
+  static void splitStream(
+      String name, InputStream in, Limits limits, boolean cutsLists, Consumer<Manifests> parts) {
     try {
-      new DocumentSplitter(name, Encodings.toUtf8(in), limits, true, parts).run();
+      new DocumentSplitter(name, Encodings.toUtf8(in), limits, cutsLists, parts).run();
     } catch (IOException e) {
       parts.accept(Unreadable.file(name, e));
     }

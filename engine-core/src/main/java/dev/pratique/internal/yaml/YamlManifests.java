@@ -20,6 +20,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -56,23 +57,26 @@ public final class YamlManifests implements ManifestFactory {
 
   /** As {@link #single}, but a {@code List} kind stays one document. */
   public static Manifest whole(Object document) {
-    Manifests source =
-        document instanceof String text
-            ? of(TEXT, text.getBytes(UTF_8))
-            : document instanceof byte[] bytes
-                ? of(TEXT, bytes)
-                : document instanceof Path file ? new FileManifests(List.of(file)) : null;
-    if (source == null) {
-      return single(document);
+    if (document instanceof String text) {
+      return whole(TEXT, new ByteArrayInputStream(text.getBytes(UTF_8)));
+    } else if (document instanceof byte[] bytes) {
+      return whole(TEXT, new ByteArrayInputStream(bytes));
+    } else if (document instanceof Path file) {
+      try (InputStream in = Files.newInputStream(file)) {
+        return whole(file.toString(), in);
+      } catch (IOException e) {
+        return only(file.toString(), Unreadable.file(file.toString(), e));
+      }
     }
+    return single(document);
+  }
+
+  private static Manifest whole(String name, InputStream in) {
     return only(
-        document instanceof Path ? document.toString() : TEXT,
+        name,
         (limits, documents, problems) ->
-            source.split(
-                limits,
-                part ->
-                    (part instanceof DocumentText text ? text.unflattened() : part)
-                        .read(limits, documents, problems)));
+            StreamedManifests.splitStream(
+                name, in, limits, false, part -> part.read(limits, documents, problems)));
   }
 
   /**

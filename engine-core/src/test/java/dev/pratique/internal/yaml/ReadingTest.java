@@ -135,6 +135,10 @@ class ReadingTest {
           a: 1¶b: {{ .Values.b }}|2:4|this is a Helm template that has not been rendered|helm template
           {{- if .Values.on }}¶a: 1¶{{- end }}|1:1|this is a Helm template that has not been rendered|helm template
           a: {{ request.name }}|1:4|a value that starts with `{{` is read as a map|in quotes
+          {{- if .Values.on }}¶¶# note¶a: 1|1:1|this is a Helm template that has not been rendered|helm template
+          ```yaml¶a: 1|1:1|this is a Markdown code fence|remove the line
+          // note¶{¶  b: 1,¶  c: 2¶}|1:1|neither JSON nor YAML has comments like this|start it with `#`
+          a: 1¶b:\u00A0c¶d: 1|2:3|this is a no-break space, as copied from a web page|with a space
           a: *b|1:4|the alias `*b` has no anchor that ends before it in this document|in quotes
           a: &a [*a]|1:8|the alias `*a` has no anchor that ends before it in this document|in quotes
           a: .inf|1:4|`.inf` is a number that JSON cannot hold|in quotes
@@ -175,6 +179,17 @@ class ReadingTest {
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining(
             "<text>:3:1 error[invalid-yaml] one document is needed, but there are 2");
+  }
+
+  @Test
+  void keepsAListWholeForAPayload() {
+    assertThat(YamlManifests.whole("{kind: List, items: [1, 2]}").tree().get("items")).hasSize(2);
+    assertThat(
+            YamlManifests.whole("items:\n" + "- a long list\n".repeat(100_000))
+                .tree()
+                .get("items")
+                .size())
+        .isEqualTo(100_000);
   }
 
   @Test

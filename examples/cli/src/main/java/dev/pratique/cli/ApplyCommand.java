@@ -71,7 +71,7 @@ final class ApplyCommand implements Callable<Integer> {
     OutputFiles files = outputPath == null ? null : openOutput(outputPath, policies);
     Manifests resources =
         inputs.open(files == null ? subjects.resources() : files.leaveOut(subjects.resources()));
-    Manifests payloads = inputs.open(subjects.payloads());
+    Manifests payloads = inputs.openPayloads(subjects.payloads());
     Reports reports = report.reports();
     Format format = report.format(reports, policies, files == null && !pipesResources);
     EvaluationOptions options = EvaluationOptions.defaults();

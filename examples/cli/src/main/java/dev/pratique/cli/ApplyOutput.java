@@ -87,6 +87,8 @@ final class ApplyOutput {
     print(format.footer(summary, inputs.errors()).getBytes(UTF_8));
     if (progress.count() == 0) {
       inputs.note("no resource was checked");
+    } else if (summary.total() == 0) {
+      inputs.note("no rule applied to any resource; `pratique explain` says why");
     }
     return summary;
   }

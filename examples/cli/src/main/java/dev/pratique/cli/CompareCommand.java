@@ -72,7 +72,7 @@ final class CompareCommand implements Callable<Integer> {
       throw new CommandException("nothing was compared, since a policy is invalid");
     }
     Manifests resources = inputs.open(subjects.resources());
-    Manifests payloads = inputs.open(subjects.payloads());
+    Manifests payloads = inputs.openPayloads(subjects.payloads());
     terminal.text().print(style == Style.JSON ? "{\"differences\":[" : "");
     Workers.forEach(
         resources,

@@ -81,7 +81,7 @@ final class ExplainCommand implements Callable<Integer> {
     new Checker(scenario, policies, options)
         .checkAll(
             inputs.open(subjects.resources()),
-            inputs.open(subjects.payloads()),
+            inputs.openPayloads(subjects.payloads()),
             ExplainCommand::describe,
             terminal.text()::print,
             inputs::report);

@@ -1,9 +1,11 @@
 package dev.pratique.cli;
 
 import dev.pratique.Diagnostic;
+import dev.pratique.InvalidInputException;
 import dev.pratique.Limits;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
+import dev.pratique.Request;
 import dev.pratique.cli.report.Printable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -76,6 +78,29 @@ final class Inputs {
       sources.add(open(argument));
     }
     return new Joined(sources);
+  }
+
+  /** Opens payloads. A file is one document, even if it looks like a list of resources. */
+  Manifests openPayloads(List<String> arguments) {
+    List<Manifests> sources = new ArrayList<>();
+    for (String argument : arguments) {
+      sources.add(
+          Files.isRegularFile(path(argument)) ? payloadFile(path(argument)) : open(argument));
+    }
+    return new Joined(sources);
+  }
+
+  private static Manifests payloadFile(Path file) {
+    return (limits, documents, problems) -> {
+      Request payload;
+      try {
+        payload = Request.payload(file);
+      } catch (InvalidInputException notOneDocument) {
+        Manifests.of(file).read(limits, documents, problems);
+        return;
+      }
+      payload.manifest().ifPresent(documents);
+    };
   }
 
   void report(Diagnostic problem) {

@@ -58,6 +58,7 @@ class ApplyTest extends Workspace {
             "--warn-exit-code",
             4);
     assertThat(run.exitCode()).isEqualTo(4);
+    assertThat(run.err()).startsWith("note: no rule applied to any resource");
   }
 
   @Test

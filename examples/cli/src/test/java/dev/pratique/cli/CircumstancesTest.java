@@ -120,6 +120,83 @@ class CircumstancesTest extends Workspace {
   }
 
   @Test
+  void takesNamespaceLabelsAndValuesForElements() {
+    String rule =
+        """
+        exclude: {any: [{resources: {namespaceSelector: {matchExpressions: [{key: tier, operator: DoesNotExist}]}}}]}
+        validate:
+          message: '{{cm.data.a}}'
+          foreach:
+          - list: request.object.spec.containers
+            context: [{name: cm, configMap: {name: settings, namespace: default}}]
+            deny: {conditions: {all: [{key: '{{cm.data.a}}', operator: Equals, value: second}]}}
+        """;
+    String values =
+        "policies: [{name: p, rules: [{name: r, foreachValues: {cm.data.a: [first, second]}}]}]\n";
+    String pod = POD.replace("---", "  - name: d");
+    Path policy = policy("p", rule);
+    assertThat(Run.withInput(pod, "apply", policy, "-r", "-", "-f", file("v.yaml", values)).out())
+        .contains("pass: 0, fail: 0");
+    Path labelled =
+        file("v.yaml", values + "namespaceSelector: [{name: default, labels: {tier: gold}}]");
+    assertThat(Run.withInput(pod, "apply", policy, "-r", "-", "-f", labelled).out())
+        .contains("second", "fail: 1");
+  }
+
+  @Test
+  void takesPayloadsWhole() {
+    String policy =
+        """
+        apiVersion: policies.kyverno.io/v1
+        kind: ValidatingPolicy
+        metadata: {name: p}
+        spec:
+          evaluation: {mode: JSON}
+          validations: [{expression: size(object.items) < 2, message: too many}]
+        """;
+    Path payload = file("list.json", "{\"kind\": \"TodoList\", \"items\": [1, 2]}");
+    assertThat(relative(Run.withInput(policy, "apply", "-", "--json", payload).out()))
+        .startsWith("list.json:1:1 fail p on list.json\n    too many\n");
+  }
+
+  @Test
+  void takesParametersAndImageData() {
+    String policies =
+        """
+        apiVersion: admissionregistration.k8s.io/v1
+        kind: ValidatingAdmissionPolicy
+        metadata: {name: vap}
+        spec:
+          paramKind: {apiVersion: v1, kind: ConfigMap}
+          matchConstraints: {resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}]}
+          validations: [{expression: 'false', messageExpression: params.data.a}]
+        ---
+        apiVersion: admissionregistration.k8s.io/v1
+        kind: ValidatingAdmissionPolicyBinding
+        metadata: {name: b}
+        spec: {policyName: vap, validationActions: [Deny], paramRef: {name: settings, parameterNotFoundAction: Deny}}
+        """;
+    Path parameter =
+        file(
+            "cm.yaml",
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: given}}");
+    assertThat(messages(file("vap.yaml", policies), "--parameter-resource", parameter))
+        .singleElement()
+        .asString()
+        .contains("given");
+    Path image =
+        policy(
+            "image",
+            "context: [{name: i, imageRegistry: {reference: 'app:1'}}]\nvalidate: {deny: {}, message: '{{i.manifest.note}}'}");
+    assertThat(
+            messages(
+                image,
+                "--context-file",
+                file("c.yaml", "spec: {images: [{image: 'app:1', manifest: {note: canned}}]}")))
+        .containsExactly("canned");
+  }
+
+  @Test
   void stopsAtABrokenValuesFile() {
     Run run =
         Run.withInput(

@@ -39,7 +39,7 @@ public final class Summary {
     return counts[status.ordinal()];
   }
 
-  long total() {
+  public long total() {
     return STATUSES.stream().mapToLong(this::count).sum();
   }
 
