@@ -11,6 +11,11 @@ public interface ResourceChange {
   /** Returns the resource as it should be. A generated one carries Kyverno's labels. */
   JsonNode desired();
 
+  /** Returns {@link #desired} as the rule gave it, before Kyverno's labels were added. */
+  default JsonNode unlabelled() {
+    return desired();
+  }
+
   /** Returns the stored target that a mutation started from; nothing for a generated resource. */
   Optional<JsonNode> original();
 

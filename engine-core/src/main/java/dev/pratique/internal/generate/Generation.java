@@ -83,6 +83,7 @@ final class Generation {
     return new GeneratedResource(
         context.rule(),
         labels(context).addTo(resource),
+        resource,
         Optional.empty(),
         synchronize,
         orphan || !synchronize);
@@ -142,6 +143,7 @@ final class Generation {
     return new GeneratedResource(
         context.rule(),
         labels(context).source(source).addTo(copy),
+        copy,
         Optional.of(source),
         synchronize,
         true);

@@ -7,6 +7,7 @@ import dev.pratique.Explanation;
 import dev.pratique.Operation;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.request.Subject;
+import dev.pratique.internal.rule.CompiledPolicy;
 import dev.pratique.internal.rule.CompiledRule;
 import dev.pratique.internal.rule.Exemption;
 import dev.pratique.internal.rule.Guard;
@@ -78,7 +79,7 @@ final class RuleRun implements RuleContext {
     }
     scope = rule().body().bind(scope, this);
     Optional<VariableSource> outside = environment().options().variables();
-    if (outside.isPresent()) {
+    if (outside.isPresent() && rule().policy().dialect() == CompiledPolicy.Dialect.CLASSIC) {
       scope = scope.withValues(outside.get().variables(rule(), subject.request()));
     }
     scope = rule().context().bind(scope, this);

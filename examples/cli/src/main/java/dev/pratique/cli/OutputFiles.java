@@ -108,7 +108,7 @@ final class OutputFiles {
           change.original().isPresent()
               ? mutated
               : fileName(change.rule().policy().name(), "-generated.yaml");
-      documents.add(new Document(name, Manifests.toYaml(change.desired())));
+      documents.add(new Document(name, Manifests.toYaml(Checked.shown(change))));
     }
     return documents;
   }

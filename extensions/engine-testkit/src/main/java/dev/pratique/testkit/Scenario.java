@@ -2,6 +2,7 @@ package dev.pratique.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.Deadline;
 import dev.pratique.Decision;
 import dev.pratique.Diagnostic;
 import dev.pratique.EvaluationOptions;
@@ -78,13 +79,25 @@ public final class Scenario implements DataSources {
     engine.extension(new GivenImages(images));
     engine.namespaces(
         (name, deadline) -> {
-          JsonNode namespace = values.namespace(name);
-          if (namespace == null && cluster != null) {
-            namespace = cluster.get("v1", "Namespace", "", name, deadline).value().orElse(null);
-          }
+          JsonNode namespace = described(name);
           return Lookup.found(
-              namespace != null ? namespace : ValuesFile.namespace(name, Json.object()));
+              namespace != null
+                  ? namespace
+                  : Json.with(
+                      Json.object().put("apiVersion", "v1").put("kind", "Namespace"),
+                      List.of("metadata", "name"),
+                      TextNode.valueOf(name)));
         });
+  }
+
+  private @Nullable JsonNode described(String namespace) {
+    JsonNode stated = values.namespace(namespace);
+    return stated != null || cluster == null
+        ? stated
+        : cluster
+            .get("v1", "Namespace", "", namespace, Deadline.after(Limits.defaults().timeout()))
+            .value()
+            .orElse(null);
   }
 
   /** Returns options that give variables their values, for a request that was made elsewhere. */
@@ -101,7 +114,7 @@ public final class Scenario implements DataSources {
   public List<Decision> evaluate(PolicySet policies, Manifest resource, EvaluationOptions options) {
     JsonNode written = withNamespace(resource);
     if (!values.hasVariables()) {
-      return List.of(policies.evaluate(request(RequestValues.NONE, written, written), options));
+      return List.of(decide(policies, request(RequestValues.NONE, written, written), options));
     }
     Map<RequestValues, List<Policy>> groups = new LinkedHashMap<>();
     String name = Json.text(written.path("metadata"), "name");
@@ -113,7 +126,7 @@ public final class Scenario implements DataSources {
     }
     if (groups.size() <= 1) {
       RequestValues shared = groups.keySet().stream().findFirst().orElse(RequestValues.NONE);
-      return List.of(policies.evaluate(request(shared, written, written), withValues(options)));
+      return List.of(decide(policies, request(shared, written, written), withValues(options)));
     }
     List<Decision> decisions = new ArrayList<>();
     JsonNode current = written;
@@ -122,12 +135,17 @@ public final class Scenario implements DataSources {
         EvaluationOptions some =
             pass.withPolicies(
                 policy -> group.getValue().contains(policy) && options.includes(policy));
-        Decision decision = policies.evaluate(request(group.getKey(), written, current), some);
+        Decision decision = decide(policies, request(group.getKey(), written, current), some);
         decisions.add(decision);
         current = decision.patch().isEmpty() ? current : decision.patchedResource();
       }
     }
     return List.copyOf(decisions);
+  }
+
+  private Decision decide(PolicySet policies, Request request, EvaluationOptions options) {
+    return policies.evaluate(
+        request, CelHabits.addTo(options, policies, request, name -> described(name) != null));
   }
 
   private static List<EvaluationOptions> passes(EvaluationOptions options) {

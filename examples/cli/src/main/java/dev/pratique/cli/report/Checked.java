@@ -52,7 +52,7 @@ public record Checked(Manifest manifest, List<Decision> decisions) {
   /** Returns the resource, mutated or not, and what was generated or changed for it. */
   public String resultingYaml() {
     StringBuilder yaml = new StringBuilder(Manifests.toYaml(patchedResource())).append("---\n");
-    changes().forEach(change -> yaml.append(Manifests.toYaml(change.desired())).append("---\n"));
+    changes().forEach(change -> yaml.append(Manifests.toYaml(shown(change))).append("---\n"));
     return yaml.toString();
   }
 
@@ -73,5 +73,12 @@ public record Checked(Manifest manifest, List<Decision> decisions) {
           .append(violation.reason());
     }
     return text.toString();
+  }
+
+  /** Returns a changed resource as Kyverno's command line shows it. */
+  public static JsonNode shown(ResourceChange change) {
+    return change.rule().policy().kind().endsWith("GeneratingPolicy")
+        ? change.unlabelled()
+        : change.desired();
   }
 }

@@ -86,7 +86,19 @@ public final class PolicyReportFormat implements Format {
     if (last != null && last.fits(result, status)) {
       return last.text;
     }
-    JsonNode entry = reports.entry(result, time);
+    ObjectNode entry = reports.entry(result, time);
+    // Kyverno's command line goes by the namespace that a policy states, even a cluster-wide one.
+    String stated = result.policy().manifest().tree().at("/metadata/namespace").asText("");
+    if (!stated.isEmpty()
+        && result
+            .policy()
+            .manifest()
+            .tree()
+            .path("apiVersion")
+            .asText()
+            .startsWith("policies.kyverno.io/")) {
+      entry.put("policy", stated + "/" + result.policy().name());
+    }
     String text =
         isJson
             ? unclosed(entry)

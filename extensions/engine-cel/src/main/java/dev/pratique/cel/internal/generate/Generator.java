@@ -109,9 +109,8 @@ final class Generator extends Run {
     boolean isClone = wasFetched(resource);
     GeneratedLabels labels =
         new GeneratedLabels().rule(context().rule()).trigger(context().subject());
-    JsonNode desired =
-        (isClone ? labels.source(resource) : labels)
-            .addTo(Json.shallowCopy(resource).set("metadata", metadata));
+    JsonNode placed = Json.shallowCopy(resource).set("metadata", metadata);
+    JsonNode desired = (isClone ? labels.source(resource) : labels).addTo(placed);
     trace()
         .step(
             Explanation.Kind.PATCH,
@@ -122,6 +121,7 @@ final class Generator extends Run {
         new GeneratedResource(
             context().rule(),
             desired,
+            placed,
             isClone ? Optional.of(resource) : Optional.empty(),
             synchronize,
             orphans || !synchronize || isClone));

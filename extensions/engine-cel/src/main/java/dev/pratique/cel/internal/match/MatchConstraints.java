@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Immutable.
  */
 public final class MatchConstraints implements Matcher {
+  private static final String NAME_LABEL = "kubernetes.io/metadata.name";
+
   private final List<ResourceRule> rules;
   private final List<ResourceRule> exclusions;
   private final LabelSelector namespaces;
@@ -174,11 +176,12 @@ public final class MatchConstraints implements Matcher {
         || (subject.namespace().isEmpty() && !subject.isNamespace())) {
       return true;
     }
-    return selects(
-        "namespaceSelector",
-        namespaces,
-        subject.isNamespace() ? subject.labels() : subject.namespaceLabels(),
-        trace);
+    JsonNode labels = subject.isNamespace() ? subject.labels() : subject.namespaceLabels();
+    if (!labels.has(NAME_LABEL) && !subject.isNamespace()) {
+      // The API server gives every Namespace this label, which a stand-in for it may lack.
+      labels = Json.shallowCopy(labels).put(NAME_LABEL, subject.namespace());
+    }
+    return selects("namespaceSelector", namespaces, labels, trace);
   }
 
   private static boolean selects(

@@ -177,6 +177,13 @@ final class CelCompiler implements CelSupport {
           "the policy has no `matchConstraints`",
           "say which resources it is about in `matchConstraints.resourceRules`");
     }
+    Field namespace = document.get("metadata").get("namespace");
+    if (namespace.hasContent() && !isNamespaced(document)) {
+      namespace.warning(
+          Code.SUSPICIOUS,
+          "a `" + document.get("kind").text() + "` applies in all namespaces, whichever it states",
+          "remove it, or use a namespaced kind");
+    }
     for (String generated : List.of("validatingAdmissionPolicy", "mutatingAdmissionPolicy")) {
       Field enabled = spec.get("autogen").get(generated).get("enabled");
       if (enabled.booleanOr(false)) {

@@ -106,8 +106,21 @@ public class Run implements Host {
     return context.subject().requestJson();
   }
 
+  /** Returns the resource's Namespace, unless the caller gave the name a value of its own. */
   public final JsonNode namespaceObject() {
     Subject subject = context.subject();
+    JsonNode given =
+        context
+            .environment()
+            .options()
+            .variables()
+            .map(
+                values ->
+                    values.variables(context.rule(), subject.request()).get("namespaceObject"))
+            .orElse(null);
+    if (given != null) {
+      return given;
+    }
     JsonNode namespace = subject.isNamespace() ? null : subject.namespaceObject();
     return namespace == null ? NullNode.getInstance() : namespace;
   }

@@ -12,7 +12,7 @@ public final class Environments {
       Environment.standard()
           .withInput("object", "dyn", host -> Run.of(host).object())
           .withInput("oldObject", "dyn", host -> Run.of(host).oldObject())
-          .withInput("request", "dyn", host -> Run.of(host).request())
+          .withInput("request", "dyn", host -> new RequestValue(Run.of(host).request()))
           .withInput("namespaceObject", "dyn", host -> Run.of(host).namespaceObject())
           .withInput(
               "authorizer",
