@@ -75,11 +75,13 @@ public final class ResourceMatcher implements Matcher {
               .orElse(List.of()),
           operations);
     }
-    return match.filters.stream()
-        .filter(filter -> !filter.isEmpty())
-        .flatMap(filter -> triggers(filter.kindSelectors(), filter.statedOperations()).stream())
-        .distinct()
-        .toList();
+    Stream<KindTrigger> all =
+        match.filters.stream()
+            .filter(filter -> !filter.isEmpty())
+            .flatMap(
+                filter -> triggers(filter.kindSelectors(), filter.statedOperations()).stream());
+    // The first hashCode of a record costs a cold JVM tens of milliseconds.
+    return (match.filters.size() > 1 ? all.distinct() : all).toList();
   }
 
   private List<KindTrigger> triggers(List<KindSelector> kinds, Set<Operation> stated) {

@@ -8,9 +8,9 @@ import dev.pratique.internal.environment.Trace;
 import dev.pratique.internal.pattern.Mismatch;
 import dev.pratique.internal.rule.RuleContext;
 import dev.pratique.internal.value.JsonText;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Says which fields made a rule fail, and tells the trace. Nothing in a Secret is quoted. */
@@ -30,7 +30,7 @@ final class Violations {
   static List<Violation> ofPattern(
       List<Mismatch> mismatches, JsonNode target, RuleContext context) {
     String base = Locator.find(target, context);
-    Set<Violation> violations = new LinkedHashSet<>();
+    Map<String, Violation> violations = new LinkedHashMap<>();
     for (Mismatch mismatch : mismatches) {
       String path = base == null ? "" : base + mismatch.pointer();
       String where = base == null ? "at " + mismatch.pointer() + " of the element, " : "";
@@ -39,14 +39,15 @@ final class Violations {
           mismatch.expectation().contains("%v")
               ? new JsonNode[] {mismatch.wanted(), mismatch.found()}
               : new JsonNode[] {mismatch.found()};
-      if (violations.add(new FieldViolation(path, where + fill(sentence, context, values)))) {
+      Violation violation = new FieldViolation(path, where + fill(sentence, context, values));
+      if (violations.putIfAbsent(violation.toString(), violation) == null) {
         Trace trace = context.environment().trace();
         if (trace.isOn()) {
           trace.step(Explanation.Kind.VIOLATION, path + ": " + where + sentence, values);
         }
       }
     }
-    return List.copyOf(violations);
+    return List.copyOf(violations.values());
   }
 
   /**
