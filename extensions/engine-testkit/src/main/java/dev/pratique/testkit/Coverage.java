@@ -27,8 +27,8 @@ import java.util.stream.Stream;
  *
  * <p>A rule that judges has two cases, a pass and a failure. One that mutates, generates or deletes
  * has one, a pass, and one that denies without a condition has one, a failure. A copy for Pod
- * controllers counts for the rule it came from, and a rule that is compiled twice counts once.
- * Thread-safe.
+ * controllers counts for the rule it came from, and a rule that is compiled twice counts once. In a
+ * suite only a result that has met an expectation counts as seen. Thread-safe.
  */
 public final class Coverage implements EvaluationListener {
   private record Key(String file, String kind, String name) {}
@@ -42,6 +42,8 @@ public final class Coverage implements EvaluationListener {
   }
 
   private final Map<Key, Seen> seen = new ConcurrentHashMap<>();
+
+  private final Set<Key> ran = ConcurrentHashMap.newKeySet();
 
   private Coverage() {}
 
@@ -74,7 +76,12 @@ public final class Coverage implements EvaluationListener {
     }
   }
 
+  void noteRun(RuleResult result) {
+    ran.add(key(result.rule()));
+  }
+
   void record(RuleResult result) {
+    noteRun(result);
     Seen rule = seen.get(key(result.rule()));
     if (rule != null) {
       rule.statuses.add(result.status() == Status.WARN ? Status.FAIL : result.status());
@@ -98,7 +105,7 @@ public final class Coverage implements EvaluationListener {
 
   /** Returns the rules that no request matched, by name. */
   public List<Rule> neverRan() {
-    return rules(Set::isEmpty);
+    return sorted().map(Seen::rule).filter(rule -> !ran.contains(key(rule))).toList();
   }
 
   /** Returns the share of all cases that were seen, from 0 to 100; 0 if there is no rule. */
@@ -137,15 +144,18 @@ public final class Coverage implements EvaluationListener {
     for (Seen rule : all) {
       lines.add(
           String.format(
-                  Locale.ROOT,
-                  row,
-                  Wording.name(rule.rule),
-                  rule.statuses.isEmpty() ? "never ran" : words(rule.statuses),
-                  words(rule.missing()))
+                  Locale.ROOT, row, Wording.name(rule.rule), seenText(rule), words(rule.missing()))
               .stripTrailing());
     }
     lines.add("Coverage: " + covered() + " of " + cases() + " cases (" + percentText() + ")");
     return String.join("\n", lines);
+  }
+
+  private String seenText(Seen rule) {
+    if (rule.statuses.isEmpty()) {
+      return ran.contains(key(rule.rule)) ? "ran unchecked" : "never ran";
+    }
+    return words(rule.statuses);
   }
 
   // Rounded down, so that 100% is never shown for less.

@@ -24,6 +24,7 @@ import dev.pratique.source.InMemoryCluster;
 import dev.pratique.spi.DataSources;
 import dev.pratique.spi.Lookup;
 import dev.pratique.testkit.internal.file.StrictFields;
+import dev.pratique.testkit.internal.resource.InWrittenOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -52,13 +53,14 @@ public final class Scenario implements DataSources {
   private final ValuesFile values;
   private final @Nullable User user;
   private final @Nullable InMemoryCluster cluster;
+  private final List<Manifest> stored;
   private final Map<String, JsonNode> images;
 
   private Scenario(Builder builder) {
     this.values = new ValuesFile(builder.values, builder.overrides);
     this.user = builder.user;
-    this.cluster =
-        builder.hasCluster ? InMemoryCluster.of(Manifests.trees(builder.resources)) : null;
+    this.stored = builder.hasCluster ? Manifests.trees(builder.resources).read() : List.of();
+    this.cluster = builder.hasCluster ? InMemoryCluster.of(Manifests.trees(stored)) : null;
     this.images = Map.copyOf(builder.images);
   }
 
@@ -75,6 +77,7 @@ public final class Scenario implements DataSources {
   public void addTo(PolicyEngine.Builder engine) {
     if (cluster != null) {
       cluster.addTo(engine);
+      engine.resources(new InWrittenOrder(cluster, stored));
     }
     engine.extension(new GivenImages(images));
     engine.namespaces(

@@ -8,6 +8,7 @@ import dev.pratique.Manifests;
 import dev.pratique.Phase;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
+import dev.pratique.Position;
 import dev.pratique.Request;
 import dev.pratique.testkit.internal.resource.ResourceId;
 import dev.pratique.testkit.internal.suite.Expectation;
@@ -19,10 +20,10 @@ import dev.pratique.testkit.internal.suite.SuiteFiles;
 import dev.pratique.testkit.internal.suite.Trial;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Loads what one suite names, decides its resources and judges its expectations. */
@@ -30,6 +31,7 @@ final class SuiteRun {
   private final Suite suite;
   private final Consumer<PolicyEngine.Builder> settings;
   private final Coverage coverage;
+  private final Map<String, Position> untestedNamesakes = new HashMap<>();
 
   SuiteRun(Suite suite, Consumer<PolicyEngine.Builder> settings, Coverage coverage) {
     this.suite = suite;
@@ -57,18 +59,21 @@ final class SuiteRun {
                 PolicyDocuments.among(files(suite.exceptions()), other -> {}));
     List<Trial> trials = trials(scenario, compilation.policies(), resources);
     coverage.include(compilation.policies());
-    trials.forEach(trial -> trial.results().forEach(coverage::record));
+    trials.forEach(trial -> trial.results().forEach(coverage::noteRun));
 
     Judge judge =
         new Judge(
             compilation,
             trials,
-            targets.stream().map(target -> ResourceId.of(target.tree())).toList());
+            targets.stream().map(target -> ResourceId.of(target.tree())).toList(),
+            coverage::record);
     List<Finding> findings = new ArrayList<>();
     expectations.forEach(expectation -> findings.addAll(judge.judge(expectation)));
-    suite.checks().forEach(check -> findings.addAll(check.judge(trials, selector)));
+    suite
+        .checks()
+        .forEach(check -> findings.addAll(check.judge(trials, selector, coverage::record)));
     judge.unreportedErrors(suite.position()).ifPresent(findings::add);
-    return findings;
+    return findings.stream().map(this::notingNamesake).toList();
   }
 
   private Scenario scenario(List<Manifest> targets) {
@@ -107,15 +112,26 @@ final class SuiteRun {
   }
 
   // Of two resources with one name Kyverno tests the first, and suites count on it.
-  private static List<Manifest> distinct(List<Manifest> resources) {
-    Set<ResourceId> seen = new HashSet<>();
-    return resources.stream()
-        .filter(
-            resource -> {
-              ResourceId id = ResourceId.of(resource.tree()).orInDefault();
-              return id.name().isEmpty() || seen.add(id);
-            })
-        .toList();
+  private List<Manifest> distinct(List<Manifest> resources) {
+    Map<ResourceId, Manifest> first = new HashMap<>();
+    List<Manifest> distinct = new ArrayList<>();
+    for (Manifest resource : resources) {
+      ResourceId id = ResourceId.of(resource.tree()).orInDefault();
+      Manifest earlier = id.name().isEmpty() ? null : first.putIfAbsent(id, resource);
+      if (earlier == null) {
+        distinct.add(resource);
+      } else if (!earlier.tree().equals(resource.tree())) {
+        untestedNamesakes.put(ResourceId.of(earlier.tree()).toString(), resource.position());
+      }
+    }
+    return distinct;
+  }
+
+  private Finding notingNamesake(Finding finding) {
+    Position namesake = untestedNamesakes.get(finding.label().resource());
+    return namesake == null
+        ? finding
+        : finding.withNote("the resource of the same name at " + namesake + " is not tested");
   }
 
   private static Manifests files(List<Path> paths) {

@@ -44,8 +44,20 @@ public record ResourceRule(
                 "use `CREATE`, `UPDATE`, `DELETE`, `CONNECT` or `*`");
       }
     }
+    // Kyverno's command line runs such a policy, so it must not silently match nothing.
+    if (operations.isEmpty()
+        && rule.parent().key().equals("resourceRules")
+        && rule.root().get("apiVersion").text().startsWith("admissionregistration.k8s.io/")) {
+      rule.warning(
+          Code.NOT_PORTABLE,
+          "the entry has no `operations`, so it covers all, but the API server refuses it",
+          "add `operations`; `*` stands for all");
+      operations.addAll(EnumSet.allOf(Operation.class));
+    }
     for (String needed : List.of("apiGroups", "apiVersions", "resources", "operations")) {
-      if (!rule.get(needed).hasContent() && !(anyOperation && needed.equals("operations"))) {
+      if (needed.equals("operations")
+          ? operations.isEmpty() && !anyOperation && !rule.get(needed).hasContent()
+          : !rule.get(needed).hasContent()) {
         rule.warning(
             Code.SUSPICIOUS,
             "the entry has no `" + needed + "`, so it matches nothing",

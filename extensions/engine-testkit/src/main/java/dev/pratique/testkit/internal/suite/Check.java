@@ -16,6 +16,7 @@ import dev.pratique.internal.variable.Scope;
 import dev.pratique.testkit.internal.decision.Wording;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,8 @@ public final class Check {
   }
 
   /** Returns a finding for each result and each of {@code assert} and {@code error}. */
-  public List<Finding> judge(List<Trial> trials, Selector selector) {
+  public List<Finding> judge(
+      List<Trial> trials, Selector selector, Consumer<RuleResult> confirmed) {
     Finding.Label whole = new Finding.Label(position, "", "", "", "check");
     List<Finding> findings = new ArrayList<>();
     boolean matched = false;
@@ -69,7 +71,11 @@ public final class Check {
                 result.rule().name(),
                 trial.id().namespace(),
                 trial.id().name())) {
-              judge(trial, result, findings);
+              List<Finding> own = judge(trial, result);
+              findings.addAll(own);
+              if (own.stream().allMatch(finding -> finding.kind() == Finding.Kind.MET)) {
+                confirmed.accept(result);
+              }
             }
           }
         }
@@ -86,7 +92,8 @@ public final class Check {
         && failures(rule, Json.object().put("name", result.rule().name())).isEmpty();
   }
 
-  private void judge(Trial trial, RuleResult result, List<Finding> findings) {
+  private List<Finding> judge(Trial trial, RuleResult result) {
+    List<Finding> findings = new ArrayList<>();
     Finding.Label label =
         new Finding.Label(
             position,
@@ -113,6 +120,7 @@ public final class Check {
               ? unmet.apply("`error` holds, but should not")
               : label.met(result.message()));
     }
+    return findings;
   }
 
   private String failures(@Nullable AssertionTree tree, JsonNode value) {

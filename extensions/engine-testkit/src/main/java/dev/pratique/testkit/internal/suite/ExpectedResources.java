@@ -1,12 +1,14 @@
 package dev.pratique.testkit.internal.suite;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.InvalidInputException;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
 import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.Status;
+import dev.pratique.internal.value.Json;
 import dev.pratique.testkit.internal.decision.Wording;
 import dev.pratique.testkit.internal.resource.Normalization;
 import dev.pratique.testkit.internal.resource.ResourceDiff;
@@ -61,12 +63,24 @@ final class ExpectedResources {
     if (expectation.status() == Status.SKIP && namesakes(actual, expected).isEmpty()) {
       return Optional.empty();
     }
-    Optional<Mismatch> mismatch = mismatch("patched", actual, file);
+    Optional<Mismatch> mismatch = mismatch("patched", asNamedIn(expected, actual), file);
     // Kyverno shows each policy of a CEL kind with the work of all of them.
     boolean mayBeFinal = mismatch.isPresent() && rule.origin().name().isEmpty();
-    return mayBeFinal && mismatch("patched", trial.finalResource(), file).isEmpty()
+    return mayBeFinal
+            && mismatch("patched", asNamedIn(expected, trial.finalResource()), file).isEmpty()
         ? Optional.empty()
         : mismatch;
+  }
+
+  /** A file of one resource may serve others of the suite that differ from it only in name. */
+  private JsonNode asNamedIn(List<JsonNode> expected, JsonNode actual) {
+    if (expected.size() != 1) {
+      return actual;
+    }
+    ResourceId model = ResourceId.of(expected.get(0)).orInDefault();
+    return trials.stream().anyMatch(trial -> trial.id().orInDefault().equals(model))
+        ? Json.with(actual, List.of("metadata", "name"), TextNode.valueOf(model.name()))
+        : actual;
   }
 
   private Optional<Mismatch> generated(

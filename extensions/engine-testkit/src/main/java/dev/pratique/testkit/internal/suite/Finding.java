@@ -39,6 +39,10 @@ public record Finding(Label label, Kind kind, String reason, String details, Str
     return new Label(position, "", "", "", "").unmet(reason, details);
   }
 
+  public Finding withNote(String note) {
+    return new Finding(label, kind, reason + "; " + note, details, message);
+  }
+
   Finding withMessage(String text) {
     return new Finding(label, kind, reason, details, text);
   }

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,11 +29,18 @@ public final class Judge {
   private final Compilation compilation;
   private final List<Trial> trials;
   private final List<ResourceId> targets;
+  private final Consumer<RuleResult> confirmed;
   private final ExpectedResources expectedResources;
   private final Set<Diagnostic> reported = new HashSet<>();
   private final Reports reports = Reports.policyReports();
 
-  public Judge(Compilation compilation, List<Trial> trials, List<ResourceId> targets) {
+  /** The consumer gets each result that has met an expectation. */
+  public Judge(
+      Compilation compilation,
+      List<Trial> trials,
+      List<ResourceId> targets,
+      Consumer<RuleResult> confirmed) {
+    this.confirmed = confirmed;
     this.compilation = compilation;
     this.trials = trials;
     this.targets = targets;
@@ -118,6 +126,12 @@ public final class Judge {
   private Finding judge(Expectation expectation, List<Rule> rules, Observation observation) {
     Finding.Label label = label(expectation, observation.id().toString());
     RuleResult result = Rules.gravest(observation.results()).orElse(null);
+    // For a DeletingPolicy, `fail` says that the resource stays.
+    if (result == null
+        && expectation.status() == Status.FAIL
+        && rules.stream().allMatch(rule -> rule.type() == Rule.Type.CLEANUP)) {
+      return label.met("resource did not match");
+    }
     if (result == null && expectation.status() != Status.SKIP) {
       return label.unchecked(
           "Want " + label.expected() + ", but the rule did not match", observation.explain(rules));
@@ -142,6 +156,11 @@ public final class Judge {
       return label
           .unmet("Want " + label.expected() + ", got " + word(actual), observation.explain(rules))
           .withMessage(message);
+    }
+    if (mismatch.isEmpty()) {
+      observation.results().stream()
+          .filter(each -> reports.status(each) == actual)
+          .forEach(confirmed);
     }
     return mismatch
         .map(

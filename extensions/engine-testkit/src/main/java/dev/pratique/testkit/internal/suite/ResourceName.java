@@ -15,11 +15,8 @@ public record ResourceName(String apiVersion, String kind, String namespace, Str
   }
 
   boolean matches(ResourceId resource) {
-    return fits(kind, resource.kind()) && matchesButForKind(resource);
-  }
-
-  boolean matchesButForKind(ResourceId resource) {
-    return fits(apiVersion, resource.apiVersion())
+    return fits(kind, resource.kind())
+        && fits(apiVersion, resource.apiVersion())
         && fits(namespace, resource.orInDefault().namespace())
         && fits(name, resource.name());
   }
