@@ -24,6 +24,7 @@ import dev.pratique.Request;
 import dev.pratique.Status;
 import dev.pratique.internal.value.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -253,6 +254,46 @@ class UpdatesTest {
     assertThat(admit(null, old).allowed()).isTrue();
     assertThat(admit(old, with(old, "metadata/annotations", "{'skip':'none'}")).allowed())
         .isFalse();
+  }
+
+  @Test
+  void alsoIfTheAnnotationIsReadThroughTheContext() {
+    String context =
+        "'context':[{'name':'skip','variable':{'jmesPath':'request.object.metadata.annotations.skip'}}],";
+    String skip = "'skipImageReferences':['{{ skip }}'],";
+    policies =
+        compile(
+            registry.settings(),
+            policy(rule("r", "Deployment", context + verifyImages(skip + attestors(key(signer))))));
+    JsonNode old = with(deployment(1, unsignedDigest), "metadata/annotations", "{'skip':'*'}");
+    assertThat(admit(old, with(old, "spec/replicas", "2")).allowed()).isTrue();
+    assertThat(admit(old, with(old, "metadata/annotations", "{'skip':'none'}")).allowed())
+        .isFalse();
+  }
+
+  @Test
+  void aLabelThatAsksForAnotherSignatureHasTheImageVerified() {
+    signer.withAnnotations(Map.of("stage", "test")).sign(SIGNED);
+    String stage = "'annotations':{'stage':'{{ request.object.metadata.labels.stage }}'},";
+    policies =
+        compile(
+            registry.settings(),
+            policy(rule("r", "Deployment", verifyImages(stage + attestors(key(signer))))));
+    JsonNode old = with(deployment(1, signedDigest), "metadata/labels", "{'stage':'test'}");
+    assertLeftAlone(admit(old, with(old, "spec/replicas", "2")), Status.PASS);
+    assertThat(admit(old, with(old, "metadata/labels", "{'stage':'live'}")).allowed()).isFalse();
+  }
+
+  @Test
+  void anImageSkippedForItsTagGetsThroughBothCallsButLendsTheTagToNoOther() {
+    String skip = "'skipImageReferences':['*:unsigned'],";
+    policies =
+        compile(
+            registry.settings(),
+            policy(rule("r", "Deployment", verifyImages(skip + attestors(key(signer))))));
+    assertThat(admit(null, deployment(1, UNSIGNED)).allowed()).isTrue();
+    String other = registry.push("registry.example/app:other").replace(":other", ":unsigned");
+    assertThat(validate(Request.create(deployment(1, other))).allowed()).isFalse();
   }
 
   @Test

@@ -51,6 +51,7 @@ public final class Evaluation {
   private @Nullable Stage stage;
   private boolean policyIsDone;
   private boolean mutationFailed;
+  private boolean anticipated;
   private int rulesSeen;
   private boolean expired;
   private @Nullable List<Invocation> invoked;
@@ -86,6 +87,9 @@ public final class Evaluation {
         startPolicy(slot);
       }
       if (!policyIsDone) {
+        if (slot.stage() == Stage.VERIFY_IMAGES && !anticipated) {
+          anticipateImages(slots.subList(i + 1, slots.size()));
+        }
         run(slot);
         noteForReinvocation(slot);
       }
@@ -99,6 +103,31 @@ public final class Evaluation {
             observers.explanation());
     observers.decided(decision);
     return decision;
+  }
+
+  /** Has the images of the later rules verified while the first rule waits for its own. */
+  private void anticipateImages(List<Slot> later) {
+    anticipated = true;
+    // A trace has to show each rule's steps once, and under that rule.
+    if (environment.settings().executor() == null || environment.trace().isOn()) {
+      return;
+    }
+    for (Slot slot : later) {
+      CompiledPolicy owner = slot.rule().policy();
+      if (slot.stage() == Stage.VERIFY_IMAGES
+          && owner.dialect() == CompiledPolicy.Dialect.CLASSIC
+          && !owner.stopsAfterOneRule()
+          && takesPart(owner)) {
+        environment.budget().reset();
+        try {
+          if (RuleRun.matches(slot.rule(), current.subject())) {
+            new RuleRun(slot, current, Action.ENFORCE, this).anticipate();
+          }
+        } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
+          // The rule meets this again in its turn, and reports it.
+        }
+      }
+    }
   }
 
   private void noteForReinvocation(Slot slot) {
@@ -137,11 +166,12 @@ public final class Evaluation {
     stage = slot.stage();
     current = current.withOwnImages();
     beforePolicy = current;
-    policyIsDone =
-        mutationFailed
-            || !runs(slot.stage())
-            || next.takesPayloads() != current.subject().request().isPayload()
-            || !options.includes(next);
+    policyIsDone = mutationFailed || !runs(slot.stage()) || !takesPart(next);
+  }
+
+  private boolean takesPart(CompiledPolicy candidate) {
+    return candidate.takesPayloads() == current.subject().request().isPayload()
+        && options.includes(candidate);
   }
 
   private boolean runs(Stage candidate) {

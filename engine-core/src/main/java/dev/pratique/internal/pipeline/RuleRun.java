@@ -72,6 +72,15 @@ final class RuleRun implements RuleContext {
         : outcome;
   }
 
+  /**
+   * Lets a rule that {@link #matches} start what it will wait for, if it gets as far as its body.
+   */
+  void anticipate() {
+    if (rule().body().settledEarly(this) == null && prepare() == null) {
+      rule().body().anticipate(this);
+    }
+  }
+
   /** Returns the outcome if it is settled before the body. */
   private @Nullable Outcome prepare() {
     if (!rule().body().concerns(this)) {
@@ -139,16 +148,16 @@ final class RuleRun implements RuleContext {
   }
 
   @Override
-  public boolean appliedToOldObject() {
+  public @Nullable Scope scopeOfOldObject() {
     JsonNode old = subject.request().oldObject();
     if (old == null || subject.operation() != Operation.UPDATE) {
-      return false;
+      return null;
     }
     RuleRun before = on(subject.withResource(old));
     try {
-      return matches(rule(), before.subject) && before.prepare() == null;
+      return matches(rule(), before.subject) && before.prepare() == null ? before.scope : null;
     } catch (EvaluationException e) {
-      return false;
+      return null;
     }
   }
 

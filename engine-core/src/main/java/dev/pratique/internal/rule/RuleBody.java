@@ -26,4 +26,7 @@ public interface RuleBody {
   default Scope bind(Scope scope, RuleContext context) {
     return scope;
   }
+
+  /** Starts the slow work that {@link #evaluate} will wait for. It may not be called at all. */
+  default void anticipate(RuleContext context) {}
 }

@@ -7,6 +7,7 @@ import dev.pratique.internal.request.Subject;
 import dev.pratique.internal.variable.Scope;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One run of one rule. Not thread-safe. */
 public interface RuleContext {
@@ -42,10 +43,10 @@ public interface RuleContext {
   <T> List<T> attachments(Class<T> type);
 
   /**
-   * Returns whether, on an UPDATE, the rule got past match, guards and exceptions with the old
-   * object as the object.
+   * Returns the rule's scope with the old object as the object, if this is an UPDATE and the rule
+   * gets past match, guards and exceptions that way; else null.
    */
-  boolean appliedToOldObject();
+  @Nullable Scope scopeOfOldObject();
 
   /**
    * Returns a value that all rules share for the length of this evaluation, making it on first use.

@@ -1,10 +1,15 @@
 package dev.pratique.image.internal.rule;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Policy;
 import dev.pratique.Status;
+import dev.pratique.image.internal.crypto.Digest;
+import dev.pratique.image.internal.verify.Evidence;
+import dev.pratique.internal.image.FoundImage;
 import dev.pratique.internal.rule.Outcome;
 import dev.pratique.internal.rule.RuleBody;
 import dev.pratique.internal.rule.RuleContext;
+import dev.pratique.internal.value.ImageReference;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.value.JsonText;
 import java.util.ArrayList;
@@ -13,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +35,36 @@ final class Ledger {
   private final Map<String, String> annotation = new TreeMap<>();
   private final Map<String, List<BooleanSupplier>> unexamined = new HashMap<>();
   private final Map<RuleBody, String> troubles = new HashMap<>();
+  private final Map<String, Policy> pinnedBy = new HashMap<>();
+  private final Map<ImageReference, Digest> digests = new HashMap<>();
+  private final Map<Object, Supplier<Evidence>> inquiries = new HashMap<>();
 
   static Ledger of(RuleContext context) {
     return context.shared(Ledger.class, Ledger.class, Ledger::new);
+  }
+
+  /** Notes that a policy added the digest to the image in a field. */
+  void notePin(FoundImage found, Policy policy) {
+    pinnedBy.put(found.pointer(), policy);
+  }
+
+  boolean isPinnedBy(FoundImage found, Policy policy) {
+    return policy.equals(pinnedBy.get(found.pointer()));
+  }
+
+  /** Returns an image as it was before any rule pinned it. */
+  ImageReference submitted(FoundImage found) {
+    return pinnedBy.containsKey(found.pointer()) ? found.image().withDigest("") : found.image();
+  }
+
+  /** Returns the digest that a name was first found to have, should its tag move meanwhile. */
+  Digest settle(ImageReference image, Digest found) {
+    return digests.computeIfAbsent(image, key -> found);
+  }
+
+  /** Returns the inquiry under a key, which is started unless it has been. */
+  Supplier<Evidence> inquiry(Object key, Supplier<Supplier<Evidence>> start) {
+    return inquiries.computeIfAbsent(key, absent -> start.get());
   }
 
   /** Notes a verdict, under each name by which a later pass may meet the image. */

@@ -3,13 +3,17 @@ package dev.pratique.image.internal.rule;
 import dev.pratique.internal.image.FoundImage;
 import dev.pratique.internal.value.ImageReference;
 
-/** One image under one check. */
+/**
+ * One image under one check.
+ *
+ * @param image what the check calls it, which lacks the digest if an earlier rule added that
+ */
 record Target(
-    ImageCheck check, FoundImage found, ImageCheck.Coverage coverage, Update.Treatment treatment) {
-  ImageReference image() {
-    return found.image();
-  }
-
+    ImageCheck check,
+    FoundImage found,
+    ImageReference image,
+    ImageCheck.Coverage coverage,
+    Update.Treatment treatment) {
   boolean needsVerifying() {
     return check.hasDemands && coverage == ImageCheck.Coverage.COVERED;
   }

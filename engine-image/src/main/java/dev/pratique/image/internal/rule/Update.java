@@ -1,5 +1,7 @@
 package dev.pratique.image.internal.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Operation;
@@ -10,6 +12,7 @@ import dev.pratique.internal.rule.RuleContext;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.variable.Scope;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,7 @@ final class Update {
   private final ImageExtractor extractor;
   private final @Nullable JsonNode old;
   private @Nullable List<FoundImage> oldImages;
+  private @Nullable Scope oldScope;
 
   Update(RuleContext context, ImageExtractor extractor) {
     this.context = context;
@@ -55,7 +59,7 @@ final class Update {
   }
 
   Treatment treatment(ImageCheck check, FoundImage found, ImageCheck.Coverage coverage) {
-    if (old == null || !wasThere(old, found) || !wasCoveredAlike(old, check, found, coverage)) {
+    if (old == null || !wasThere(old, found) || !wasCheckedAlike(check, found, coverage)) {
       return Treatment.NEW;
     }
     if (!found.image().digest().isEmpty() || !check.verifiesDigest) {
@@ -69,10 +73,8 @@ final class Update {
   private boolean wasThere(JsonNode before, FoundImage found) {
     if (oldImages == null) {
       try {
-        oldImages =
-            context.appliedToOldObject()
-                ? extractor.extract(before, context.environment())
-                : List.of();
+        oldScope = context.scopeOfOldObject();
+        oldImages = oldScope != null ? extractor.extract(before, context.environment()) : List.of();
       } catch (EvaluationException e) {
         oldImages = List.of();
       }
@@ -85,14 +87,25 @@ final class Update {
                     && earlier.group().equals(found.group()));
   }
 
-  // A label that feeds `skipImageReferences` can bring an image into scope, like one in `match`.
-  private boolean wasCoveredAlike(
-      JsonNode before, ImageCheck check, FoundImage found, ImageCheck.Coverage coverage) {
+  // A label that feeds `skipImageReferences` or an attestor changes what is asked of an image.
+  private boolean wasCheckedAlike(
+      ImageCheck check, FoundImage found, ImageCheck.Coverage coverage) {
+    Scope then = requireNonNull(oldScope);
     try {
-      Scope then = context.scope().withPath(List.of("request", "object"), before);
-      return check.coverage(found.image(), then) == coverage;
+      return check.coverage(found.image(), then) == coverage
+          && (coverage == ImageCheck.Coverage.EXEMPT
+              || demands(check, then).equals(demands(check, context.scope())));
     } catch (EvaluationException e) {
       return false;
+    }
+  }
+
+  // A ConfigMap of keys that is down for both objects alike must not hold up the update.
+  private static Optional<Object> demands(ImageCheck check, Scope scope) {
+    try {
+      return Optional.of(check.demands(scope).inquiry().key());
+    } catch (EvaluationException e) {
+      return Optional.empty();
     }
   }
 

@@ -13,6 +13,7 @@ import dev.pratique.internal.rule.Outcome;
 import dev.pratique.internal.rule.RuleBody;
 import dev.pratique.internal.rule.RuleContext;
 import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.ImageReference;
 import dev.pratique.internal.variable.Scope;
 import dev.pratique.internal.variable.TemplateCompiler;
 import java.util.ArrayList;
@@ -67,6 +68,11 @@ public final class VerifyImagesRule implements RuleBody {
   }
 
   @Override
+  public void anticipate(RuleContext context) {
+    new VerifyPass(inspector, context).start(targets(candidates(context), context));
+  }
+
+  @Override
   public Outcome evaluate(RuleContext context) {
 
     List<FoundImage> images;
@@ -78,7 +84,7 @@ public final class VerifyImagesRule implements RuleBody {
           context.isMutating() ? Status.ERROR : Status.FAIL,
           "failed to extract images: " + e.getMessage());
     }
-    List<Target> targets = targets(images, context, new Update(context, extractor));
+    List<Target> targets = targets(images, context);
 
     return context.isMutating() ? verify(targets, context) : validate(targets, context);
   }
@@ -107,7 +113,7 @@ public final class VerifyImagesRule implements RuleBody {
     List<FoundImage> candidates = new ArrayList<>();
     for (FoundImage found : extractor.extract(context.resource(), context.environment())) {
       for (ImageCheck check : checks) {
-        if (check.includes(found.image())) {
+        if (check.includes(found.image()) || check.includes(submitted(found, context))) {
           candidates.add(found);
           break;
         }
@@ -117,23 +123,46 @@ public final class VerifyImagesRule implements RuleBody {
   }
 
   /** Pairs each check with each image that any check is about, as Kyverno does. */
-  private List<Target> targets(List<FoundImage> images, RuleContext context, Update update) {
+  private List<Target> targets(List<FoundImage> images, RuleContext context) {
+    Update update = new Update(context, extractor);
     List<Target> targets = new ArrayList<>();
-
     for (ImageCheck check : checks) {
       for (FoundImage found : images) {
-        ImageCheck.Coverage coverage = check.coverage(found.image(), context.scope());
+        ImageReference image = name(check, found, context);
+        ImageCheck.Coverage coverage = check.coverage(image, context.scope());
         boolean outside = coverage == ImageCheck.Coverage.OUTSIDE;
-
         targets.add(
             new Target(
                 check,
                 found,
+                image,
                 coverage,
                 outside ? Update.Treatment.NEW : update.treatment(check, found, coverage)));
       }
     }
 
     return targets;
+  }
+
+  /**
+   * Returns the name by which a check judges an image. An earlier rule's pin must not take it out
+   * of a pattern such as {@code app:*}. Where that is not at stake, Kyverno's messages have the
+   * digest only if another policy added it.
+   */
+  private static ImageReference name(ImageCheck check, FoundImage found, RuleContext context) {
+    ImageReference submitted = submitted(found, context);
+    if (submitted.equals(found.image()) || !check.includes(submitted)) {
+      return found.image();
+    }
+    boolean matters =
+        check.coverage(submitted, context.scope())
+            != check.coverage(found.image(), context.scope());
+    return matters || Ledger.of(context).isPinnedBy(found, context.rule().policy())
+        ? submitted
+        : found.image();
+  }
+
+  private static ImageReference submitted(FoundImage found, RuleContext context) {
+    return context.isMutating() ? Ledger.of(context).submitted(found) : found.image();
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Action;
 import dev.pratique.Explanation;
+import dev.pratique.Phase;
 import dev.pratique.Status;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.verify.Evidence;
@@ -34,7 +35,7 @@ final class VerifyPass {
   private final Occasion occasion;
   private final Ledger ledger;
   private final Map<ImageCheck, Demands> demands = new HashMap<>();
-  private final Map<ImageReference, Digest> digests = new HashMap<>();
+
   private final Map<String, String> pins = new LinkedHashMap<>();
   private final List<Outcome> outcomes = new ArrayList<>();
   private boolean annotates;
@@ -46,19 +47,24 @@ final class VerifyPass {
     this.ledger = Ledger.of(context);
   }
 
-  Outcome run(List<Target> targets) {
-    // All inquiries start before any is waited for, so that they run side by side.
+  /** Starts all inquiries before any is waited for, so that they run side by side. */
+  Map<Target, Supplier<Evidence>> start(List<Target> targets) {
     Map<Target, Supplier<Evidence>> pending = new HashMap<>();
-    Map<List<Object>, Supplier<Evidence>> started = new HashMap<>();
     for (Target target : targets) {
       if (isNew(target) && (target.needsVerifying() || target.needsPinning())) {
+        Inspector.Caching caching = caching(target.check());
         pending.put(
             target,
-            started.computeIfAbsent(
-                List.of(target.check(), target.image()),
-                key -> inquire(target, target.image(), caching(target.check()))));
+            ledger.inquiry(
+                List.of(inquiry(target).key(), ledger.submitted(target.found()), caching),
+                () -> inquire(target, target.found().image(), caching)));
       }
     }
+    return pending;
+  }
+
+  Outcome run(List<Target> targets) {
+    Map<Target, Supplier<Evidence>> pending = start(targets);
     for (Target target : targets) {
       if (isNew(target)) {
         Supplier<Evidence> evidence = pending.get(target);
@@ -70,6 +76,7 @@ final class VerifyPass {
     if (annotates || !pins.isEmpty()) {
       int last = outcomes.size() - 1;
       outcomes.set(last, outcomes.get(last).withPatched(patched()));
+      notePins(targets);
     }
     return Outcome.all(outcomes);
   }
@@ -98,7 +105,7 @@ final class VerifyPass {
   }
 
   private boolean verifiesNow(Target target) {
-    Evidence evidence = inquire(target, target.image(), caching(target.check())).get();
+    Evidence evidence = inquire(target, target.found().image(), caching(target.check())).get();
     return judge(target, evidence).status() == Status.PASS;
   }
 
@@ -110,9 +117,13 @@ final class VerifyPass {
       outcome = skipped(image).withAction(Action.WARN);
     } else if (check.hasDemands) {
       outcome = check.withAction(judge(target, requireNonNull(evidence)));
+      if (outcome.status() != Status.PASS && wasSkippedByTag(target)) {
+        outcome = skipped(image);
+      }
     }
     Digest digest = evidence == null ? null : evidence.digest();
-    ImageReference resolved = digest == null ? image : image.withDigest(digest.toString());
+    ImageReference resolved =
+        digest == null ? target.found().image() : image.withDigest(digest.toString());
     boolean pinned = target.needsPinning() && pin(target, requireNonNull(evidence));
     if (outcome != null) {
       ledger.record(check, outcome, List.of(image.reference(), resolved.reference()));
@@ -122,6 +133,24 @@ final class VerifyPass {
     } else if (pinned) {
       outcomes.add(Outcome.pass("mutated image digest"));
     }
+  }
+
+  /**
+   * Returns whether a validating call has before it an image that the mutating one skipped for its
+   * tag, and pinned. Anybody can write that tag before any digest, so the registry has to confirm
+   * it.
+   */
+  private boolean wasSkippedByTag(Target target) {
+    ImageReference tagged = target.image().withDigest("");
+    if (isMutatingCall()
+        || tagged.tag().isEmpty()
+        || target.check().coverage(tagged, context.scope()) != ImageCheck.Coverage.EXEMPT) {
+      return false;
+    }
+    Inquiry resolution = Inquiry.ofDigest(inquiry(target).credentials());
+    Digest digest =
+        inspector.start(resolution, tagged, Inspector.Caching.NONE, occasion).get().digest();
+    return digest != null && digest.toString().equals(target.image().digest());
   }
 
   private Outcome judge(Target target, Evidence evidence) {
@@ -143,15 +172,18 @@ final class VerifyPass {
 
   /** Makes all checks speak of one digest, should the tag move between their inquiries. */
   private Evidence consistent(Target target, Evidence evidence) {
+    ImageReference image = target.found().image();
+    ImageReference submitted = ledger.submitted(target.found());
     Digest found = evidence.digest();
-    if (found == null) {
-      return evidence;
+    if (image.equals(submitted)) {
+      if (found == null) {
+        return evidence;
+      }
+      image = image.withDigest(ledger.settle(submitted, found).toString());
     }
-    Digest first = digests.computeIfAbsent(target.image(), image -> found);
-    return first.equals(found)
+    return image.digest().equals(String.valueOf(found))
         ? evidence
-        : inquire(target, target.image().withDigest(first.toString()), caching(target.check()))
-            .get();
+        : inquire(target, image, caching(target.check())).get();
   }
 
   private boolean pin(Target target, Evidence evidence) {
@@ -169,11 +201,27 @@ final class VerifyPass {
                           + reason)));
       return false;
     }
+    if (!target.found().image().digest().isEmpty()) {
+      return true;
+    }
     // A field from which a `jmesPath` cut the image out keeps its own form.
     String written = context.resource().at(target.found().pointer()).asText();
     String name = written.equals(target.found().text()) ? image.reference() : written;
     pins.put(target.found().pointer(), name + "@" + evidence.digest());
     return true;
+  }
+
+  // A validating call drops the patch, so its later rules meet the images unpinned.
+  private void notePins(List<Target> targets) {
+    for (Target target : targets) {
+      if (isMutatingCall() && pins.containsKey(target.found().pointer())) {
+        ledger.notePin(target.found(), context.rule().policy());
+      }
+    }
+  }
+
+  private boolean isMutatingCall() {
+    return context.environment().options().phases().contains(Phase.MUTATE);
   }
 
   private JsonNode patched() {
@@ -195,12 +243,12 @@ final class VerifyPass {
 
   private Supplier<Evidence> inquire(
       Target target, ImageReference image, Inspector.Caching caching) {
+    return inspector.start(inquiry(target), image, caching, occasion);
+  }
+
+  private Inquiry inquiry(Target target) {
     Inquiry inquiry = demands(target.check()).inquiry();
-    return inspector.start(
-        target.needsVerifying() ? inquiry : Inquiry.ofDigest(inquiry.credentials()),
-        image,
-        caching,
-        occasion);
+    return target.needsVerifying() ? inquiry : Inquiry.ofDigest(inquiry.credentials());
   }
 
   private Demands demands(ImageCheck check) {
