@@ -100,7 +100,7 @@ public final class Autogen {
   /** Tells a run where its object keeps the Pod. */
   public <R extends Run> R aim(R run) {
     Subject subject = run.context().subject();
-    if (isOn && !subject.group().isEmpty()) {
+    if (isOn && !subject.group().isEmpty() && !subject.request().isPayload()) {
       run.setTemplatePath(subject.plural().equals("cronjobs") ? JOB_TEMPLATE : TEMPLATE);
     }
     return run;

@@ -99,7 +99,9 @@ public final class Expressions {
 
   /** Returns a name such as {@code validations/0}, or {@code validations/0/messageExpression}. */
   private static String place(Field text) {
-    Field owner = text.parent();
+    Field holder = text.parent();
+    // The expression of a mutation lies one level below its entry.
+    Field owner = holder.parent().parent().key().equals("mutations") ? holder.parent() : holder;
     String name = owner.get("name").text();
     return owner.parent().key()
         + "/"

@@ -44,6 +44,13 @@ public final class CelRule implements RuleBody {
     this.validations =
         new Validations(
             cel.get("expressions"), rule.get("validate").get("message").text(), expressions);
+    if (cel.get("generate").booleanOr(false)) {
+      cel.get("generate")
+          .warning(
+              Code.UNSUPPORTED,
+              "no ValidatingAdmissionPolicy is generated; the engine evaluates this rule itself",
+              "remove `generate`");
+    }
     if ((paramKind == null) != (paramRef == null)) {
       cel.error(
           Code.MISSING_FIELD,

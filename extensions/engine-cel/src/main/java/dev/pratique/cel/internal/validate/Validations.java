@@ -35,6 +35,11 @@ public final class Validations {
   public Validations(Field list, String commonMessage, Expressions expressions) {
     for (Field each : list.elements()) {
       Field computed = each.get("messageExpression");
+      if (!each.get("reason").textOr("Invalid").equals("Invalid")) {
+        each.get("reason")
+            .warning(
+                Code.UNSUPPORTED, "`reason` does not change the status of a denial", "remove it");
+      }
       validations.add(
           new Validation(
               expressions.compile(each.get("expression"), "bool"),

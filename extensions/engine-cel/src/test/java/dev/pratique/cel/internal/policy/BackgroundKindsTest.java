@@ -1,0 +1,121 @@
+package dev.pratique.cel.internal.policy;
+
+import static dev.pratique.cel.internal.policy.Policies.DEPLOYMENT;
+import static dev.pratique.cel.internal.policy.Policies.POD;
+import static dev.pratique.cel.internal.policy.Policies.compile;
+import static dev.pratique.cel.internal.policy.Policies.decide;
+import static dev.pratique.cel.internal.policy.Policies.document;
+import static dev.pratique.cel.internal.policy.Policies.forPods;
+import static dev.pratique.cel.internal.policy.Policies.results;
+import static dev.pratique.cel.internal.policy.Policies.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pratique.Decision;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.Phase;
+import dev.pratique.PolicySet;
+import dev.pratique.Request;
+import dev.pratique.ResourceChange;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class BackgroundKindsTest {
+  private static Decision generate(String kind, String expression) {
+    return decide(
+        forPods(
+            kind,
+            "evaluation: {synchronize: {enabled: true}}\ngenerate:\n- expression: >-\n    "
+                + expression),
+        POD);
+  }
+
+  @Test
+  void aGeneratedResourceIsPlacedAndLabelled() {
+    ResourceChange change =
+        generate(
+                "GeneratingPolicy",
+                "generator.Apply('bank', [{'apiVersion': 'v1', 'kind': 'Secret', 'metadata': {'name': object.metadata.name}}])")
+            .changes()
+            .get(0);
+    assertThat(change.unlabelled())
+        .isEqualTo(yaml("{apiVersion: v1, kind: Secret, metadata: {name: web, namespace: bank}}"));
+    assertThat(change.desired().at("/metadata/labels/generate.kyverno.io~1policy-name").asText())
+        .isEqualTo("p");
+    assertThat(change.synchronize()).isTrue();
+    assertThat(change.outlivesPolicy()).isFalse();
+    assertThat(change.cloneSource()).isEmpty();
+  }
+
+  @Test
+  void aCloneLosesWhatBelongsToItsSource() {
+    List<ResourceChange> changes =
+        generate(
+                "GeneratingPolicy",
+                "generator.Apply('bank', [resource.List('v1', 'configmaps', 'shop')])")
+            .changes();
+    assertThat(changes).hasSize(2).allMatch(change -> change.cloneSource().isPresent());
+    assertThat(changes)
+        .extracting(change -> change.unlabelled().get("metadata"))
+        .contains(yaml("{name: one, namespace: bank, labels: {use: limit}}"));
+  }
+
+  @Test
+  void anErrorGeneratesNothing() {
+    Decision decision =
+        generate(
+            "GeneratingPolicy",
+            "generator.Apply('bank', [resource.Get('v1', 'configmaps', 'shop', 'one'), {'kind': 'Secret'}])");
+    assertThat(results(decision))
+        .containsExactly(
+            "ERROR failed to evaluate policy: failed to generate resources: each needs `apiVersion`, `kind` and `metadata.name`");
+    assertThat(decision.changes()).isEmpty();
+    assertThat(decision.allowed()).isTrue();
+  }
+
+  @Test
+  void aNamespacedPolicyGeneratesOnlyAtHome() {
+    String kind = "NamespacedGeneratingPolicy";
+    String resource = "[{'apiVersion': 'v1', 'kind': '%s', 'metadata': {'name': 'x'}}]";
+    assertThat(
+            generate(kind, "generator.Apply(" + resource.formatted("Secret") + ")")
+                .changes()
+                .get(0)
+                .desired()
+                .at("/metadata/namespace")
+                .asText())
+        .isEqualTo("shop");
+    assertThat(
+            results(
+                generate(kind, "generator.Apply('bank', " + resource.formatted("Secret") + ")")))
+        .containsExactly("ERROR a policy in namespace shop cannot generate a Secret outside it");
+    assertThat(results(generate(kind, "generator.Apply(" + resource.formatted("Node") + ")")))
+        .containsExactly("ERROR a policy in namespace shop cannot generate a Node outside it");
+  }
+
+  @Test
+  void aDeletingPolicyPassesForWhatIsDue() {
+    PolicySet policies =
+        compile(
+            forPods(
+                "DeletingPolicy",
+                "schedule: '0 3 * * *'\nconditions: [{name: c, expression: object.metadata.name == 'web'}]"));
+    EvaluationOptions cleanup = EvaluationOptions.defaults().withPhases(Phase.CLEANUP);
+    assertThat(results(policies.evaluate(Request.create(POD), cleanup)))
+        .containsExactly("PASS resource matched");
+    assertThat(results(policies.evaluate(Request.create(POD.replace("web", "db")), cleanup)))
+        .containsExactly("FAIL resource did not match");
+    assertThat(policies.evaluate(Request.create(DEPLOYMENT), cleanup).results()).isEmpty();
+    assertThat(policies.policies().get(0).nextRun(Instant.EPOCH))
+        .contains(Instant.parse("1970-01-01T03:00:00Z"));
+  }
+
+  @Test
+  void aDeletingPolicyThatNamesNoResourcesDeletesNone() {
+    PolicySet policies = compile(document("DeletingPolicy", "schedule: '0 3 * * *'"));
+    EvaluationOptions cleanup = EvaluationOptions.defaults().withPhases(Phase.CLEANUP);
+    assertThat(policies.evaluate(Request.create(POD), cleanup).results()).isEmpty();
+    assertThat(results(policies.evaluate(Request.payload("{a: 1}"), cleanup)))
+        .containsExactly("PASS resource matched");
+  }
+}
