@@ -6,6 +6,8 @@ import static dev.pratique.controller.TestCluster.namespaceYaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -32,7 +34,11 @@ class ReconcilersIT {
 
   @AfterEach
   void removePolicies() {
-    cluster.must("DELETE", "/apis/kyverno.io/v1/clusterpolicies", "");
+    Stream.of(
+            "kyverno.io/v1/clusterpolicies",
+            "policies.kyverno.io/v1/mutatingpolicies",
+            "policies.kyverno.io/v1/generatingpolicies")
+        .forEach(kind -> cluster.must("DELETE", "/apis/" + kind, ""));
     cluster.await(
         "the webhooks to go", () -> cluster.webhooks("validating").path("webhooks").size() == 1);
   }
@@ -273,7 +279,30 @@ class ReconcilersIT {
     cluster.await("the twin", () -> cluster.has(older + "-twin"));
     cluster.must("DELETE", older, "");
     cluster.await("the twin to go", () -> !cluster.has(older + "-twin"));
-    cluster.plane.kubectl("delete", "mutatingpolicy/stamp", "generatingpolicy/twin");
+  }
+
+  @Test
+  void aResourceCanBeItsOwnTargetAndOurOwnWriteSetsOffNothing() {
+    cluster.namespace("itself", "");
+    cluster.enforce(
+        "itself",
+        """
+        background: false
+        rules:
+          - name: mark
+            match: {any: [{resources: {kinds: [ConfigMap], namespaces: [itself]}}]}
+            mutate:
+              targets: [{apiVersion: v1, kind: ConfigMap, namespace: itself, name: "{{ request.object.metadata.name }}"}]
+              patchStrategicMerge: {data: {key: "{{ target.data.key }}+"}}
+        """);
+    Supplier<String> value =
+        () -> cluster.get(configMaps("itself") + "/one").at("/data/key").asText();
+
+    cluster.must("POST", configMaps("itself"), configMap("one", ""));
+
+    cluster.await("the mutation", () -> value.get().length() > 1);
+    Replica.pause(1500);
+    assertThat(value.get()).isEqualTo("v+");
   }
 
   @Test

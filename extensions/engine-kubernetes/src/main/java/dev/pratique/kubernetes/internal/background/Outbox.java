@@ -17,12 +17,14 @@ import dev.pratique.kubernetes.internal.api.Trees;
 import dev.pratique.kubernetes.internal.policy.PolicyId;
 import dev.pratique.kubernetes.internal.work.Threads;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
+import dev.pratique.spi.ApiResource;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -109,13 +111,19 @@ public final class Outbox implements AutoCloseable {
     return known.rules();
   }
 
-  private static boolean mayMatch(Rule rule, Request request) {
+  private boolean mayMatch(Rule rule, Request request) {
     // A subresource has another kind than its parent, and like a deletion it gets no report.
     if (!request.subresource().isEmpty()) {
       return RuleRoles.changesOthers(rule);
     }
+    Optional<ApiResource> kind =
+        place.connection().catalog().find(request.apiVersion(), request.kind());
     return (request.operation() != Operation.DELETE || RuleRoles.changesOthers(rule))
-        && rule.triggers().stream().anyMatch(it -> Glob.matches(it.kind(), request.kind()));
+        && rule.triggers().stream()
+            .anyMatch(
+                it ->
+                    Glob.matches(it.kind(), request.kind())
+                        && (kind.isEmpty() || Glob.matches(it.resource(), kind.get().plural())));
   }
 
   private static List<Rule> matched(

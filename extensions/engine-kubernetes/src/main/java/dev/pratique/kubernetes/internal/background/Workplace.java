@@ -45,7 +45,7 @@ public record Workplace(
   public Optional<Rule> find(RuleId id) {
     return policies.find(id.policy()).stream()
         .flatMap(policy -> policy.rules().stream())
-        .filter(rule -> rule.name().equals(id.name()))
+        .filter(rule -> rule.name().equals(id.name()) && rule.type() == id.type())
         .findFirst();
   }
 

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Rule;
 import dev.pratique.kubernetes.TestWorkplace;
 import dev.pratique.kubernetes.internal.api.Ref;
 import dev.pratique.kubernetes.internal.api.Trees;
 import dev.pratique.kubernetes.internal.background.Cause;
 import dev.pratique.kubernetes.internal.background.RuleId;
-import dev.pratique.kubernetes.internal.policy.PolicyId;
 import dev.pratique.kubernetes.internal.work.Threads;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import java.io.IOException;
@@ -28,8 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RuleRunnerTest {
-  private static final RuleId RULE =
-      new RuleId(new PolicyId("kyverno.io", "ClusterPolicy", "", "p"), "r");
+
   private static final Ref MADE = configMap("made");
 
   private final WorkQueue queue = new WorkQueue("test");
@@ -74,7 +73,11 @@ class RuleRunnerTest {
         "generate: {apiVersion: v1, kind: ConfigMap, namespace: shop, name: made, data: {data: {a: b}}, "
             + settings
             + "}");
-    runner.work(RULE).accept(Cause.found(trigger));
+    runner.work(theRule()).accept(Cause.found(trigger));
+  }
+
+  private RuleId theRule() {
+    return RuleId.of(test.place.rules(Rule.Type.values()).findFirst().orElseThrow());
   }
 
   private void resynchronize() {
@@ -161,7 +164,7 @@ class RuleRunnerTest {
         "mutate: {targets: [{apiVersion: v1, kind: ConfigMap, namespace: shop, name: 'tally-*'}], patchStrategicMerge: {data: {key: '{{ target.data.key }}+'}}}");
     test.server.answerOnce(
         "PUT /api/v1/namespaces/shop/configmaps/tally-a", 409, "message: changed");
-    Consumer<Cause> work = runner.work(RULE);
+    Consumer<Cause> work = runner.work(theRule());
 
     assertThatThrownBy(() -> work.accept(Cause.found(trigger))).hasMessage("changed");
     work.accept(Cause.found(trigger));
