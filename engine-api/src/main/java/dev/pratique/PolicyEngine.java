@@ -86,7 +86,10 @@ public interface PolicyEngine {
     /** Names the kinds that a cluster serves beyond Kubernetes' own. */
     Builder discovery(KindDiscovery discovery);
 
-    /** Finds the roles of a user whose request does not state them. */
+    /**
+     * Finds the roles of a user whose request does not state them. Without it, a rule that asks for
+     * the roles behind an admission request is an error.
+     */
     Builder roles(RoleSource source);
 
     /** Serves CEL's {@code authorizer}. */

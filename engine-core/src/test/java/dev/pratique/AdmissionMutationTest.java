@@ -141,4 +141,17 @@ class AdmissionMutationTest {
                 .get("patch"));
     assertThat(decision.patchedResource().get("spec")).isSameAs(pod.get("spec"));
   }
+
+  @Test
+  void theLabelsOfAPodTemplateAreCheckedToo() throws Exception {
+    byte[] review =
+        review(
+            "kind: {group: apps, version: v1, kind: Deployment}, object: {kind: Deployment, spec: {template: {spec: {priority: 1}}}}");
+
+    assertThat(
+            mutate(policy("p", "", label("a", "'{{ request.object.spec.priority }}'")), review)
+                .at("/status/message")
+                .asText())
+        .contains("`spec.template.metadata.labels.a` something other than a string");
+  }
 }

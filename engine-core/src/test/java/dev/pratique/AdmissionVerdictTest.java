@@ -442,4 +442,17 @@ class AdmissionVerdictTest {
         .extracting(result -> result.policy().name())
         .containsExactly("scanned");
   }
+
+  @Test
+  void aWarningThatQuotesAMillionSpacesIsStillAnswered() throws Exception {
+    String text = "a" + " ".repeat(1_000_000) + "b";
+    String rule = "name: r, validate: {message: '{{ request.object.spec.x }}', deny: {}}";
+    JsonNode pod = Json.with(POD, List.of("spec", "x"), TextNode.valueOf(text));
+
+    assertThat(
+            Fixtures.compile(policy("p", "emitWarning: true", rule))
+                .evaluate(Request.create(pod))
+                .warnings())
+        .containsExactly("policy p.r: " + text);
+  }
 }

@@ -3,6 +3,7 @@ package dev.pratique;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.value.Json;
 import dev.pratique.spi.EvaluationListener;
 import dev.pratique.spi.Lookup;
 import java.time.Duration;
@@ -150,6 +151,7 @@ class ExplanationTest {
           @Override
           public void onDecision(Decision decision, Duration took) {
             events.add("decided");
+            throw new NoClassDefFoundError("a metrics library");
           }
         };
 
@@ -214,5 +216,53 @@ class ExplanationTest {
           .isEqualTo(
               set.evaluate(request, EXPLAIN).results().stream().map(RuleResult::rule).toList());
     }
+  }
+
+  @Test
+  void whatAMutationTookFromASecretStaysHiddenInPathsAndLaterRules() {
+    JsonNode secret = Fixtures.yaml("{apiVersion: v1, kind: Secret, data: {key: hunter2}}");
+    PolicyEngine engine =
+        PolicyEngine.builder().apiCalls((call, deadline) -> Lookup.found(secret)).build();
+    String policies =
+        Reviews.policy(
+                "copies",
+                "",
+                "name: r, context: [{name: s, apiCall: {urlPath: /api/v1/namespaces/shop/secrets/s}}], mutate: {patchStrategicMerge: {metadata: {labels: {a: '{{ s.data.key }}'}}, spec: {'{{ s.data.key }}': x}}}")
+            + Reviews.policy(
+                "reads",
+                "",
+                "name: r, match: {resources: {kinds: [Pod], selector: {matchLabels: {a: '*'}}}}, validate: {pattern: {metadata: {labels: {a: other}}}}");
+
+    assertThat(explain(engine, policies, Reviews.POD))
+        .contains("add <hidden>: <hidden>", "fail: <hidden>")
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aValueTooDeepToPrintIsCutShort() {
+    JsonNode deep = Json.object();
+    for (int i = 0; i < 5_000; i++) {
+      deep = Json.array().add(deep);
+    }
+    String rule =
+        "validate: {deny: {conditions: [{key: '{{ request.object.spec.deep }}', operator: Equals, value: x}]}}";
+
+    assertThat(
+            explain(
+                PolicyEngine.create(),
+                Fixtures.policy("Pod", rule),
+                Json.with(Reviews.POD, List.of("spec", "deep"), deep)))
+        .contains("[[[...");
+  }
+
+  @Test
+  void saysThatEditsWereDroppedAndThatLaterRulesDoNotRun() {
+    String edits = "name: a, mutate: {patchStrategicMerge: {spec: {a: b}}}";
+    String breaks = "name: b, mutate: {patchStrategicMerge: {spec: {a: '{{ request.no.such }}'}}}";
+
+    assertThat(explain(Reviews.policy("p", "failurePolicy: Ignore", edits, breaks)))
+        .contains("the edits of the policy's earlier rules are dropped");
+    assertThat(explain(Reviews.policy("p", "applyRules: One", edits, breaks)))
+        .contains("`applyRules` is One, so later rules do not run");
   }
 }

@@ -83,7 +83,8 @@ record Exclusions(
         return true;
       }
     }
-    boolean needsRoles = !roles.isEmpty() || !clusterRoles.isEmpty();
+    // Without a source for them no role excludes anybody, so the request is still evaluated.
+    boolean needsRoles = !(roles.isEmpty() && clusterRoles.isEmpty()) && !subject.lacksRoles();
     if (!needsRoles && users.isEmpty() && groups.isEmpty()) {
       return false;
     }

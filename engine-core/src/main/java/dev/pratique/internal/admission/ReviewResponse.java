@@ -9,6 +9,7 @@ import dev.pratique.Decision;
 import dev.pratique.FailurePolicy;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.verdict.Warnings;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,7 @@ final class ReviewResponse implements AdmissionWebhook.Answer {
       String uid, FailurePolicy failurePolicy, int code, String reason) {
     ReviewResponse answer = new ReviewResponse(uid, failurePolicy == FailurePolicy.IGNORE);
     if (answer.allowed()) {
-      answer.response.putArray("warnings").add(reason.replaceAll("\\p{Cc}+", " "));
+      answer.response.putArray("warnings").add(Warnings.oneLine(reason));
     } else {
       answer.failure(reason).put("code", code);
     }

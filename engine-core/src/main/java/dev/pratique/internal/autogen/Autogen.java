@@ -2,15 +2,17 @@ package dev.pratique.internal.autogen;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.match.KindSelector;
+import dev.pratique.internal.match.Matcher;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.value.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Decides which rules of a policy get versions for Pod controllers. */
 public final class Autogen {
   /** A rule for controllers, placed where its origin was written. */
-  public record Generated(String origin, Field rule) {}
+  public record Generated(String origin, Field rule, UnaryOperator<Matcher> narrowing) {}
 
   private Autogen() {}
 
@@ -37,7 +39,8 @@ public final class Autogen {
           generated.add(
               new Generated(
                   rule.get("name").text(),
-                  rule.rewritten(new RuleRewriter(controllers).rewrite(rule.json()))));
+                  rule.rewritten(new RuleRewriter(controllers).rewrite(rule.json())),
+                  matcher -> new ControllerMatcher(matcher, controllers)));
         }
       }
     }

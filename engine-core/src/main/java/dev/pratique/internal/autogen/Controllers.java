@@ -5,15 +5,15 @@ import com.google.common.base.Splitter;
 import dev.pratique.internal.value.Json;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Controllers that keep their Pod template at the same place.
  *
  * @param prefix what the names of their rules start with
- * @param kinds as {@code match} spells them; Kubernetes' own come with their group, so that a
- *     custom resource that merely shares the name is left alone
+ * @param kinds as {@code match} spells them
  */
-public record Controllers(String prefix, List<String> kinds, List<String> templatePath) {
+record Controllers(String prefix, List<String> kinds, List<String> templatePath) {
   private static final String ANNOTATION = "pod-policies.kyverno.io/autogen-controllers";
   private static final String CRON_JOB = "CronJob";
   private static final List<String> ALL =
@@ -37,8 +37,7 @@ public record Controllers(String prefix, List<String> kinds, List<String> templa
               Splitter.on(',').trimResults().omitEmptyStrings().splitToList(annotation.asText());
         };
     List<Controllers> groups = new ArrayList<>();
-    List<String> plain =
-        names.stream().filter(name -> !name.equals(CRON_JOB)).map(Controllers::qualified).toList();
+    List<String> plain = names.stream().filter(name -> !name.equals(CRON_JOB)).toList();
     if (!plain.isEmpty()) {
       groups.add(new Controllers("autogen-", plain, List.of("spec", "template")));
     }
@@ -46,7 +45,7 @@ public record Controllers(String prefix, List<String> kinds, List<String> templa
       groups.add(
           new Controllers(
               "autogen-cronjob-",
-              List.of(qualified(CRON_JOB)),
+              List.of(CRON_JOB),
               List.of("spec", "jobTemplate", "spec", "template")));
     }
     return groups;
@@ -56,12 +55,15 @@ public record Controllers(String prefix, List<String> kinds, List<String> templa
     return kind.equals("Pod") || ALL.contains(kind);
   }
 
-  private static String qualified(String kind) {
+  /** Returns the group that serves one of these kinds; null unless it is Kubernetes' own. */
+  @Nullable String groupOf(String kind) {
+    if (!ALL.contains(kind) || !kinds.contains(kind)) {
+      return null;
+    }
     return switch (kind) {
-      case "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet" -> "apps/*/" + kind;
-      case "Job", CRON_JOB -> "batch/*/" + kind;
-      case "ReplicationController" -> "/*/" + kind;
-      default -> kind;
+      case "Job", CRON_JOB -> "batch";
+      case "ReplicationController" -> "";
+      default -> "apps";
     };
   }
 

@@ -3,11 +3,13 @@ package dev.pratique.internal.classic;
 import dev.pratique.internal.autogen.Autogen;
 import dev.pratique.internal.context.ContextEntries;
 import dev.pratique.internal.lint.PolicyChecks;
+import dev.pratique.internal.match.Matcher;
 import dev.pratique.internal.match.ResourceMatcher;
 import dev.pratique.internal.rule.CompiledPolicy;
 import dev.pratique.internal.rule.CompiledRule;
 import dev.pratique.internal.rule.ContextBinder;
 import dev.pratique.internal.rule.Guard;
+import dev.pratique.internal.rule.ReportProperties;
 import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
@@ -61,14 +63,14 @@ public final class ClassicPolicyCompiler {
                     + "` is replaced by the rules generated for Pod controllers",
                 "remove it, or rename it to keep it");
       } else {
-        compileRule(rule).ifPresent(policy::rule);
+        compileRule(rule, ResourceMatcher.compile(rule)).ifPresent(policy::rule);
       }
     }
     // A generated rule would only repeat what is wrong with its origin.
     if (!hasErrors.get()) {
       generated.forEach(
           each ->
-              compileRule(each.rule())
+              compileRule(each.rule(), each.narrowing().apply(ResourceMatcher.compile(each.rule())))
                   .ifPresent(rule -> policy.rule(rule.generatedFrom(each.origin()))));
     }
     return policy
@@ -87,8 +89,7 @@ public final class ClassicPolicyCompiler {
         .build();
   }
 
-  private Optional<CompiledRule.Builder> compileRule(Field rule) {
-    ResourceMatcher matcher = ResourceMatcher.compile(rule);
+  private Optional<CompiledRule.Builder> compileRule(Field rule, Matcher matcher) {
     dependsOnUser |= matcher.dependsOnUser();
     ContextBinder context = ContextEntries.compile(rule.get("context"), toolchain);
     Optional<Guard> preconditions =
@@ -107,6 +108,10 @@ public final class ClassicPolicyCompiler {
                               && rule.get("validate")
                                   .get("allowExistingViolations")
                                   .booleanOr(true));
+              Field properties = rule.get("reportProperties");
+              if (properties.hasContent()) {
+                builder.reportProperties(new ReportProperties(properties, toolchain.templates()));
+              }
               matchConditions.ifPresent(builder::guard);
               preconditions.ifPresent(builder::guard);
               return builder;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.value.AuthoredText;
 import dev.pratique.internal.variable.Interpolation;
 import dev.pratique.internal.variable.Scope;
@@ -138,7 +138,8 @@ final class UrlTemplate {
     return out.toString();
   }
 
-  private static EvaluationException refusal(String what) {
-    return new EvaluationException("a value that does not come from the policy cannot " + what);
+  /** The sender of a resource can bring this about, so nothing may turn it into a pass. */
+  private static AbortException refusal(String what) {
+    return new AbortException("a value that does not come from the policy cannot " + what);
   }
 }

@@ -105,16 +105,15 @@ public final class Sources {
         call("reading global context entry " + name, deadline -> source.get(name, deadline)));
   }
 
-  /** Returns the user with their roles; unchanged if the host gave no source for them. */
+  public boolean hasRoles() {
+    return host.roles() != null;
+  }
+
   public User withRoles(User user) {
-    RoleSource source = host.roles();
-    return source == null
-        ? user
-        : requireNonNullElse(
-            call(
-                "finding the roles of " + user.name(),
-                deadline -> source.withRoles(user, deadline)),
-            user);
+    RoleSource source = required(host.roles(), "the user's roles", "roles");
+    return requireNonNullElse(
+        call("finding the roles of " + user.name(), deadline -> source.withRoles(user, deadline)),
+        user);
   }
 
   public @Nullable JsonNode accessReview(JsonNode spec) {
@@ -160,6 +159,10 @@ public final class Sources {
     }
     Optional<String> failure = answer.failure();
     if (failure.isPresent()) {
+      if (deadline.isExpired()) {
+        // A source that keeps to the deadline reports it as a failure, which a default would cover.
+        throw new AbortException(what + " did not finish by the deadline (limit: timeout)");
+      }
       onFailure.run();
       throw new EvaluationException(what + " failed: " + failure.get());
     }

@@ -78,7 +78,21 @@ final class SpecChecks {
     if (rule.get("generate").hasContent()) {
       GenerationChecks.check(rule.get("generate"), reach);
     }
+    celPreconditions(rule);
     ImageChecks.check(rule);
+  }
+
+  private static void celPreconditions(Field rule) {
+    Field conditions = rule.get("celPreconditions");
+    if (conditions.hasContent() && !rule.get("validate").get("cel").isPresent()) {
+      // Kyverno accepts them in an image rule, and ignores them.
+      Severity severity = rule.get("verifyImages").hasContent() ? Field::warning : Field::error;
+      severity.report(
+          conditions,
+          Code.CONFLICTING_FIELDS,
+          "`celPreconditions` is only for `validate.cel`",
+          "use `preconditions`");
+    }
   }
 
   private static void name(Field name) {

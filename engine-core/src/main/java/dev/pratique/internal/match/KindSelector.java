@@ -1,6 +1,8 @@
 package dev.pratique.internal.match;
 
 import dev.pratique.Operation;
+import dev.pratique.internal.budget.AbortException;
+import dev.pratique.internal.kind.KindCatalog;
 import dev.pratique.internal.request.Subject;
 import dev.pratique.internal.value.Wildcard;
 import java.util.Locale;
@@ -60,11 +62,35 @@ public record KindSelector(Wildcard group, Wildcard version, Wildcard kind, Wild
    * one.
    */
   boolean matches(Subject subject) {
+    if (subject.isKindUnknown()) {
+      return subresource.matches(subject.subresource())
+          && group.matches(subject.group())
+          && version.matches(subject.version())
+          && fitsPlural(subject);
+    }
     return matchesParent(subject)
         && (subresource.matches(subject.subresource())
             || (subject.subresource().equals("ephemeralcontainers")
                 && subject.kind().equals("Pod")
                 && subresource.matches("")));
+  }
+
+  /** Throws rather than let a request pass a rule that may be meant for it. */
+  private boolean fitsPlural(Subject subject) {
+    KindCatalog catalog = subject.environment().settings().kinds();
+    String name = kind.toString();
+    if (name.equals("*") || catalog.pluralOf(subject.group(), name).equals(subject.plural())) {
+      return true;
+    }
+    if (!catalog.named(name).isEmpty()) {
+      return false;
+    }
+    throw new AbortException(
+        "the rule needs the kind of "
+            + subject.plural()
+            + "."
+            + subject.group()
+            + ", which the engine's `discovery` does not know");
   }
 
   private boolean matchesParent(Subject subject) {

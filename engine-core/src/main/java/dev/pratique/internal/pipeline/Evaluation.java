@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Action;
 import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
+import dev.pratique.Explanation;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Operation;
 import dev.pratique.Phase;
@@ -19,6 +20,7 @@ import dev.pratique.internal.request.Subject;
 import dev.pratique.internal.rule.CompiledPolicy;
 import dev.pratique.internal.rule.CompiledRule;
 import dev.pratique.internal.rule.Outcome;
+import dev.pratique.internal.rule.ReportProperties;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.verdict.Result;
 import dev.pratique.internal.verdict.Stage;
@@ -193,18 +195,24 @@ public final class Evaluation {
     observers.ruleStarts(subject);
     Action action = Action.ENFORCE;
     Outcome outcome = Outcome.none();
+    RuleRun run = null;
     try {
       if (RuleRun.matches(slot.rule(), subject)) {
         action = slot.rule().action().select(subject);
         if (isWanted(slot, action)) {
           checkDeadline();
-          outcome = new RuleRun(slot, current, action, this).evaluate();
+          run = new RuleRun(slot, current, action, this);
+          outcome = run.evaluate();
         }
       }
     } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
       action = actionAfterError(slot.rule(), subject);
       outcome = isWanted(slot, action) ? Outcome.error(describe(e)) : outcome;
       stopIfMutationFailed(slot);
+    }
+    ReportProperties properties = slot.rule().reportProperties();
+    if (properties != null) {
+      outcome = properties.addTo(outcome, run == null ? null : run.scopePastGuards());
     }
     int first = results.size();
     if (slot.stage() != Stage.VERIFY_IMAGES || mutates || options.isBackgroundScan()) {
@@ -221,10 +229,19 @@ public final class Evaluation {
     if (slot.stage() == Stage.MUTATE
         && owner.dialect() == CompiledPolicy.Dialect.CLASSIC
         && owner.failurePolicy() == FailurePolicy.FAIL) {
-      current = beforePolicy;
-      policyIsDone = true;
+      dropEditsOfPolicy();
       mutationFailed = true;
     }
+  }
+
+  private void dropEditsOfPolicy() {
+    if (!Json.same(current.subject().resource(), beforePolicy.subject().resource())) {
+      environment
+          .trace()
+          .step(Explanation.Kind.PATCH, "the edits of the policy's earlier rules are dropped");
+    }
+    current = beforePolicy;
+    policyIsDone = true;
   }
 
   private static Action actionAfterError(CompiledRule rule, Subject subject) {
@@ -272,12 +289,16 @@ public final class Evaluation {
         && slot.stage() == Stage.MUTATE
         && owner.failurePolicy() == FailurePolicy.IGNORE) {
       // Half a policy's edits are never sent, so the next policy does not see them either.
-      current = beforePolicy;
-      policyIsDone = true;
+      dropEditsOfPolicy();
     }
-    policyIsDone |=
-        owner.stopsAfterOneRule()
-            && (outcome.status() == Status.PASS || outcome.status() == Status.FAIL);
+    if (!policyIsDone
+        && owner.stopsAfterOneRule()
+        && (outcome.status() == Status.PASS || outcome.status() == Status.FAIL)) {
+      policyIsDone = true;
+      environment
+          .trace()
+          .step(Explanation.Kind.MATCH, "`applyRules` is One, so later rules do not run");
+    }
   }
 
   private static String describe(Throwable problem) {

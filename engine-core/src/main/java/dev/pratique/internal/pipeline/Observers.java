@@ -50,7 +50,7 @@ final class Observers {
         if (listener.wantsSteps()) {
           return true;
         }
-      } catch (RuntimeException e) {
+      } catch (Exception | LinkageError | StackOverflowError e) {
         log(e);
       }
     }
@@ -76,7 +76,9 @@ final class Observers {
     Duration took = Duration.ofNanos(System.nanoTime() - ruleStarted);
     if (trace.isOn()) {
       traceResults(before, results);
-      for (Explanation.Step step : trace.finish(rule)) {
+      for (Explanation.Step step :
+          trace.finish(
+              rule, results.stream().anyMatch(result -> result.outcome().patched() != null))) {
         if (steps != null) {
           steps.add(step);
         }
@@ -96,10 +98,11 @@ final class Observers {
     for (Result result : results) {
       JsonNode after = result.patchedResource().orElse(before);
       for (JsonNode operation : JsonDiff.between(before, after)) {
-        String action = Json.text(operation, "op") + " " + Json.text(operation, "path");
-        trace.step(
+        trace.stepAt(
             Explanation.Kind.PATCH,
-            action + (operation.has("value") ? ": %v" : ""),
+            Json.text(operation, "op") + " ",
+            Json.text(operation, "path"),
+            operation.has("value") ? ": %v" : "",
             operation.has("value") ? new JsonNode[] {operation.get("value")} : new JsonNode[0]);
       }
       before = after;
@@ -128,13 +131,13 @@ final class Observers {
     for (EvaluationListener listener : listeners) {
       try {
         event.accept(listener);
-      } catch (RuntimeException e) {
+      } catch (Exception | LinkageError | StackOverflowError e) {
         log(e);
       }
     }
   }
 
-  private static void log(RuntimeException e) {
+  private static void log(Throwable e) {
     System.getLogger("dev.pratique")
         .log(System.Logger.Level.WARNING, "an evaluation listener failed", e);
   }

@@ -111,6 +111,9 @@ public final class RuleIndex {
   }
 
   List<Slot> candidates(Subject subject) {
+    if (subject.isKindUnknown()) {
+      return all;
+    }
     Map<String, Bucket> buckets = byOperation.getOrDefault(subject.operation(), Map.of());
     List<Slot> found =
         collect(

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Action;
 import dev.pratique.Explanation;
 import dev.pratique.Operation;
+import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.request.Subject;
 import dev.pratique.internal.rule.CompiledPolicy;
@@ -31,6 +32,7 @@ final class RuleRun implements RuleContext {
   private final Action action;
   private final Evaluation evaluation;
   private Scope scope;
+  private boolean isPastGuards;
   private List<Exemption> partialExemptions = List.of();
 
   RuleRun(Slot slot, RequestScope scope, Action action, Evaluation evaluation) {
@@ -99,7 +101,13 @@ final class RuleRun implements RuleContext {
         return outcome;
       }
     }
+    isPastGuards = true;
     return slot.exemptions().isEmpty() ? null : applyExemptions();
+  }
+
+  /** Returns the rule's variables; null if it stopped at or before its guards. */
+  @Nullable Scope scopePastGuards() {
+    return isPastGuards ? scope : null;
   }
 
   private @Nullable Outcome applyExemptions() {
@@ -141,7 +149,7 @@ final class RuleRun implements RuleContext {
     RuleRun replay = on(Subject.of(subject.request().replayOfOldObject(), environment()));
     try {
       return matches(rule(), replay.subject) && replay.evaluate().fails();
-    } catch (EvaluationException e) {
+    } catch (EvaluationException | AbortException e) {
       // Not knowing that the violation existed is no reason to admit it.
       return false;
     }

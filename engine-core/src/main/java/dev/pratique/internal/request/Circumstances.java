@@ -20,6 +20,7 @@ final class Circumstances {
   final String kind;
   final String subresource;
   final String namespace;
+  final boolean isKindUnknown;
   private @Nullable String plural;
   private @Nullable User withRoles;
   private @Nullable JsonNode namespaceObject;
@@ -34,18 +35,18 @@ final class Circumstances {
     if (parent == null && stated != null && !subresource.isEmpty()) {
       this.group = Json.text(stated, "group");
       this.version = Json.text(stated, "version");
-      this.kind =
-          environment
-              .settings()
-              .kinds()
-              .byPlural(group, Json.text(stated, "resource"))
-              .map(ApiResource::kind)
-              .orElse(request.kind());
+      Optional<ApiResource> known =
+          environment.settings().kinds().byPlural(group, Json.text(stated, "resource"));
+      this.kind = known.map(ApiResource::kind).orElse(request.kind());
+      // For `status` the parent itself is sent; for `scale`, an object of another group.
+      this.isKindUnknown =
+          known.isEmpty() && !KindCatalog.groupOf(request.apiVersion()).equals(group);
     } else {
       String apiVersion = parent == null ? request.apiVersion() : parent.apiVersion();
       this.group = KindCatalog.groupOf(apiVersion);
       this.version = KindCatalog.versionOf(apiVersion);
       this.kind = parent == null ? request.kind() : parent.kind();
+      this.isKindUnknown = false;
     }
   }
 
@@ -60,10 +61,26 @@ final class Circumstances {
   Optional<User> userWithRoles() {
     if (withRoles == null && request.user().isPresent()) {
       User user = request.user().get();
-      boolean stated = !user.roles().isEmpty() || !user.clusterRoles().isEmpty();
-      withRoles = stated ? user : environment.sources().withRoles(user);
+      boolean isComplete =
+          statesRoles(user) || (!environment.sources().hasRoles() && !lacksRoles());
+      withRoles = isComplete ? user : environment.sources().withRoles(user);
     }
     return Optional.ofNullable(withRoles);
+  }
+
+  /** A user that the caller made has the roles it was given; the API server never sends any. */
+  boolean lacksRoles() {
+    String sender = Json.text(request.envelope().path("userInfo"), "username");
+    return !sender.isEmpty()
+        && !environment.sources().hasRoles()
+        && request
+            .user()
+            .filter(user -> user.name().equals(sender) && !statesRoles(user))
+            .isPresent();
+  }
+
+  private static boolean statesRoles(User user) {
+    return !user.roles().isEmpty() || !user.clusterRoles().isEmpty();
   }
 
   @Nullable JsonNode namespaceObject() {

@@ -141,7 +141,10 @@ final class RequestFields extends AbstractMap<String, JsonNode> {
   public Set<Entry<String, JsonNode>> entrySet() {
     Map<String, JsonNode> all = new LinkedHashMap<>();
     for (String name : NAMES) {
-      JsonNode value = get(name);
+      // Whoever takes the request as a whole may have no use for roles.
+      boolean isUnknown =
+          (name.equals("roles") || name.equals("clusterRoles")) && subject.lacksRoles();
+      JsonNode value = isUnknown ? null : get(name);
       if (value != null) {
         all.put(name, value);
       }

@@ -67,6 +67,11 @@ public final class Subject {
     return around.kind;
   }
 
+  /** Returns whether this is a subresource whose parent is known by its {@link #plural} only. */
+  public boolean isKindUnknown() {
+    return around.isKindUnknown;
+  }
+
   /** Returns the name of {@link #kind} in API paths. */
   public String plural() {
     return around.plural();
@@ -93,7 +98,15 @@ public final class Subject {
     return around.kind.equals("Namespace") && around.group.isEmpty();
   }
 
-  /** Returns the user with their roles, which may have to be looked up. */
+  /** Returns whether the user's roles are not stated, and there is no source to ask. */
+  public boolean lacksRoles() {
+    return around.lacksRoles();
+  }
+
+  /**
+   * Returns the user with their roles, which may have to be looked up. Throws if it {@link
+   * #lacksRoles}.
+   */
   public Optional<User> userWithRoles() {
     return around.userWithRoles();
   }

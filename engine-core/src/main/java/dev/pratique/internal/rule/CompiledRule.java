@@ -26,6 +26,7 @@ public final class CompiledRule implements Rule {
   private final RuleBody body;
   private final ActionSelector action;
   private final boolean allowsExistingViolations;
+  private final @Nullable ReportProperties reportProperties;
 
   private CompiledRule(CompiledPolicy policy, Builder builder) {
     this.policy = policy;
@@ -41,6 +42,7 @@ public final class CompiledRule implements Rule {
     this.body = builder.body;
     this.action = builder.action;
     this.allowsExistingViolations = builder.allowsExistingViolations;
+    this.reportProperties = builder.reportProperties;
   }
 
   /**
@@ -115,6 +117,10 @@ public final class CompiledRule implements Rule {
     return allowsExistingViolations;
   }
 
+  public @Nullable ReportProperties reportProperties() {
+    return reportProperties;
+  }
+
   @Override
   public String toString() {
     return policy.qualifiedName() + (name.isEmpty() ? "" : "/" + name);
@@ -132,6 +138,7 @@ public final class CompiledRule implements Rule {
     private ContextBinder context = ContextBinder.NONE;
     private ActionSelector action = subject -> Action.ENFORCE;
     private boolean allowsExistingViolations;
+    private @Nullable ReportProperties reportProperties;
 
     private Builder(Field source, Type type, Matcher matcher, RuleBody body) {
       this.source = source;
@@ -164,6 +171,11 @@ public final class CompiledRule implements Rule {
     /** Makes an enforced failure on UPDATE a skip if the old object fails too. */
     public Builder allowExistingViolations(boolean allow) {
       this.allowsExistingViolations = allow;
+      return this;
+    }
+
+    public Builder reportProperties(ReportProperties properties) {
+      this.reportProperties = properties;
       return this;
     }
 

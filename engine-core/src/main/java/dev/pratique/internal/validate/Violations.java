@@ -43,7 +43,7 @@ final class Violations {
       if (violations.putIfAbsent(violation.toString(), violation) == null) {
         Trace trace = context.environment().trace();
         if (trace.isOn()) {
-          trace.step(Explanation.Kind.VIOLATION, path + ": " + where + sentence, values);
+          trace.stepAt(Explanation.Kind.VIOLATION, "", path + ": " + where, sentence, values);
         }
       }
     }
@@ -83,14 +83,12 @@ final class Violations {
     for (JsonNode value : values) {
       int hole = sentence.indexOf("%v", from);
       text.append(sentence, from, hole)
-          .append(value.isMissingNode() ? "nothing" : secret ? "<hidden>" : abbreviated(value));
+          .append(
+              value.isMissingNode()
+                  ? "nothing"
+                  : secret ? "<hidden>" : JsonText.abbreviated(value, LONGEST_VALUE));
       from = hole + 2;
     }
     return text.append(sentence, from, sentence.length()).toString();
-  }
-
-  private static String abbreviated(JsonNode value) {
-    String text = JsonText.write(value);
-    return text.length() <= LONGEST_VALUE ? text : text.substring(0, LONGEST_VALUE) + "...";
   }
 }

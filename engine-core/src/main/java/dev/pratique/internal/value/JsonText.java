@@ -21,6 +21,7 @@ import dev.pratique.internal.budget.EvaluationException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Iterator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -111,6 +112,38 @@ public final class JsonText {
   /** Returns compact JSON with the keys in the tree's order. */
   public static String write(JsonNode value) {
     return new String(bytes(value), UTF_8);
+  }
+
+  /** Returns the start of the compact JSON, at a cost that does not grow with the value. */
+  public static String abbreviated(JsonNode value, int longest) {
+    StringBuilder text = new StringBuilder();
+    appendUpTo(longest, value, text);
+    return text.length() <= longest ? text.toString() : text.substring(0, longest) + "...";
+  }
+
+  private static void appendUpTo(int longest, JsonNode value, StringBuilder text) {
+    if (!value.isContainerNode()) {
+      boolean isLong = value.isTextual() && value.textValue().length() > longest;
+      text.append(
+          write(isLong ? TextNode.valueOf(value.textValue().substring(0, longest)) : value));
+      return;
+    }
+    text.append(value.isArray() ? '[' : '{');
+    Iterator<String> keys = value.fieldNames();
+    String separator = "";
+    for (JsonNode child : value) {
+      if (text.length() > longest) {
+        return;
+      }
+      text.append(separator);
+      separator = ",";
+      if (keys.hasNext()) {
+        appendUpTo(longest, TextNode.valueOf(keys.next()), text);
+        text.append(':');
+      }
+      appendUpTo(longest, child, text);
+    }
+    text.append(value.isArray() ? ']' : '}');
   }
 
   /** Returns compact JSON in UTF-8. */

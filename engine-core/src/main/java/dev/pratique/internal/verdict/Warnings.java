@@ -1,5 +1,7 @@
 package dev.pratique.internal.verdict;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import dev.pratique.Action;
 import dev.pratique.Status;
 import dev.pratique.internal.rule.CompiledPolicy;
@@ -8,18 +10,25 @@ import java.util.List;
 import java.util.Set;
 
 /** The warnings of an admitted request. */
-final class Warnings {
+public final class Warnings {
   private Warnings() {}
 
   static List<String> of(List<Result> results) {
     Set<String> warnings = new LinkedHashSet<>();
     for (Result result : results) {
       if (result.concernsRequest() && warns(result)) {
-        // The API server drops a warning that holds a line break or any other control character.
-        warnings.add(text(result).strip().replaceAll("\\s*\\p{Cc}[\\s\\p{Cc}]*", " "));
+
+        warnings.add(oneLine(text(result)));
       }
     }
     return List.copyOf(warnings);
+  }
+
+  /** The API server drops a warning that holds a line break or any other control character. */
+  public static String oneLine(String text) {
+    return String.join(
+        " ",
+        Splitter.on(CharMatcher.javaIsoControl()).trimResults().omitEmptyStrings().split(text));
   }
 
   private static boolean warns(Result result) {

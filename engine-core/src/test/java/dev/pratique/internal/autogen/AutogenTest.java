@@ -54,6 +54,8 @@ class AutogenTest {
     "apps/v1,StatefulSet",
     "apps/v1,ReplicaSet",
     "batch/v1,Job",
+    "extensions/v1beta1,Deployment",
+    "v1,Deployment",
     "v1,ReplicationController"
   })
   void aPatternMovesToTheTemplate(String apiVersion, String kind) {
@@ -164,5 +166,13 @@ class AutogenTest {
                 Fixtures.policy(
                     "Pod", "validate: {pattern: {spec: {x: '{{ request.object.spec.[ }}'}}}")))
         .hasSize(1);
+  }
+
+  @Test
+  void aWebhookIsAskedForKubernetesOwnControllersOnly() {
+    assertThat(
+            Fixtures.compile(annotated("Job,Rollout")).policies().get(0).rules().get(1).triggers())
+        .extracting(trigger -> trigger.group() + "/" + trigger.kind())
+        .containsExactly("batch/Job", "*/Rollout");
   }
 }

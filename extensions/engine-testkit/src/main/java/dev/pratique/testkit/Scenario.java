@@ -78,6 +78,9 @@ public final class Scenario implements DataSources {
     if (cluster != null) {
       cluster.addTo(engine);
       engine.resources(new InWrittenOrder(cluster, stored));
+    } else {
+      // Without resources there are no bindings.
+      engine.roles((user, deadline) -> Lookup.absent());
     }
     engine.extension(new GivenImages(images));
     engine.namespaces(
