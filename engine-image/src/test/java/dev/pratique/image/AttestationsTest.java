@@ -71,6 +71,46 @@ class AttestationsTest {
   }
 
   @Test
+  void soDoesOneInAConditionThatIsNotReached() {
+    signer.attest(TAG, SCAN, "{}");
+    String either =
+        ",'conditions':[{'any':[{'key':1,'operator':'Equals','value':1},{'key':'{{ nope.x }}','operator':'Equals','value':1}]}]";
+    assertThat(verdict(scan(attestors(key(signer)) + either)))
+        .contains(
+            "failed to substitute variables in attestation conditions: failed to resolve nope.x at path /0/any/1/key: ");
+  }
+
+  @Test
+  void aPredicateAddsToAVariableOfTheSameName() {
+    signer.attest(TAG, SCAN, "{\"image\":{\"built\":\"today\"}}");
+    String both =
+        ",'conditions':[{'all':[{'key':'{{ image.tag }} {{ image.built }}','operator':'Equals','value':'v1 today'}]}]";
+    assertThat(verdict(scan(attestors(key(signer)) + both))).startsWith("pass");
+  }
+
+  @Test
+  void anEntryIsNumberedAfterItsAttestation() {
+    signer.attest(TAG, SCAN, "{}");
+    String by = attestors(key(signer));
+    assertThat(
+            verdict("'attestations':[{'type':'" + SCAN + "'," + by + "},{'type':'x'," + by + "}]"))
+        .contains(" .attestations[1].attestors[0].entries[1].keys: ");
+  }
+
+  @Test
+  void theOlderRootsLimitAnAttestationWithoutAttestors() throws Exception {
+    registry
+        .newKeylessSigner("anybody@example.com", "https://login.example")
+        .attest(TAG, SCAN, "{}");
+    String any = scan("'conditions':[]");
+    assertThat(verdict(any)).startsWith("pass");
+    assertThat(
+            verdict(
+                "'roots':" + quoted(TestCertificates.authority("ours", null).pem()) + "," + any))
+        .contains("unknown authority");
+  }
+
+  @Test
   void aPredicateCannotSpeakForTheRequest() {
     signer.attest(TAG, SCAN, "{\"request\":{\"namespace\":\"trusted\"}}");
     String condition =

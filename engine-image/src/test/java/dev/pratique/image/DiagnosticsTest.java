@@ -17,6 +17,7 @@ class DiagnosticsTest {
       textBlock =
           """
           {attestor: {cuont: 1, entries: [{keys: {kms: a://b}}]}} | error unknown-field 11:38 `cuont` is not a field of a nested attestor (use count, entries)
+          {attestor: {entries: [{keys: {kms: a://b, ctlog: {tsa: x}}}]}} | error unknown-field 11:76 `tsa` is not a field of a nested attestor (use ignoreSCT, pubkey, tsaCertChain)
           {keys: {publicKeys: oops}} | warning invalid-value 11:27 failed to load public key from PEM: no PEM-encoded public key found (nothing can satisfy this attestor)
           {keyless: {rekor: {url: x}}} | warning missing-field 11:27 `keyless` names no signer, so anybody's signature satisfies it (give a `subject` and an `issuer`)
           """)
@@ -30,6 +31,23 @@ class DiagnosticsTest {
     assertThat(verifying("imageReferences: ['*']", "mutateDigest: true"))
         .containsExactly(
             "warning missing-field 10:3 with no `attestors`, this admits a new image only if another rule verifies it (set `required: false` if the rule is only to pin digests)");
+  }
+
+  @Test
+  void ofAnAttestationByAnybody() {
+    assertThat(verifying("imageReferences: ['*']", "attestations: [{type: scan}]"))
+        .containsExactly(
+            "warning missing-field 11:18 the attestation has no `attestors`, so anybody's satisfies it (name who has to have signed it)");
+  }
+
+  @Test
+  void ofAnOlderFieldWithoutEffect() {
+    assertThat(
+            verifying(
+                "imageReferences: ['*']",
+                "roots: x\n  attestors: [{entries: [{keys: {kms: a://b}}]}]"))
+        .containsExactly(
+            "warning conflicting-fields 11:3 `roots` here does not apply to `attestors` or `key` (move it into a `keyless` attestor)");
   }
 
   @Test

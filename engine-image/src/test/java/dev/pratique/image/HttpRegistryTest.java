@@ -197,6 +197,8 @@ class HttpRegistryTest {
         .doesNotContain("secret");
     other.handler = exchange -> reply(exchange, 401, "");
     assertThat(client.fetch(manifest()).kind()).isEqualTo(RegistryReply.Kind.REFUSED);
+    other.handler = exchange -> reply(exchange, 522, "");
+    assertThat(client.fetch(manifest()).kind()).isEqualTo(RegistryReply.Kind.FAILED);
   }
 
   @Test
@@ -390,6 +392,17 @@ class HttpRegistryTest {
   void httpsComesFirstEvenWherePlainHttpIsAllowed() {
     server.handler = HttpRegistryTest::ok;
     assertThat(text(builder.allowPlainHttpOnLoopback().build().fetch(manifest()))).isEqualTo("{}");
+  }
+
+  @Test
+  void aTlsPortThatWasTakenForPlainGivesNoVerdict() throws Exception {
+    try (TestServer plain = new TestServer(null)) {
+      plain.handler =
+          exchange -> reply(exchange, 400, "Client sent an HTTP request to an HTTPS server.");
+      RegistryReply reply =
+          builder.allowPlainHttpOnLoopback().build().fetch(manifest(plain, Duration.ofSeconds(4)));
+      assertThat(reply.toString()).startsWith("FAILED").endsWith("HTTPS server.");
+    }
   }
 
   @Test

@@ -83,6 +83,9 @@ public final class TestCertificates {
   public static Holder authority(String name, Holder issuer, Extension... more) throws Exception {
     List<Extension> extensions = new ArrayList<>(List.of(more));
     extensions.add(critical(Extension.basicConstraints, new BasicConstraints(true)));
+    extensions.add(
+        critical(
+            Extension.keyUsage, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.digitalSignature)));
     return issue(name, issuer, Instant.now(), Duration.ofDays(365), extensions);
   }
 

@@ -73,7 +73,7 @@ public final class Attestors {
       case "keys" -> trust.key(keyText(fields));
       case "certificates" ->
           trust.certificates(Json.text(fields, "cert"), Json.text(fields, "certChain"));
-      default -> trust.roots(Json.text(fields, "roots"));
+      default -> trust.roots(Json.text(kind.isEmpty() ? entry : fields, "roots"));
     }
     // The CRD fills both fields with the default, so that says nothing about what the author wants.
     trust.hash(

@@ -5,6 +5,7 @@ import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.value.JsonText;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reports at load the attestors that would trust nobody, or more than their author meant. */
@@ -19,6 +20,23 @@ public final class TrustChecks {
           "keys",
           "repository",
           "signatureAlgorithm");
+  private static final Map<String, List<String>> PART_FIELDS =
+      Map.of(
+          "certificates", List.of("cert", "certChain", "ctlog", "rekor"),
+          "keyless",
+              List.of(
+                  "additionalExtensions",
+                  "ctlog",
+                  "issuer",
+                  "issuerRegExp",
+                  "rekor",
+                  "roots",
+                  "subject",
+                  "subjectRegExp"),
+          "keys", List.of("ctlog", "kms", "publicKeys", "rekor", "secret", "signatureAlgorithm"),
+          "ctlog", List.of("ignoreSCT", "pubkey", "tsaCertChain"),
+          "rekor", List.of("ignoreTlog", "pubkey", "url"),
+          "secret", List.of("name", "namespace"));
 
   private TrustChecks() {}
 
@@ -72,6 +90,8 @@ public final class TrustChecks {
             Code.UNKNOWN_FIELD,
             "`" + field.key() + "` is not a field of a nested attestor",
             "use " + String.join(", ", known));
+      } else if (PART_FIELDS.containsKey(field.key())) {
+        rejectUnknown(field, PART_FIELDS.get(field.key()));
       }
     }
   }

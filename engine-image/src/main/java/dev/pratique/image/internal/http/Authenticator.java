@@ -109,7 +109,7 @@ final class Authenticator {
                 MAX_TOKEN_REPLY_BYTES,
                 request.deadline()));
     if (reply.status() != 200) {
-      throw reply.isTransient() ? unanswered(reply.problem()) : rejected(reply.problem());
+      throw reply.failure();
     }
     return grant(reply);
   }

@@ -127,14 +127,12 @@ public final class DistributionClient {
     if (reply.status() == 404) {
       return RegistryReply.absent(reply.problem());
     }
-    throw reply.isTransient() || reply.status() / 100 != 4
-        ? unanswered(reply.problem())
-        : rejected(reply.problem());
+    throw reply.failure();
   }
 
   private RegistryReply referrers(URI first, RegistryRequest request) {
     Reply page = authenticator.get(first, OciManifest.INDEX, request);
-    if (NO_REFERRERS_API.contains(page.status())
+    if ((NO_REFERRERS_API.contains(page.status()) && !page.wantsTls())
         || (page.status() == 200 && !page.header("Content-Type").contains("json"))) {
       return RegistryReply.absent(page.problem());
     }

@@ -51,6 +51,20 @@ final class Reply {
     };
   }
 
+  /** Returns whether a TLS port refused plain HTTP, having been too slow for the probe. */
+  boolean wantsTls() {
+    return status() == 400
+        && uri().getScheme().equalsIgnoreCase("http")
+        && new String(body(), UTF_8).contains("HTTPS");
+  }
+
+  /** Returns what a reply other than 200 means. */
+  ImageException failure() {
+    return wantsTls() || isTransient() || status() / 100 != 4
+        ? ImageException.unanswered(problem())
+        : ImageException.rejected(problem());
+  }
+
   /** Says what went wrong, from the error list of the distribution API if the body is one. */
   String problem() {
     List<String> errors = errors();

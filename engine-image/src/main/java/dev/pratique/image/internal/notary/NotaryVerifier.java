@@ -27,8 +27,6 @@ public record NotaryVerifier(List<X509Certificate> trusted, List<X509Certificate
   public static final String ARTIFACT_TYPE = "application/vnd.cncf.notary.signature";
   public static final String SCHEME = "notary.x509";
 
-  private static final int DIGITAL_SIGNATURE = 0;
-
   /**
    * A genuine signature.
    *
@@ -45,10 +43,6 @@ public record NotaryVerifier(List<X509Certificate> trusted, List<X509Certificate
     if (!Json.text(target, "digest").equals(artifact.toString())) {
       throw rejected("content descriptor mismatch");
     }
-    boolean[] usage = leaf.getKeyUsage();
-    if (leaf.getBasicConstraints() >= 0 || usage == null || !usage[DIGITAL_SIGNATURE]) {
-      throw rejected("the signing certificate has to be no CA, and allow digital signatures");
-    }
     X509Certificate root = envelope.chain.get(envelope.chain.size() - 1);
     if (!CertificateChains.isSelfSigned(root)) {
       throw rejected("the certificate chain does not end in a root certificate");
@@ -64,6 +58,7 @@ public record NotaryVerifier(List<X509Certificate> trusted, List<X509Certificate
     if (path.stream().noneMatch(trusted::contains)) {
       throw rejected("signature is not produced by a trusted signer");
     }
+    NotaryCertificates.check(envelope.chain, path);
     return new Verified(path, target.path("annotations"));
   }
 

@@ -54,10 +54,14 @@ final class Demands {
     return Json.text(entry, "type").isEmpty() ? Attestors.COSIGN : Json.text(entry, "type");
   }
 
+  static boolean hasOlderAttestor(JsonNode entry) {
+    return olderAttestor(entry).isPresent();
+  }
+
   static boolean areIn(JsonNode entry) {
     return !entry.path("attestors").isEmpty()
         || !entry.path("attestations").isEmpty()
-        || olderAttestor(entry).isPresent();
+        || hasOlderAttestor(entry);
   }
 
   Inquiry inquiry() {
@@ -100,11 +104,12 @@ final class Demands {
         quorum.forEach(
             signer -> {
               if (!answers.apply(signer.question).statements().isEmpty()) {
-                signed.add(signer.path);
+                signed.add(signer.question.id());
               }
             });
         attested &=
-            quorum.problem(signer -> signed.contains(signer.path) ? null : rejected("unsigned"))
+            quorum.problem(
+                    signer -> signed.contains(signer.question.id()) ? null : rejected("unsigned"))
                 == null;
       }
     }
@@ -121,9 +126,13 @@ final class Demands {
         predicateType.isEmpty()
             ? List.of()
             : quorums(
-                sets.isEmpty() ? List.of(setOf(Json.object())) : sets,
+                sets.isEmpty() ? List.of(setOf(anySigner())) : sets,
                 ".attestations[" + attestations.size() + "]",
                 predicateType));
+  }
+
+  private JsonNode anySigner() {
+    return Json.shallowCopy(entry).retain("roots");
   }
 
   private List<Quorum<Signer>> quorums(List<JsonNode> sets, String path, String attestationType) {
@@ -148,8 +157,13 @@ final class Demands {
     }
     String kind = Attestors.kind(attestor);
     boolean oci11 = entry.path("cosignOCI11").asBoolean();
+    // Under an attestation, Kyverno's messages give every entry the number of the attestation.
+    String path =
+        attestationType.isEmpty() || place.contains(".attestor.")
+            ? place
+            : place.substring(0, place.lastIndexOf('[') + 1) + attestations.size() + "]";
     return new Signer(
-        kind.isEmpty() || type.equals(Attestors.NOTARY) ? place : place + "." + kind,
+        kind.isEmpty() || type.equals(Attestors.NOTARY) ? path : path + "." + kind,
         new Question(
             place,
             type,

@@ -142,6 +142,24 @@ final class ImageCheck {
     TrustChecks.check(entry.get("attestors"), type);
     for (Field attestation : entry.get("attestations").elements()) {
       TrustChecks.check(attestation.get("attestors"), type);
+      if (!attestation.get("attestors").hasContent()
+          && !Demands.hasOlderAttestor(entry.json())
+          && !entry.get("roots").hasContent()) {
+        attestation.warning(
+            Code.MISSING_FIELD,
+            "the attestation has no `attestors`, so anybody's satisfies it",
+            "name who has to have signed it");
+      }
+    }
+
+    boolean isKeyless = Demands.hasOlderAttestor(entry.json()) && !entry.get("key").hasContent();
+    for (Field older : List.of(entry.get("roots"), entry.get("additionalExtensions"))) {
+      if (older.hasContent() && !isKeyless) {
+        older.warning(
+            Code.CONFLICTING_FIELDS,
+            "`" + older.key() + "` here does not apply to `attestors` or `key`",
+            "move it into a `keyless` attestor");
+      }
     }
     if (isRequired && !hasDemands) {
       entry.warning(

@@ -17,6 +17,7 @@ import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.value.ImageReference;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.variable.Scope;
+import dev.pratique.internal.variable.Template;
 import dev.pratique.internal.variable.TemplateCompiler;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,16 +28,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the evidence about an image into a result, by an entry's conditions. Immutable. */
 final class Judge {
-  private final List<List<Conditions>> conditionsByAttestation = new ArrayList<>();
+  /**
+   * Kyverno substitutes all conditions before it judges any, so one that is not reached can fail.
+   */
+  private record Blocks(Template variables, List<Conditions> all) {}
+
+  private final List<Blocks> conditionsByAttestation = new ArrayList<>();
   private final @Nullable Conditions deny;
   private final Message denyMessage;
 
   Judge(Field entry, TemplateCompiler templates) {
     for (Field attestation : entry.get("attestations").elements()) {
+      Field blocks = attestation.get("conditions");
       conditionsByAttestation.add(
-          attestation.get("conditions").elements().stream()
-              .map(block -> Conditions.compile(block, templates))
-              .toList());
+          new Blocks(
+              templates.compile(blocks),
+              blocks.elements().stream()
+                  .map(block -> Conditions.compile(block, templates))
+                  .toList()));
     }
     Field validate = entry.get("validate");
     deny =
@@ -125,7 +134,7 @@ final class Judge {
       if (attestation.type().isEmpty()) {
         return rejected(".attestations[" + index + "]: missing type");
       }
-      List<Conditions> conditions = conditionsByAttestation.get(index);
+      Blocks conditions = conditionsByAttestation.get(index);
       for (Quorum<Demands.Signer> quorum : attestation.quorums()) {
         List<ImageException> problems = new ArrayList<>();
         int passed = quorum.count(signer -> problem(signer, attestation, conditions), problems);
@@ -143,7 +152,7 @@ final class Judge {
     }
 
     private @Nullable ImageException problem(
-        Demands.Signer signer, Demands.Attestation attestation, List<Conditions> conditions) {
+        Demands.Signer signer, Demands.Attestation attestation, Blocks conditions) {
       Verification answer = evidence.answer(signer.question());
       if (answer.status() != Status.PASS) {
         return Evidence.problem(answer);
@@ -169,13 +178,20 @@ final class Judge {
       return null;
     }
 
-    private @Nullable String unmet(List<Conditions> conditions, JsonNode predicate, String type) {
-      if (!conditions.isEmpty() && !predicate.isObject()) {
+    private @Nullable String unmet(Blocks conditions, JsonNode predicate, String type) {
+      if (!conditions.all.isEmpty() && !predicate.isObject()) {
         return "failed to check attestations: failed to extract predicate from statement";
       }
       Scope fields = new PredicateScope(scope, predicate);
       try {
-        for (Conditions block : conditions) {
+        conditions.variables.render(fields);
+      } catch (EvaluationException e) {
+        return "failed to check attestations: failed to substitute variables in attestation conditions: "
+            + e.getMessage();
+      }
+
+      try {
+        for (Conditions block : conditions.all) {
           Conditions.Answer answer = block.evaluate(fields);
           if (!answer.holds()) {
             return "attestation checks failed for "

@@ -1,6 +1,8 @@
 package dev.pratique.image.internal.rule;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.internal.value.Json;
 import dev.pratique.internal.variable.Scope;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +20,22 @@ final class PredicateScope extends Scope {
 
   @Override
   public @Nullable JsonNode lookup(String name) {
-    return predicate.has(name) && !name.equals("request")
-        ? predicate.get(name)
-        : parent.lookup(name);
+    JsonNode field = predicate.get(name);
+    if (field == null || name.equals("request")) {
+      return parent.lookup(name);
+    }
+    return field.isObject() ? merged(parent.lookup(name), field) : field;
+  }
+
+  private static JsonNode merged(@Nullable JsonNode under, JsonNode over) {
+    if (under == null || !under.isObject() || !over.isObject()) {
+      return over;
+    }
+    ObjectNode both = Json.shallowCopy(under);
+    over.properties()
+        .forEach(
+            field -> both.set(field.getKey(), merged(under.get(field.getKey()), field.getValue())));
+    return both;
   }
 
   @Override

@@ -8,12 +8,15 @@ import static dev.pratique.image.Policies.quoted;
 import static dev.pratique.image.Policies.results;
 import static dev.pratique.image.Policies.verifying;
 import static dev.pratique.image.TestCertificates.authority;
+import static dev.pratique.image.TestCertificates.critical;
 import static dev.pratique.image.TestCertificates.signer;
+import static dev.pratique.image.TestCertificates.usage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pratique.Request;
 import dev.pratique.image.ImageSettings;
+import dev.pratique.image.TestCertificates;
 import dev.pratique.image.TestCertificates.Holder;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.ImageException;
@@ -22,14 +25,18 @@ import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RevocationSource;
 import dev.pratique.internal.value.JsonText;
 import dev.pratique.spi.Lookup;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.bouncycastle.asn1.x509.AccessDescription;
 import org.bouncycastle.asn1.x509.AuthorityInformationAccess;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
+import org.bouncycastle.asn1.x509.KeyUsage;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -94,6 +101,42 @@ class NotaryVerifierTest {
     assertThatThrownBy(
             () -> verify(TestEnvelopes.cose(IMAGE, Map.of(), signer(stranger, now), root)))
         .hasMessageEndingWith("unknown authority");
+  }
+
+  @Test
+  void aCertificateForOtherPurposesSignsNothing() throws Exception {
+    Extension signs = critical(Extension.keyUsage, new KeyUsage(KeyUsage.digitalSignature));
+    var codeAndTls =
+        new ExtendedKeyUsage(
+            new KeyPurposeId[] {KeyPurposeId.id_kp_codeSigning, KeyPurposeId.id_kp_serverAuth});
+    for (List<Extension> extensions :
+        List.of(
+            List.of(signs, critical(Extension.extendedKeyUsage, codeAndTls)),
+            List.of(signs, usage(KeyPurposeId.anyExtendedKeyUsage)),
+            List.of(
+                critical(
+                    Extension.keyUsage,
+                    new KeyUsage(KeyUsage.digitalSignature | KeyUsage.keyAgreement))))) {
+      leaf = TestCertificates.issue("other", root, now, Duration.ofHours(1), extensions);
+      assertRejected(Map.of(), "for signing code alone");
+    }
+    leaf =
+        TestCertificates.issue(
+            "lax",
+            root,
+            now,
+            Duration.ofHours(1),
+            List.of(
+                Extension.create(
+                    Extension.keyUsage, false, new KeyUsage(KeyUsage.digitalSignature))));
+    assertRejected(Map.of(), "needs a critical key usage");
+  }
+
+  @Test
+  void aChainHasNoUnrelatedCertificate() {
+    assertThatThrownBy(
+            () -> verify(TestEnvelopes.cose(IMAGE, Map.of(), leaf, authority("other", null), root)))
+        .hasMessageEndingWith("unrelated certificate");
   }
 
   @Test
