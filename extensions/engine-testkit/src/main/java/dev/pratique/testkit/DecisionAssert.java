@@ -259,11 +259,11 @@ public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decisio
     List<Rule> rules = rulesNamed(name);
     List<RuleResult> results = resultsOf(rules);
     check(!results.isEmpty(), wish + " " + name + ", but the rule did not match", () -> why(rules));
-    Status gravest = Rules.gravest(results).orElseThrow().status();
+    RuleResult gravest = Rules.gravest(results).orElseThrow();
     check(
-        gravest == status,
-        wish + " " + name + ", but the result is " + Wording.word(gravest),
-        () -> why(rules));
+        gravest.status() == status,
+        wish + " " + name + ", but the result is " + Wording.word(gravest.status()),
+        () -> Wording.error(gravest) + why(rules));
     return new RuleAssert(
         this, name, rules, results.stream().filter(result -> result.status() == status).toList());
   }

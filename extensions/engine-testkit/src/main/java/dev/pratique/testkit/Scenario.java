@@ -239,8 +239,8 @@ public final class Scenario implements DataSources {
     public Builder context(Manifests file) {
       hasCluster = true;
       for (Field document : read(file)) {
-        StrictFields.only(document, "apiVersion", "kind", "metadata", "spec");
-        Field spec = StrictFields.only(document.get("spec"), "resources", "images");
+        Field context = StrictFields.only(document, "apiVersion", "kind", "metadata", "spec");
+        Field spec = StrictFields.only(context.get("spec"), "resources", "images");
         StrictFields.elements(spec.get("resources")).forEach(this::add);
         for (Field image : StrictFields.elements(spec.get("images"))) {
           images.put(StrictFields.requiredText(image, "image"), image.json());

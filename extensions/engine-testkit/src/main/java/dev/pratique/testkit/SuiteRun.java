@@ -10,6 +10,7 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Position;
 import dev.pratique.Request;
+import dev.pratique.Rule;
 import dev.pratique.testkit.internal.resource.ResourceId;
 import dev.pratique.testkit.internal.suite.Expectation;
 import dev.pratique.testkit.internal.suite.Finding;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Loads what one suite names, decides its resources and judges its expectations. */
 final class SuiteRun {
@@ -49,14 +51,15 @@ final class SuiteRun {
     List<Manifest> resources = distinct(files(suite.resources()).read());
     List<Manifest> targets = files(suite.targets()).read();
     Scenario scenario = scenario(targets);
-    PolicyEngine.Builder engine = PolicyEngine.builder().sources(scenario);
-    settings.accept(engine);
-    Compilation compilation =
-        engine
-            .build()
-            .compile(
-                PolicyDocuments.among(files(suite.policies()), other -> {}),
-                PolicyDocuments.among(files(suite.exceptions()), other -> {}));
+    Compilation compilation = compile(scenario);
+    if (changesStoredResources(compilation.policies())) {
+      // Kyverno also finds targets among the resources under test; other rules do not see them.
+      targets =
+          Stream.concat(resources.stream().filter(SuiteRun::canBeStored), targets.stream())
+              .toList();
+      scenario = scenario(targets);
+      compilation = compile(scenario);
+    }
     List<Trial> trials = trials(scenario, compilation.policies(), resources);
     coverage.include(compilation.policies());
     trials.forEach(trial -> trial.results().forEach(coverage::noteRun));
@@ -65,7 +68,7 @@ final class SuiteRun {
         new Judge(
             compilation,
             trials,
-            targets.stream().map(target -> ResourceId.of(target.tree())).toList(),
+            targets.stream().map(target -> ResourceId.of(target.tree())).distinct().toList(),
             coverage::record);
     List<Finding> findings = new ArrayList<>();
     expectations.forEach(expectation -> findings.addAll(judge.judge(expectation)));
@@ -74,6 +77,27 @@ final class SuiteRun {
         .forEach(check -> findings.addAll(check.judge(trials, selector, coverage::record)));
     judge.unreportedErrors(suite.position()).ifPresent(findings::add);
     return findings.stream().map(this::notingNamesake).toList();
+  }
+
+  private Compilation compile(Scenario scenario) {
+    PolicyEngine.Builder engine = PolicyEngine.builder().sources(scenario);
+    settings.accept(engine);
+    return engine
+        .build()
+        .compile(
+            PolicyDocuments.among(files(suite.policies()), other -> {}),
+            PolicyDocuments.among(files(suite.exceptions()), other -> {}));
+  }
+
+  private static boolean changesStoredResources(PolicySet policies) {
+    return policies.policies().stream()
+        .flatMap(policy -> policy.rules().stream())
+        .anyMatch(rule -> rule.type() == Rule.Type.MUTATE_EXISTING);
+  }
+
+  private static boolean canBeStored(Manifest resource) {
+    ResourceId id = ResourceId.of(resource.tree());
+    return !id.apiVersion().isEmpty() && !id.kind().isEmpty() && !id.name().isEmpty();
   }
 
   private Scenario scenario(List<Manifest> targets) {

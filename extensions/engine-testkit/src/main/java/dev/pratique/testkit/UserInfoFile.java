@@ -12,8 +12,9 @@ import dev.pratique.internal.syntax.Field;
 final class UserInfoFile {
   private UserInfoFile() {}
 
-  static User read(Field document) {
-    only(document, "apiVersion", "kind", "metadata", "roles", "clusterRoles", "userInfo");
+  static User read(Field written) {
+    Field document =
+        only(written, "apiVersion", "kind", "metadata", "roles", "clusterRoles", "userInfo");
     Field info = only(document.get("userInfo"), "username", "uid", "groups", "extra");
     User user =
         User.named(text(info.get("username")))

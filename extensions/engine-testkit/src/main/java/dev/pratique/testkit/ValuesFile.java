@@ -37,21 +37,23 @@ final class ValuesFile implements VariableSource {
 
   ValuesFile(List<Field> documents, Map<String, JsonNode> overrides) {
     this.overrides = Map.copyOf(overrides);
-    for (Field document : documents) {
-      only(
-          document,
-          "apiVersion",
-          "kind",
-          "metadata",
-          "globalValues",
-          "policies",
-          "namespaceSelector",
-          "namespaces",
-          "subresources");
+    for (Field written : documents) {
+      Field document =
+          only(
+              written,
+              "apiVersion",
+              "kind",
+              "metadata",
+              "globalValues",
+              "policies",
+              "namespaceSelector",
+              "namespaces",
+              "subresources");
       read(document.get("globalValues"), global);
       elements(document.get("policies")).forEach(this::readPolicy);
-      for (Field selector : elements(document.get("namespaceSelector"))) {
-        String name = requiredText(only(selector, "name", "labels"), "name");
+      for (Field entry : elements(document.get("namespaceSelector"))) {
+        Field selector = only(entry, "name", "labels");
+        String name = requiredText(selector, "name");
         namespaces.put(name, namespace(name, labels(selector.get("labels"))));
       }
       for (Field namespace : elements(document.get("namespaces"))) {
@@ -73,15 +75,17 @@ final class ValuesFile implements VariableSource {
     return Json.shallowCopy(labels.json());
   }
 
-  private void readPolicy(Field policy) {
-    String name = requiredText(only(policy, "name", "resources", "rules"), "name");
-    for (Field resource : elements(policy.get("resources"))) {
-      Name key = new Name(name, requiredText(only(resource, "name", "values"), "name"));
+  private void readPolicy(Field written) {
+    Field policy = only(written, "name", "resources", "rules");
+    String name = requiredText(policy, "name");
+    for (Field entry : elements(policy.get("resources"))) {
+      Field resource = only(entry, "name", "values");
+      Name key = new Name(name, requiredText(resource, "name"));
       read(resource.get("values"), byResource.computeIfAbsent(key, absent -> new HashMap<>()));
     }
-    for (Field rule : elements(policy.get("rules"))) {
-      Name key =
-          new Name(name, requiredText(only(rule, "name", "values", "foreachValues"), "name"));
+    for (Field entry : elements(policy.get("rules"))) {
+      Field rule = only(entry, "name", "values", "foreachValues");
+      Name key = new Name(name, requiredText(rule, "name"));
       read(rule.get("values"), byRule.computeIfAbsent(key, absent -> new HashMap<>()));
       rule.get("foreachValues").entries().forEach(StrictFields::elements);
       read(rule.get("foreachValues"), byElement.computeIfAbsent(key, absent -> new HashMap<>()));
@@ -92,8 +96,9 @@ final class ValuesFile implements VariableSource {
     entries(values).forEach(value -> into.put(value.key(), value.json()));
   }
 
-  private void readSubresource(Field entry) {
-    Field child = only(entry, "subresource", "parentResource").get("subresource");
+  private void readSubresource(Field written) {
+    Field entry = only(written, "subresource", "parentResource");
+    Field child = entry.get("subresource");
     Field parent = entry.get("parentResource");
     String name = requiredText(child, "name");
     if (!name.isEmpty() && !name.contains("/")) {

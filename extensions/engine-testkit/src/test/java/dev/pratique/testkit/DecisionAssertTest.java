@@ -129,7 +129,7 @@ class DecisionAssertTest {
             .create(GOOD);
     assertThat(decision).hasErrorInRule("r").withMessageContaining("typo");
     fails(() -> assertThat(decision).isDenied(), "denied by an error");
-    fails(() -> assertThat(decision).failsRule("r"), "the result is error");
+    fails(() -> assertThat(decision).failsRule("r"), "the result is error", "Error:\n  failed to");
     Decision broken =
         tester(policy("p", "Pod", TIER.replace("free", "'{{ request.object.typo }}'")))
             .create(GOOD);

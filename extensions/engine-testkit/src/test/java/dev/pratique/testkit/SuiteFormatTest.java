@@ -264,4 +264,32 @@ class SuiteFormatTest extends SuiteFolder {
     file("patched.yaml", pod("stranger", "tier: free"));
     assertThat(suite(entry).run().failures()).hasSize(2);
   }
+
+  @Test
+  void findsTargetsAmongTheResourcesToo() {
+    file(
+        "policy.yaml",
+        policy(
+            "p",
+            "Service",
+            "mutate: {targets: [{apiVersion: v1, kind: Pod, namespace: shop, name: bad}], patchStrategicMerge: {metadata: {labels: {seen: 'yes'}}}}"));
+    file("patched.yaml", pod("bad", "seen: 'yes'"));
+    assertThat(
+            reasons(
+                expect(
+                    "resources: [svc, bad, good], patchedResources: patched.yaml, result: pass")))
+        .containsExactly("Ok", "Ok", "Want pass, but the rule did not match");
+  }
+
+  @Test
+  void readsTheFieldsOfValuesInAnyCase() {
+    deniesIfClosed("{name: cm, configMap: {namespace: shop, name: settings}}", "cm.data.mode");
+    assertThat(
+            reasons(
+                "values: {Policies: [{Name: p, RULES: [{name: r, Values: {cm.data.mode: closed}}]}]}\n"
+                    + FAILS))
+        .containsExactly("Ok");
+    assertThat(failure("values: {globalValues: {}, globalvalues: {}}\n" + FAILS))
+        .contains("given twice");
+  }
 }

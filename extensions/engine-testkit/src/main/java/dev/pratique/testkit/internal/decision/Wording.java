@@ -5,6 +5,7 @@ import dev.pratique.Explanation;
 import dev.pratique.Request;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
+import dev.pratique.Status;
 import dev.pratique.testkit.internal.resource.ResourceId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The words that failure messages share. */
 public final class Wording {
@@ -39,6 +41,13 @@ public final class Wording {
   /** Returns an indented block under a heading and a blank line; nothing if the block is empty. */
   public static String section(String heading, String body) {
     return body.isBlank() ? "" : "\n\n" + heading + "\n" + body.indent(2).stripTrailing();
+  }
+
+  /** Returns an error's whole message, which an explanation shortens, and hides for a Secret. */
+  public static String error(@Nullable RuleResult result) {
+    return result != null && result.status() == Status.ERROR
+        ? section("Error:", result.message())
+        : "";
   }
 
   /**

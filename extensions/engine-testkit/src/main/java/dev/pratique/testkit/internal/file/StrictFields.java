@@ -1,8 +1,10 @@
 package dev.pratique.testkit.internal.file;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.syntax.Spelling;
+import dev.pratique.internal.value.Json;
 import java.util.List;
 
 /**
@@ -11,18 +13,31 @@ import java.util.List;
 public final class StrictFields {
   private StrictFields() {}
 
-  /** Returns a field that has to be absent, or a map with no other keys than these. */
+  /**
+   * Checks a field that has to be absent, or a map with no other keys than these, and returns it
+   * with the keys spelt so. Kyverno reads them in any case, and real files rely on it.
+   */
   public static Field only(Field owner, String... names) {
-    List<String> known = List.of(names);
+    return only(owner, List.of(names));
+  }
+
+  public static Field only(Field owner, List<String> known) {
+    ObjectNode spelt = Json.object();
     for (Field field : entries(owner)) {
-      if (!known.contains(field.key())) {
+      String name = known.stream().filter(field.key()::equalsIgnoreCase).findFirst().orElse(null);
+      if (name == null) {
         field.error(
             Code.UNKNOWN_FIELD,
             "`" + field.key() + "` is not a field here",
             Spelling.help(field.key(), known));
+      } else if (spelt.replace(name, field.json()) != null) {
+        field.error(
+            Code.CONFLICTING_FIELDS,
+            "`" + name + "` is given twice, in different cases",
+            "remove one");
       }
     }
-    return owner;
+    return owner.json().isObject() ? owner.rewritten(spelt) : owner;
   }
 
   public static List<Field> entries(Field map) {

@@ -14,6 +14,7 @@ import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.variable.Scope;
 import dev.pratique.testkit.internal.decision.Wording;
+import dev.pratique.testkit.internal.file.StrictFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -33,9 +34,8 @@ public final class Check {
 
   private Check(Field entry) {
     ExpressionCompiler expressions = new ExpressionCompiler(settings);
-    AnyCaseFields fields = AnyCaseFields.of(entry, List.of("match", "assert", "error"));
-    AnyCaseFields match =
-        AnyCaseFields.of(fields.get("match"), List.of("resource", "policy", "rule"));
+    Field fields = StrictFields.only(entry, List.of("match", "assert", "error"));
+    Field match = StrictFields.only(fields.get("match"), List.of("resource", "policy", "rule"));
     this.position = entry.position();
     this.resource = tree(match.get("resource"), expressions);
     this.policy = tree(match.get("policy"), expressions);

@@ -120,7 +120,10 @@ public final class Judge {
     // A name that fits several resources, or no name, means those that the rule is about.
     List<Observation> matched =
         observations.stream().filter(observation -> !observation.results().isEmpty()).toList();
-    return matched.isEmpty() ? observations : matched;
+    Set<ResourceId> seen = new HashSet<>();
+    return matched.isEmpty()
+        ? observations.stream().filter(observation -> seen.add(observation.id())).toList()
+        : matched;
   }
 
   private Finding judge(Expectation expectation, List<Rule> rules, Observation observation) {
@@ -154,7 +157,9 @@ public final class Judge {
     }
     if (actual != expectation.status()) {
       return label
-          .unmet("Want " + label.expected() + ", got " + word(actual), observation.explain(rules))
+          .unmet(
+              "Want " + label.expected() + ", got " + word(actual),
+              Wording.error(result) + observation.explain(rules))
           .withMessage(message);
     }
     if (mismatch.isEmpty()) {

@@ -118,8 +118,8 @@ public final class SuiteFiles {
                     documents.accept(document);
                     return;
                   }
-                  AnyCaseFields spec =
-                      AnyCaseFields.of(
+                  Field spec =
+                      StrictFields.only(
                           Field.of(document, problems).get("spec"), List.of("crds", "resources"));
                   for (Field definitions : StrictFields.elements(spec.get("crds"))) {
                     Path path = named(definitions, file);

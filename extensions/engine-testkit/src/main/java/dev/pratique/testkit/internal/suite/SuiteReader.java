@@ -10,6 +10,7 @@ import dev.pratique.Status;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.syntax.Spelling;
+import dev.pratique.testkit.internal.file.StrictFields;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -92,7 +93,7 @@ public final class SuiteReader {
   }
 
   private Suite suite(Field document) {
-    AnyCaseFields fields = AnyCaseFields.of(document, SUITE_FIELDS);
+    Field fields = StrictFields.only(document, SUITE_FIELDS);
     List<Expectation> expectations =
         elements(fields.get("results")).stream().flatMap(this::expectations).toList();
     List<Check> checks = elements(fields.get("checks")).stream().map(Check::read).toList();
@@ -126,7 +127,7 @@ public final class SuiteReader {
   }
 
   private Stream<Expectation> expectations(Field entry) {
-    AnyCaseFields fields = AnyCaseFields.of(entry, RESULT_FIELDS);
+    Field fields = StrictFields.only(entry, RESULT_FIELDS);
     String policy = text(fields.get("policy"));
     if (policy.isEmpty()) {
       entry.error(Code.MISSING_FIELD, "this entry has no `policy`", "add the name of the policy");
@@ -149,7 +150,7 @@ public final class SuiteReader {
                     generated));
   }
 
-  private static List<Map.Entry<Field, ResourceName>> resources(Field entry, AnyCaseFields fields) {
+  private static List<Map.Entry<Field, ResourceName>> resources(Field entry, Field fields) {
     String kind = text(fields.get("kind"));
     String namespace = text(fields.get("namespace"));
     List<Field> names = new ArrayList<>(elements(fields.get("resources")));
@@ -176,7 +177,7 @@ public final class SuiteReader {
   }
 
   private static ResourceName specified(Field entry, String kind) {
-    AnyCaseFields spec = AnyCaseFields.of(entry, SPEC_FIELDS);
+    Field spec = StrictFields.only(entry, SPEC_FIELDS);
     String group = text(spec.get("group"));
     String version = text(spec.get("version"));
     return new ResourceName(
