@@ -35,7 +35,8 @@ public interface Decision {
   Map<String, String> auditAnnotations();
 
   /**
-   * Returns the resource after all mutations. It shares the unchanged subtrees of the request's.
+   * Returns the resource after all mutations. It shares subtrees with the request and with the
+   * compiled policies, so take a {@code deepCopy()} before changing it.
    */
   JsonNode patchedResource();
 

@@ -8,7 +8,10 @@ public interface ResourceChange {
   /** Returns the rule, whose {@link Rule#type} tells generation from mutation. */
   Rule rule();
 
-  /** Returns the resource as it should be. A generated one carries Kyverno's labels. */
+  /**
+   * Returns the resource as it should be. A generated one carries Kyverno's labels. It shares
+   * subtrees with the compiled policy, so take a {@code deepCopy()} before changing it.
+   */
   JsonNode desired();
 
   /** Returns {@link #desired} as the rule gave it, before Kyverno's labels were added. */

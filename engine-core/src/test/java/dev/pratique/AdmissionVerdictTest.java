@@ -455,4 +455,65 @@ class AdmissionVerdictTest {
                 .warnings())
         .containsExactly("policy p.r: " + text);
   }
+
+  @Test
+  void theBetaVersionOfAPolicyDecidesAlike() throws Exception {
+    String policy =
+        policy("p", ENFORCE, "match: {any: [{resources: {kinds: [Pod]}}]}, " + NEEDS_TEAM);
+
+    assertThat(validate(policy.replace("kyverno.io/v1", "kyverno.io/v2beta1"), creation()))
+        .isEqualTo(validate(policy, creation()));
+    assertThat(allows(policy, creation())).isFalse();
+  }
+
+  @Test
+  void eachItemOfADeletedCollectionIsNamedByItsStoredObject() throws Exception {
+    byte[] review = review("operation: DELETE, name: null, object: null, oldObject: " + POD);
+    String rule = "match: {resources: {kinds: [Pod], names: [web]}}, " + DENY;
+
+    assertThat(validate(policy("p", ENFORCE, rule), review).at("/status/message").asText())
+        .contains("resource Pod/shop/web was blocked");
+  }
+
+  @Test
+  void anExecHasNoNameOrLabelsToMatch() throws Exception {
+    byte[] exec =
+        review(
+            "operation: CONNECT, subResource: exec, kind: {version: v1, kind: PodExecOptions}, object: {kind: PodExecOptions}");
+
+    assertThat(
+            allows(
+                policy(
+                    "p", ENFORCE, "match: {resources: {kinds: [Pod/exec], names: [web]}}, " + DENY),
+                exec))
+        .isTrue();
+    assertThat(
+            allows(policy("p", ENFORCE, "match: {resources: {kinds: [Pod/exec]}}, " + DENY), exec))
+        .isFalse();
+  }
+
+  @Test
+  void anAssertionRunsOnDelete() throws Exception {
+    assertThat(
+            allows(
+                policy("p", ENFORCE, "name: r, validate: {assert: {oldObject: {kind: Secret}}}"),
+                delete()))
+        .isFalse();
+  }
+
+  @Test
+  void anExistingViolationExcusesAnyOtherOfTheSameRule() throws Exception {
+    JsonNode old = Fixtures.pod("{hostPID: true, containers: [{name: old, image: a}]}");
+
+    for (String body :
+        List.of(
+            "podSecurity: {level: restricted, version: latest}",
+            "foreach: [{list: request.object.spec.containers, deny: {}}]",
+            "deny: {}")) {
+      String policy = policy("p", ENFORCE, "name: r, validate: {" + body + "}");
+      assertThat(List.of(allows(policy, creation()), allows(policy, update(old))))
+          .as(body)
+          .containsExactly(false, true);
+    }
+  }
 }

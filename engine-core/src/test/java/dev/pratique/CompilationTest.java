@@ -100,4 +100,14 @@ class CompilationTest {
                 tree))
         .allSatisfy(form -> assertThat(Request.create(form).resource()).isEqualTo(tree));
   }
+
+  @Test
+  void aPolicyWithoutRulesGetsAWarning() {
+    assertThat(
+            Fixtures.diagnostics(
+                "{apiVersion: kyverno.io/v1, kind: ClusterPolicy, metadata: {name: p}, spec: {}}"))
+        .extracting(Object::toString)
+        .containsExactly(
+            "policy.yaml:1:71 warning[suspicious] the policy has no rules (help: add them under `rules`)");
+  }
 }

@@ -7,6 +7,7 @@ import static dev.pratique.Reviews.review;
 import static dev.pratique.Reviews.soon;
 import static dev.pratique.Reviews.webhook;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.spi.Lookup;
@@ -140,5 +141,44 @@ class FailClosedTest {
     assertThat(Fixtures.compile(engine, policy).evaluate(Request.update(old, POD)).results())
         .extracting(RuleResult::status)
         .containsExactly(Status.FAIL);
+  }
+
+  @Test
+  void aListOfResourcesIsNoResource() {
+    JsonNode list = Fixtures.yaml("{apiVersion: v1, kind: PodList, items: [" + POD + "]}");
+
+    assertThatThrownBy(() -> Request.create(list))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("`PodList` is a list of resources");
+  }
+
+  @Test
+  void anOverrideWithoutAnActionDoesNotMeanAudit() throws Exception {
+    assertThat(
+            results(
+                "validate: {failureActionOverrides: [{namespaces: [shop]}], deny: {}}", creation()))
+        .extracting(RuleResult::denies)
+        .containsExactly(true);
+  }
+
+  @Test
+  void anOutageThatADefaultCoveredOnceDoesNotEmptyAList() {
+    PolicyEngine engine =
+        PolicyEngine.builder().apiCalls((call, deadline) -> Lookup.failed("down")).build();
+    String rule =
+        """
+      context:
+      - {name: pods, apiCall: {urlPath: /api/v1/pods}}
+      - {name: kind, variable: {jmesPath: pods.kind, default: PodList}}
+      preconditions: [{key: '{{ kind }}', operator: Equals, value: PodList}]
+      validate: {foreach: [{list: pods.items, deny: {}}]}
+      """;
+
+    assertThat(
+            Fixtures.compile(engine, Fixtures.policy("Pod", rule))
+                .evaluate(Request.create(POD))
+                .results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.ERROR);
   }
 }

@@ -55,17 +55,7 @@ public final class CoreProvider implements Provider {
         main instanceof JsonNode ? Optional.empty() : Optional.of(YamlManifests.single(main));
     JsonNode tree = manifest.isPresent() ? manifest.get().tree() : (JsonNode) main;
     JsonNode oldTree = resource == null ? tree : oldResource == null ? null : tree(oldResource);
-    if (Json.text(tree, "kind").isEmpty()) {
-      // No rule would match, and so the resource would pass unchecked.
-      Position position = manifest.map(Manifest::position).orElse(Position.of("<tree>", 0, 0));
-      throw new InvalidInputException(
-          List.of(
-              Problem.error(
-                  Code.MISSING_FIELD,
-                  position,
-                  "the resource has no `kind`",
-                  "give it `apiVersion` and `kind`, or check it as a JSON payload")));
-    }
+    requireOneResource(tree, manifest);
     return new ResourceRequest(
         operation,
         resource == null ? null : tree,
@@ -96,6 +86,31 @@ public final class CoreProvider implements Provider {
   @Override
   public Request reviewRequest(Object admissionReview) {
     return ReviewReader.request(tree(admissionReview));
+  }
+
+  /** No rule would match anything else, and so it would pass unchecked. */
+  private static void requireOneResource(JsonNode tree, Optional<Manifest> manifest) {
+    String kind = Json.text(tree, "kind");
+    if (kind.isEmpty()) {
+      throw invalid(
+          manifest,
+          Code.MISSING_FIELD,
+          "the resource has no `kind`",
+          "give it `apiVersion` and `kind`, or check it as a JSON payload");
+    }
+    if (kind.endsWith("List") && tree.path("items").isArray()) {
+      throw invalid(
+          manifest,
+          Code.INVALID_VALUE,
+          "`" + kind + "` is a list of resources",
+          "read it with `Manifests`, and make a request of each item");
+    }
+  }
+
+  private static InvalidInputException invalid(
+      Optional<Manifest> manifest, Code code, String message, String help) {
+    Position position = manifest.map(Manifest::position).orElse(Position.of("<tree>", 0, 0));
+    return new InvalidInputException(List.of(Problem.error(code, position, message, help)));
   }
 
   private static JsonNode tree(Object resource) {

@@ -43,6 +43,7 @@ final class FailureActions {
     Action own = action(stated(rule));
     List<NamespaceOverride> overrides =
         overrides(rule).stream()
+            .filter(entry -> entry.get("action").hasContent())
             .map(
                 entry ->
                     new NamespaceOverride(

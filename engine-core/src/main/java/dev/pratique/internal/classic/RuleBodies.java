@@ -22,13 +22,7 @@ final class RuleBodies {
 
   /** Returns nothing only after reporting an error. */
   static Optional<Body> compile(Field rule, Toolchain toolchain) {
-    if (rule.get("celPreconditions").hasContent() && !rule.get("validate").get("cel").isPresent()) {
-      rule.get("celPreconditions")
-          .warning(
-              Code.SUSPICIOUS,
-              "`celPreconditions` count only beside `validate.cel`",
-              "use `preconditions`");
-    }
+
     if (rule.get("validate").hasContent()) {
       return validation(rule, toolchain);
     }

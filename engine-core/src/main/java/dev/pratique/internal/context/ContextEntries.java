@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pratique.Explanation;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.environment.Environment;
 import dev.pratique.internal.environment.Trace;
 import dev.pratique.internal.rule.ContextBinder;
 import dev.pratique.internal.rule.RuleContext;
@@ -85,6 +86,7 @@ public final class ContextEntries implements ContextBinder {
     private final RuleContext context;
     private final Scope outer;
     private @Nullable EvaluationException failure;
+    private boolean sourceFailed;
 
     Loading(Entry entry, Scope scope, RuleContext context, Scope outer) {
       this.entry = entry;
@@ -95,9 +97,14 @@ public final class ContextEntries implements ContextBinder {
 
     @Override
     public JsonNode get() {
+      Environment environment = scope.environment();
       if (failure != null) {
+        if (sourceFailed) {
+          environment.noteFailedLookup();
+        }
         throw failure;
       }
+      int failedBefore = environment.failedLookups();
       JsonNode given = entry.needsSource ? outer.given(entry.name) : null;
       JsonNode value;
       try {
@@ -106,9 +113,10 @@ public final class ContextEntries implements ContextBinder {
       } catch (EvaluationException e) {
         // A plain exception, which the expression that reads the entry cannot take for its own.
         failure = new EvaluationException(e.getMessage());
+        sourceFailed = environment.failedLookups() > failedBefore;
         throw failure;
       }
-      Trace trace = scope.environment().trace();
+      Trace trace = environment.trace();
       if (trace.isOn()) {
         trace.noteValue(value);
         String origin = given != null ? " was given as %v" : " is %v";

@@ -51,7 +51,11 @@ public final class Environment {
   }
 
   public Sources sources() {
-    return new Sources(settings, budget, trace, () -> failedLookups++);
+    return new Sources(settings, budget, trace, this::noteFailedLookup);
+  }
+
+  public void noteFailedLookup() {
+    failedLookups++;
   }
 
   /** Returns how often a data source has failed so far. Finding nothing is no failure. */

@@ -36,6 +36,15 @@ final class Advice {
         }
       }
     }
+    kinds.forEach(Advice::kind);
+    for (Field list : List.of(validate.get("anyPattern"), validate.get("foreach"))) {
+      if (list.json().isArray() && !list.hasContent()) {
+        list.warning(
+            Code.SUSPICIOUS,
+            "`" + list.key() + "` is empty, so the rule checks nothing",
+            "check the indentation of its entries");
+      }
+    }
     Field patch = rule.get("mutate").get("patchesJson6902");
     if (patch.hasContent()
         && rule.get("match").get("resources").get("kinds").texts().contains("Pod")) {
@@ -43,6 +52,22 @@ final class Advice {
           Code.SUSPICIOUS,
           "a JSON Patch changes Pods, but not the controllers that made them",
           "use `patchStrategicMerge`, or match the controllers");
+    }
+  }
+
+  private static void kind(Field kind) {
+    KindSelector selector = KindSelector.parse(kind.text()).orElse(null);
+    if (selector == null) {
+      return;
+    }
+    String subresource = selector.subresource().toString();
+    if (selector.kind().toString().isEmpty()
+        || selector.group().toString().equals("core")
+        || !subresource.equals(subresource.toLowerCase(Locale.ROOT))) {
+      kind.warning(
+          Code.SUSPICIOUS,
+          "no resource fits the kind `" + kind.text() + "`",
+          "write it like `Pod`, `v1/Pod`, `apps/v1/Deployment` or `apps/*/Deployment`");
     }
   }
 

@@ -39,6 +39,9 @@ final class SpecChecks {
               "use `generateExisting` in the rule's `generate`");
     }
     List<Field> rules = spec.get("rules").elements();
+    if (rules.isEmpty()) {
+      spec.warning(Code.SUSPICIOUS, "the policy has no rules", "add them under `rules`");
+    }
     boolean background = spec.get("background").booleanOr(true);
     if (!spec.get("admission").booleanOr(true)) {
       withoutAdmission(spec.get("admission"), rules, background);
@@ -152,6 +155,14 @@ final class SpecChecks {
     List<String> audited = new ArrayList<>();
     for (Field override : overrides.elements()) {
       spelling(override.get("action"));
+      if (!override.get("action").isPresent()
+          || !(override.get("namespaces").hasContent()
+              || override.get("namespaceSelector").isPresent())) {
+        override.warning(
+            Code.SUSPICIOUS,
+            "the override has no effect",
+            "give it `action`, and `namespaces` or `namespaceSelector`");
+      }
       boolean enforces = override.get("action").text().equalsIgnoreCase("Enforce");
       for (Field namespace : override.get("namespaces").elements()) {
         if (!reach.isNamespaced()) {

@@ -111,7 +111,9 @@ public final class SchemaCheck {
     Set<String> misspelt = new HashSet<>();
     for (Field field : owner.entries()) {
       Shape shape = struct.fields().get(field.key());
-      if (shape != null) {
+      if (shape == Shape.Simple.ANY && field.key().equals("foreach")) {
+        checkNestedLoops(field, struct);
+      } else if (shape != null) {
         checkIfPresent(field, shape);
       } else {
         Spelling.nearest(field.key(), struct.fields().keySet()).ifPresent(misspelt::add);
@@ -128,6 +130,13 @@ public final class SchemaCheck {
             Mismatch.nameOf(owner) + " has no `" + name + "`",
             "add `" + name + "`");
       }
+    }
+  }
+
+  /** A schema cannot contain itself, so a cluster takes anything here; hence only warnings. */
+  private static void checkNestedLoops(Field loops, Shape.Struct loop) {
+    if (loops.isPresent() && expect(loops, loops.json().isArray(), "a list")) {
+      check(loops.advisory(), new Shape.ListOf(loop));
     }
   }
 

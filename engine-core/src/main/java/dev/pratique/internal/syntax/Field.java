@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * with any value: a document with an error is never evaluated.
  */
 public final class Field {
-  private record Document(Manifest manifest, Consumer<Diagnostic> problems) {}
+  private record Document(Manifest manifest, Consumer<Diagnostic> problems, boolean refuses) {}
 
   private final Document document;
   private final @Nullable Field parent;
@@ -40,7 +40,7 @@ public final class Field {
 
   /** Returns the whole of a document. */
   public static Field of(Manifest manifest, Consumer<Diagnostic> problems) {
-    return new Field(new Document(manifest, problems), null, "", manifest.tree(), null);
+    return new Field(new Document(manifest, problems, true), null, "", manifest.tree(), null);
   }
 
   public Field get(String name) {
@@ -80,7 +80,14 @@ public final class Field {
 
   /** Returns the same field with its diagnostics going elsewhere. */
   public Field reportingTo(Consumer<Diagnostic> problems) {
-    return new Field(new Document(document.manifest, problems), parent, key, json, rule);
+    return new Field(
+        new Document(document.manifest, problems, document.refuses), parent, key, json, rule);
+  }
+
+  /** Returns the same field with its errors reported as warnings. */
+  public Field advisory() {
+    return new Field(
+        new Document(document.manifest, document.problems, false), parent, key, json, rule);
   }
 
   /** Returns the field that holds this one; for the whole document, itself. */
@@ -166,7 +173,7 @@ public final class Field {
     document.problems.accept(
         new Problem(
             code,
-            isError,
+            isError && document.refuses,
             position,
             message,
             help,

@@ -175,4 +175,20 @@ class AutogenTest {
         .extracting(trigger -> trigger.group() + "/" + trigger.kind())
         .containsExactly("batch/Job", "*/Rollout");
   }
+
+  @ParameterizedTest
+  @CsvSource({"Ascending,b", "Descending,a"})
+  void aLoopKeepsItsOrder(String order, String last) {
+    String rule =
+        "mutate: {foreach: [{list: request.object.spec.containers, order: "
+            + order
+            + ", patchStrategicMerge: {spec: {hostname: '{{ element.name }}'}}}]}";
+
+    assertThat(
+            decide(Fixtures.policy("Pod", rule), "apps/v1", "Deployment")
+                .patchedResource()
+                .at("/spec/template/spec/hostname")
+                .asText())
+        .isEqualTo(last);
+  }
 }
