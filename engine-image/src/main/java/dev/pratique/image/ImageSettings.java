@@ -2,16 +2,15 @@ package dev.pratique.image;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.sigstore.TrustMaterial;
+import dev.pratique.image.internal.verify.Provisions;
 import dev.pratique.image.spi.CredentialSource;
 import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.KeySource;
 import dev.pratique.image.spi.RevocationSource;
 import dev.pratique.image.spi.SignatureVerifier;
-import dev.pratique.image.spi.VerificationRequest;
 import dev.pratique.internal.value.JsonText;
 import dev.pratique.spi.ExtensionSettings;
 import java.io.IOException;
@@ -19,9 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,87 +36,57 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Immutable. Each engine has a cache of its own.
  */
-public final class ImageSettings implements ExtensionSettings {
-  private final Builder values;
+public abstract sealed class ImageSettings implements ExtensionSettings {
+  private final Provisions values;
 
-  private ImageSettings(Builder values) {
+  private ImageSettings(Provisions values) {
     this.values = values;
   }
 
   /** Returns a builder with no registry and no trusted root. */
   public static Builder builder() {
-    return new Builder();
+    return new Builder(Provisions.DEFAULTS);
   }
 
   /** Returns a builder that starts from these settings. */
   public Builder toBuilder() {
-    return values.copy();
+    return new Builder(values);
   }
 
-  /** Returns what {@link Builder#registry} set. */
-  public Optional<ImageRegistry> registry() {
-    return Optional.ofNullable(values.registry);
-  }
+  private static final class Built extends ImageSettings implements Provisions.Holder {
+    Built(Provisions values) {
+      super(values);
+    }
 
-  /** Returns what {@link Builder#verifier} set, or the built-in verifier. */
-  public SignatureVerifier verifier() {
-    return values.verifier;
-  }
-
-  /** Returns what {@link Builder#credentials} set. */
-  public Optional<CredentialSource> credentials() {
-    return Optional.ofNullable(values.credentials);
-  }
-
-  /** Returns what {@link Builder#keys} set. */
-  public Optional<KeySource> keys() {
-    return Optional.ofNullable(values.keys);
-  }
-
-  /** Returns what {@link Builder#revocation} set. */
-  public Optional<RevocationSource> revocation() {
-    return Optional.ofNullable(values.revocation);
-  }
-
-  /** Returns the JSON of the current trusted root. */
-  public Optional<String> trustedRoot() {
-    return Optional.ofNullable(values.trustedRoot).map(Supplier::get);
-  }
-
-  /** Returns what {@link Builder#imageData} set for this reference. */
-  public Optional<JsonNode> imageData(String reference) {
-    return Optional.ofNullable(values.imageData.get(reference));
-  }
-
-  /** Returns the namespace of the pull secrets that policies name. */
-  public String secretsNamespace() {
-    return values.secretsNamespace;
-  }
-
-  /** Returns about how many bytes of results are cached. */
-  public long cacheBytes() {
-    return values.cacheBytes;
-  }
-
-  /** Returns how long a result is cached. */
-  public Duration cacheTime() {
-    return values.cacheTime;
+    @Override
+    public Provisions provisions() {
+      return super.values;
+    }
   }
 
   /** Collects settings. Not thread-safe. */
   public static final class Builder {
-    private final Map<String, JsonNode> imageData = new HashMap<>();
     private @Nullable ImageRegistry registry;
-    private SignatureVerifier verifier = VerificationRequest::verifyBuiltIn;
+    private SignatureVerifier verifier;
     private @Nullable CredentialSource credentials;
     private @Nullable KeySource keys;
     private @Nullable RevocationSource revocation;
-    private @Nullable Supplier<String> trustedRoot;
-    private String secretsNamespace = "kyverno";
-    private long cacheBytes = 32 << 20;
-    private Duration cacheTime = Duration.ofHours(1);
+    private Supplier<String> trustedRoot;
+    private String secretsNamespace;
+    private long cacheBytes;
+    private Duration cacheTime;
 
-    private Builder() {}
+    private Builder(Provisions start) {
+      registry = start.registry();
+      verifier = start.verifier();
+      credentials = start.credentials();
+      keys = start.keys();
+      revocation = start.revocation();
+      trustedRoot = start.trustedRoot();
+      secretsNamespace = start.secretsNamespace();
+      cacheBytes = start.cacheBytes();
+      cacheTime = start.cacheTime();
+    }
 
     /** Sets where images come from: an {@link HttpRegistry}, or one of your own. */
     public Builder registry(ImageRegistry source) {
@@ -183,18 +149,6 @@ public final class ImageSettings implements ExtensionSettings {
       return this;
     }
 
-    /**
-     * Gives the metadata of the image with exactly this reference, so that no registry is asked for
-     * it. It plays no part in verification. Calls add up.
-     *
-     * @param data as CEL's {@code image.GetMetadata} gives it: {@code manifest}, {@code config},
-     *     {@code digest} and so on
-     */
-    public Builder imageData(String reference, JsonNode data) {
-      imageData.put(requireNonNull(reference), data.deepCopy());
-      return this;
-    }
-
     /** Sets where the pull secrets that policies name are. The default is {@code kyverno}. */
     public Builder secretsNamespace(String namespace) {
       secretsNamespace = requireNonNull(namespace);
@@ -218,22 +172,17 @@ public final class ImageSettings implements ExtensionSettings {
 
     /** Returns the settings. Later changes to this builder do not affect them. */
     public ImageSettings build() {
-      return new ImageSettings(copy());
-    }
-
-    private Builder copy() {
-      Builder copy = new Builder();
-      copy.imageData.putAll(imageData);
-      copy.registry = registry;
-      copy.verifier = verifier;
-      copy.credentials = credentials;
-      copy.keys = keys;
-      copy.revocation = revocation;
-      copy.trustedRoot = trustedRoot;
-      copy.secretsNamespace = secretsNamespace;
-      copy.cacheBytes = cacheBytes;
-      copy.cacheTime = cacheTime;
-      return copy;
+      return new Built(
+          new Provisions(
+              registry,
+              verifier,
+              credentials,
+              keys,
+              revocation,
+              trustedRoot,
+              secretsNamespace,
+              cacheBytes,
+              cacheTime));
     }
   }
 }

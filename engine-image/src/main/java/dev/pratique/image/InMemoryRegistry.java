@@ -46,8 +46,13 @@ public final class InMemoryRegistry implements ImageRegistry {
 
   /** Returns settings that read from this registry, and trust its authority and logs. */
   public ImageSettings settings() {
-    String trustedRoot = authority.trustedRoot(log);
+    String trustedRoot = trustedRoot();
     return ImageSettings.builder().registry(this).trustedRoot(() -> trustedRoot).build();
+  }
+
+  /** Returns the content of a {@code trusted_root.json} with this registry's authority and logs. */
+  public String trustedRoot() {
+    return authority.trustedRoot(log);
   }
 
   /** Adds a new image under a tag, which may move by that, and returns the name with its digest. */

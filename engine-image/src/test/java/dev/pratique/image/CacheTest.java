@@ -141,12 +141,11 @@ class CacheTest {
 
   @Test
   void soDoesAnotherTrustedRoot() {
-    AtomicReference<String> root =
-        new AtomicReference<>(registry.settings().trustedRoot().orElseThrow());
+    AtomicReference<String> root = new AtomicReference<>(registry.trustedRoot());
     PolicySet policies =
         compile(registry.settings().toBuilder().trustedRoot(root::get).build(), policy);
     callsToAdmit(policies, pinned);
-    root.set(InMemoryRegistry.create().settings().trustedRoot().orElseThrow());
+    root.set(InMemoryRegistry.create().trustedRoot());
     assertThat(policies.evaluate(Request.create(pod(pinned))).allowed()).isFalse();
   }
 

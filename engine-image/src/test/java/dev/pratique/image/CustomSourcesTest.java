@@ -2,18 +2,23 @@ package dev.pratique.image;
 
 import static dev.pratique.image.Policies.attestors;
 import static dev.pratique.image.Policies.compile;
-import static dev.pratique.image.Policies.key;
 import static dev.pratique.image.Policies.pod;
+import static dev.pratique.image.Policies.quoted;
 import static dev.pratique.image.Policies.results;
 import static dev.pratique.image.Policies.verifying;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.Decision;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.SignatureVerifier;
 import dev.pratique.image.spi.Verification;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -37,9 +42,13 @@ class CustomSourcesTest {
             approved.contains(request.digest()) && request.attestationType().isEmpty()
                 ? Verification.signed()
                 : request.verifyBuiltIn();
-    ImageSettings images = http.settings().toBuilder().registry(mirror).verifier(verifier).build();
+    ImageSettings images = ImageSettings.builder().registry(mirror).verifier(verifier).build();
+    PolicyEngine engine = PolicyEngine.builder().extension(images).build();
 
-    PolicySet policies = compile(images, verifying(attestors(key(signer))));
+    String unlogged =
+        "{'keys':{'rekor':{'ignoreTlog':true},'publicKeys':" + quoted(signer.pem()) + "}}";
+    PolicySet policies =
+        engine.compile(Manifests.text(verifying(attestors(unlogged)))).orElseThrow();
     assertThat(
             Stream.of("signed", "reviewed", "unsigned")
                 .map(
@@ -48,6 +57,16 @@ class CustomSourcesTest {
                             .evaluate(Request.create(pod("public.example/" + name + ":1")))
                             .allowed()))
         .containsExactly(true, true, false);
+  }
+
+  @Test
+  void theManualShowsTheCodeAbove() throws IOException {
+    String manual = Files.readString(Path.of("../docs/images.md"));
+    int start = manual.indexOf("```java", manual.indexOf("## A custom registry")) + 7;
+    String example = manual.substring(start, manual.indexOf("```", start));
+    assertThat(example.strip().lines()).hasSizeBetween(1, 10);
+    assertThat(Files.readString(Path.of("src/test/java/dev/pratique/image/CustomSourcesTest.java")))
+        .containsIgnoringWhitespaces(example);
   }
 
   @Test

@@ -75,7 +75,7 @@ class MalformedInputTest {
   @Test
   void bundles() {
     registry.newKeylessSigner("a@example.com", "https://login.example").withBundles().sign(image);
-    byte[] root = registry.settings().trustedRoot().orElseThrow().getBytes(UTF_8);
+    byte[] root = registry.trustedRoot().getBytes(UTF_8);
     mutate(attached(), bundle -> verify(bundle, digest, TrustMaterial.parse(root)));
     mutate(root, changed -> verify(attached(), digest, TrustMaterial.parse(changed)));
   }

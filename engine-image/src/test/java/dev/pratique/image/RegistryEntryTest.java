@@ -8,8 +8,12 @@ import static dev.pratique.image.Policies.results;
 import static dev.pratique.image.Policies.rule;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
+import dev.pratique.internal.image.GivenImages;
+import dev.pratique.spi.ExtensionSettings;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The {@code imageRegistry} context entry. */
@@ -17,7 +21,7 @@ class RegistryEntryTest {
   private final InMemoryRegistry registry = InMemoryRegistry.create();
 
   private static List<String> say(
-      ImageSettings settings, String image, String jmesPath, String text) {
+      ExtensionSettings settings, String image, String jmesPath, String text) {
     String context =
         "'context':[{'name':'data','imageRegistry':{'reference':'{{ request.object.spec.containers[0].image }}','jmesPath':'"
             + jmesPath
@@ -28,7 +32,7 @@ class RegistryEntryTest {
             + "','deny':{'conditions':{'all':[{'key':'{{ to_string(data || `0`) }}','operator':'NotEquals','value':'-'}]}}}";
     return results(
         compile(
-                settings,
+                PolicyEngine.builder().extension(settings),
                 policy(rule("r", "Pod", context + validate), rule("s", "Pod", context + validate)))
             .evaluate(Request.create(pod(image))));
   }
@@ -47,8 +51,7 @@ class RegistryEntryTest {
 
   @Test
   void appliesItsExpressionToDataThatTheHostGave() {
-    ImageSettings given =
-        ImageSettings.builder().imageData("nginx:1", json("{'config':{'os':'linux'}}")).build();
+    GivenImages given = new GivenImages(Map.of("nginx:1", json("{'config':{'os':'linux'}}")));
     assertThat(say(given, "nginx:1", "configData.os", "is {{data}}"))
         .containsOnly("fail: is linux");
   }

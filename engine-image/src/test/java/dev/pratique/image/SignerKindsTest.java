@@ -156,9 +156,7 @@ class SignerKindsTest {
   void readsATrustedRootFromAFile(@TempDir Path folder) throws IOException {
     keyless.sign(TAG);
     Path file =
-        Files.writeString(
-            folder.resolve("root.json"),
-            "\uFEFF" + registry.settings().trustedRoot().orElseThrow() + "\r\n");
+        Files.writeString(folder.resolve("root.json"), "\uFEFF" + registry.trustedRoot() + "\r\n");
     ImageSettings settings = ImageSettings.builder().registry(registry).trustedRoot(file).build();
     assertThat(verdict(PolicyEngine.builder().extension(settings), keyless(IDENTITY)))
         .startsWith("pass");

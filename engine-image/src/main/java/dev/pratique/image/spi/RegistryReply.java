@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 /** A registry's answer. A reason appears in the rule's message. Immutable. */
 public final class RegistryReply {
-  /** How the request ended. */
+  /** How the request ended. More constants may be added. */
   public enum Kind {
     /** Here is the content. */
     FOUND,

@@ -6,7 +6,9 @@ package dev.pratique.image.spi;
  *
  * <pre>{@code
  * SignatureVerifier verifier = request ->
- *     approved.contains(request.digest()) ? Verification.signed() : request.verifyBuiltIn();
+ *     revoked.contains(request.digest())
+ *         ? Verification.rejected("withdrawn")
+ *         : request.verifyBuiltIn();
  * }</pre>
  */
 @FunctionalInterface

@@ -2,11 +2,12 @@ package dev.pratique.image.internal.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Deadline;
-import dev.pratique.image.ImageSettings;
 import dev.pratique.image.internal.manifests.ManifestsRule;
 import dev.pratique.image.internal.rule.VerifyImagesRule;
 import dev.pratique.image.internal.verify.Inspector;
 import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.image.internal.verify.Provisions;
+import dev.pratique.internal.environment.Settings;
 import dev.pratique.internal.image.GivenImages;
 import dev.pratique.internal.image.ImageService;
 import dev.pratique.internal.image.ImageSession;
@@ -17,28 +18,27 @@ import dev.pratique.internal.rule.Toolchain;
 import dev.pratique.internal.syntax.Field;
 import dev.pratique.internal.variable.Scope;
 import java.time.Instant;
+import java.util.Map;
 import java.util.function.BiFunction;
 
 /** The image module of one engine. Thread-safe. */
 final class ImageModule implements ImageSupport, ImageService {
   private final Toolchain toolchain;
   private final Inspector inspector;
-  private final ImageSettings settings;
+  private final Map<String, JsonNode> givenData;
 
   ImageModule(Toolchain toolchain) {
     this.toolchain = toolchain;
-    ImageSettings.Builder images =
-        toolchain
-            .settings()
-            .extension(ImageSettings.class)
-            .map(ImageSettings::toBuilder)
-            .orElseGet(ImageSettings::builder);
-    toolchain
-        .settings()
-        .extension(GivenImages.class)
-        .ifPresent(given -> given.byReference().forEach(images::imageData));
-    this.settings = images.build();
-    this.inspector = new Inspector(settings, toolchain.settings());
+    Settings settings = toolchain.settings();
+    this.givenData =
+        settings.extension(GivenImages.class).map(GivenImages::byReference).orElse(Map.of());
+    this.inspector =
+        new Inspector(
+            settings
+                .extension(Provisions.Holder.class)
+                .map(Provisions.Holder::provisions)
+                .orElse(Provisions.DEFAULTS),
+            settings);
   }
 
   @Override
@@ -53,14 +53,14 @@ final class ImageModule implements ImageSupport, ImageService {
 
   @Override
   public BiFunction<Scope, RuleContext, JsonNode> compileRegistryEntry(Field imageRegistry) {
-    return new RegistryEntry(imageRegistry, toolchain.templates(), inspector, settings)::load;
+    return new RegistryEntry(imageRegistry, toolchain.templates(), inspector, givenData)::load;
   }
 
   @Override
   public ImageSession open(Object policy, JsonNode credentials, Instant now, Deadline deadline) {
     return new PolicySession(
         inspector,
-        settings,
+        givenData,
         toolchain.settings().defaultRegistry(),
         policy,
         credentials,

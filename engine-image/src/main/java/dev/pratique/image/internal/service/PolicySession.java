@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Status;
-import dev.pratique.image.ImageSettings;
 import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.ImageException;
@@ -38,7 +37,7 @@ final class PolicySession implements ImageSession {
   private record Attached(String image, String attestationType) {}
 
   private final Inspector inspector;
-  private final ImageSettings settings;
+  private final Map<String, JsonNode> givenData;
   private final String defaultRegistry;
   private final Object policy;
   private final JsonNode credentials;
@@ -50,13 +49,13 @@ final class PolicySession implements ImageSession {
 
   PolicySession(
       Inspector inspector,
-      ImageSettings settings,
+      Map<String, JsonNode> givenData,
       String defaultRegistry,
       Object policy,
       JsonNode credentials,
       Occasion occasion) {
     this.inspector = inspector;
-    this.settings = settings;
+    this.givenData = givenData;
     this.defaultRegistry = defaultRegistry;
     this.policy = policy;
     this.credentials = credentials;
@@ -65,8 +64,7 @@ final class PolicySession implements ImageSession {
 
   @Override
   public JsonNode imageData(String image) {
-    return settings
-        .imageData(image)
+    return Optional.ofNullable(givenData.get(image))
         .orElseGet(() -> data.computeIfAbsent(image, key -> answered(() -> fetchData(image))));
   }
 

@@ -3,7 +3,6 @@ package dev.pratique.image.internal.service;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.image.ImageSettings;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.verify.ImageData;
 import dev.pratique.image.internal.verify.Inspector;
@@ -19,6 +18,7 @@ import dev.pratique.internal.variable.Query;
 import dev.pratique.internal.variable.Scope;
 import dev.pratique.internal.variable.Template;
 import dev.pratique.internal.variable.TemplateCompiler;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +32,13 @@ final class RegistryEntry {
   private final Template credentials;
   private final @Nullable Query query;
   private final Inspector inspector;
-  private final ImageSettings settings;
+  private final Map<String, JsonNode> givenData;
 
   RegistryEntry(
-      Field entry, TemplateCompiler templates, Inspector inspector, ImageSettings settings) {
+      Field entry,
+      TemplateCompiler templates,
+      Inspector inspector,
+      Map<String, JsonNode> givenData) {
     this.name = entry.parent().get("name").text();
     this.written = entry.get("reference").text();
     this.reference = templates.compile(entry.get("reference"));
@@ -43,7 +46,7 @@ final class RegistryEntry {
     this.query =
         entry.get("jmesPath").hasContent() ? templates.compileQuery(entry.get("jmesPath")) : null;
     this.inspector = inspector;
-    this.settings = settings;
+    this.givenData = givenData;
   }
 
   JsonNode load(Scope scope, RuleContext context) {
@@ -87,7 +90,7 @@ final class RegistryEntry {
   }
 
   private JsonNode fetch(Fetched wanted, Environment environment) {
-    Optional<JsonNode> given = settings.imageData(wanted.image);
+    Optional<JsonNode> given = Optional.ofNullable(givenData.get(wanted.image));
     if (given.isPresent()) {
       ObjectNode data = Json.shallowCopy(given.get());
       Optional.ofNullable(data.remove("config"))

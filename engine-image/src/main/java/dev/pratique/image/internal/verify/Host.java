@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Deadline;
-import dev.pratique.image.ImageSettings;
 import dev.pratique.image.internal.credentials.Logins;
 import dev.pratique.image.internal.credentials.Secrets;
 import dev.pratique.image.internal.crypto.ImageException;
@@ -36,11 +35,11 @@ final class Host {
 
   private record ParsedRoot(String json, TrustMaterial material) {}
 
-  private final ImageSettings settings;
+  private final Provisions settings;
   private final @Nullable ResourceSource resources;
   private volatile ParsedRoot lastRoot = new ParsedRoot("", TrustMaterial.NONE);
 
-  Host(ImageSettings settings, @Nullable ResourceSource resources) {
+  Host(Provisions settings, @Nullable ResourceSource resources) {
     this.settings = settings;
     this.resources = resources;
   }
@@ -51,8 +50,7 @@ final class Host {
 
   ImageRegistry registry() {
     ImageRegistry registry =
-        settings
-            .registry()
+        Optional.ofNullable(settings.registry())
             .orElseThrow(
                 () ->
                     new AbortException(
@@ -62,7 +60,7 @@ final class Host {
   }
 
   String trustedRootJson() {
-    return guarded("the trusted root's supplier", () -> settings.trustedRoot().orElse(""));
+    return guarded("the trusted root's supplier", () -> settings.trustedRoot().get());
   }
 
   TrustMaterial trustedRoot(String json) {
@@ -98,8 +96,7 @@ final class Host {
         throw unanswered("pull secret " + name + ": " + e.getMessage());
       }
     }
-    return settings
-        .credentials()
+    return Optional.ofNullable(settings.credentials())
         .flatMap(
             source ->
                 lookUp(
@@ -120,7 +117,8 @@ final class Host {
   boolean isRevoked(X509Certificate certificate, X509Certificate issuer, Deadline deadline) {
     String what = "checking " + certificate.getSubjectX500Principal() + " for revocation";
     RevocationSource source =
-        settings.revocation().orElseThrow(() -> missing(what, "ImageSettings.revocation"));
+        Optional.ofNullable(settings.revocation())
+            .orElseThrow(() -> missing(what, "ImageSettings.revocation"));
     return lookUp(what, () -> source.isRevoked(certificate, issuer, deadline))
         .orElseThrow(() -> unanswered(what + " gave no answer"));
   }
@@ -140,7 +138,9 @@ final class Host {
   }
 
   private PublicKey managedKey(String uri, Deadline deadline) {
-    KeySource source = settings.keys().orElseThrow(() -> missing("that", "ImageSettings.keys"));
+    KeySource source =
+        Optional.ofNullable(settings.keys())
+            .orElseThrow(() -> missing("that", "ImageSettings.keys"));
     return lookUp("the key source", () -> source.find(uri, deadline))
         .orElseThrow(() -> rejected("there is no such key"));
   }

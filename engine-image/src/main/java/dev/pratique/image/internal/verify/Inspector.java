@@ -2,7 +2,6 @@ package dev.pratique.image.internal.verify;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
-import dev.pratique.image.ImageSettings;
 import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.attestor.Surroundings;
 import dev.pratique.image.internal.crypto.Digest;
@@ -36,7 +35,7 @@ public final class Inspector {
   private final SharedWork<Evidence> inquiries;
   private final SharedWork<Object> readings;
 
-  public Inspector(ImageSettings settings, Settings engine) {
+  public Inspector(Provisions settings, Settings engine) {
     host = new Host(settings, engine.sources().resources());
     cache = new EvidenceCache(settings.cacheBytes(), settings.cacheTime());
     inquiries = new SharedWork<>(engine.executor());

@@ -9,17 +9,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.Deadline;
-import dev.pratique.image.ImageSettings;
 import dev.pratique.image.ImageSigner;
 import dev.pratique.image.InMemoryRegistry;
 import dev.pratique.image.internal.verify.Inspector;
 import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.image.internal.verify.Provisions;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.environment.Settings;
 import dev.pratique.internal.image.ImageSession;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -33,13 +34,14 @@ class PolicySessionTest {
   private final String digest = registry.push(TAG, "{\"os\":\"linux\"}").split("@", 2)[1];
   private final JsonNode byKey =
       json("{'name':'a','cosign':{'key':{'data':" + quoted(signer.pem()) + "}}}");
-  private final ImageSettings settings = registry.settings();
-  private final Inspector inspector = new Inspector(settings, Settings.defaults());
+
+  private final Inspector inspector =
+      new Inspector(((Provisions.Holder) registry.settings()).provisions(), Settings.defaults());
 
   private ImageSession open() {
     return new PolicySession(
         inspector,
-        settings,
+        Map.of(),
         "docker.io",
         "policy",
         MissingNode.getInstance(),
