@@ -82,7 +82,7 @@ rules:
     verbs: [get, list, watch]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [rolebindings, clusterrolebindings]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]

@@ -2,7 +2,6 @@ package dev.pratique.controller;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -53,8 +52,9 @@ public final class Throughput {
     Duration length = Duration.ofSeconds(arguments.length > 2 ? Integer.parseInt(arguments[2]) : 3);
 
     PolicyWatcher policies = PolicyWatcher.ofFolder(folder, PolicyEngine.create());
-    assertThat(policies.awaitLoaded(Duration.ofMinutes(1))).isTrue();
-    assertThat(policies.refused()).isEmpty();
+    if (!policies.awaitLoaded(Duration.ofMinutes(1)) || !policies.refused().isEmpty()) {
+      throw new IllegalArgumentException("the policies do not load: " + policies.refused());
+    }
     WebServer.Webhooks real =
         WebServer.Webhooks.of(
             AdmissionEndpoint.builder(policies, Exclusions.forControllerIn("pratique")).build());
@@ -80,7 +80,9 @@ public final class Throughput {
             "POST",
             "/validate/fail",
             review.replace("\"privileged\":false", "\"privileged\":true"));
-    assertThat(clients.get(0).send(privileged).body()).contains("\"allowed\":false");
+    if (!clients.get(0).send(privileged).body().contains("\"allowed\":false")) {
+      throw new IllegalArgumentException("the policies admit a privileged Pod");
+    }
     List<Round> allowing = new ArrayList<>();
     List<Round> evaluating = new ArrayList<>();
     for (int i = 0; i < WARM_UP_ROUNDS + ROUNDS; i++) {
