@@ -25,6 +25,7 @@ final class RuleRewriter {
     rule.put("name", name.substring(0, Math.min(name.length(), LONGEST_NAME)));
     replace(rule, "match", block -> block(block, true));
     replace(rule, "exclude", block -> block(block, false));
+    replace(rule, "preconditions", RuleRewriter::conditions);
     replace(rule, "mutate", this::mutation);
     replace(rule, "validate", this::validation);
     return rule;
@@ -63,12 +64,13 @@ final class RuleRewriter {
   private JsonNode mutation(JsonNode original) {
     ObjectNode mutation = Json.shallowCopy(original);
     replace(mutation, "patchStrategicMerge", controllers::nest);
+    replace(mutation, "preconditions", RuleRewriter::conditions);
     replace(mutation, "foreach", entries -> each(entries, this::mutation));
     return mutation;
   }
 
   private JsonNode validation(JsonNode original) {
-    ObjectNode validation = Json.shallowCopy(original);
+    ObjectNode validation = withConditions(original);
     replace(validation, "pattern", controllers::nest);
     replace(validation, "anyPattern", patterns -> each(patterns, controllers::nest));
     replace(validation, "message", this::shiftReferences);
@@ -82,6 +84,23 @@ final class RuleRewriter {
           return assertion;
         });
     return validation;
+  }
+
+  /** Copies a validation, a {@code deny} or a {@code foreach} entry. */
+  private static ObjectNode withConditions(JsonNode original) {
+    ObjectNode owner = Json.shallowCopy(original);
+    replace(owner, "preconditions", RuleRewriter::conditions);
+    replace(owner, "conditions", RuleRewriter::conditions);
+    replace(owner, "deny", RuleRewriter::withConditions);
+    replace(owner, "foreach", entries -> each(entries, RuleRewriter::withConditions));
+    return owner;
+  }
+
+  /** An empty {@code any} never holds, but Kyverno's generated rules do not have it. */
+  private static JsonNode conditions(JsonNode original) {
+    return original.has("any") && original.get("any").isEmpty()
+        ? Json.shallowCopy(original).without("any")
+        : original;
   }
 
   /**

@@ -1,15 +1,14 @@
 package dev.pratique.internal.jmespath;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CharMatcher;
 import dev.pratique.Limits;
 import dev.pratique.internal.budget.AbortException;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.certificate.X509Decoder;
 import dev.pratique.internal.value.AuthoredText;
+import dev.pratique.internal.value.BinaryText;
 import dev.pratique.internal.yaml.YamlManifests;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -30,7 +29,7 @@ final class EncodingFunctions {
           Definition.of(
               name,
               "string",
-              in -> in.result(Base64.getEncoder().encodeToString(bytes(in.get(0)))));
+              in -> in.result(Base64.getEncoder().encodeToString(BinaryText.bytesOf(in.get(0)))));
       case "base64_decode" -> Definition.of(name, "string", EncodingFunctions::decodeBase64);
       case "md5" -> Definition.of(name, "string", in -> hash("MD5", in));
       case "sha1" -> Definition.of(name, "string", in -> hash("SHA-1", in));
@@ -43,22 +42,6 @@ final class EncodingFunctions {
     };
   }
 
-  /** Decoded bytes that are not UTF-8, kept so that they can be hashed or encoded again. */
-  private static final class BinaryText extends TextNode {
-    private static final long serialVersionUID = 1L;
-
-    private final byte[] bytes;
-
-    BinaryText(String text, byte[] bytes) {
-      super(text);
-      this.bytes = bytes;
-    }
-  }
-
-  private static byte[] bytes(JsonNode text) {
-    return text instanceof BinaryText binary ? binary.bytes : text.textValue().getBytes(UTF_8);
-  }
-
   private static JsonNode decodeBase64(Arguments in) {
     int fault = firstFault(in.text(0));
     if (fault >= 0) {
@@ -66,8 +49,7 @@ final class EncodingFunctions {
     }
     byte[] bytes = Base64.getDecoder().decode(LINE_BREAK.removeFrom(in.text(0)));
     in.budget().grow(bytes.length);
-    String text = new String(bytes, UTF_8);
-    return text.indexOf(0xFFFD) < 0 ? TextNode.valueOf(text) : new BinaryText(text, bytes);
+    return BinaryText.decode(bytes);
   }
 
   /** Kyverno insists on the padding, and skips line breaks. */
@@ -93,7 +75,9 @@ final class EncodingFunctions {
   private static JsonNode hash(String algorithm, Arguments in) {
     try {
       return in.result(
-          HexFormat.of().formatHex(MessageDigest.getInstance(algorithm).digest(bytes(in.get(0)))));
+          HexFormat.of()
+              .formatHex(
+                  MessageDigest.getInstance(algorithm).digest(BinaryText.bytesOf(in.get(0)))));
     } catch (NoSuchAlgorithmException e) {
       throw new EvaluationException("this JVM has no " + algorithm);
     }

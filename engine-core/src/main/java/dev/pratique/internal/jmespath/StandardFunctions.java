@@ -12,16 +12,11 @@ import io.burt.jmespath.function.AbsFunction;
 import io.burt.jmespath.function.AvgFunction;
 import io.burt.jmespath.function.CeilFunction;
 import io.burt.jmespath.function.FloorFunction;
-import io.burt.jmespath.function.Function;
 import io.burt.jmespath.function.KeysFunction;
-import io.burt.jmespath.function.MapFunction;
-import io.burt.jmespath.function.MaxByFunction;
 import io.burt.jmespath.function.MaxFunction;
 import io.burt.jmespath.function.MergeFunction;
-import io.burt.jmespath.function.MinByFunction;
 import io.burt.jmespath.function.MinFunction;
 import io.burt.jmespath.function.NotNullFunction;
-import io.burt.jmespath.function.SortByFunction;
 import io.burt.jmespath.function.SortFunction;
 import io.burt.jmespath.function.ToArrayFunction;
 import io.burt.jmespath.function.TypeFunction;
@@ -40,15 +35,15 @@ final class StandardFunctions {
       case "ceil" -> Definition.of("number", new CeilFunction());
       case "floor" -> Definition.of("number", new FloorFunction());
       case "keys" -> Definition.of("object", new KeysFunction());
-      case "map" -> Definition.of("expression, array", new MapFunction());
+      case "map" -> Definition.of(name, "expression, array", KeyFunctions::map);
       case "max" -> Definition.of("numbers|strings", new MaxFunction());
-      case "max_by" -> byKey(name, new MaxByFunction());
+      case "max_by" -> Definition.of(name, "array, expression", KeyFunctions::maxBy);
       case "merge" -> Definition.of("object...", new MergeFunction());
       case "min" -> Definition.of("numbers|strings", new MinFunction());
-      case "min_by" -> byKey(name, new MinByFunction());
+      case "min_by" -> Definition.of(name, "array, expression", KeyFunctions::minBy);
       case "not_null" -> Definition.of("any...", new NotNullFunction());
       case "sort" -> Definition.of("strings|numbers", new SortFunction());
-      case "sort_by" -> byKey(name, new SortByFunction());
+      case "sort_by" -> Definition.of(name, "array, expression", KeyFunctions::sortBy);
       case "to_array" -> Definition.of("any", new ToArrayFunction());
       case "type" -> Definition.of("any", new TypeFunction());
       case "values" -> Definition.of("object", new ValuesFunction());
@@ -66,17 +61,6 @@ final class StandardFunctions {
       case "to_string" -> Definition.of(name, "any", StandardFunctions::toText);
       default -> null;
     };
-  }
-
-  /** Kyverno does not look at the key of a list's only element. */
-  private static Definition byKey(String name, Function function) {
-    return Definition.of(
-        name,
-        "array, expression",
-        in ->
-            in.get(0).size() != 1
-                ? function.call(new TreeAdapter(in.search()), in.values())
-                : name.equals("sort_by") ? in.get(0) : in.get(0).get(0));
   }
 
   private static JsonNode contains(Arguments in) {

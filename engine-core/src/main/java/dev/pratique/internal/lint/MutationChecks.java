@@ -66,7 +66,17 @@ final class MutationChecks {
 
   private static void forms(Field holder) {
     Shapes.atMostOne(holder, FORMS, "put it in a rule or an entry of its own");
-    holder.get("foreach").elements().forEach(MutationChecks::forms);
+    for (Field entry : holder.get("foreach").elements()) {
+      forms(entry);
+      for (Field extra : List.of(entry.get("context"), entry.get("preconditions"))) {
+        if (entry.get("foreach").isPresent() && extra.hasContent()) {
+          extra.error(
+              Code.CONFLICTING_FIELDS,
+              "`" + extra.key() + "` cannot be used together with a nested `foreach`",
+              "move it into the inner entry");
+        }
+      }
+    }
   }
 
   /** Returns the paths of a JSON Patch; none if it only becomes YAML once it is substituted. */

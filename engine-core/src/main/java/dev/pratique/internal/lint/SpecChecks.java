@@ -61,6 +61,7 @@ final class SpecChecks {
       boolean unattended = background || MutationChecks.runsOnPolicyUpdate(rule);
       MatchChecks.check(rule, reach, unattended);
       VariableChecks.check(rule, unattended, hasTargets, toolchain.templates());
+      ReferenceChecks.check(rule, toolchain.templates());
       body(rule, reach);
       Advice.give(rule, background);
     }

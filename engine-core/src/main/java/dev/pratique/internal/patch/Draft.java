@@ -12,6 +12,7 @@ import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.patch.JsonPatch.Dialect;
 import dev.pratique.internal.value.Growth;
 import dev.pratique.internal.value.Json;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -26,6 +27,7 @@ final class Draft {
   private static final String MISSING = "missing value";
 
   private final Set<JsonNode> copies = Collections.newSetFromMap(new IdentityHashMap<>(8));
+  private final List<JsonNode> paddedLists = new ArrayList<>(0);
   private final boolean lenient;
   private final Budget budget;
   private JsonNode root;
@@ -163,7 +165,7 @@ final class Draft {
     for (int i = 0; i < keys.size() - 1; i++) {
       String key = keys.get(i);
       JsonNode next = child(node, key);
-      if (create && Json.isAbsent(next)) {
+      if (create && (next == null || (next.isNull() && !isPadded(node)))) {
         next = createParent(node, key, keys.get(i + 1));
       } else if (next != null && next.isContainerNode()) {
         next = writable(next);
@@ -199,10 +201,18 @@ final class Draft {
 
   private ArrayNode padded(ArrayNode list, int size) {
     budget.grow(Growth.BYTES_PER_VALUE * Math.max(0, (long) size - list.size()));
+    if (list.size() < size) {
+      paddedLists.add(list);
+    }
     while (list.size() < size) {
       list.addNull();
     }
     return list;
+  }
+
+  /** Kyverno creates nothing below a null that it has put in itself. */
+  private boolean isPadded(JsonNode list) {
+    return paddedLists.stream().anyMatch(padded -> Json.same(padded, list));
   }
 
   private JsonNode writable(JsonNode container) {

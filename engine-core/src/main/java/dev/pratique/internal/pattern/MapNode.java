@@ -72,7 +72,7 @@ final class MapNode extends Node {
           "pattern and resource have different structures. Path: "
               + report.path()
               + ". Expected map[string]interface {}, found "
-              + GoText.type(value),
+              + (value.isNumber() ? "float64" : GoText.type(value)),
           report.mismatch("a map like %v", source, value));
     }
     return Result.FAIL;

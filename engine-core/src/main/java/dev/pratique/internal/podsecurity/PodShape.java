@@ -1,28 +1,59 @@
 package dev.pratique.internal.podsecurity;
 
-import static java.util.Map.entry;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.Quantity;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The types of the fields that the controls read. Outside a cluster nothing else has checked them,
- * and {@code privileged: "true"} must not pass for being no boolean.
+ * The types of a Pod's fields, from the generated {@code pod-shape.txt}. Outside a cluster nothing
+ * else has checked them, and {@code privileged: "true"} must not pass for being no boolean.
  *
  * @param name the type as Kyverno's message gives it
  * @param members the type of a list's elements or a map's values
  */
-record PodShape(
-    JsonNodeType type, String name, Map<String, PodShape> fields, @Nullable PodShape members) {
-  private static final PodShape FLAG = scalar(JsonNodeType.BOOLEAN, "bool");
-  private static final PodShape TEXT = scalar(JsonNodeType.STRING, "string");
-  private static final PodShape POD = pod();
+record PodShape(Form form, String name, Map<String, PodShape> fields, @Nullable PodShape members) {
+  private static final String LIST = "[]";
+  private static final String MAP = "map[string]";
+  private static final PodShape POD = read();
+
+  enum Form {
+    FLAG,
+    TEXT,
+    INT32,
+    INT64,
+    INT_OR_TEXT,
+    QUANTITY,
+    LIST,
+    OBJECT,
+    ANY;
+
+    boolean admits(JsonNode value) {
+      return switch (this) {
+        case FLAG -> value.isBoolean();
+        case TEXT -> value.isTextual();
+        case INT32 -> value.canConvertToExactIntegral() && value.canConvertToInt();
+        case INT64 -> value.canConvertToExactIntegral() && value.canConvertToLong();
+        case INT_OR_TEXT -> value.isTextual() || INT32.admits(value);
+        case QUANTITY ->
+            value.isNumber()
+                || (value.isTextual() && Quantity.parse(value.textValue().strip()) != null);
+        case LIST -> value.isArray();
+        case OBJECT -> value.isObject();
+        case ANY -> true;
+      };
+    }
+  }
 
   private record Mismatch(@Nullable String owner, String path, JsonNode found, PodShape wanted) {}
 
@@ -43,7 +74,7 @@ record PodShape(
     if (Json.isAbsent(value)) {
       return null;
     }
-    if (value.getNodeType() != type || (value.isNumber() && !value.canConvertToExactIntegral())) {
+    if (!form.admits(value)) {
       return new Mismatch(null, "", value, this);
     }
     if (members != null) {
@@ -79,67 +110,48 @@ record PodShape(
     };
   }
 
-  private static PodShape pod() {
-    Map<String, PodShape> common =
-        Map.of(
-            "runAsUser", scalar(JsonNodeType.NUMBER, "int64"),
-            "runAsNonRoot", FLAG,
-            "seLinuxOptions",
-                struct("SELinuxOptions", Map.of("type", TEXT, "user", TEXT, "role", TEXT)),
-            "seccompProfile", struct("SeccompProfile", Map.of("type", TEXT)),
-            "appArmorProfile", struct("AppArmorProfile", Map.of("type", TEXT)),
-            "windowsOptions", struct("WindowsSecurityContextOptions", Map.of("hostProcess", FLAG)));
-    Map<String, PodShape> ofPod = new HashMap<>(common);
-    ofPod.put("sysctls", listOf(struct("Sysctl", Map.of("name", TEXT))));
-    PodShape containers = listOf(container(common));
-    PodShape hostPath = struct("HostPathVolumeSource", Map.of("path", TEXT));
-    PodShape spec =
-        struct(
-            "PodSpec",
-            Map.ofEntries(
-                entry("hostNetwork", FLAG),
-                entry("hostPID", FLAG),
-                entry("hostIPC", FLAG),
-                entry("securityContext", struct("PodSecurityContext", ofPod)),
-                entry("volumes", listOf(struct("Volume", Map.of("hostPath", hostPath)))),
-                entry("initContainers", containers),
-                entry("containers", containers),
-                entry("ephemeralContainers", containers)));
-    PodShape annotations = new PodShape(JsonNodeType.OBJECT, "map[string]string", Map.of(), TEXT);
-    return struct(
-        "Pod",
-        Map.of("spec", spec, "metadata", struct("ObjectMeta", Map.of("annotations", annotations))));
+  private static PodShape read() {
+    Map<String, PodShape> structs = new HashMap<>();
+    for (String line : table().lines().filter(text -> !text.startsWith("#")).toList()) {
+      String[] words = line.split(" ", -1);
+      Map<String, PodShape> fields = new HashMap<>();
+      for (int i = 1; i < words.length; i += 2) {
+        fields.put(words[i], named(words[i + 1], structs));
+      }
+      structs.put(words[0], new PodShape(Form.OBJECT, words[0], fields, null));
+    }
+    return named("v1.Pod", structs);
   }
 
-  private static PodShape container(Map<String, PodShape> commonSettings) {
-    PodShape names = listOf(scalar(JsonNodeType.STRING, "v1.Capability"));
-    Map<String, PodShape> settings = new HashMap<>(commonSettings);
-    settings.put("privileged", FLAG);
-    settings.put("allowPrivilegeEscalation", FLAG);
-    settings.put("procMount", TEXT);
-    settings.put("capabilities", struct("Capabilities", Map.of("add", names, "drop", names)));
-    PodShape port =
-        struct("ContainerPort", Map.of("hostPort", scalar(JsonNodeType.NUMBER, "int32")));
-    return struct(
-        "Container",
-        Map.of(
-            "image",
-            TEXT,
-            "ports",
-            listOf(port),
-            "securityContext",
-            struct("SecurityContext", settings)));
+  private static PodShape named(String name, Map<String, PodShape> structs) {
+    if (name.startsWith(LIST)) {
+      return new PodShape(Form.LIST, name, Map.of(), named(name.substring(LIST.length()), structs));
+    }
+    if (name.startsWith(MAP)) {
+      return new PodShape(
+          Form.OBJECT, name, Map.of(), named(name.substring(MAP.length()), structs));
+    }
+    Form form =
+        switch (name) {
+          case "bool" -> Form.FLAG;
+          case "string" -> Form.TEXT;
+          case "int32" -> Form.INT32;
+          case "int64" -> Form.INT64;
+          case "intstr.IntOrString" -> Form.INT_OR_TEXT;
+          case "resource.Quantity" -> Form.QUANTITY;
+          case "any" -> Form.ANY;
+          default -> null;
+        };
+    return form == null
+        ? requireNonNull(structs.get(name), name)
+        : new PodShape(form, name, Map.of(), null);
   }
 
-  private static PodShape scalar(JsonNodeType type, String name) {
-    return new PodShape(type, name, Map.of(), null);
-  }
-
-  private static PodShape struct(String name, Map<String, PodShape> fields) {
-    return new PodShape(JsonNodeType.OBJECT, "v1." + name, Map.copyOf(fields), null);
-  }
-
-  private static PodShape listOf(PodShape element) {
-    return new PodShape(JsonNodeType.ARRAY, "[]" + element.name, Map.of(), element);
+  private static String table() {
+    try (InputStream in = PodShape.class.getResourceAsStream("pod-shape.txt")) {
+      return new String(requireNonNull(in).readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

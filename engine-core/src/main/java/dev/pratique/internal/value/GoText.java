@@ -88,7 +88,13 @@ public final class GoText {
         }
         yield out.append('}');
       }
-      default -> appendJsonString(value.asText(), out);
+      default ->
+          value instanceof BinaryText
+              ? out.append(
+                  appendJsonString(value.asText(), new StringBuilder())
+                      .toString()
+                      .replace(String.valueOf(BinaryText.REPLACEMENT), "\\ufffd"))
+              : appendJsonString(value.asText(), out);
     };
   }
 

@@ -87,6 +87,15 @@ public final class TemplateCompiler {
     }
   }
 
+  /**
+   * Throws {@code EvaluationException} if a reference in a text leads to no text of the document.
+   */
+  public void checkReferences(Field text, Field document) {
+    if (text.text().contains("$(")) {
+      References.resolve(text.text(), Place.of(text, document), document.json(), limits);
+    }
+  }
+
   Limits limits() {
     return limits;
   }

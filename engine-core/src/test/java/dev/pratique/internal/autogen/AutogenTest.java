@@ -191,4 +191,15 @@ class AutogenTest {
                 .asText())
         .isEqualTo(last);
   }
+
+  @Test
+  void aGeneratedRuleHasNoEmptyAny() {
+    String policy =
+        Fixtures.policy(
+            "Pod", "preconditions: {any: []}\nvalidate: {deny: {conditions: {any: []}}}");
+
+    assertThat(decide(policy, "apps/v1", "Deployment").problems()).hasSize(1);
+    assertThat(Fixtures.compile(policy).evaluate(Request.create(Fixtures.pod("a: b"))).problems())
+        .isEmpty();
+  }
 }

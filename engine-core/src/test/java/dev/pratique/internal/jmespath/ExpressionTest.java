@@ -96,6 +96,12 @@ class ExpressionTest {
         avg(`[]`) => null
         sort_by(`[{"k":1},{"k":"x"}]`, &k) => error in sort_by comparison
         max_by(`[{"k":null}]`, &k) => {"k":null}
+        base64_decode('4oJh') => "\\ufffd\\ufffda"
+        [type(compare(s, s)), type(items(a, s, u))] => ["number","array"]
+        map(&type(@), `["a", 2, null]`) => ["string","number","null"]
+        sort_by(`["ccc", "a", "b"]`, &length(@)) => ["a","b","ccc"]
+        max_by(`["a", "bb", "cc"]`, &length(@)) => "bb"
+        min_by(`[3, "2", 2]`, &to_number(@)) => "2"
         compare('a', 'b') => -1
         compare('a', 'a') == `0` => true
         equal_fold('É', 'é') => true

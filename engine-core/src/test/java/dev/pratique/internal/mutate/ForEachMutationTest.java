@@ -50,9 +50,9 @@ class ForEachMutationTest {
         mutate:
           foreach:
           - list: request.object.spec.rows
-            context: [{name: unwanted, variable: {jmesPath: element.drop}}]
             foreach:
             - list: element.cells
+              context: [{name: unwanted, variable: {jmesPath: element0.drop}}]
               order: Descending
               preconditions: {all: [{key: '{{element}}', operator: Equals, value: '{{unwanted}}'}]}
               patchesJson6902: |-

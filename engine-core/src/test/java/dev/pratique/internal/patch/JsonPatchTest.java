@@ -112,4 +112,12 @@ class JsonPatchTest {
   private static JsonNode apply(JsonNode document, String operations, Dialect dialect) {
     return JsonPatch.of(json("[" + operations + "]")).apply(document, dialect, budget());
   }
+
+  @Test
+  void nothingIsCreatedBelowPadding() {
+    String operations =
+        "{'op':'add','path':'/a/1/b','value':1},{'op':'add','path':'/a/0/b','value':1}";
+
+    expect("{}", operations, KYVERNO, null);
+  }
 }

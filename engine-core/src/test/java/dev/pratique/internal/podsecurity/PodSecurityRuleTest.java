@@ -242,6 +242,18 @@ class PodSecurityRuleTest {
         .isEqualTo(
             prefix
                 + "json: cannot unmarshal string into Go struct field SecurityContext.spec.containers.securityContext.privileged of type bool");
+    assertThat(
+            check("level: baseline", podWithContainer("env: [{name: PORT, value: 80}]")).message())
+        .endsWith("number into Go struct field EnvVar.spec.containers.env.value of type string");
+    assertThat(
+            check("level: baseline", podWithContainer("resources: {limits: {cpu: much}}")).status())
+        .isEqualTo(Status.ERROR);
+    assertThat(
+            check(
+                    "level: baseline",
+                    podWithContainer("resources: {limits: {cpu: 0.5, memory: 1Gi}}"))
+                .status())
+        .isEqualTo(Status.PASS);
     assertThat(check("level: baseline", Fixtures.pod("containers: {a: {}}")).status())
         .isEqualTo(Status.ERROR);
     assertThat(check("level: baseline", "{apiVersion: v1, kind: ConfigMap}").message())

@@ -10,8 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Decision;
+import dev.pratique.Diagnostic;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Explanation;
+import dev.pratique.Fixtures;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.RuleResult;
@@ -201,5 +203,53 @@ class ValidateRuleTest {
     RuleResult result = result("validate: " + validate, pod);
     assertThat(result.status()).isEqualTo(Status.ERROR);
     assertThat(result.message()).contains("(limit: ");
+  }
+
+  @Test
+  void aNumberInPlaceOfAMapIsNamedAsKyvernoNamesIt() {
+    String rule =
+        "validate: {message: '{{ request.object.absent }}', pattern: {spec: {priority: {a: b}}}}";
+
+    assertThat(Fixtures.result(rule, Fixtures.pod("priority: 30")).message())
+        .endsWith("Expected map[string]interface {}, found float64");
+  }
+
+  @Test
+  void aMessageThatIsOneVariableMayBeAList() {
+    String rule = "validate: {message: '{{ request.object.spec.names }}', pattern: {spec: {a: b}}}";
+
+    assertThat(Fixtures.result(rule, Fixtures.pod("names: [x]")).status()).isEqualTo(Status.FAIL);
+  }
+
+  @Test
+  void metadataOfAnotherTypeFailsThePattern() {
+    String rule = "validate: {pattern: {spec: {metadata: {labels: {app: web}}}}}";
+
+    assertThat(Fixtures.result(rule, Fixtures.pod("metadata: text")).status())
+        .isEqualTo(Status.FAIL);
+    assertThat(Fixtures.result(rule, Fixtures.pod("metadata: {labels: {app: [1]}}")).status())
+        .isEqualTo(Status.FAIL);
+  }
+
+  @Test
+  void aReferenceThatLeadsNowhereIsRefused() {
+    assertThat(
+            Fixtures.diagnostics(Fixtures.policy("Secret", "validate: {pattern: {a: $(./../b)}}")))
+        .filteredOn(Diagnostic::isError)
+        .singleElement()
+        .satisfies(
+            problem -> {
+              assertThat(problem.code()).isEqualTo("invalid-expression");
+              assertThat(problem.position().line()).isEqualTo(9);
+              assertThat(problem.message()).startsWith("a reference leads nowhere in the rule");
+              assertThat(problem.help()).isEqualTo("write `\\$(` for a literal `$(`");
+            });
+  }
+
+  @Test
+  void aReferenceBelowAnAnchorIsResolved() {
+    String rule = "validate: {pattern: {=(spec): {a: $(./../b), b: x}}}";
+
+    assertThat(Fixtures.result(rule, Fixtures.pod("{a: x, b: x}")).status()).isEqualTo(Status.PASS);
   }
 }

@@ -1,0 +1,207 @@
+package dev.pratique.differential;
+
+import static dev.pratique.differential.Trees.list;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.Quantity;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * The rows of {@code docs/compatibility.md} that the generators could run into. Each is recognised
+ * by a narrow test, or kept out of the batches where {@link #avoidedBy} is called.
+ */
+enum Documented {
+  RESOURCES_BESIDE_ANY(
+      "A plain `match.resources` beside `exclude.any`",
+      m ->
+          m.is("refused", "accepted")
+              && m.rule().path("match").has("resources")
+              && m.rule().path("exclude").has("any")),
+  COMPUTED_TEXT_IS_NOT_READ_AGAIN(
+      "`{{ }}` in a value from a resource or a call",
+      m ->
+          m.is("fail", "fail")
+              && m.rule().path("context").toString().contains("\\{{")
+              && m.pratique().message().contains("{{")),
+  CONTAINS_AMONG_OBJECTS("`contains` on a list of objects"),
+  MERGE_OF_OTHER_VALUES_THAN_OBJECTS("`merge` of something that is not an object"),
+  AVERAGE_OF_NOTHING(
+      "`avg` of an empty list",
+      m -> m.is("error", "fail") && m.calls("avg") && m.kyverno().message().endsWith("NaN")),
+  NEGATIVE_ZERO(
+      "`avg` of an empty list; zero times a negative number",
+      m ->
+          m.is("fail", "fail")
+              && m.kyverno().message().equals("is -0, [-0]")
+              && m.pratique().message().equals("is 0, [0]")),
+  RANDOM_WITH_PERL_SYNTAX(
+      "`random` with `\\d` or `(?:...)`",
+      m ->
+          m.is("error", "fail")
+              && m.calls("random")
+              && m.kyverno()
+                  .message()
+                  .matches(
+                      ".*: invalid (escape sequence|or unsupported Perl syntax|nested repetition operator).*|.*: missing argument to repetition operator: `\\?`")),
+  ERROR_OF_AN_EARLIER_ELEMENT(
+      "A `foreach` element cannot be evaluated, and is not the last",
+      m ->
+          m.is("pass|none", "error")
+              && m.pratique()
+                  .message()
+                  .matches("(?s)(validation failure|failed to process foreach): .*")
+              && m.loopsOverSeveral()),
+  METADATA_THAT_IS_NO_MAP_OF_TEXTS(
+      "`metadata` under a pattern is not a map, or a label or annotation is not text"),
+  A_REFERENCE_BELOW_AN_ANCHOR(
+      "A relative reference such as `$(./../a)` stands below an anchor",
+      m ->
+          m.is("refused", "accepted")
+              && Trees.pointers(m.rule()).stream()
+                  .anyMatch(
+                      pointer ->
+                          pointer.contains(")/")
+                              && m.rule().at(pointer).asText().contains("$(./"))),
+  A_MESSAGE_THAT_IS_NO_TEXT("The `message` of a pattern is one variable whose value is not text"),
+  A_WILDCARD_KEY_THAT_FITS_SEVERAL(
+      "A wildcard key in a pattern fits several labels or annotations"),
+  QUANTITY_UNLIKE_A_WORD(
+      "`NotEquals` between a quantity and a word",
+      m ->
+          m.compared(
+              "NotEquals",
+              (key, value) -> isQuantity(key) && value.isTextual() && !isQuantity(value))),
+  NUMBERS_IN_EQUAL_COLLECTIONS(
+      "A number from a variable against the same number in a list",
+      m ->
+          m.compared(
+              "(Not)?Equals",
+              (key, value) ->
+                  key.isContainerNode()
+                      && Json.equal(key, value)
+                      && Trees.nodes(key).anyMatch(JsonNode::isNumber))),
+  NOT_IN_ITSELF(
+      "`NotIn` with the key `[a]` and the value `a`",
+      m -> m.compared("NotIn", (key, value) -> value.isTextual() && key.equals(list(value)))),
+  IN_WITH_OTHER_KEYS_THAN_STRINGS("`In` or `NotIn` with a list of keys that are not all strings"),
+  ANCHORS_IN_A_LIST_NOT_MERGED_BY_NAME(
+      "An element with anchors in a list that is not merged by `name`"),
+  THE_FIRST_ELEMENT_DECIDES(
+      "`+()`, or a nested list with anchors, in an element that fits several",
+      m -> m.is("pass|skip", "pass|skip") && hasInnerAnchorsForSeveralElements(m)),
+  A_MALFORMED_KEYED_LIST(
+      "A list in the resource has a key twice",
+      m ->
+          m.is("pass|skip|error", "pass|skip|error")
+              && !m.rule().findValues("patchStrategicMerge").isEmpty()
+              && hasMalformedKeyedList(m.resource())),
+  A_DIRECTIVE_IN_THE_OUTPUT(
+      "`$patch: replace` on a list element, or `$patch` in a list that is missing",
+      m -> m.kyverno().output().findValue("$patch") != null),
+  A_CHANGE_OF_NUMBER_TYPES_ONLY(
+      "The merges of a `foreach` move elements about",
+      m ->
+          m.is("pass", "skip")
+              && m.rule().path("mutate").has("foreach")
+              && Json.equal(m.kyverno().output(), m.pratique().output())),
+  A_PORT_WITHOUT_PROTOCOL(
+      "A port in the patch and one in the resource differ only in that one omits `protocol`",
+      m ->
+          m.is("pass|skip", "pass|skip")
+              && !m.rule().findValues("protocol").isEmpty()
+              && m.resource().findValues("ports").stream()
+                  .flatMap(Trees::elements)
+                  .anyMatch(port -> port.path("protocol").asText("").isEmpty())),
+  GENERATE_HIDES_AN_ERROR(
+      "A variable or the source of a clone cannot be had in a `generate` rule",
+      m ->
+          m.is("pass", "error")
+              && m.rule().has("generate")
+              && m.pratique().message().contains("JMESPath query failed")),
+  GENERATE_THOUGH_SKIPPED(
+      "The preconditions of a `generate` rule with `foreach` are not met",
+      m ->
+          (m.is("skip", "skip") || m.is("error", "error"))
+              && m.rule().path("generate").has("foreach")
+              && m.pratique().output().size() == 1),
+  ORDER_OF_VIOLATED_CONTROLS(
+      "The order of controls in the message of a rule with `exclude`",
+      m ->
+          m.is("fail", "fail")
+              && m.rule().at("/validate/podSecurity").has("exclude")
+              && controls(m.kyverno()).equals(controls(m.pratique())));
+
+  /** How the row starts. */
+  final String row;
+
+  private final Predicate<Mismatch> test;
+
+  Documented(String row) {
+    this(row, mismatch -> false);
+  }
+
+  Documented(String row, Predicate<Mismatch> test) {
+    this.row = row;
+    this.test = test;
+  }
+
+  static Optional<Documented> explaining(Mismatch mismatch) {
+    return Arrays.stream(values()).filter(difference -> difference.test.test(mismatch)).findFirst();
+  }
+
+  /** Marks the choice with which a generator steers clear of this difference. */
+  <T> T avoidedBy(T choice) {
+    return choice;
+  }
+
+  private static boolean isQuantity(JsonNode value) {
+    return value.isTextual() && Quantity.parse(value.textValue()) != null;
+  }
+
+  private static List<String> controls(Mismatch.Side side) {
+    return Arrays.stream(side.message().split("\\(Forbidden reason")).sorted().toList();
+  }
+
+  private static boolean hasInnerAnchorsForSeveralElements(Mismatch mismatch) {
+    return Patches.MERGE_KEYS.keySet().stream()
+        .anyMatch(
+            name ->
+                mismatch.rule().findValues(name).stream()
+                        .anyMatch(
+                            list ->
+                                list.toString().contains("\"+(")
+                                    || Trees.elements(list)
+                                        .flatMap(element -> element.properties().stream())
+                                        .anyMatch(
+                                            field ->
+                                                field.getValue().isArray()
+                                                    && field
+                                                        .getValue()
+                                                        .toString()
+                                                        .contains("(name)")))
+                    && mismatch.resource().findValues(name).stream()
+                        .anyMatch(list -> list.size() > 1));
+  }
+
+  private static boolean hasMalformedKeyedList(JsonNode resource) {
+    return Patches.MERGE_KEYS.keySet().stream()
+        .anyMatch(
+            name ->
+                resource.findValues(name).stream()
+                    .anyMatch(
+                        list -> {
+                          String key = Patches.mergeKey(name, list);
+                          return list.isArray()
+                              && Trees.elements(list)
+                                      .map(element -> element.path(key).asText(""))
+                                      .filter(text -> !text.isEmpty())
+                                      .distinct()
+                                      .count()
+                                  < list.size();
+                        }));
+  }
+}

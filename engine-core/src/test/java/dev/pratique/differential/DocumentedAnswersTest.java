@@ -1,0 +1,75 @@
+package dev.pratique.differential;
+
+import static dev.pratique.Fixtures.decide;
+import static dev.pratique.Fixtures.pod;
+import static dev.pratique.Fixtures.result;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pratique.Decision;
+import dev.pratique.Fixtures;
+import dev.pratique.Request;
+import dev.pratique.RuleResult;
+import dev.pratique.Status;
+import org.junit.jupiter.api.Test;
+
+/** Pratique's side of the differences that the comparison excuses and no other test pins. */
+class DocumentedAnswersTest {
+  @Test
+  void aPlainMatchWorksBesideExcludeAny() {
+    String policy =
+        Fixtures.policy(
+                "Pod", "exclude: {any: [{resources: {names: [other]}}]}\nvalidate: {deny: {}}")
+            .replace("{any: [{resources: {kinds: [\"Pod\"]}}]}", "{resources: {kinds: [Pod]}}");
+
+    assertThat(policy).contains("match: {resources:");
+    assertThat(Fixtures.compile(policy).evaluate(Request.create(pod("a: b"))).problems())
+        .hasSize(1);
+  }
+
+  @Test
+  void mergingWhatIsNoObjectIsAnError() {
+    String rule = "validate: {pattern: {spec: {a: '{{ merge(request.object.spec.a) }}'}}}";
+
+    assertThat(result(rule, pod("a: b")).status()).isEqualTo(Status.ERROR);
+  }
+
+  @Test
+  void aSkippedLoopGeneratesNothing() {
+    Decision decision =
+        decide(
+            """
+        preconditions: {all: [{key: a, operator: Equals, value: b}]}
+        generate:
+          foreach:
+          - {list: request.object.spec.names, apiVersion: v1, kind: ConfigMap, name: a, namespace: b, data: {data: {}}}
+        """,
+            pod("names: [a]"));
+
+    assertThat(decision.results()).extracting(RuleResult::status).containsExactly(Status.SKIP);
+    assertThat(decision.changes()).isEmpty();
+  }
+
+  @Test
+  void aLoopThatEndsWithTheSameResourceIsSkipped() {
+    String rule =
+        """
+        mutate:
+          foreach:
+          - list: request.object.spec.containers
+            patchStrategicMerge: {spec: {containers: [{name: '{{ element.name }}'}]}}
+        """;
+
+    assertThat(result(rule, pod("{priority: 1, containers: [{name: a}, {name: b}]}")).status())
+        .isEqualTo(Status.SKIP);
+  }
+
+  @Test
+  void anExclusionKeepsTheOrderOfTheOtherControls() {
+    String rule = "validate: {podSecurity: {level: restricted%s}}";
+    Object pod = pod("{hostPID: true, containers: [{name: a, image: a}]}");
+
+    assertThat(result(rule.formatted(", exclude: [{controlName: Sysctls}]"), pod).message())
+        .isEqualTo(result(rule.formatted(""), pod).message())
+        .contains("host namespaces", "seccompProfile");
+  }
+}

@@ -1,0 +1,87 @@
+package dev.pratique.differential;
+
+import static dev.pratique.differential.Trees.list;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.Explanation;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
+import dev.pratique.internal.patch.JsonDiff;
+import dev.pratique.internal.value.Json;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+
+/** One rule and one resource on which the engines disagree. */
+record Mismatch(JsonNode policy, JsonNode resource, Side kyverno, Side pratique) {
+  /** The status is a rule's, or else {@code none}, {@code accepted} or {@code refused}. */
+  record Side(String status, String message, JsonNode output) {
+    Side(String status, String message) {
+      this(status, message, list());
+    }
+  }
+
+  JsonNode rule() {
+    return policy.at("/spec/rules/0");
+  }
+
+  /** Takes a regular expression for each engine's status. */
+  boolean is(String kyvernos, String ours) {
+    return kyverno.status.matches(kyvernos) && pratique.status.matches(ours);
+  }
+
+  boolean calls(String function) {
+    return rule().toString().contains(function + "(");
+  }
+
+  /** Returns whether Pratique, on its way to its answer, evaluated a condition like this. */
+  boolean compared(String operator, BiPredicate<JsonNode, JsonNode> operands) {
+    return steps()
+        .anyMatch(
+            step ->
+                step.kind() == Explanation.Kind.CONDITION
+                    && step.values().size() == 2
+                    && step.text().matches("(?s).* " + operator + " .*")
+                    && operands.test(step.values().get(0), step.values().get(1)));
+  }
+
+  boolean loopsOverSeveral() {
+    return steps()
+        .anyMatch(step -> step.text().startsWith("the list ") && step.values().get(0).size() > 1);
+  }
+
+  private Stream<Explanation.Step> steps() {
+    return PolicyEngine.create()
+        .compile(Manifests.text(policy.toString()))
+        .policies()
+        .evaluate(Answers.request(resource), EvaluationOptions.defaults().withExplanation())
+        .explanation()
+        .orElseThrow()
+        .steps()
+        .stream();
+  }
+
+  /** Mismatches of one kind often have one cause. */
+  String kind() {
+    return kyverno.status + " in Kyverno, " + pratique.status + " in Pratique";
+  }
+
+  @Override
+  public String toString() {
+    String outputs =
+        Json.equal(kyverno.output, pratique.output)
+            ? ""
+            : "  from Kyverno's output to Pratique's: "
+                + JsonDiff.between(kyverno.output, pratique.output)
+                + "\n";
+    return "  policy: %s\n  resource: %s\n  Kyverno: %s %s\n  Pratique: %s %s\n%s"
+        .formatted(
+            policy,
+            resource,
+            kyverno.status,
+            kyverno.message,
+            pratique.status,
+            pratique.message,
+            outputs);
+  }
+}

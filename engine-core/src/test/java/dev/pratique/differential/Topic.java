@@ -1,0 +1,21 @@
+package dev.pratique.differential;
+
+/** What a batch is about. */
+enum Topic {
+  PATTERNS,
+  OPERATORS,
+  FUNCTIONS,
+  EXPRESSIONS,
+  CONTEXT,
+  BUILT_IN_VARIABLES,
+  DENY,
+  VALIDATE_FOREACH,
+  MATCH,
+  AUTOGEN,
+  POD_SECURITY,
+  MERGE,
+  JSON_PATCH,
+  MUTATE_FOREACH,
+  MUTATE_AUTOGEN,
+  GENERATE
+}
