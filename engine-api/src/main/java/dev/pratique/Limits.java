@@ -8,10 +8,11 @@ import java.time.Duration;
  */
 public final class Limits {
   private static final Limits DEFAULTS =
-      new Limits(16 << 20, 200, 500_000, 20_000_000, 32 << 20, Duration.ofSeconds(30));
+      new Limits(16 << 20, 1_000_000, 200, 500_000, 20_000_000, 32 << 20, Duration.ofSeconds(30));
 
   private final int documentSize;
-  private final int depth;
+  private final int documentValues;
+private final int depth;
   private final int aliasExpansion;
   private final long steps;
   private final long outputSize;
@@ -19,13 +20,12 @@ public final class Limits {
 
   private Limits(
       int documentSize,
-      int depth,
-      int aliasExpansion,
+      int documentValues, int depth, int aliasExpansion,
       long steps,
       long outputSize,
       Duration timeout) {
     if (documentSize <= 0
-        || depth <= 0
+        || documentValues <= 0 || depth <= 0
         || aliasExpansion <= 0
         || steps <= 0
         || outputSize <= 0
@@ -34,7 +34,8 @@ public final class Limits {
       throw new IllegalArgumentException("a limit has to be positive");
     }
     this.documentSize = documentSize;
-    this.depth = depth;
+    this.documentValues = documentValues;
+this.depth = depth;
     this.aliasExpansion = aliasExpansion;
     this.steps = steps;
     this.outputSize = outputSize;
@@ -49,6 +50,14 @@ public final class Limits {
   /** Returns the bytes that one document or admission request may have; 16 MiB by default. */
   public int documentSize() {
     return documentSize;
+  }
+
+  /**
+   * Returns how many keys and values one document or admission request may have; a million by
+   * default. Each takes up to 100 bytes of heap, however short its text.
+   */
+  public int documentValues() {
+    return documentValues;
   }
 
   /** Returns how deep lists, maps and expressions may nest; 200 by default. */
@@ -68,7 +77,10 @@ public final class Limits {
     return steps;
   }
 
-  /** Returns about how many bytes of new values one rule may build; 32 MiB by default. */
+  /**
+   * Returns about how many bytes of new values one rule may build; 32 MiB by default. What earlier
+   * rules left in the decision counts too.
+   */
   public long outputSize() {
     return outputSize;
   }
@@ -80,31 +92,36 @@ public final class Limits {
 
   /** Sets {@link #documentSize()}. */
   public Limits withDocumentSize(int documentSize) {
-    return new Limits(documentSize, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
+  }
+
+  /** Sets {@link #documentValues()}. */
+  public Limits withDocumentValues(int documentValues) {
+    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #depth()}. */
   public Limits withDepth(int depth) {
-    return new Limits(documentSize, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #aliasExpansion()}. */
   public Limits withAliasExpansion(int aliasExpansion) {
-    return new Limits(documentSize, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #steps()}. */
   public Limits withSteps(long steps) {
-    return new Limits(documentSize, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #outputSize()}. */
   public Limits withOutputSize(long outputSize) {
-    return new Limits(documentSize, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #timeout()}. */
   public Limits withTimeout(Duration timeout) {
-    return new Limits(documentSize, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 }

@@ -145,8 +145,10 @@ public final class HttpCalls implements CallHandler {
     if (status / 100 != 2) {
       return Lookup.failed("HTTP " + status);
     }
-    return Lookup.found(
-        JsonText.parse(reply.body(), Limits.defaults().withDocumentSize(maxResponseSize)));
+    // A host that allows a large reply allows the values that such a reply really has.
+int values = Math.max(Limits.defaults().documentValues(), maxResponseSize / 8);
+Limits limits = Limits.defaults().withDocumentSize(maxResponseSize).withDocumentValues(values);
+return Lookup.found(JsonText.parse(reply.body(), limits));
   }
 
   /** Collects the settings. Not thread-safe. */

@@ -1,5 +1,6 @@
 package dev.pratique.fuzz;
 
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -42,9 +43,8 @@ public final class TemplateFuzzer {
     Template tree = COMPILER.compile(root);
     Template message = COMPILER.compileLenient(value);
     Query query = COMPILER.compileQuery(value);
-    // `@` is all the variables, and a literal may spell the name with escapes.
-    boolean mayReadSecret =
-        text.contains("secret") || text.chars().anyMatch(c -> "@*\\".indexOf(c) >= 0);
+    // The author may spell the name with escapes, or put a variable into a quoted name.
+boolean mayReadSecret = text.contains("secret") || text.contains("\\u") || text.contains("\"");
     render(tree::render, mayReadSecret);
     render(message::render, mayReadSecret);
     render(query::search, mayReadSecret);
@@ -52,12 +52,12 @@ public final class TemplateFuzzer {
 
   private static void render(Function<Scope, JsonNode> template, boolean mayReadSecret) {
     Scope scope =
-        Scope.empty(Environment.of(Sandbox.SETTINGS))
+        new Secret(mayReadSecret)
             .with("o", Sandbox.DATA)
             .with("authored", new AuthoredText("o.a"))
             .with("nested", new AuthoredText("<{{ o.braces }}>"))
             .with("self", new AuthoredText("{{ self }}{{ self }}"))
-            .withLazy("secret", () -> secret(mayReadSecret));
+            ;
     try {
       GoText.json(template.apply(scope));
     } catch (EvaluationException | AbortException e) {
@@ -67,10 +67,24 @@ public final class TemplateFuzzer {
     }
   }
 
-  private static JsonNode secret(boolean allowed) {
-    if (!allowed) {
-      throw new AssertionError("data was read as an expression");
-    }
-    return Json.number(42);
-  }
+  /** A variable that is read only by name, and not as a part of {@code @}. */
+private static final class Secret extends Scope {
+private final boolean mayBeRead;
+
+Secret(boolean mayBeRead) {
+super(Environment.of(Sandbox.SETTINGS), false);
+this.mayBeRead = mayBeRead;
+}
+
+@Override
+public JsonNode lookup(String name) {
+if (name.equals("secret") && !mayBeRead) {
+throw new AssertionError("data was read as an expression");
+}
+return null;
+}
+
+@Override
+protected void addNames(Set<String> names) {}
+}
 }

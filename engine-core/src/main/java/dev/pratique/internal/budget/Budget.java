@@ -16,6 +16,7 @@ public final class Budget {
   private long steps;
   private long nextCheck;
   private long output;
+private long kept;
 
   public Budget(Limits limits, Deadline deadline) {
     this.limits = limits;
@@ -39,11 +40,21 @@ public final class Budget {
   /** Starts the next rule, so that a runaway rule spoils no other. */
   public void reset() {
     steps = 0;
-    output = 0;
+    output = kept;
     nextCheck = Math.min(STEPS_PER_CLOCK_READ, limits.steps());
   }
 
-  /** Charges for visiting this many values. Call it wherever work grows with the input. */
+  /** Counts what the current rule built against the later rules too, because the decision has it. */
+public void keepOutput() {
+kept = Math.max(kept, Math.min(output, limits.outputSize()));
+}
+
+/** Counts this many bytes of the decision against the later rules. */
+public void keep(long bytes) {
+kept += bytes;
+}
+
+/** Charges for visiting this many values. Call it wherever work grows with the input. */
   public void spend(long count) {
     steps += count;
     if (steps > nextCheck) {
@@ -54,9 +65,13 @@ public final class Budget {
   /** Charges for about this many bytes of new values. Call it before building them. */
   public void grow(long bytes) {
     output += bytes;
-    if (output > limits.outputSize() || output < 0) {
+checkOutput();
+}
+
+public void checkOutput() {
+if (output > limits.outputSize() || output < 0) {
       throw new AbortException(
-          "the rule built more than "
+          (kept > limits.outputSize() / 100 ? "the rules" : "the rule") + " built more than "
               + limits.outputSize()
               + " bytes of values (limit: outputSize)");
     }

@@ -1,5 +1,6 @@
 package dev.pratique.internal.condition;
 
+import com.google.common.base.CharMatcher;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.value.GoDuration;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * changes and may be shared between threads.
  */
 final class Operand {
+private static final int LONG_TEXT = 1 << 20;
+private static final long BYTES_PER_CANDIDATE = 80;
+
   final JsonNode json;
   private boolean amountsParsed;
   private @Nullable Long duration;
@@ -78,8 +82,12 @@ final class Operand {
         : json.isTextual() && Wildcard.matches(json.textValue(), text, budget);
   }
 
-  Candidates candidates() {
-    if (candidates == null) {
+  Candidates candidates(Budget budget) {
+if (candidates == null) {
+if (json.isTextual() && json.textValue().length() > LONG_TEXT) {
+// It may be a JSON list of tiny texts.
+budget.grow(BYTES_PER_CANDIDATE * CharMatcher.is(',').countIn(json.textValue()));
+}
       candidates = Candidates.of(json);
     }
     return candidates;

@@ -47,7 +47,7 @@ enum Operator {
       case EQUALS -> isEqual(key, value, false, budget);
       case NOT_EQUALS -> !Json.isAbsent(key.json) && !isEqual(key, value, true, budget);
       case ANY_IN, ALL_IN, ANY_NOT_IN, ALL_NOT_IN, IN, NOT_IN ->
-          Membership.holds(this, key.json, value.candidates(), budget);
+          Membership.holds(this, key.json, value.candidates(budget), budget);
       case GREATER_THAN -> Order.of(key, value) == Order.GREATER;
       case GREATER_THAN_OR_EQUALS -> Order.of(key, value).isAtLeast();
       case LESS_THAN -> Order.of(key, value) == Order.LESS;

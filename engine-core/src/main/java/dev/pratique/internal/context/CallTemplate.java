@@ -1,5 +1,6 @@
 package dev.pratique.internal.context;
 
+import dev.pratique.internal.value.GoText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
@@ -19,6 +20,8 @@ import java.util.Optional;
 
 /** The request of an {@code apiCall}, in a rule's context or in a GlobalContextEntry. */
 final class CallTemplate {
+private static final CharMatcher IN_HEADER_NAME = CharMatcher.inRange('!', '~').and(CharMatcher.noneOf("\"(),/:;<=>?@[\\]{}"));
+
   /** A call with its variables substituted. */
   record Request(
       String method,
@@ -102,7 +105,10 @@ final class CallTemplate {
         throw new EvaluationException(
             "a header cannot hold a line break or another control character");
       }
-      all.merge(key, value, (first, second) -> first + ", " + second);
+      if (key.isEmpty() || !IN_HEADER_NAME.matchesAllOf(key)) {
+throw new EvaluationException(GoText.quote(key) + " is no valid name for a header");
+}
+all.merge(key, value, (first, second) -> first + ", " + second);
     }
     return Collections.unmodifiableMap(all);
   }

@@ -59,9 +59,7 @@ final class ConfigMapLoader implements Loader {
     if (home.isPresent() && !home.get().equals(in)) {
       throw Confinement.refusal(home.get(), "ConfigMap " + in + "/" + wanted);
     }
-    // No such name exists, and a source that builds a path from it must not be led astray.
-    JsonNode found =
-        isName(in) && isName(wanted) ? scope.environment().sources().configMap(in, wanted) : null;
+    JsonNode found =  scope.environment().sources().configMap(in, wanted);
     if (found == null) {
       throw new EvaluationException(
           "failed to get configmap "
@@ -78,11 +76,7 @@ final class ConfigMapLoader implements Loader {
     return value;
   }
 
-  private static boolean isName(String text) {
-    return !text.isEmpty()
-        && !text.startsWith(".")
-        && CharMatcher.anyOf("/%?#\\").matchesNoneOf(text);
-  }
+  
 
   private String text(Template template, String field, Scope scope) {
     String problem;

@@ -24,7 +24,7 @@ final class Confinement {
         || steps.size() < at + 2
         || !steps.get(at).equals("namespaces")
         || !steps.get(at + 1).equals(namespace)
-        || path.startsWith("//")
+        || path.contains("//")
         || steps.contains("..")
         || steps.contains(".")) {
       throw refusal(namespace, path);

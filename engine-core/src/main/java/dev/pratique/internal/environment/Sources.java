@@ -53,16 +53,21 @@ public final class Sources {
   public @Nullable JsonNode resource(
       String apiVersion, String kind, String namespace, String name) {
     ResourceSource source = required(host.resources(), "stored resources", "resources");
-    trace.noteKind(kind);
-    return call(
-        "reading " + kind + " " + qualified(namespace, name),
+    if (!isName(name) || !isNamespace(namespace)) {
+return null;
+}
+trace.noteKind(kind);
+return call("reading " + kind + " " + qualified(namespace, name),
         deadline -> source.get(apiVersion, kind, namespace, name, deadline));
   }
 
   public @Nullable List<JsonNode> list(String apiVersion, String kind, String namespace) {
     ResourceSource source = required(host.resources(), "stored resources", "resources");
-    trace.noteKind(kind);
-    return call("listing " + kind, deadline -> source.list(apiVersion, kind, namespace, deadline));
+    if (!isNamespace(namespace)) {
+return List.of();
+}
+trace.noteKind(kind);
+return call("listing " + kind, deadline -> source.list(apiVersion, kind, namespace, deadline));
   }
 
   public @Nullable JsonNode configMap(String namespace, String name) {
@@ -70,8 +75,10 @@ public final class Sources {
       return resource("v1", "ConfigMap", namespace, name);
     }
     ConfigMapSource source = required(host.configMaps(), "ConfigMaps", "configMaps");
-    return call(
-        "reading ConfigMap " + qualified(namespace, name),
+    if (!isName(name) || !isNamespace(namespace)) {
+return null;
+}
+return call("reading ConfigMap " + qualified(namespace, name),
         deadline -> source.get(namespace, name, deadline));
   }
 
@@ -84,8 +91,17 @@ public final class Sources {
       return resource("v1", "Namespace", "", name);
     }
     NamespaceSource source = required(host.namespaces(), "Namespaces", "namespaces");
-    return call("reading Namespace " + name, deadline -> source.get(name, deadline));
-  }
+    return isName(name) ? call("reading Namespace " + name, deadline -> source.get(name, deadline)) : null;
+}
+
+/** Kubernetes stores nothing under another name, and a source may build a path from it. */
+private static boolean isName(String text) {
+return !text.isEmpty() && !text.equals(".") && !text.equals("..") && text.indexOf('/') < 0 && text.indexOf('%') < 0;
+}
+
+private static boolean isNamespace(String text) {
+return text.isEmpty() || isName(text);
+}
 
   public @Nullable JsonNode apiCall(CallHandler.Call request) {
     CallHandler handler = required(host.apiCalls(), "calls to the Kubernetes API", "apiCalls");

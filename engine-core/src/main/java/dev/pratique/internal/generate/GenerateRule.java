@@ -97,7 +97,9 @@ public final class GenerateRule implements BackgroundBody {
           add(generation.generate(scope, context), changes, context);
         }
       } catch (EvaluationException e) {
-        problems.add("failed to process " + i + " element: " + e.getMessage());
+        if (problems.size() < MOST_PROBLEMS_TOLD) {
+problems.add("failed to process " + i + " element: " + e.getMessage());
+}
       }
     }
   }

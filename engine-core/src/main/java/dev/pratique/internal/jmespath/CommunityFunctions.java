@@ -1,5 +1,6 @@
 package dev.pratique.internal.jmespath;
 
+import dev.pratique.internal.value.Growth;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
@@ -41,7 +42,7 @@ final class CommunityFunctions {
       case "from_items" -> Definition.of(name, "array", CommunityFunctions::fromItems);
       case "group_by" -> Definition.of(name, "array, expression", CommunityFunctions::groupBy);
       case "json_parse" ->
-          Definition.of(name, "string", in -> JsonText.parse(in.text(0), in.budget().limits()));
+          Definition.of(name, "string", in -> Growth.chargeParsed(JsonText.parse(in.text(0), in.budget().limits()), in.budget()));
       case "lower" ->
           Definition.of(name, "string", in -> in.result(in.text(0).toLowerCase(Locale.ROOT)));
       case "upper" ->

@@ -1,5 +1,6 @@
 package dev.pratique.internal.jmespath;
 
+import dev.pratique.internal.value.Growth;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
@@ -95,6 +96,7 @@ final class EncodingFunctions {
     }
     // YAML's aliases repeat values.
     Values.checkSize(value, in.budget());
+Growth.chargeParsed(value, in.budget());
     return in.get(0) instanceof AuthoredText ? AuthoredText.mark(value) : value;
   }
 }

@@ -1,5 +1,6 @@
 package dev.pratique.internal.jmespath;
 
+import java.lang.ref.SoftReference;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Kyverno's functions on regular expressions. Each call keeps the pattern that it used last. */
 final class RegexFunctions {
-  private volatile @Nullable Pattern latest;
+  // Soft, because a pattern of a few characters can take megabytes.
+private volatile SoftReference<@Nullable Pattern> latest = new SoftReference<>(null);
 
   private RegexFunctions() {}
 
@@ -38,11 +40,11 @@ final class RegexFunctions {
   }
 
   private Pattern pattern(Arguments in, String text) {
-    Pattern pattern = latest;
+    Pattern pattern = latest.get();
     if (pattern == null || !pattern.pattern().equals(in.text(0))) {
       pattern = Regexes.compile(in.text(0));
       in.budget().spend(pattern.programSize());
-      latest = pattern;
+      latest = new SoftReference<>(pattern);
     }
     in.budget().spend((long) text.length() * pattern.programSize() / 16);
     return pattern;
@@ -66,16 +68,15 @@ final class RegexFunctions {
     String replacement = Numbers.asText(in.get(2));
     Matcher matcher;
     try {
-      matcher = pattern(in, text).matcher(text);
+      Pattern pattern = pattern(in, text);
+matcher = pattern.matcher(new MeteredText(text, pattern, in.budget()));
     } catch (ExpressionException e) {
       throw in.error(e.getMessage());
     }
     StringBuilder out = new StringBuilder();
     int copied = 0;
     for (int from = 0; matcher.find(from); ) {
-      // Each search may read on to the end of the text.
-      in.budget().spend(1 + (text.length() - from) / 4096);
-      in.budget().checkDeadline();
+      in.budget().spend(1);
       out.append(text, copied, matcher.start());
       // An empty match directly after another match does not count.
       if (matcher.end() > copied || matcher.start() == 0) {

@@ -165,7 +165,8 @@ final class TextFunctions {
   }
 
   private static JsonNode toBoolean(Arguments in) {
-    return switch (mapped(in.text(0), Character::toLowerCase)) {
+    in.budget().spend(in.text(0).length());
+return switch (mapped(in.text(0), Character::toLowerCase)) {
       case "true" -> BooleanNode.TRUE;
       case "false" -> BooleanNode.FALSE;
       default ->
@@ -176,7 +177,8 @@ final class TextFunctions {
 
   /** As in Kyverno, what is no version counts as 0.0.0. */
   private static JsonNode semverCompare(Arguments in) {
-    SemverRange range = SemverRange.parse(in.text(1));
+    in.budget().grow(16L * in.text(1).length());
+SemverRange range = SemverRange.parse(in.text(1));
     if (range == null) {
       throw new ExpressionException(whyNoRange(in.text(1)));
     }

@@ -1,5 +1,6 @@
 package dev.pratique.internal.mutate;
 
+import dev.pratique.internal.value.Growth;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -138,7 +139,7 @@ final class YamlTemplate {
     try {
       // In a list of its own, the text has to be exactly one value.
       JsonNode list = YamlManifests.parse("[" + text + "]", budget.limits());
-      return list.isArray() && list.size() == 1 ? list.get(0) : null;
+      return list.isArray() && list.size() == 1 ? Growth.chargeParsed(list.get(0), budget) : null;
     } catch (EvaluationException e) {
       return null;
     }

@@ -72,16 +72,17 @@ final class Member implements Comparable<Member> {
 
   /** Notes whether the field is there, and returns this member under the key that it finds. */
   Member resolve(ObjectNode object, Report report) {
-    String found = names == null ? name : firstMatch(names, object);
+    String found = names == null ? name : firstMatch(names, object, report.budget);
     if (kind == Kind.CONDITIONAL || kind == Kind.EXISTENCE) {
       report.noteAnchoredKey(key, object.has(found));
     }
     return names == null ? this : new Member(key.replace(name, found), kind, name, names, pattern);
   }
 
-  private String firstMatch(Wildcard wildcard, ObjectNode object) {
+  private String firstMatch(Wildcard wildcard, ObjectNode object, Budget budget) {
+budget.spend(object.size());
     for (Map.Entry<String, JsonNode> field : object.properties()) {
-      if (wildcard.matches(field.getKey())) {
+      if (wildcard.matches(field.getKey(), budget)) {
         return field.getKey();
       }
     }
@@ -110,7 +111,7 @@ final class Member implements Comparable<Member> {
     int mark = Report.mark(report);
     Result overall = null;
     for (Map.Entry<String, JsonNode> field : object.properties()) {
-      if (!wildcard.matches(field.getKey())) {
+      if (!wildcard.matches(field.getKey(), budget)) {
         continue;
       }
       Result result = matchField(field.getKey(), field.getValue(), budget, report);

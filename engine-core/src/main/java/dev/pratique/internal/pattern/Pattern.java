@@ -43,7 +43,7 @@ public final class Pattern {
 
   /** Says how a value fares and why: up to the first failure, or with every one. */
   public Verdict describe(JsonNode value, Budget budget, boolean allFailures) {
-    Report report = new Report(allFailures);
+    Report report = new Report(allFailures, budget);
     return report.verdict(root.match(value, budget, report));
   }
 }

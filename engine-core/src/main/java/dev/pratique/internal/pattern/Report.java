@@ -1,5 +1,6 @@
 package dev.pratique.internal.pattern;
 
+import dev.pratique.internal.budget.Budget;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,16 +18,20 @@ import org.jspecify.annotations.Nullable;
  * that skips leaves only the reasons for that, and one that fails leaves only failures.
  */
 final class Report {
+private static final int USUAL_MESSAGE = 200;
+
   /** The path is empty where Kyverno takes the failure for an error. */
   private record Entry(String path, String message, @Nullable Mismatch mismatch) {}
 
   private final boolean allFailures;
+final Budget budget;
   private final List<String> path = new ArrayList<>();
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, Boolean> anchoredKeysFound = new HashMap<>();
   private int trials;
 
-  Report(boolean allFailures) {
+  Report(boolean allFailures, Budget budget) {
+this.budget = budget;
     this.allFailures = allFailures;
   }
 
@@ -91,6 +96,7 @@ final class Report {
 
   /** Adds a failure. It counts as an error if some anchor's field has not been found anywhere. */
   void fail(String at, String message, Mismatch mismatch) {
+chargeIfLong(message);
     entries.add(new Entry(anchoredKeysFound.containsValue(false) ? "" : at, message, mismatch));
   }
 
@@ -101,8 +107,14 @@ final class Report {
   }
 
   void skip(String message) {
-    entries.add(new Entry("", message, null));
-  }
+chargeIfLong(message);
+entries.add(new Entry("", message, null));
+}
+
+/** A message quotes a value in full, and so may each of a thousand alternatives. */
+private void chargeIfLong(String message) {
+budget.grow(Math.max(0, message.length() - USUAL_MESSAGE));
+}
 
   /** Turns all that was found since a mark into the reason for one skip. */
   void skipSince(int mark, String prefix) {

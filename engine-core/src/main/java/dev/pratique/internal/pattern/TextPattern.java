@@ -1,5 +1,7 @@
 package dev.pratique.internal.pattern;
 
+import com.google.common.collect.Iterables;
+import com.google.common.base.Splitter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -28,8 +30,11 @@ public final class TextPattern {
     }
   }
 
-  private final String source;
-  private final Term[][] alternatives;
+  /** The terms of a longer text are read one at a time, since each takes a hundred bytes. */
+private static final int LONGEST_COMPILED = 1 << 16;
+
+private final String source;
+private final Term[][] alternatives;
   private final boolean acceptsTrue;
   private final boolean acceptsFalse;
 
@@ -41,7 +46,10 @@ public final class TextPattern {
   }
 
   public static TextPattern of(String source) {
-    String[] choices = source.split("\\|", -1);
+    if (source.length() > LONGEST_COMPILED) {
+return new TextPattern(source, new Term[0][]);
+}
+String[] choices = source.split("\\|", -1);
     Term[][] alternatives = new Term[choices.length][];
     for (int i = 0; i < choices.length; i++) {
       String[] terms = choices[i].split("&", -1);
@@ -102,7 +110,10 @@ public final class TextPattern {
   }
 
   public boolean matches(JsonNode value, Budget budget) {
-    if (value instanceof BooleanNode flag) {
+    if (source.length() > LONGEST_COMPILED) {
+return !value.isContainerNode() && matchesTermByTerm(value, budget);
+}
+if (value instanceof BooleanNode flag) {
       return flag.booleanValue() ? acceptsTrue : acceptsFalse;
     }
     if (value instanceof TextNode text) {
@@ -111,7 +122,13 @@ public final class TextPattern {
     return !value.isContainerNode() && anyHolds(alternatives, value, budget);
   }
 
-  private static boolean anyHolds(Term[][] alternatives, JsonNode value, @Nullable Budget budget) {
+  private boolean matchesTermByTerm(JsonNode value, Budget budget) {
+budget.spend(source.length());
+return source.equals(value.textValue())
+|| Iterables.any(Splitter.on('|').split(source), choice -> Iterables.all(Splitter.on('&').split(choice), text -> term(text.strip()).accepts(value, budget)));
+}
+
+private static boolean anyHolds(Term[][] alternatives, JsonNode value, @Nullable Budget budget) {
     for (Term[] terms : alternatives) {
       if (budget != null) {
         budget.spend(terms.length);

@@ -1,5 +1,7 @@
 package dev.pratique.internal.podsecurity;
 
+import java.util.HashSet;
+import java.util.Set;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Violation;
@@ -29,8 +31,9 @@ record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
   String describe() {
     StringJoiner fields =
         new StringJoiner(", ", "(Forbidden reason: " + reason + ", field error list: [", "])");
-    for (Finding finding : findings) {
-      if (isInMessage(finding)) {
+    boolean onlyMissing = findings.stream().allMatch(found -> found.kind() == Finding.Kind.MISSING);
+for (Finding finding : findings) {
+      if (isInMessage(finding, onlyMissing)) {
         fields.add(finding.reportedField(pod) + finding.complaint());
       }
     }
@@ -38,9 +41,9 @@ record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
   }
 
   /** Kyverno names no probe, and no missing seccomp profile beside a forbidden one. */
-  private boolean isInMessage(Finding finding) {
+  private boolean isInMessage(Finding finding, boolean onlyMissing) {
     if (control == Control.RESTRICTED_SECCOMP && finding.kind() == Finding.Kind.MISSING) {
-      return findings.stream().allMatch(other -> other.kind() == Finding.Kind.MISSING);
+      return onlyMissing;
     }
     return control != Control.PROBE_HOSTS;
   }
@@ -55,9 +58,11 @@ record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
   /** Returns this control's entry in the report property {@code controlsJSON}. */
   ObjectNode toJson(String defaultRegistry) {
     ArrayNode images = Json.array();
+Set<String> faulty = new HashSet<>();
+findings.forEach(found -> faulty.add(found.holder().path()));
     for (Holder container : pod.containers()) {
       if (control.reportsImages()
-          && findings.stream().anyMatch(found -> found.holder().equals(container))) {
+          && faulty.contains(container.path())) {
         images.add(reference(container, defaultRegistry));
       }
     }

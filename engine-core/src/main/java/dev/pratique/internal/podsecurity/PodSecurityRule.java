@@ -29,6 +29,9 @@ import java.util.StringJoiner;
 public final class PodSecurityRule implements RuleBody {
   private static final String VERSION_PREFIX = "v1.";
 
+/** About what a finding adds to the message and the violations. */
+private static final int BYTES_PER_FINDING = 300;
+
   private final String ruleName;
   private final String level;
   private final String version;
@@ -75,7 +78,7 @@ public final class PodSecurityRule implements RuleBody {
     } catch (EvaluationException e) {
       return Outcome.error("Error while getting new resource: " + e.getMessage());
     }
-    List<Breach> breaches = inspect(pod);
+    List<Breach> breaches = inspect(pod, environment.budget());
     exclude(breaches, exclusions, environment.budget());
     if (breaches.isEmpty()) {
       return passed;
@@ -94,11 +97,12 @@ public final class PodSecurityRule implements RuleBody {
         : failure(breaches, environment);
   }
 
-  private List<Breach> inspect(Pod pod) {
+  private List<Breach> inspect(Pod pod, Budget budget) {
     List<Breach> breaches = new ArrayList<>();
     List<Finding> found = new ArrayList<>();
     for (Control control : controls) {
       control.inspect(pod, minor, found);
+budget.grow((long) BYTES_PER_FINDING * found.size());
       if (!found.isEmpty()) {
         breaches.add(Breach.of(control, pod, found));
         found = new ArrayList<>();

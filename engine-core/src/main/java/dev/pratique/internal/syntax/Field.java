@@ -1,5 +1,6 @@
 package dev.pratique.internal.syntax;
 
+import java.util.concurrent.atomic.AtomicLong;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.Diagnostic;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * with any value: a document with an error is never evaluated.
  */
 public final class Field {
-  private record Document(Manifest manifest, Consumer<Diagnostic> problems, boolean refuses) {}
+private record Document(Manifest manifest, Consumer<Diagnostic> problems, boolean refuses, AtomicLong copied) {}
 
   private final Document document;
   private final @Nullable Field parent;
@@ -40,7 +41,7 @@ public final class Field {
 
   /** Returns the whole of a document. */
   public static Field of(Manifest manifest, Consumer<Diagnostic> problems) {
-    return new Field(new Document(manifest, problems, true), null, "", manifest.tree(), null);
+return new Field(new Document(manifest, problems, true, new AtomicLong()), null, "", manifest.tree(), null);
   }
 
   public Field get(String name) {
@@ -80,14 +81,16 @@ public final class Field {
 
   /** Returns the same field with its diagnostics going elsewhere. */
   public Field reportingTo(Consumer<Diagnostic> problems) {
-    return new Field(
-        new Document(document.manifest, problems, document.refuses), parent, key, json, rule);
+return reporting(problems, document.refuses);
   }
 
   /** Returns the same field with its errors reported as warnings. */
   public Field advisory() {
-    return new Field(
-        new Document(document.manifest, document.problems, false), parent, key, json, rule);
+    return reporting(document.problems, false);
+  }
+
+  private Field reporting(Consumer<Diagnostic> problems, boolean refuses) {
+    return new Field(new Document(document.manifest, problems, refuses, document.copied), parent, key, json, rule);
   }
 
   /** Returns the field that holds this one; for the whole document, itself. */
@@ -99,7 +102,12 @@ public final class Field {
     return parent == null ? this : parent.root();
   }
 
-  public Manifest manifest() {
+  /** Notes text that compiling copies within the document, and returns the total so far. */
+public long countCopied(int characters) {
+return document.copied.addAndGet(Math.max(0, characters));
+}
+
+public Manifest manifest() {
     return document.manifest;
   }
 

@@ -60,7 +60,7 @@ public final class JsonText {
           "the JSON text has more than " + limits.documentSize() + " bytes (limit: documentSize)");
     }
     try (JsonParser parser = parser(json)) {
-      JsonNode value = read(parser, parser.nextToken(), limits, 1);
+      JsonNode value = new Reading(parser, limits).read(parser.nextToken(), 1);
       if (parser.nextToken() != null) {
         throw new EvaluationException("invalid JSON: more text follows the value");
       }
@@ -72,8 +72,24 @@ public final class JsonText {
     }
   }
 
-  private static JsonNode read(
-      JsonParser parser, @Nullable JsonToken token, Limits limits, int depth) throws IOException {
+  private static final class Reading {
+private final JsonParser parser;
+private final Limits limits;
+private int values;
+
+Reading(JsonParser parser, Limits limits) {
+this.parser = parser;
+this.limits = limits;
+}
+
+private void count() {
+if (++values > limits.documentValues()) {
+throw new EvaluationException("the JSON text has more than " + limits.documentValues() + " keys and values (limit: documentValues)");
+}
+}
+
+JsonNode read(@Nullable JsonToken token, int depth) throws IOException {
+count();
     if (token == null) {
       throw new EvaluationException("invalid JSON: unexpected end of the text");
     }
@@ -85,7 +101,8 @@ public final class JsonText {
       case START_OBJECT -> {
         ObjectNode object = Json.object();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-          object.set(name, read(parser, parser.nextToken(), limits, depth + 1));
+          count();
+object.set(name, read(parser.nextToken(), depth + 1));
         }
         yield object;
       }
@@ -94,7 +111,7 @@ public final class JsonText {
         for (JsonToken next = parser.nextToken();
             next != JsonToken.END_ARRAY;
             next = parser.nextToken()) {
-          array.add(read(parser, next, limits, depth + 1));
+          array.add(read(next, depth + 1));
         }
         yield array;
       }
@@ -106,8 +123,9 @@ public final class JsonText {
       case VALUE_NUMBER_FLOAT -> DoubleNode.valueOf(parser.getDoubleValue());
       case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(token == JsonToken.VALUE_TRUE);
       default -> NullNode.getInstance();
-    };
-  }
+};
+}
+}
 
   /** Returns compact JSON with the keys in the tree's order. */
   public static String write(JsonNode value) {

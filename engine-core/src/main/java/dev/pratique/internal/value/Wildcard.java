@@ -14,7 +14,7 @@ public final class Wildcard {
     GENERAL
   }
 
-  private static final int CHARACTERS_PER_STEP = 32;
+  private static final int CHARACTERS_PER_STEP = 16;
 
   private final String pattern;
   private final Shape shape;
@@ -78,7 +78,10 @@ public final class Wildcard {
 
   /** Matches a pattern that is only known at run time, and charges for long retries. */
   public static boolean matches(String pattern, String text, @Nullable Budget budget) {
-    int inPattern = 0;
+    if (budget != null) {
+budget.spend(((long) text.length() + pattern.length()) / CHARACTERS_PER_STEP);
+}
+int inPattern = 0;
     int inText = 0;
     int afterStar = -1;
     int starEnd = 0;

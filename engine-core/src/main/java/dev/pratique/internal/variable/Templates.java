@@ -1,5 +1,6 @@
 package dev.pratique.internal.variable;
 
+import dev.pratique.internal.jmespath.Values;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -85,7 +86,17 @@ final class Templates {
     }
   }
 
-  record Entry(String source, Part key, Part value) {}
+  /** A list or map with several lone variables, which may repeat one large value. */
+record Bounded(Part tree) implements Part {
+@Override
+public JsonNode render(Scope scope, int depth) {
+JsonNode value = tree.render(scope, depth);
+Values.checkSize(value, scope.environment().budget());
+return value;
+}
+}
+
+record Entry(String source, Part key, Part value) {}
 
   record OfMap(List<Entry> entries) implements Part {
     @Override

@@ -22,6 +22,7 @@ final class TreeCompiler {
   private final TemplateCompiler compiler;
   private final JsonNode document;
   private final boolean isLenient;
+private int loneVariables;
 
   TreeCompiler(TemplateCompiler compiler, JsonNode document, boolean isLenient) {
     this.compiler = compiler;
@@ -29,13 +30,19 @@ final class TreeCompiler {
     this.isLenient = isLenient;
   }
 
-  Part compile(Field field, Place place) {
+  Part compileWhole(Field field, Place place) {
+Part whole = compile(field, place);
+return loneVariables > 2 ? new Templates.Bounded(whole) : whole;
+}
+
+Part compile(Field field, Place place) {
     JsonNode json = field.json();
     if (!hasMarkup(json)) {
       return new Constant(json.isMissingNode() ? NullNode.getInstance() : json);
     }
     if (json.isTextual()) {
       Part text = text(json.textValue(), field, place);
+loneVariables += text instanceof Templates.Whole ? 1 : 0;
       return json instanceof AuthoredText && text instanceof Constant unescaped
           ? new Constant(AuthoredText.mark(unescaped.value()))
           : text;
@@ -89,7 +96,12 @@ final class TreeCompiler {
           "write `\\$(` for a literal `$(`");
       return new Templates.Failing(e.getMessage());
     }
-    return textCompiler(field, place).text(markup(resolved, field));
+    int most = compiler.limits().documentSize();
+if (field.countCopied(resolved.length() - source.length()) > most) {
+field.error(Code.LIMIT_EXCEEDED, "references copy more than " + most + " bytes (limit: documentSize)", "use a context variable in place of `$( )`");
+return new Constant(TextNode.valueOf(source));
+}
+return textCompiler(field, place).text(markup(resolved, field));
   }
 
   Markup markup(String text, Field field) {

@@ -4,18 +4,13 @@ import dev.pratique.Limits;
 
 /** Holds the reading of one document to the limits. */
 final class Allowance {
-  // A value takes some 100 bytes as a tree, and over 20 as text in any real document. Without this
-  // share, `[{},{},...]` within the size limit would still fill the heap.
-  private static final int BYTES_PER_VALUE = 16;
-  private static final int LEAST_VALUES = 100_000;
-
   private final Limits limits;
   private final int mostValues;
   private int values;
 
   Allowance(Limits limits) {
     this.limits = limits;
-    this.mostValues = Math.max(LEAST_VALUES, limits.documentSize() / BYTES_PER_VALUE);
+    this.mostValues = limits.documentValues();
   }
 
   static Refusal tooLarge(Limits limits) {
@@ -25,7 +20,7 @@ final class Allowance {
 
   void countValue() {
     if (++values > mostValues) {
-      throw Refusal.limit("the document has more than " + mostValues + " values", "documentSize");
+      throw Refusal.limit("the document has more than " + mostValues + " keys and values", "documentValues");
     }
   }
 

@@ -119,7 +119,10 @@ final class EventParser {
     }
     String anchor = ((NodeEvent) event).getAnchor();
     if (anchor != null) {
-      anchors.put(
+      // An anchor takes the heap of two more values.
+allowance.countValue();
+allowance.countValue();
+anchors.put(
           anchor,
           new Anchor(
               value, here, values - valuesBefore, characters - charactersBefore, deepest - depth));

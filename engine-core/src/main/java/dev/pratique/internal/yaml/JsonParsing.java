@@ -41,7 +41,8 @@ final class JsonParsing {
         allowance.checkDepth(depth);
         ObjectNode map = Json.object();
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-          map.set(key, value(parser.nextToken(), depth + 1));
+          allowance.countValue();
+map.set(key, value(parser.nextToken(), depth + 1));
         }
         yield map;
       }

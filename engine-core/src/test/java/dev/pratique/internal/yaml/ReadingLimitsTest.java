@@ -82,9 +82,7 @@ class ReadingLimitsTest {
   void refusesATreeFarLargerThanItsText() {
     String text = "[" + "{},".repeat(200_000) + "1]\n---\nkept: 1";
     assertRefused(
-        Reading.of(Manifests.text(text), Limits.defaults().withDocumentSize(1 << 20)),
-        "the document has more than 100000 values",
-        "documentSize");
+        Reading.of(Manifests.text(text), Limits.defaults().withDocumentValues(100_000)), "the document has more than 100000 keys and values", "documentValues");
   }
 
   @Test

@@ -29,6 +29,7 @@ final class Literals {
     @Override
     Object evaluate(Activation activation) {
       activation.budget.spend(elements.length);
+activation.budget.grow(16 + 4L * elements.length);
       Object[] values = new Object[elements.length];
       int size = 0;
       for (int i = 0; i < values.length; i++) {
@@ -58,6 +59,7 @@ final class Literals {
     @Override
     Object evaluate(Activation activation) {
       activation.budget.spend(4L * keys.length);
+activation.budget.grow(64 + 32L * keys.length);
       Map<Object, Object> entries = new LinkedHashMap<>();
       for (int i = 0; i < keys.length; i++) {
         Object key = checkKey(keys[i].evaluate(activation));

@@ -129,7 +129,8 @@ abstract class Loop extends Node {
       for (int i = 0; i < results.length; i++) {
         enter(range, items, i, activation);
         if (filter == null || filter.test(activation)) {
-          results[size++] = element.evaluate(activation);
+          activation.budget.grow(8);
+results[size++] = element.evaluate(activation);
         }
       }
       return ListValue.wrap(size == results.length ? results : Arrays.copyOf(results, size));
@@ -174,6 +175,7 @@ abstract class Loop extends Node {
     private static void insert(
         Map<Object, Object> entries, Object key, Object value, Activation activation) {
       activation.budget.spend(4);
+activation.budget.grow(32);
       if (entries.put(key, value) != null) {
         throw new CelException("insert failed: key " + ValueText.of(key) + " already exists");
       }

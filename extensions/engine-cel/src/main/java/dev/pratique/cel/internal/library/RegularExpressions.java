@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.library;
 
+import dev.pratique.internal.jmespath.MeteredText;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.pratique.cel.internal.function.Call;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * {@code matches}, Kubernetes' {@code find} and {@code findAll}, and the {@code regex} extension.
  */
 final class RegularExpressions implements Library {
+private static final int LONG_TEXT = 100;
+
   @Override
   public void declare(String name, Overloads overloads) {
     switch (name) {
@@ -50,7 +53,8 @@ final class RegularExpressions implements Library {
   private static Matcher matcher(Call call) {
     Pattern pattern = call.regex(1);
     call.budget().spend((long) call.string(0).length() * pattern.programSize() / 32);
-    return pattern.matcher(call.string(0));
+    String text = call.string(0);
+return pattern.matcher(text.length() < LONG_TEXT ? text : new MeteredText(text, pattern, call.budget()));
   }
 
   private static String find(Call call) {
@@ -157,9 +161,7 @@ final class RegularExpressions implements Library {
     int previousEnd = -1;
     int from = 0;
     while (left > 0 && from <= text.length() && matcher.find(from)) {
-      // One search may read to the end of the text however short its match is.
       call.budget().spend(4);
-      call.budget().checkDeadline();
       int end = matcher.end();
       boolean empty = matcher.start() == end;
       if (!empty || end != previousEnd) {

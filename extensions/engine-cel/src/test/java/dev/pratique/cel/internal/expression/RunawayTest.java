@@ -35,6 +35,8 @@ class RunawayTest {
         "cel.bind(r, lists.range(object.n), r.all(a, r.all(b, r.all(c, r.all(d, true)))))",
         "cel.bind(r, lists.range(object.n), r.exists(a, r.exists(b, r.exists(c, object.missing))))",
         "lists.range(9223372036854775807).size() > 0",
+"object.text.findAll('a*b|a').size() > 0",
+"lists.range(object.n).map(a, lists.range(50).map(b, {'b': b})).size() > 0",
         repeated("'a'", "x + x", 40, "x == ''"),
         repeated("[1]", "x + x", 40, "x == []"),
         repeated("dyn(1)", "dyn([x, x])", 40, "x == x"),

@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.library.kyverno;
 
+import dev.pratique.internal.value.Growth;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.cel.internal.function.Call;
 import dev.pratique.cel.internal.value.CelException;
@@ -36,7 +37,8 @@ final class Documents {
   private static Object read(Call call, Function<String, JsonNode> reader) {
     call.budget().grow(4L * call.string(0).length());
     try {
-      return withDoubles(reader.apply(call.string(0)), call.budget());
+      JsonNode tree = Growth.chargeParsed(reader.apply(call.string(0)), call.budget());
+return withDoubles(tree, call.budget());
     } catch (EvaluationException e) {
       throw new CelException(e.getMessage());
     }
