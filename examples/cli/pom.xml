@@ -15,6 +15,10 @@
   <name>Pratique command line</name>
   <description>A command line that takes the commands and flags of the Kyverno CLI.</description>
 
+  <properties>
+    <not.a.library>true</not.a.library>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.pratique</groupId>

@@ -16,6 +16,7 @@
   <description>An admission and background controller built on the library.</description>
 
   <properties>
+    <not.a.library>true</not.a.library>
     <prometheus.version>1.4.3</prometheus.version>
   </properties>
 

@@ -32,6 +32,18 @@ import org.jspecify.annotations.Nullable;
 public final class CoreProvider implements Provider {
   private static final JsonNode NO_ENVELOPE = MissingNode.getInstance();
 
+  /**
+   * engine-cel cannot be a module, and build tools put engine-testkit on the class path. Both need
+   * the internal packages, which a descriptor cannot export to the class path alone.
+   */
+  public CoreProvider() {
+    Module core = CoreProvider.class.getModule();
+    if (core.isNamed()) {
+      core.getPackages()
+          .forEach(name -> core.addExports(name, core.getClassLoader().getUnnamedModule()));
+    }
+  }
+
   @Override
   public PolicyEngine.Builder newEngineBuilder() {
     return new EngineBuilder();

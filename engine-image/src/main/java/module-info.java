@@ -1,0 +1,17 @@
+/** Verifies container image signatures and attestations. */
+module dev.pratique.image {
+  requires transitive dev.pratique.core;
+  requires com.google.common;
+  requires java.net.http;
+  requires org.bouncycastle.pkix;
+  requires org.bouncycastle.provider;
+  requires org.bouncycastle.util;
+  requires re2j;
+  requires static org.jspecify;
+
+  exports dev.pratique.image;
+  exports dev.pratique.image.spi;
+
+  provides dev.pratique.internal.rule.Extension with
+      dev.pratique.image.internal.service.ImageExtension;
+}
