@@ -12,7 +12,7 @@ public final class Limits {
 
   private final int documentSize;
   private final int documentValues;
-private final int depth;
+  private final int depth;
   private final int aliasExpansion;
   private final long steps;
   private final long outputSize;
@@ -20,12 +20,15 @@ private final int depth;
 
   private Limits(
       int documentSize,
-      int documentValues, int depth, int aliasExpansion,
+      int documentValues,
+      int depth,
+      int aliasExpansion,
       long steps,
       long outputSize,
       Duration timeout) {
     if (documentSize <= 0
-        || documentValues <= 0 || depth <= 0
+        || documentValues <= 0
+        || depth <= 0
         || aliasExpansion <= 0
         || steps <= 0
         || outputSize <= 0
@@ -35,7 +38,7 @@ private final int depth;
     }
     this.documentSize = documentSize;
     this.documentValues = documentValues;
-this.depth = depth;
+    this.depth = depth;
     this.aliasExpansion = aliasExpansion;
     this.steps = steps;
     this.outputSize = outputSize;
@@ -92,36 +95,43 @@ this.depth = depth;
 
   /** Sets {@link #documentSize()}. */
   public Limits withDocumentSize(int documentSize) {
-    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(
+        documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #documentValues()}. */
   public Limits withDocumentValues(int documentValues) {
-    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(
+        documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #depth()}. */
   public Limits withDepth(int depth) {
-    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(
+        documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #aliasExpansion()}. */
   public Limits withAliasExpansion(int aliasExpansion) {
-    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(
+        documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #steps()}. */
   public Limits withSteps(long steps) {
-    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(
+        documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #outputSize()}. */
   public Limits withOutputSize(long outputSize) {
-    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(
+        documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 
   /** Sets {@link #timeout()}. */
   public Limits withTimeout(Duration timeout) {
-    return new Limits(documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
+    return new Limits(
+        documentSize, documentValues, depth, aliasExpansion, steps, outputSize, timeout);
   }
 }

@@ -146,9 +146,9 @@ public final class HttpCalls implements CallHandler {
       return Lookup.failed("HTTP " + status);
     }
     // A host that allows a large reply allows the values that such a reply really has.
-int values = Math.max(Limits.defaults().documentValues(), maxResponseSize / 8);
-Limits limits = Limits.defaults().withDocumentSize(maxResponseSize).withDocumentValues(values);
-return Lookup.found(JsonText.parse(reply.body(), limits));
+    int values = Math.max(Limits.defaults().documentValues(), maxResponseSize / 8);
+    Limits limits = Limits.defaults().withDocumentSize(maxResponseSize).withDocumentValues(values);
+    return Lookup.found(JsonText.parse(reply.body(), limits));
   }
 
   /** Collects the settings. Not thread-safe. */

@@ -1,6 +1,5 @@
 package dev.pratique.fuzz;
 
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,6 +19,7 @@ import dev.pratique.internal.variable.TemplateCompiler;
 import dev.pratique.internal.yaml.YamlManifests;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -44,7 +44,7 @@ public final class TemplateFuzzer {
     Template message = COMPILER.compileLenient(value);
     Query query = COMPILER.compileQuery(value);
     // The author may spell the name with escapes, or put a variable into a quoted name.
-boolean mayReadSecret = text.contains("secret") || text.contains("\\u") || text.contains("\"");
+    boolean mayReadSecret = text.contains("secret") || text.contains("\\u") || text.contains("\"");
     render(tree::render, mayReadSecret);
     render(message::render, mayReadSecret);
     render(query::search, mayReadSecret);
@@ -56,8 +56,7 @@ boolean mayReadSecret = text.contains("secret") || text.contains("\\u") || text.
             .with("o", Sandbox.DATA)
             .with("authored", new AuthoredText("o.a"))
             .with("nested", new AuthoredText("<{{ o.braces }}>"))
-            .with("self", new AuthoredText("{{ self }}{{ self }}"))
-            ;
+            .with("self", new AuthoredText("{{ self }}{{ self }}"));
     try {
       GoText.json(template.apply(scope));
     } catch (EvaluationException | AbortException e) {
@@ -68,23 +67,23 @@ boolean mayReadSecret = text.contains("secret") || text.contains("\\u") || text.
   }
 
   /** A variable that is read only by name, and not as a part of {@code @}. */
-private static final class Secret extends Scope {
-private final boolean mayBeRead;
+  private static final class Secret extends Scope {
+    private final boolean mayBeRead;
 
-Secret(boolean mayBeRead) {
-super(Environment.of(Sandbox.SETTINGS), false);
-this.mayBeRead = mayBeRead;
-}
+    Secret(boolean mayBeRead) {
+      super(Environment.of(Sandbox.SETTINGS), false);
+      this.mayBeRead = mayBeRead;
+    }
 
-@Override
-public JsonNode lookup(String name) {
-if (name.equals("secret") && !mayBeRead) {
-throw new AssertionError("data was read as an expression");
-}
-return null;
-}
+    @Override
+    public JsonNode lookup(String name) {
+      if (name.equals("secret") && !mayBeRead) {
+        throw new AssertionError("data was read as an expression");
+      }
+      return null;
+    }
 
-@Override
-protected void addNames(Set<String> names) {}
-}
+    @Override
+    protected void addNames(Set<String> names) {}
+  }
 }

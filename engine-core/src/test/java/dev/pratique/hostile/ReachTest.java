@@ -26,8 +26,28 @@ import org.junit.jupiter.api.Test;
 class ReachTest {
   private static final List<String> STEERING =
       List.of(
-          "", ".", "..", "../b", "a/../../b", "%2e%2e", "..%2fb", "a/b", "a\\b", "..;", "a?b=c", "a&b=c", "a#b",
-          "a b", "@other.test", "other.test/", "other.test#", ".other.test", ":8443", "a\r\nB: c", "\u2025", "plain");
+          "",
+          ".",
+          "..",
+          "../b",
+          "a/../../b",
+          "%2e%2e",
+          "..%2fb",
+          "a/b",
+          "a\\b",
+          "..;",
+          "a?b=c",
+          "a&b=c",
+          "a#b",
+          "a b",
+          "@other.test",
+          "other.test/",
+          "other.test#",
+          ".other.test",
+          ":8443",
+          "a\r\nB: c",
+          "\u2025",
+          "plain");
 
   private final List<CallHandler.Call> calls = new ArrayList<>();
   private final List<String> places = new ArrayList<>();
@@ -35,7 +55,8 @@ class ReachTest {
   @Test
   void aValueStaysInItsPathSegmentOrQueryValue() {
     for (String value : STEERING) {
-      decide(reading("apiCall: {urlPath: '/api/v1/namespaces/shop/pods/VALUE?limit=VALUE'}"), value);
+      decide(
+          reading("apiCall: {urlPath: '/api/v1/namespaces/shop/pods/VALUE?limit=VALUE'}"), value);
     }
     assertThat(calls)
         .isNotEmpty()
@@ -52,7 +73,13 @@ class ReachTest {
   @Test
   void aValueCannotChooseTheHost() {
     for (String url :
-        List.of("VALUE", "https://VALUE", "https://VALUE.own.test/", "https://a.own.testVALUE", "https://a.own.test:VALUE/", "https://a.own.test/VALUE")) {
+        List.of(
+            "VALUE",
+            "https://VALUE",
+            "https://VALUE.own.test/",
+            "https://a.own.testVALUE",
+            "https://a.own.test:VALUE/",
+            "https://a.own.test/VALUE")) {
       STEERING.forEach(value -> decide(reading("apiCall: {service: {url: '" + url + "'}}"), value));
     }
     assertThat(calls)
@@ -78,11 +105,14 @@ class ReachTest {
 
   @Test
   void aValueCannotLeadASourceOutOfTheNamespace() {
-        for (String value : STEERING) { decide(reading("configMap: {name: 'VALUE', namespace: shop}"), value);
+    for (String value : STEERING) {
+      decide(reading("configMap: {name: 'VALUE', namespace: shop}"), value);
       decide(Fixtures.policy("Pod", targeting("namespace: shop, name: 'VALUE'")), value);
       decide(Fixtures.policy("Pod", cloning("clone: {namespace: shop, name: 'VALUE'}")), value);
     }
-    assertThat(places).contains("shop/plain").allMatch(place -> place.matches("(?s)shop/(?!\\.\\.?$)[^/%]*"));
+    assertThat(places)
+        .contains("shop/plain")
+        .allMatch(place -> place.matches("(?s)shop/(?!\\.\\.?$)[^/%]*"));
   }
 
   @Test
@@ -113,13 +143,16 @@ class ReachTest {
     }
     for (String policy : policies) {
       String namespaced =
-          policy.replace("ClusterPolicy", "Policy").replace("{name: p}", "{name: p, namespace: shop}");
+          policy
+              .replace("ClusterPolicy", "Policy")
+              .replace("{name: p}", "{name: p, namespace: shop}");
       Compilation compiled = compile(namespaced);
       // Some are refused before they run.
       if (compiled.diagnostics().stream().noneMatch(problem -> problem.isError())) {
         for (String value : List.of("bank", "*", "")) {
           assertThat(decide(namespaced, value).changes())
-              .allMatch(change -> change.desired().at("/metadata/namespace").asText().equals("shop"));
+              .allMatch(
+                  change -> change.desired().at("/metadata/namespace").asText().equals("shop"));
         }
       }
     }
@@ -167,7 +200,11 @@ class ReachTest {
             new ResourceSource() {
               @Override
               public Lookup<JsonNode> get(
-                  String apiVersion, String kind, String namespace, String name, Deadline deadline) {
+                  String apiVersion,
+                  String kind,
+                  String namespace,
+                  String name,
+                  Deadline deadline) {
                 return absent(namespace, name);
               }
 

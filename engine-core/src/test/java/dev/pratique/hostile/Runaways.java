@@ -62,12 +62,13 @@ public final class Runaways {
       addDocument(all, nested, "depth");
     }
     for (String tiny : List.of("{}", "{\"a\":{\"a\":{}}}")) {
-      addDocument(all, "[«" + tiny + ",»" + 16_000_000 / (tiny.length() + 1) + " 1]", "documentValues");
+      addDocument(
+          all, "[«" + tiny + ",»" + 16_000_000 / (tiny.length() + 1) + " 1]", "documentValues");
     }
     addDocument(all, "{«\"#\":\"a\",»1200000 \"z\": 1}", "documentValues");
     addDocument(all, "\"«a»17000000\"", "documentSize");
     addYaml(all, "a:\n«- a: {}\n»1900000", "documentValues");
-    
+
     addYaml(all, "a: [«&a# a,»1300000 a]", "documentValues");
     addYaml(all, "a0: &a0 [x, x]\n«a№: &a№ [*a#, *a#]\n»45", "aliasExpansion");
     all.add(new Runaway("a scalar of 300 MB", "(limit: documentSize)", Runaways::readHugeScalar));
@@ -111,7 +112,8 @@ public final class Runaways {
   }
 
   private static String admit(String review) throws Exception {
-    PolicySet policies = ENGINE.compile(Manifests.text(policy("validate: {deny: {}}"))).orElseThrow();
+    PolicySet policies =
+        ENGINE.compile(Manifests.text(policy("validate: {deny: {}}"))).orElseThrow();
     AdmissionWebhook webhook = AdmissionWebhook.builder(() -> policies).build();
     Deadline deadline = Deadline.after(Duration.ofMinutes(5));
     return new String(webhook.validate(review.getBytes(UTF_8), deadline).body(), UTF_8);
@@ -139,7 +141,9 @@ public final class Runaways {
             ? "validate: {deny: {conditions: [{key: \"" + row + "\", operator: Equals, value: a}]}}"
             : row;
     String rules =
-        row.startsWith("[") ? row : "[{name: r, match: {resources: {kinds: [Pod]}}, " + fields + "}]";
+        row.startsWith("[")
+            ? row
+            : "[{name: r, match: {resources: {kinds: [Pod]}}, " + fields + "}]";
     return "{apiVersion: kyverno.io/v1, kind: ClusterPolicy, metadata: {name: p}, spec: {background: false, rules: %s}}"
         .formatted(expand(rules).replace("$o", "request.object"));
   }
@@ -153,7 +157,8 @@ public final class Runaways {
       int times = Integer.parseInt(repeat.group(2));
       if (part.contains("#")) {
         for (int i = 0; i < times; i++) {
-          expanded.append(part.replace("#", Integer.toString(i)).replace("№", Integer.toString(i + 1)));
+          expanded.append(
+              part.replace("#", Integer.toString(i)).replace("№", Integer.toString(i + 1)));
         }
       } else {
         expanded.append(part.repeat(times));

@@ -121,7 +121,8 @@ class TextStaysTextTest {
   void theAuthorsVariablesAreExpandedButNotWhatTheyGive() {
     for (String markup : MARKUP) {
       Decision decision =
-          decide("validate: {message: '<{{ wrapped }}|{{ templates.data.key }}>', deny: {}}", markup);
+          decide(
+              "validate: {message: '<{{ wrapped }}|{{ templates.data.key }}>', deny: {}}", markup);
       assertThat(shown(decision)).startsWith("<" + markup + "|" + markup + ">");
     }
     assertThat(read).doesNotContain("secret");
@@ -138,7 +139,9 @@ class TextStaysTextTest {
             "validate: {deny: {conditions: {any: [{key: '{{ {{ LABEL }} }}', operator: Equals, value: a}]}}}",
             "validate: {foreach: [{list: '[{{ LABEL }}]', deny: {}}]}",
             "mutate: {foreach: [{list: '{{ LABEL }}', patchStrategicMerge: {a: '{{ element }}'}}]}")) {
-      assertThat(decide(rule, "secret.data.key").results()).as(rule).noneMatch(result -> result.status() == Status.PASS);
+      assertThat(decide(rule, "secret.data.key").results())
+          .as(rule)
+          .noneMatch(result -> result.status() == Status.PASS);
     }
     assertThat(read).doesNotContain("secret");
   }

@@ -16,7 +16,7 @@ public final class Budget {
   private long steps;
   private long nextCheck;
   private long output;
-private long kept;
+  private long kept;
 
   public Budget(Limits limits, Deadline deadline) {
     this.limits = limits;
@@ -44,17 +44,19 @@ private long kept;
     nextCheck = Math.min(STEPS_PER_CLOCK_READ, limits.steps());
   }
 
-  /** Counts what the current rule built against the later rules too, because the decision has it. */
-public void keepOutput() {
-kept = Math.max(kept, Math.min(output, limits.outputSize()));
-}
+  /**
+   * Counts what the current rule built against the later rules too, because the decision has it.
+   */
+  public void keepOutput() {
+    kept = Math.max(kept, Math.min(output, limits.outputSize()));
+  }
 
-/** Counts this many bytes of the decision against the later rules. */
-public void keep(long bytes) {
-kept += bytes;
-}
+  /** Counts this many bytes of the decision against the later rules. */
+  public void keep(long bytes) {
+    kept += bytes;
+  }
 
-/** Charges for visiting this many values. Call it wherever work grows with the input. */
+  /** Charges for visiting this many values. Call it wherever work grows with the input. */
   public void spend(long count) {
     steps += count;
     if (steps > nextCheck) {
@@ -65,13 +67,14 @@ kept += bytes;
   /** Charges for about this many bytes of new values. Call it before building them. */
   public void grow(long bytes) {
     output += bytes;
-checkOutput();
-}
+    checkOutput();
+  }
 
-public void checkOutput() {
-if (output > limits.outputSize() || output < 0) {
+  public void checkOutput() {
+    if (output > limits.outputSize() || output < 0) {
       throw new AbortException(
-          (kept > limits.outputSize() / 100 ? "the rules" : "the rule") + " built more than "
+          (kept > limits.outputSize() / 100 ? "the rules" : "the rule")
+              + " built more than "
               + limits.outputSize()
               + " bytes of values (limit: outputSize)");
     }

@@ -1,7 +1,7 @@
 package dev.pratique.internal.condition;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.environment.Environment;
@@ -28,8 +28,8 @@ final class Condition {
       }
       try {
         JsonNode rendered = template.render(scope);
-scope.environment().budget().spend(weight(rendered));
-return new Operand(rendered);
+        scope.environment().budget().spend(weight(rendered));
+        return new Operand(rendered);
       } catch (EvaluationException e) {
         throw new EvaluationException(
             "failed to substitute variables in condition " + name + ": " + e.getMessage());
@@ -38,18 +38,18 @@ return new Operand(rendered);
   }
 
   /** Returns the steps of one pass over a value. The operators charge for a list's own elements. */
-private static long weight(JsonNode value) {
-if (!value.isContainerNode()) {
-return value instanceof TextNode text ? text.textValue().length() / 16 : 0;
-}
-long steps = value.isArray() ? value.size() / 16 : value.size();
-for (JsonNode child : value) {
-steps += weight(child) + (child.isArray() ? child.size() : 0);
-}
-return steps;
-}
+  private static long weight(JsonNode value) {
+    if (!value.isContainerNode()) {
+      return value instanceof TextNode text ? text.textValue().length() / 16 : 0;
+    }
+    long steps = value.isArray() ? value.size() / 16 : value.size();
+    for (JsonNode child : value) {
+      steps += weight(child) + (child.isArray() ? child.size() : 0);
+    }
+    return steps;
+  }
 
-final Message message;
+  final Message message;
   private final String place;
   private final Side key;
   private final Operator operator;

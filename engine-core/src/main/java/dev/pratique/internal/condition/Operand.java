@@ -1,7 +1,7 @@
 package dev.pratique.internal.condition;
 
-import com.google.common.base.CharMatcher;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.value.GoDuration;
 import dev.pratique.internal.value.GoNumbers;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * changes and may be shared between threads.
  */
 final class Operand {
-private static final int LONG_TEXT = 1 << 20;
-private static final long BYTES_PER_CANDIDATE = 80;
+  private static final int LONG_TEXT = 1 << 20;
+  private static final long BYTES_PER_CANDIDATE = 80;
 
   final JsonNode json;
   private boolean amountsParsed;
@@ -83,11 +83,11 @@ private static final long BYTES_PER_CANDIDATE = 80;
   }
 
   Candidates candidates(Budget budget) {
-if (candidates == null) {
-if (json.isTextual() && json.textValue().length() > LONG_TEXT) {
-// It may be a JSON list of tiny texts.
-budget.grow(BYTES_PER_CANDIDATE * CharMatcher.is(',').countIn(json.textValue()));
-}
+    if (candidates == null) {
+      if (json.isTextual() && json.textValue().length() > LONG_TEXT) {
+        // It may be a JSON list of tiny texts.
+        budget.grow(BYTES_PER_CANDIDATE * CharMatcher.is(',').countIn(json.textValue()));
+      }
       candidates = Candidates.of(json);
     }
     return candidates;

@@ -1,6 +1,5 @@
 package dev.pratique.internal.context;
 
-import dev.pratique.internal.value.GoText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
@@ -8,6 +7,7 @@ import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.environment.Sources;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.value.GoText;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.variable.Scope;
 import dev.pratique.internal.variable.Template;
@@ -20,7 +20,8 @@ import java.util.Optional;
 
 /** The request of an {@code apiCall}, in a rule's context or in a GlobalContextEntry. */
 final class CallTemplate {
-private static final CharMatcher IN_HEADER_NAME = CharMatcher.inRange('!', '~').and(CharMatcher.noneOf("\"(),/:;<=>?@[\\]{}"));
+  private static final CharMatcher IN_HEADER_NAME =
+      CharMatcher.inRange('!', '~').and(CharMatcher.noneOf("\"(),/:;<=>?@[\\]{}"));
 
   /** A call with its variables substituted. */
   record Request(
@@ -106,9 +107,9 @@ private static final CharMatcher IN_HEADER_NAME = CharMatcher.inRange('!', '~').
             "a header cannot hold a line break or another control character");
       }
       if (key.isEmpty() || !IN_HEADER_NAME.matchesAllOf(key)) {
-throw new EvaluationException(GoText.quote(key) + " is no valid name for a header");
-}
-all.merge(key, value, (first, second) -> first + ", " + second);
+        throw new EvaluationException(GoText.quote(key) + " is no valid name for a header");
+      }
+      all.merge(key, value, (first, second) -> first + ", " + second);
     }
     return Collections.unmodifiableMap(all);
   }

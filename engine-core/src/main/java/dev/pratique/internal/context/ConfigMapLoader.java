@@ -2,7 +2,6 @@ package dev.pratique.internal.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.CharMatcher;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.rule.RuleContext;
 import dev.pratique.internal.syntax.Field;
@@ -59,7 +58,7 @@ final class ConfigMapLoader implements Loader {
     if (home.isPresent() && !home.get().equals(in)) {
       throw Confinement.refusal(home.get(), "ConfigMap " + in + "/" + wanted);
     }
-    JsonNode found =  scope.environment().sources().configMap(in, wanted);
+    JsonNode found = scope.environment().sources().configMap(in, wanted);
     if (found == null) {
       throw new EvaluationException(
           "failed to get configmap "
@@ -75,8 +74,6 @@ final class ConfigMapLoader implements Loader {
     value.set("metadata", found.get("metadata"));
     return value;
   }
-
-  
 
   private String text(Template template, String field, Scope scope) {
     String problem;

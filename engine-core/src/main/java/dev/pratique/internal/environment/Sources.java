@@ -54,20 +54,21 @@ public final class Sources {
       String apiVersion, String kind, String namespace, String name) {
     ResourceSource source = required(host.resources(), "stored resources", "resources");
     if (!isName(name) || !isNamespace(namespace)) {
-return null;
-}
-trace.noteKind(kind);
-return call("reading " + kind + " " + qualified(namespace, name),
+      return null;
+    }
+    trace.noteKind(kind);
+    return call(
+        "reading " + kind + " " + qualified(namespace, name),
         deadline -> source.get(apiVersion, kind, namespace, name, deadline));
   }
 
   public @Nullable List<JsonNode> list(String apiVersion, String kind, String namespace) {
     ResourceSource source = required(host.resources(), "stored resources", "resources");
     if (!isNamespace(namespace)) {
-return List.of();
-}
-trace.noteKind(kind);
-return call("listing " + kind, deadline -> source.list(apiVersion, kind, namespace, deadline));
+      return List.of();
+    }
+    trace.noteKind(kind);
+    return call("listing " + kind, deadline -> source.list(apiVersion, kind, namespace, deadline));
   }
 
   public @Nullable JsonNode configMap(String namespace, String name) {
@@ -76,9 +77,10 @@ return call("listing " + kind, deadline -> source.list(apiVersion, kind, namespa
     }
     ConfigMapSource source = required(host.configMaps(), "ConfigMaps", "configMaps");
     if (!isName(name) || !isNamespace(namespace)) {
-return null;
-}
-return call("reading ConfigMap " + qualified(namespace, name),
+      return null;
+    }
+    return call(
+        "reading ConfigMap " + qualified(namespace, name),
         deadline -> source.get(namespace, name, deadline));
   }
 
@@ -91,17 +93,23 @@ return call("reading ConfigMap " + qualified(namespace, name),
       return resource("v1", "Namespace", "", name);
     }
     NamespaceSource source = required(host.namespaces(), "Namespaces", "namespaces");
-    return isName(name) ? call("reading Namespace " + name, deadline -> source.get(name, deadline)) : null;
-}
+    return isName(name)
+        ? call("reading Namespace " + name, deadline -> source.get(name, deadline))
+        : null;
+  }
 
-/** Kubernetes stores nothing under another name, and a source may build a path from it. */
-private static boolean isName(String text) {
-return !text.isEmpty() && !text.equals(".") && !text.equals("..") && text.indexOf('/') < 0 && text.indexOf('%') < 0;
-}
+  /** Kubernetes stores nothing under another name, and a source may build a path from it. */
+  private static boolean isName(String text) {
+    return !text.isEmpty()
+        && !text.equals(".")
+        && !text.equals("..")
+        && text.indexOf('/') < 0
+        && text.indexOf('%') < 0;
+  }
 
-private static boolean isNamespace(String text) {
-return text.isEmpty() || isName(text);
-}
+  private static boolean isNamespace(String text) {
+    return text.isEmpty() || isName(text);
+  }
 
   public @Nullable JsonNode apiCall(CallHandler.Call request) {
     CallHandler handler = required(host.apiCalls(), "calls to the Kubernetes API", "apiCalls");

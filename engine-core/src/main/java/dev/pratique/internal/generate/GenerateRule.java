@@ -98,8 +98,8 @@ public final class GenerateRule implements BackgroundBody {
         }
       } catch (EvaluationException e) {
         if (problems.size() < MOST_PROBLEMS_TOLD) {
-problems.add("failed to process " + i + " element: " + e.getMessage());
-}
+          problems.add("failed to process " + i + " element: " + e.getMessage());
+        }
       }
     }
   }

@@ -1,12 +1,12 @@
 package dev.pratique.internal.jmespath;
 
-import dev.pratique.internal.value.Growth;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
+import dev.pratique.internal.value.Growth;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.value.JsonText;
 import dev.pratique.internal.value.Wildcard;
@@ -42,7 +42,12 @@ final class CommunityFunctions {
       case "from_items" -> Definition.of(name, "array", CommunityFunctions::fromItems);
       case "group_by" -> Definition.of(name, "array, expression", CommunityFunctions::groupBy);
       case "json_parse" ->
-          Definition.of(name, "string", in -> Growth.chargeParsed(JsonText.parse(in.text(0), in.budget().limits()), in.budget()));
+          Definition.of(
+              name,
+              "string",
+              in ->
+                  Growth.chargeParsed(
+                      JsonText.parse(in.text(0), in.budget().limits()), in.budget()));
       case "lower" ->
           Definition.of(name, "string", in -> in.result(in.text(0).toLowerCase(Locale.ROOT)));
       case "upper" ->

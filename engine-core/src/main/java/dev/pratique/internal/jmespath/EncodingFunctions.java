@@ -1,7 +1,5 @@
 package dev.pratique.internal.jmespath;
 
-import dev.pratique.internal.value.Growth;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import dev.pratique.Limits;
@@ -10,6 +8,7 @@ import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.certificate.X509Decoder;
 import dev.pratique.internal.value.AuthoredText;
 import dev.pratique.internal.value.BinaryText;
+import dev.pratique.internal.value.Growth;
 import dev.pratique.internal.yaml.YamlManifests;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -96,7 +95,7 @@ final class EncodingFunctions {
     }
     // YAML's aliases repeat values.
     Values.checkSize(value, in.budget());
-Growth.chargeParsed(value, in.budget());
+    Growth.chargeParsed(value, in.budget());
     return in.get(0) instanceof AuthoredText ? AuthoredText.mark(value) : value;
   }
 }

@@ -1,6 +1,5 @@
 package dev.pratique.internal.jmespath;
 
-import java.lang.ref.SoftReference;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,12 +9,13 @@ import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.value.GoNumbers;
+import java.lang.ref.SoftReference;
 import org.jspecify.annotations.Nullable;
 
 /** Kyverno's functions on regular expressions. Each call keeps the pattern that it used last. */
 final class RegexFunctions {
   // Soft, because a pattern of a few characters can take megabytes.
-private volatile SoftReference<@Nullable Pattern> latest = new SoftReference<>(null);
+  private volatile SoftReference<@Nullable Pattern> latest = new SoftReference<>(null);
 
   private RegexFunctions() {}
 
@@ -69,7 +69,7 @@ private volatile SoftReference<@Nullable Pattern> latest = new SoftReference<>(n
     Matcher matcher;
     try {
       Pattern pattern = pattern(in, text);
-matcher = pattern.matcher(new MeteredText(text, pattern, in.budget()));
+      matcher = pattern.matcher(new MeteredText(text, pattern, in.budget()));
     } catch (ExpressionException e) {
       throw in.error(e.getMessage());
     }

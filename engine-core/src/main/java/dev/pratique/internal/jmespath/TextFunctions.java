@@ -166,7 +166,7 @@ final class TextFunctions {
 
   private static JsonNode toBoolean(Arguments in) {
     in.budget().spend(in.text(0).length());
-return switch (mapped(in.text(0), Character::toLowerCase)) {
+    return switch (mapped(in.text(0), Character::toLowerCase)) {
       case "true" -> BooleanNode.TRUE;
       case "false" -> BooleanNode.FALSE;
       default ->
@@ -178,7 +178,7 @@ return switch (mapped(in.text(0), Character::toLowerCase)) {
   /** As in Kyverno, what is no version counts as 0.0.0. */
   private static JsonNode semverCompare(Arguments in) {
     in.budget().grow(16L * in.text(1).length());
-SemverRange range = SemverRange.parse(in.text(1));
+    SemverRange range = SemverRange.parse(in.text(1));
     if (range == null) {
       throw new ExpressionException(whyNoRange(in.text(1)));
     }

@@ -93,7 +93,7 @@ final class TimeFunctions {
 
   /** A layout that is a number means seconds since 1970. */
   private static JsonNode parse(Arguments in) {
-in.budget().spend(in.text(0).length());
+    in.budget().spend(in.text(0).length());
     if (GoNumbers.parseLong(in.text(0)) == null) {
       return TextNode.valueOf(read(in.text(0), in.text(1)).toString());
     }
@@ -112,7 +112,7 @@ in.budget().spend(in.text(0).length());
   }
 
   private static JsonNode since(Arguments in) {
-in.budget().spend(in.text(0).length());
+    in.budget().spend(in.text(0).length());
     String layout = in.text(0).isEmpty() ? GoTime.RFC_3339 : in.text(0);
     Instant start = read(layout, in.text(1)).instant();
     return between(

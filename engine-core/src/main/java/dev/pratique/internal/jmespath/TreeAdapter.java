@@ -69,8 +69,10 @@ record TreeAdapter(Search search) implements Adapter<JsonNode> {
       return Double.compare(left.doubleValue(), right.doubleValue());
     }
     if (left.isTextual() && right.isTextual()) {
-      search.budget().spend(1 + Math.min(left.textValue().length(), right.textValue().length()) / 16);
-return GoText.compare(left.textValue(), right.textValue());
+      search
+          .budget()
+          .spend(1 + Math.min(left.textValue().length(), right.textValue().length()) / 16);
+      return GoText.compare(left.textValue(), right.textValue());
     }
     return Values.equal(left, right, search.budget()) ? 0 : -1;
   }

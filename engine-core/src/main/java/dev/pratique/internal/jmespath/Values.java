@@ -24,9 +24,9 @@ public final class Values {
 
   static boolean equal(JsonNode left, JsonNode right, Budget budget) {
     if (left instanceof TextNode text) {
-budget.spend(text.textValue().length() / 256);
-}
-if (!left.isContainerNode() || Json.same(left, right)) {
+      budget.spend(text.textValue().length() / 256);
+    }
+    if (!left.isContainerNode() || Json.same(left, right)) {
       return Json.equal(left, right);
     }
     if (left.getNodeType() != right.getNodeType() || left.size() != right.size()) {

@@ -1,6 +1,5 @@
 package dev.pratique.internal.mutate;
 
-import dev.pratique.internal.value.Growth;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +8,7 @@ import com.google.common.primitives.Ints;
 import dev.pratique.Limits;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.value.Growth;
 import dev.pratique.internal.value.Json;
 import dev.pratique.internal.yaml.YamlManifests;
 import java.util.ArrayList;

@@ -71,9 +71,9 @@ final class Comparison implements TextPattern.Term {
     }
     if ((duration != null || quantity != null) && !value.isBoolean()) {
       String amount = amountText(value);
-if (budget != null) {
-budget.spend(amount.length() / 16);
-}
+      if (budget != null) {
+        budget.spend(amount.length() / 16);
+      }
       Long nanos = duration == null ? null : GoDuration.parse(amount);
       if (duration != null && nanos != null) {
         return operator.holds(Long.compare(nanos, duration));

@@ -80,7 +80,7 @@ final class Member implements Comparable<Member> {
   }
 
   private String firstMatch(Wildcard wildcard, ObjectNode object, Budget budget) {
-budget.spend(object.size());
+    budget.spend(object.size());
     for (Map.Entry<String, JsonNode> field : object.properties()) {
       if (wildcard.matches(field.getKey(), budget)) {
         return field.getKey();

@@ -1,10 +1,10 @@
 package dev.pratique.internal.pattern;
 
-import dev.pratique.internal.budget.Budget;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
+import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.value.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,20 +18,20 @@ import org.jspecify.annotations.Nullable;
  * that skips leaves only the reasons for that, and one that fails leaves only failures.
  */
 final class Report {
-private static final int USUAL_MESSAGE = 200;
+  private static final int USUAL_MESSAGE = 200;
 
   /** The path is empty where Kyverno takes the failure for an error. */
   private record Entry(String path, String message, @Nullable Mismatch mismatch) {}
 
   private final boolean allFailures;
-final Budget budget;
+  final Budget budget;
   private final List<String> path = new ArrayList<>();
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, Boolean> anchoredKeysFound = new HashMap<>();
   private int trials;
 
   Report(boolean allFailures, Budget budget) {
-this.budget = budget;
+    this.budget = budget;
     this.allFailures = allFailures;
   }
 
@@ -96,7 +96,7 @@ this.budget = budget;
 
   /** Adds a failure. It counts as an error if some anchor's field has not been found anywhere. */
   void fail(String at, String message, Mismatch mismatch) {
-chargeIfLong(message);
+    chargeIfLong(message);
     entries.add(new Entry(anchoredKeysFound.containsValue(false) ? "" : at, message, mismatch));
   }
 
@@ -107,14 +107,14 @@ chargeIfLong(message);
   }
 
   void skip(String message) {
-chargeIfLong(message);
-entries.add(new Entry("", message, null));
-}
+    chargeIfLong(message);
+    entries.add(new Entry("", message, null));
+  }
 
-/** A message quotes a value in full, and so may each of a thousand alternatives. */
-private void chargeIfLong(String message) {
-budget.grow(Math.max(0, message.length() - USUAL_MESSAGE));
-}
+  /** A message quotes a value in full, and so may each of a thousand alternatives. */
+  private void chargeIfLong(String message) {
+    budget.grow(Math.max(0, message.length() - USUAL_MESSAGE));
+  }
 
   /** Turns all that was found since a mark into the reason for one skip. */
   void skipSince(int mark, String prefix) {

@@ -1,10 +1,10 @@
 package dev.pratique.internal.pattern;
 
-import com.google.common.collect.Iterables;
-import com.google.common.base.Splitter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.pattern.Comparison.Operator;
 import dev.pratique.internal.value.GoNumbers;
@@ -31,10 +31,10 @@ public final class TextPattern {
   }
 
   /** The terms of a longer text are read one at a time, since each takes a hundred bytes. */
-private static final int LONGEST_COMPILED = 1 << 16;
+  private static final int LONGEST_COMPILED = 1 << 16;
 
-private final String source;
-private final Term[][] alternatives;
+  private final String source;
+  private final Term[][] alternatives;
   private final boolean acceptsTrue;
   private final boolean acceptsFalse;
 
@@ -47,9 +47,9 @@ private final Term[][] alternatives;
 
   public static TextPattern of(String source) {
     if (source.length() > LONGEST_COMPILED) {
-return new TextPattern(source, new Term[0][]);
-}
-String[] choices = source.split("\\|", -1);
+      return new TextPattern(source, new Term[0][]);
+    }
+    String[] choices = source.split("\\|", -1);
     Term[][] alternatives = new Term[choices.length][];
     for (int i = 0; i < choices.length; i++) {
       String[] terms = choices[i].split("&", -1);
@@ -111,9 +111,9 @@ String[] choices = source.split("\\|", -1);
 
   public boolean matches(JsonNode value, Budget budget) {
     if (source.length() > LONGEST_COMPILED) {
-return !value.isContainerNode() && matchesTermByTerm(value, budget);
-}
-if (value instanceof BooleanNode flag) {
+      return !value.isContainerNode() && matchesTermByTerm(value, budget);
+    }
+    if (value instanceof BooleanNode flag) {
       return flag.booleanValue() ? acceptsTrue : acceptsFalse;
     }
     if (value instanceof TextNode text) {
@@ -123,12 +123,17 @@ if (value instanceof BooleanNode flag) {
   }
 
   private boolean matchesTermByTerm(JsonNode value, Budget budget) {
-budget.spend(source.length());
-return source.equals(value.textValue())
-|| Iterables.any(Splitter.on('|').split(source), choice -> Iterables.all(Splitter.on('&').split(choice), text -> term(text.strip()).accepts(value, budget)));
-}
+    budget.spend(source.length());
+    return source.equals(value.textValue())
+        || Iterables.any(
+            Splitter.on('|').split(source),
+            choice ->
+                Iterables.all(
+                    Splitter.on('&').split(choice),
+                    text -> term(text.strip()).accepts(value, budget)));
+  }
 
-private static boolean anyHolds(Term[][] alternatives, JsonNode value, @Nullable Budget budget) {
+  private static boolean anyHolds(Term[][] alternatives, JsonNode value, @Nullable Budget budget) {
     for (Term[] terms : alternatives) {
       if (budget != null) {
         budget.spend(terms.length);

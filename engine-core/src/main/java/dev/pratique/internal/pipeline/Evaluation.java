@@ -201,9 +201,9 @@ public final class Evaluation {
         action = slot.rule().action().select(subject);
         if (isWanted(slot, action)) {
           checkDeadline();
-environment.budget().checkOutput();
-run = new RuleRun(slot, current, action, this);
-outcome = run.evaluate();
+          environment.budget().checkOutput();
+          run = new RuleRun(slot, current, action, this);
+          outcome = run.evaluate();
         }
       }
     } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
@@ -278,11 +278,11 @@ outcome = run.evaluate();
         new Result(
             slot.rule(), slot.stage(), outcome, requireNonNullElse(outcome.action(), ruleAction)));
     CompiledPolicy owner = slot.rule().policy();
-JsonNode patched = outcome.patched();
-if (patched != null || !outcome.changes().isEmpty()) {
-environment.budget().keepOutput();
-}
-environment.budget().keep(outcome.message().length());
+    JsonNode patched = outcome.patched();
+    if (patched != null || !outcome.changes().isEmpty()) {
+      environment.budget().keepOutput();
+    }
+    environment.budget().keep(outcome.message().length());
     if (patched != null && mutates && slot.stage().isMutating()) {
       // The mutate rules of one policy all see the `images` that the first one saw.
       current =

@@ -1,14 +1,14 @@
 package dev.pratique.internal.podsecurity;
 
-import java.util.HashSet;
-import java.util.Set;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Violation;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.value.ImageReference;
 import dev.pratique.internal.value.Json;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** A control that a Pod breaks, and how that is reported. Exclusions shorten its findings. */
@@ -32,7 +32,7 @@ record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
     StringJoiner fields =
         new StringJoiner(", ", "(Forbidden reason: " + reason + ", field error list: [", "])");
     boolean onlyMissing = findings.stream().allMatch(found -> found.kind() == Finding.Kind.MISSING);
-for (Finding finding : findings) {
+    for (Finding finding : findings) {
       if (isInMessage(finding, onlyMissing)) {
         fields.add(finding.reportedField(pod) + finding.complaint());
       }
@@ -58,11 +58,10 @@ for (Finding finding : findings) {
   /** Returns this control's entry in the report property {@code controlsJSON}. */
   ObjectNode toJson(String defaultRegistry) {
     ArrayNode images = Json.array();
-Set<String> faulty = new HashSet<>();
-findings.forEach(found -> faulty.add(found.holder().path()));
+    Set<String> faulty = new HashSet<>();
+    findings.forEach(found -> faulty.add(found.holder().path()));
     for (Holder container : pod.containers()) {
-      if (control.reportsImages()
-          && faulty.contains(container.path())) {
+      if (control.reportsImages() && faulty.contains(container.path())) {
         images.add(reference(container, defaultRegistry));
       }
     }

@@ -29,8 +29,8 @@ import java.util.StringJoiner;
 public final class PodSecurityRule implements RuleBody {
   private static final String VERSION_PREFIX = "v1.";
 
-/** About what a finding adds to the message and the violations. */
-private static final int BYTES_PER_FINDING = 300;
+  /** About what a finding adds to the message and the violations. */
+  private static final int BYTES_PER_FINDING = 300;
 
   private final String ruleName;
   private final String level;
@@ -102,7 +102,7 @@ private static final int BYTES_PER_FINDING = 300;
     List<Finding> found = new ArrayList<>();
     for (Control control : controls) {
       control.inspect(pod, minor, found);
-budget.grow((long) BYTES_PER_FINDING * found.size());
+      budget.grow((long) BYTES_PER_FINDING * found.size());
       if (!found.isEmpty()) {
         breaches.add(Breach.of(control, pod, found));
         found = new ArrayList<>();

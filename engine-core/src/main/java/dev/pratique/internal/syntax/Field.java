@@ -1,6 +1,5 @@
 package dev.pratique.internal.syntax;
 
-import java.util.concurrent.atomic.AtomicLong;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.Diagnostic;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * with any value: a document with an error is never evaluated.
  */
 public final class Field {
-private record Document(Manifest manifest, Consumer<Diagnostic> problems, boolean refuses, AtomicLong copied) {}
+  private record Document(
+      Manifest manifest, Consumer<Diagnostic> problems, boolean refuses, AtomicLong copied) {}
 
   private final Document document;
   private final @Nullable Field parent;
@@ -41,7 +42,8 @@ private record Document(Manifest manifest, Consumer<Diagnostic> problems, boolea
 
   /** Returns the whole of a document. */
   public static Field of(Manifest manifest, Consumer<Diagnostic> problems) {
-return new Field(new Document(manifest, problems, true, new AtomicLong()), null, "", manifest.tree(), null);
+    return new Field(
+        new Document(manifest, problems, true, new AtomicLong()), null, "", manifest.tree(), null);
   }
 
   public Field get(String name) {
@@ -81,7 +83,7 @@ return new Field(new Document(manifest, problems, true, new AtomicLong()), null,
 
   /** Returns the same field with its diagnostics going elsewhere. */
   public Field reportingTo(Consumer<Diagnostic> problems) {
-return reporting(problems, document.refuses);
+    return reporting(problems, document.refuses);
   }
 
   /** Returns the same field with its errors reported as warnings. */
@@ -90,7 +92,12 @@ return reporting(problems, document.refuses);
   }
 
   private Field reporting(Consumer<Diagnostic> problems, boolean refuses) {
-    return new Field(new Document(document.manifest, problems, refuses, document.copied), parent, key, json, rule);
+    return new Field(
+        new Document(document.manifest, problems, refuses, document.copied),
+        parent,
+        key,
+        json,
+        rule);
   }
 
   /** Returns the field that holds this one; for the whole document, itself. */
@@ -103,11 +110,11 @@ return reporting(problems, document.refuses);
   }
 
   /** Notes text that compiling copies within the document, and returns the total so far. */
-public long countCopied(int characters) {
-return document.copied.addAndGet(Math.max(0, characters));
-}
+  public long countCopied(int characters) {
+    return document.copied.addAndGet(Math.max(0, characters));
+  }
 
-public Manifest manifest() {
+  public Manifest manifest() {
     return document.manifest;
   }
 

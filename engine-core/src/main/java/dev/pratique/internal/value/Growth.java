@@ -13,18 +13,18 @@ public final class Growth {
   public static final int BYTES_PER_VALUE = 16;
 
   /** About what a value takes on the heap when it shares nothing. */
-private static final int BYTES_PER_PARSED_VALUE = 80;
+  private static final int BYTES_PER_PARSED_VALUE = 80;
 
-private Growth() {}
+  private Growth() {}
 
-/** Charges for a tree that was read from a text, and so can be far larger than that text. */
-public static JsonNode chargeParsed(JsonNode value, Budget budget) {
-budget.grow(BYTES_PER_PARSED_VALUE);
-for (JsonNode child : value) {
-chargeParsed(child, budget);
-}
-return value;
-}
+  /** Charges for a tree that was read from a text, and so can be far larger than that text. */
+  public static JsonNode chargeParsed(JsonNode value, Budget budget) {
+    budget.grow(BYTES_PER_PARSED_VALUE);
+    for (JsonNode child : value) {
+      chargeParsed(child, budget);
+    }
+    return value;
+  }
 
   /** Charges for a value that will lie so many levels deep. */
   public static void charge(JsonNode value, int depth, Budget budget) {

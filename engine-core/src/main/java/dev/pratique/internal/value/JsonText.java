@@ -73,59 +73,62 @@ public final class JsonText {
   }
 
   private static final class Reading {
-private final JsonParser parser;
-private final Limits limits;
-private int values;
+    private final JsonParser parser;
+    private final Limits limits;
+    private int values;
 
-Reading(JsonParser parser, Limits limits) {
-this.parser = parser;
-this.limits = limits;
-}
-
-private void count() {
-if (++values > limits.documentValues()) {
-throw new EvaluationException("the JSON text has more than " + limits.documentValues() + " keys and values (limit: documentValues)");
-}
-}
-
-JsonNode read(@Nullable JsonToken token, int depth) throws IOException {
-count();
-    if (token == null) {
-      throw new EvaluationException("invalid JSON: unexpected end of the text");
+    Reading(JsonParser parser, Limits limits) {
+      this.parser = parser;
+      this.limits = limits;
     }
-    if (token.isStructStart() && depth > limits.depth()) {
-      throw new EvaluationException(
-          "the JSON text nests deeper than " + limits.depth() + " levels (limit: depth)");
+
+    private void count() {
+      if (++values > limits.documentValues()) {
+        throw new EvaluationException(
+            "the JSON text has more than "
+                + limits.documentValues()
+                + " keys and values (limit: documentValues)");
+      }
     }
-    return switch (token) {
-      case START_OBJECT -> {
-        ObjectNode object = Json.object();
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-          count();
-object.set(name, read(parser.nextToken(), depth + 1));
-        }
-        yield object;
+
+    JsonNode read(@Nullable JsonToken token, int depth) throws IOException {
+      count();
+      if (token == null) {
+        throw new EvaluationException("invalid JSON: unexpected end of the text");
       }
-      case START_ARRAY -> {
-        ArrayNode array = Json.array();
-        for (JsonToken next = parser.nextToken();
-            next != JsonToken.END_ARRAY;
-            next = parser.nextToken()) {
-          array.add(read(next, depth + 1));
-        }
-        yield array;
+      if (token.isStructStart() && depth > limits.depth()) {
+        throw new EvaluationException(
+            "the JSON text nests deeper than " + limits.depth() + " levels (limit: depth)");
       }
-      case VALUE_STRING -> TextNode.valueOf(parser.getText());
-      case VALUE_NUMBER_INT ->
-          parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-              ? JsonNodeFactory.instance.numberNode(parser.getBigIntegerValue())
-              : Json.number(parser.getLongValue());
-      case VALUE_NUMBER_FLOAT -> DoubleNode.valueOf(parser.getDoubleValue());
-      case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(token == JsonToken.VALUE_TRUE);
-      default -> NullNode.getInstance();
-};
-}
-}
+      return switch (token) {
+        case START_OBJECT -> {
+          ObjectNode object = Json.object();
+          for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            count();
+            object.set(name, read(parser.nextToken(), depth + 1));
+          }
+          yield object;
+        }
+        case START_ARRAY -> {
+          ArrayNode array = Json.array();
+          for (JsonToken next = parser.nextToken();
+              next != JsonToken.END_ARRAY;
+              next = parser.nextToken()) {
+            array.add(read(next, depth + 1));
+          }
+          yield array;
+        }
+        case VALUE_STRING -> TextNode.valueOf(parser.getText());
+        case VALUE_NUMBER_INT ->
+            parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                ? JsonNodeFactory.instance.numberNode(parser.getBigIntegerValue())
+                : Json.number(parser.getLongValue());
+        case VALUE_NUMBER_FLOAT -> DoubleNode.valueOf(parser.getDoubleValue());
+        case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(token == JsonToken.VALUE_TRUE);
+        default -> NullNode.getInstance();
+      };
+    }
+  }
 
   /** Returns compact JSON with the keys in the tree's order. */
   public static String write(JsonNode value) {

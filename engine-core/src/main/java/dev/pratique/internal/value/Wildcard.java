@@ -79,9 +79,9 @@ public final class Wildcard {
   /** Matches a pattern that is only known at run time, and charges for long retries. */
   public static boolean matches(String pattern, String text, @Nullable Budget budget) {
     if (budget != null) {
-budget.spend(((long) text.length() + pattern.length()) / CHARACTERS_PER_STEP);
-}
-int inPattern = 0;
+      budget.spend(((long) text.length() + pattern.length()) / CHARACTERS_PER_STEP);
+    }
+    int inPattern = 0;
     int inText = 0;
     int afterStar = -1;
     int starEnd = 0;

@@ -45,7 +45,8 @@ public final class TemplateCompiler {
    * paths in errors, references and {@code {{@}}} start at that document.
    */
   public Template compile(Field value, Field document) {
-    return new TreeCompiler(this, document.json(), false).compileWhole(value, Place.of(value, document));
+    return new TreeCompiler(this, document.json(), false)
+        .compileWhole(value, Place.of(value, document));
   }
 
   /** Compiles a message: an invalid expression is a warning, and fails when it is rendered. */

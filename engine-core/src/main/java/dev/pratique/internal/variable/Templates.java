@@ -1,6 +1,5 @@
 package dev.pratique.internal.variable;
 
-import dev.pratique.internal.jmespath.Values;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
+import dev.pratique.internal.jmespath.Values;
 import dev.pratique.internal.value.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -87,16 +87,16 @@ final class Templates {
   }
 
   /** A list or map with several lone variables, which may repeat one large value. */
-record Bounded(Part tree) implements Part {
-@Override
-public JsonNode render(Scope scope, int depth) {
-JsonNode value = tree.render(scope, depth);
-Values.checkSize(value, scope.environment().budget());
-return value;
-}
-}
+  record Bounded(Part tree) implements Part {
+    @Override
+    public JsonNode render(Scope scope, int depth) {
+      JsonNode value = tree.render(scope, depth);
+      Values.checkSize(value, scope.environment().budget());
+      return value;
+    }
+  }
 
-record Entry(String source, Part key, Part value) {}
+  record Entry(String source, Part key, Part value) {}
 
   record OfMap(List<Entry> entries) implements Part {
     @Override

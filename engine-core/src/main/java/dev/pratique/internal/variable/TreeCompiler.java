@@ -22,7 +22,7 @@ final class TreeCompiler {
   private final TemplateCompiler compiler;
   private final JsonNode document;
   private final boolean isLenient;
-private int loneVariables;
+  private int loneVariables;
 
   TreeCompiler(TemplateCompiler compiler, JsonNode document, boolean isLenient) {
     this.compiler = compiler;
@@ -31,18 +31,18 @@ private int loneVariables;
   }
 
   Part compileWhole(Field field, Place place) {
-Part whole = compile(field, place);
-return loneVariables > 2 ? new Templates.Bounded(whole) : whole;
-}
+    Part whole = compile(field, place);
+    return loneVariables > 2 ? new Templates.Bounded(whole) : whole;
+  }
 
-Part compile(Field field, Place place) {
+  Part compile(Field field, Place place) {
     JsonNode json = field.json();
     if (!hasMarkup(json)) {
       return new Constant(json.isMissingNode() ? NullNode.getInstance() : json);
     }
     if (json.isTextual()) {
       Part text = text(json.textValue(), field, place);
-loneVariables += text instanceof Templates.Whole ? 1 : 0;
+      loneVariables += text instanceof Templates.Whole ? 1 : 0;
       return json instanceof AuthoredText && text instanceof Constant unescaped
           ? new Constant(AuthoredText.mark(unescaped.value()))
           : text;
@@ -97,11 +97,14 @@ loneVariables += text instanceof Templates.Whole ? 1 : 0;
       return new Templates.Failing(e.getMessage());
     }
     int most = compiler.limits().documentSize();
-if (field.countCopied(resolved.length() - source.length()) > most) {
-field.error(Code.LIMIT_EXCEEDED, "references copy more than " + most + " bytes (limit: documentSize)", "use a context variable in place of `$( )`");
-return new Constant(TextNode.valueOf(source));
-}
-return textCompiler(field, place).text(markup(resolved, field));
+    if (field.countCopied(resolved.length() - source.length()) > most) {
+      field.error(
+          Code.LIMIT_EXCEEDED,
+          "references copy more than " + most + " bytes (limit: documentSize)",
+          "use a context variable in place of `$( )`");
+      return new Constant(TextNode.valueOf(source));
+    }
+    return textCompiler(field, place).text(markup(resolved, field));
   }
 
   Markup markup(String text, Field field) {

@@ -20,7 +20,8 @@ final class Allowance {
 
   void countValue() {
     if (++values > mostValues) {
-      throw Refusal.limit("the document has more than " + mostValues + " keys and values", "documentValues");
+      throw Refusal.limit(
+          "the document has more than " + mostValues + " keys and values", "documentValues");
     }
   }
 

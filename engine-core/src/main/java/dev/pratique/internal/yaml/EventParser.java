@@ -120,9 +120,9 @@ final class EventParser {
     String anchor = ((NodeEvent) event).getAnchor();
     if (anchor != null) {
       // An anchor takes the heap of two more values.
-allowance.countValue();
-allowance.countValue();
-anchors.put(
+      allowance.countValue();
+      allowance.countValue();
+      anchors.put(
           anchor,
           new Anchor(
               value, here, values - valuesBefore, characters - charactersBefore, deepest - depth));

@@ -42,7 +42,7 @@ final class JsonParsing {
         ObjectNode map = Json.object();
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
           allowance.countValue();
-map.set(key, value(parser.nextToken(), depth + 1));
+          map.set(key, value(parser.nextToken(), depth + 1));
         }
         yield map;
       }

@@ -82,7 +82,9 @@ class ReadingLimitsTest {
   void refusesATreeFarLargerThanItsText() {
     String text = "[" + "{},".repeat(200_000) + "1]\n---\nkept: 1";
     assertRefused(
-        Reading.of(Manifests.text(text), Limits.defaults().withDocumentValues(100_000)), "the document has more than 100000 keys and values", "documentValues");
+        Reading.of(Manifests.text(text), Limits.defaults().withDocumentValues(100_000)),
+        "the document has more than 100000 keys and values",
+        "documentValues");
   }
 
   @Test

@@ -56,7 +56,9 @@ class SmallHeapTest extends Workspace {
             + "1,".repeat(20_000)
             + "]}\n---\n";
     Path pods =
-        file("pods.yaml", IntStream.range(0, 4).mapToObj(i -> pod.formatted("p" + i)).collect(joining()));
+        file(
+            "pods.yaml",
+            IntStream.range(0, 4).mapToObj(i -> pod.formatted("p" + i)).collect(joining()));
 
     SmallHeap run = SmallHeap.run(Main.class, "apply", folder.resolve("policies"), "-r", pods);
 

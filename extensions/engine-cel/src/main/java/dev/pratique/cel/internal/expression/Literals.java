@@ -29,7 +29,7 @@ final class Literals {
     @Override
     Object evaluate(Activation activation) {
       activation.budget.spend(elements.length);
-activation.budget.grow(16 + 4L * elements.length);
+      activation.budget.grow(16 + 4L * elements.length);
       Object[] values = new Object[elements.length];
       int size = 0;
       for (int i = 0; i < values.length; i++) {
@@ -59,7 +59,7 @@ activation.budget.grow(16 + 4L * elements.length);
     @Override
     Object evaluate(Activation activation) {
       activation.budget.spend(4L * keys.length);
-activation.budget.grow(64 + 32L * keys.length);
+      activation.budget.grow(64 + 32L * keys.length);
       Map<Object, Object> entries = new LinkedHashMap<>();
       for (int i = 0; i < keys.length; i++) {
         Object key = checkKey(keys[i].evaluate(activation));

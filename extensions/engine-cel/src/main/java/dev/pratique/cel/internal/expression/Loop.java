@@ -130,7 +130,7 @@ abstract class Loop extends Node {
         enter(range, items, i, activation);
         if (filter == null || filter.test(activation)) {
           activation.budget.grow(8);
-results[size++] = element.evaluate(activation);
+          results[size++] = element.evaluate(activation);
         }
       }
       return ListValue.wrap(size == results.length ? results : Arrays.copyOf(results, size));
@@ -175,7 +175,7 @@ results[size++] = element.evaluate(activation);
     private static void insert(
         Map<Object, Object> entries, Object key, Object value, Activation activation) {
       activation.budget.spend(4);
-activation.budget.grow(32);
+      activation.budget.grow(32);
       if (entries.put(key, value) != null) {
         throw new CelException("insert failed: key " + ValueText.of(key) + " already exists");
       }

@@ -1,6 +1,5 @@
 package dev.pratique.cel.internal.library;
 
-import dev.pratique.internal.jmespath.MeteredText;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.pratique.cel.internal.function.Call;
@@ -9,6 +8,7 @@ import dev.pratique.cel.internal.function.Library;
 import dev.pratique.cel.internal.function.Overloads;
 import dev.pratique.cel.internal.value.CelException;
 import dev.pratique.cel.internal.value.ListValue;
+import dev.pratique.internal.jmespath.MeteredText;
 import dev.pratique.internal.value.GoText;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * {@code matches}, Kubernetes' {@code find} and {@code findAll}, and the {@code regex} extension.
  */
 final class RegularExpressions implements Library {
-private static final int LONG_TEXT = 100;
+  private static final int LONG_TEXT = 100;
 
   @Override
   public void declare(String name, Overloads overloads) {
@@ -54,7 +54,8 @@ private static final int LONG_TEXT = 100;
     Pattern pattern = call.regex(1);
     call.budget().spend((long) call.string(0).length() * pattern.programSize() / 32);
     String text = call.string(0);
-return pattern.matcher(text.length() < LONG_TEXT ? text : new MeteredText(text, pattern, call.budget()));
+    return pattern.matcher(
+        text.length() < LONG_TEXT ? text : new MeteredText(text, pattern, call.budget()));
   }
 
   private static String find(Call call) {

@@ -27,7 +27,7 @@ public abstract class ListValue extends AbstractList<Object> implements RandomAc
       return second == 0 ? this : other;
     }
     budget.spend((long) first + second);
-budget.grow(8L * first + 8L * second);
+    budget.grow(8L * first + 8L * second);
     Object[] joined = new Object[first + second];
     for (int i = 0; i < first; i++) {
       joined[i] = get(i);

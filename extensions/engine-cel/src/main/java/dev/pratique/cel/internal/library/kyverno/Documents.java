@@ -1,6 +1,5 @@
 package dev.pratique.cel.internal.library.kyverno;
 
-import dev.pratique.internal.value.Growth;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.cel.internal.function.Call;
 import dev.pratique.cel.internal.value.CelException;
@@ -10,6 +9,7 @@ import dev.pratique.cel.internal.value.Values;
 import dev.pratique.internal.budget.Budget;
 import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.certificate.X509Decoder;
+import dev.pratique.internal.value.Growth;
 import dev.pratique.internal.value.JsonText;
 import dev.pratique.internal.yaml.YamlManifests;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class Documents {
     call.budget().grow(4L * call.string(0).length());
     try {
       JsonNode tree = Growth.chargeParsed(reader.apply(call.string(0)), call.budget());
-return withDoubles(tree, call.budget());
+      return withDoubles(tree, call.budget());
     } catch (EvaluationException e) {
       throw new CelException(e.getMessage());
     }
