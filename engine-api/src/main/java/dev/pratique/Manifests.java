@@ -88,4 +88,12 @@ public interface Manifests {
   default void split(Limits limits, Consumer<Manifests> parts) {
     parts.accept(this);
   }
+
+  /**
+   * Returns how many bytes of text a part from {@link #split} holds, so that callers can bound what
+   * they have under way; 0 if that is not known.
+   */
+  default int textSize() {
+    return 0;
+  }
 }

@@ -41,7 +41,7 @@ class DifferentialTest {
   void givesKyvernosAnswers(Topic topic) throws IOException, InterruptedException {
     Kyverno kyverno = new Kyverno(workspace);
     Comparison comparison = new Comparison(kyverno);
-    Dice dice = new Dice(SEED * 31 + topic.ordinal());
+    Dice dice = new Dice(SEED * 31 + topic.name().hashCode());
     for (int round = 0; round < ROUNDS; round++) {
       comparison.add(Batches.about(topic, dice, SIZE));
     }

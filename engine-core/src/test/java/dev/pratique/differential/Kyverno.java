@@ -132,7 +132,7 @@ final class Kyverno {
     try (Stream<Path> files = Files.list(output)) {
       for (Path file : files.toList()) {
         String name = file.getFileName().toString();
-        for (String text : Files.readString(file).split("(?m)^---$")) {
+        for (String text : Files.readString(file).split("(?m)^---$", -1)) {
           // A mutation with an error leaves an empty map.
           if (text.isBlank() || text.strip().equals("{}")) {
             continue;

@@ -164,6 +164,6 @@ public final class Runaways {
         expanded.append(part.repeat(times));
       }
     }
-    return expanded.append(text, from, text.length()).toString();
+    return from == 0 ? text : expand(expanded.append(text, from, text.length()).toString());
   }
 }

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class GenerateRule implements BackgroundBody {
   private static final Outcome PASS = Outcome.pass("");
   private static final int MOST_PROBLEMS_TOLD = 10;
+  // Each generated resource has maps of its own for its metadata and Kyverno's labels.
+  private static final int BYTES_PER_RESOURCE = 1024;
 
   private record Entry(@Nullable Loop loop, Generation generation) {}
 
@@ -71,6 +73,7 @@ public final class GenerateRule implements BackgroundBody {
       List<ResourceChange> made, List<ResourceChange> changes, RuleContext context) {
     Trace trace = context.environment().trace();
     for (ResourceChange change : made) {
+      context.environment().budget().grow(BYTES_PER_RESOURCE);
       Growth.charge(change.desired(), 0, context.environment().budget());
       if (trace.isOn()) {
         trace.noteValue(change.desired());

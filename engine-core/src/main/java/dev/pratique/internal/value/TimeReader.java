@@ -211,7 +211,8 @@ final class TimeReader {
   }
 
   private int number(int fewestDigits, int mostDigits) {
-    int end = Math.min(GoNumbers.endOfDigits(text, position), position + mostDigits);
+    String window = text.substring(position, Math.min(text.length(), position + mostDigits));
+    int end = position + GoNumbers.endOfDigits(window, 0);
     require(end - position >= fewestDigits);
     int value = Integer.parseInt(text, position, end, 10);
     position = end;

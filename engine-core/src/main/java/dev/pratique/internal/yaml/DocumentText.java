@@ -49,6 +49,11 @@ final class DocumentText implements Manifests {
     }
   }
 
+  @Override
+  public int textSize() {
+    return bytes.length;
+  }
+
   /** Returns the document as it is, even if it is empty or a list. */
   Manifest whole(Limits limits) {
     return new TextManifest(parse(limits), file, firstLine, bytes, limits);

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Workers<T> {
   private static final int BATCH_SIZE = 8;
   private static final long HEAP_PER_BATCH = 16 << 20;
+  private static final int LARGE_DOCUMENT = 128 << 10;
 
   private final int threads = Runtime.getRuntime().availableProcessors();
   private final long mostBatches =
@@ -62,11 +63,7 @@ final class Workers<T> {
   private void run(Manifests source) {
     try {
       source.split(Limits.defaults(), this::add);
-      List<Runnable> last = process(batch);
-      while (!pending.isEmpty()) {
-        deliverOldest();
-      }
-      last.forEach(Runnable::run);
+      drain();
     } finally {
       if (pool != null) {
         pool.shutdownNow();
@@ -74,7 +71,22 @@ final class Workers<T> {
     }
   }
 
+  private void drain() {
+    List<Runnable> last = process(batch);
+    batch = new ArrayList<>();
+    while (!pending.isEmpty()) {
+      deliverOldest();
+    }
+    last.forEach(Runnable::run);
+  }
+
   private void add(Manifests part) {
+    if (part.textSize() > LARGE_DOCUMENT) {
+      // Its tree can take thirty times its text, so it has the heap to itself.
+      drain();
+      process(List.of(part)).forEach(Runnable::run);
+      return;
+    }
     batch.add(part);
     if (batch.size() < BATCH_SIZE) {
       return;
