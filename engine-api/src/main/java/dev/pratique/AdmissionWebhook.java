@@ -43,7 +43,7 @@ public interface AdmissionWebhook {
    */
   Answer refuse(byte[] review, String reason) throws MalformedReviewException;
 
-  /** The answer to one call. Immutable. */
+  /** The answer to one call. Immutable, provided that its body is left unchanged. */
   interface Answer {
     /** Returns the AdmissionReview to send, as JSON in UTF-8. */
     byte[] body();
@@ -60,15 +60,16 @@ public interface AdmissionWebhook {
     /**
      * Evaluates what could wait until the answer had gone: the {@link Phase#AUDIT} and {@link
      * Phase#GENERATE} phases, on the same policy set. There is nothing to do after a mutating call,
-     * a denial, a dry run or a request that was not evaluated.
+     * a denial, a dry run or a request that was not evaluated. Each call evaluates anew, on the
+     * calling thread.
      */
     Optional<Decision> followUp();
   }
 
   /**
    * Configures a webhook. Nothing is excluded by default. The lists of users, groups and roles take
-   * wildcards, and an entry that starts with {@code !} takes back what the others exclude. Not
-   * thread-safe.
+   * wildcards, and an entry that starts with {@code !} takes back what the others exclude. A later
+   * call of a method replaces the earlier one. Not thread-safe.
    */
   interface Builder {
     /**

@@ -47,12 +47,15 @@ public final class EvaluationOptions {
     return with(copy -> copy.phases = Collections.unmodifiableSet(EnumSet.of(first, rest)));
   }
 
-  /** Runs only the policies that this test accepts. */
+  /** Runs only the policies that this test accepts. It replaces an earlier test. */
   public EvaluationOptions withPolicies(Predicate<? super Policy> filter) {
     return with(copy -> copy.policies = requireNonNull(filter));
   }
 
-  /** Makes the rules that have not finished by then errors. */
+  /**
+   * Makes the rules that have not finished by then errors. A deadline is a moment, so set a new one
+   * for each evaluation.
+   */
   public EvaluationOptions withDeadline(Deadline deadline) {
     return with(copy -> copy.deadline = requireNonNull(deadline));
   }

@@ -4,7 +4,8 @@ import java.time.Duration;
 
 /**
  * The bounds on input and on work. The defaults lie above anything that a cluster stores, and an
- * error names the limit that was reached. Immutable: each {@code with} method returns a copy.
+ * error names the limit that was reached. Immutable: each {@code with} method returns a copy, or
+ * throws {@link IllegalArgumentException} for a limit that is not positive.
  */
 public final class Limits {
   private static final Limits DEFAULTS =

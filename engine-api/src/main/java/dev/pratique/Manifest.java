@@ -20,9 +20,4 @@ public interface Manifest {
    * nearest ancestor.
    */
   Position positionOf(String pointer);
-
-  /**
-   * Returns where the character at this offset in the text value at this JSON Pointer was written.
-   */
-  Position positionOf(String pointer, int offset);
 }

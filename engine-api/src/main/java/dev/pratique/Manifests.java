@@ -1,5 +1,7 @@
 package dev.pratique;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.provider.Provider;
 import java.io.InputStream;
@@ -8,11 +10,15 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * YAML or JSON documents that have yet to be read: policies, resources or fixtures. They are read
  * as Kubernetes reads them; empty documents are passed over, and a {@code List} kind gives its
  * items. Thread-safe, unless made from a stream.
+ *
+ * <p>A program may implement this to read documents from elsewhere: any method that is added will
+ * have a default.
  */
 public interface Manifests {
   /**
@@ -57,6 +63,23 @@ public interface Manifests {
   /** Writes one document as YAML that Kubernetes reads back as the same value. */
   static String toYaml(JsonNode tree) {
     return Provider.get().manifests().toYaml(tree);
+  }
+
+  /**
+   * Returns only the documents that a test accepts. What cannot be read is still a problem. The
+   * test runs on the thread that reads.
+   */
+  default Manifests filter(Predicate<? super Manifest> test) {
+    requireNonNull(test);
+    return (limits, documents, problems) ->
+        read(
+            limits,
+            document -> {
+              if (test.test(document)) {
+                documents.accept(document);
+              }
+            },
+            problems);
   }
 
   /**

@@ -59,7 +59,8 @@ public interface PolicyEngine {
 
   /**
    * Configures an engine. A rule that needs a source which was not given is an {@link Status#ERROR}
-   * that names the source. A builder is not thread-safe.
+   * that names the source. A later call replaces an earlier one, unless the method says otherwise.
+   * A builder is not thread-safe.
    */
   interface Builder {
     /** Adds a ready-made group of sources, such as an in-memory or a real cluster. */
@@ -99,9 +100,8 @@ public interface PolicyEngine {
     Builder hostResolver(HostResolver resolver);
 
     /**
-     * Adds a JMESPath function.
-     *
-     * @throws IllegalArgumentException from {@link #build} if a function of that name exists
+     * Adds a JMESPath function. It takes the place of a built-in or earlier one of the same name,
+     * so a function that a later release brings changes nothing.
      */
     Builder function(JmesPathFunction function);
 
@@ -128,7 +128,11 @@ public interface PolicyEngine {
     /** Sets the source of randomness, which has to be thread-safe. The default is a secure one. */
     Builder random(RandomGenerator random);
 
-    /** Sets the registry of images that name none. The default is {@code docker.io}. */
+    /**
+     * Sets the registry of images that name none. The default is {@code docker.io}.
+     *
+     * @throws IllegalArgumentException if it is blank
+     */
     Builder defaultRegistry(String host);
 
     /** Replaces {@link Limits#defaults()}. */

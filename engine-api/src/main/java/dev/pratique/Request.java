@@ -78,11 +78,21 @@ public interface Request {
    */
   Request withSubresource(String parentApiVersion, String parentKind, String subresource);
 
-  /** Sets the name, for an object that carries none. */
+  /** Sets the name of the request, whatever its object says, and leaves the object as it is. */
   Request withName(String name);
 
-  /** Sets the namespace, for an object that carries none. */
+  /**
+   * Sets the namespace of the request, whatever its object says, and leaves the object as it is.
+   * This is for a {@link #connect}; for a manifest, see {@link #withDefaultNamespace}.
+   */
   Request withNamespace(String namespace);
+
+  /**
+   * Puts a resource that states no namespace into this one, as {@code kubectl apply --namespace}
+   * and {@code helm install} do: rules also find it in {@code metadata.namespace}. Kubernetes' and
+   * Kyverno's cluster-scoped kinds are left alone; any other kind counts as namespaced.
+   */
+  Request withDefaultNamespace(String namespace);
 
   /** States the labels of the resource's namespace, so that no source is asked for them. */
   Request withNamespaceLabels(Map<String, String> labels);

@@ -45,7 +45,7 @@ public interface Rule {
 
   /**
    * A kind of request that a rule looks at. Each name may hold the wildcards {@code *} and {@code
-   * ?}.
+   * ?}. Immutable.
    */
   interface Trigger {
     /** Returns the API group; empty for the core group. */

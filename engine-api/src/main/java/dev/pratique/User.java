@@ -6,6 +6,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Who sends a request. Immutable: each {@code with} method returns a copy. */
 public final class User {
@@ -101,6 +103,22 @@ public final class User {
   /** Returns the ClusterRoles bound to the user. */
   public List<String> clusterRoles() {
     return clusterRoles;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof User that
+        && name.equals(that.name)
+        && uid.equals(that.uid)
+        && groups.equals(that.groups)
+        && extra.equals(that.extra)
+        && roles.equals(that.roles)
+        && clusterRoles.equals(that.clusterRoles);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(name, uid, groups, extra, roles, clusterRoles);
   }
 
   @Override

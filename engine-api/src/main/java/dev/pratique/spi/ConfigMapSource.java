@@ -6,6 +6,8 @@ import dev.pratique.Deadline;
 /** Serves {@code configMap} context entries. */
 @FunctionalInterface
 public interface ConfigMapSource {
-  /** Returns the whole ConfigMap, of which policies read {@code data} and {@code metadata}. */
+  /**
+   * Returns the ConfigMap. Policies read its {@code data} and {@code metadata}, so those will do.
+   */
   Lookup<JsonNode> get(String namespace, String name, Deadline deadline);
 }

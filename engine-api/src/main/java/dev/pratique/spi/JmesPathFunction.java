@@ -1,13 +1,24 @@
 package dev.pratique.spi;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.function.Function;
 
 /** A function that a host adds to JMESPath. It may not change its arguments. */
 public interface JmesPathFunction {
-  /** Returns a function with a fixed number of arguments. */
+  /**
+   * Returns a function with a fixed number of arguments.
+   *
+   * @throws IllegalArgumentException if that number is negative
+   */
   static JmesPathFunction of(String name, int arity, Function<List<JsonNode>, JsonNode> body) {
+    requireNonNull(name);
+    requireNonNull(body);
+    if (arity < 0) {
+      throw new IllegalArgumentException("the number of arguments cannot be negative");
+    }
     return new JmesPathFunction() {
       @Override
       public String name() {

@@ -46,6 +46,13 @@ public final class Lookup<T> {
     return Optional.ofNullable(value);
   }
 
+  /**
+   * Returns whether there certainly is no such thing. A failure has no value, but is not absent.
+   */
+  public boolean isAbsent() {
+    return value == null && failure == null;
+  }
+
   /** Returns the reason, if the lookup failed. */
   public Optional<String> failure() {
     return Optional.ofNullable(failure);

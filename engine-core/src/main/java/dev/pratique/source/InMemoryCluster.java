@@ -12,6 +12,7 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.internal.kind.KindCatalog;
 import dev.pratique.internal.syntax.Code;
 import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.yaml.YamlManifests;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.DataSources;
 import dev.pratique.spi.Lookup;
@@ -51,12 +52,12 @@ public final class InMemoryCluster implements DataSources, ResourceSource {
   /**
    * Returns a cluster that holds these resources.
    *
-   * @throws InvalidInputException as {@link Builder#add} does
+   * @throws InvalidInputException as {@link Builder#resources} does
    */
   public static InMemoryCluster of(Manifests... manifests) {
     Builder builder = builder();
     for (Manifests each : manifests) {
-      builder.add(each);
+      builder.resources(each);
     }
     return builder.build();
   }
@@ -127,7 +128,11 @@ public final class InMemoryCluster implements DataSources, ResourceSource {
     return exact != null ? exact : answers.get(ApiPaths.unescaped(call.url()));
   }
 
-  /** Collects what a cluster holds. Not thread-safe. */
+  /**
+   * Collects what a cluster holds. An answer is read and copied at once. It may be YAML or JSON
+   * text or anything else that {@link dev.pratique.Request} takes as a resource; one that cannot be
+   * read throws {@link InvalidInputException}. Not thread-safe.
+   */
   public static final class Builder {
     private final List<JsonNode> resources = new ArrayList<>();
     private final Map<String, JsonNode> apiAnswers = new HashMap<>();
@@ -143,7 +148,7 @@ public final class InMemoryCluster implements DataSources, ResourceSource {
      * @throws InvalidInputException if a document cannot be read, or lacks {@code apiVersion},
      *     {@code kind} or a name
      */
-    public Builder add(Manifests manifests) {
+    public Builder resources(Manifests manifests) {
       List<Diagnostic> problems = new ArrayList<>();
       List<Manifest> documents = manifests.read();
       for (Manifest manifest : documents) {
@@ -172,8 +177,8 @@ public final class InMemoryCluster implements DataSources, ResourceSource {
      *
      * @param path the path with its query, escaped or not
      */
-    public Builder answerApiCall(String path, JsonNode body) {
-      apiAnswers.put(requireNonNull(path), body.deepCopy());
+    public Builder apiAnswer(String path, Object body) {
+      apiAnswers.put(requireNonNull(path), copyOf(body));
       return this;
     }
 
@@ -182,20 +187,24 @@ public final class InMemoryCluster implements DataSources, ResourceSource {
      *
      * @param url the whole URL, escaped or not
      */
-    public Builder answerServiceCall(String url, JsonNode body) {
-      serviceAnswers.put(requireNonNull(url), body.deepCopy());
+    public Builder serviceAnswer(String url, Object body) {
+      serviceAnswers.put(requireNonNull(url), copyOf(body));
       return this;
     }
 
     /** Gives the data of a global context entry, or of {@code entry.projection}. */
-    public Builder globalContext(String name, JsonNode data) {
-      globalContext.put(requireNonNull(name), data.deepCopy());
+    public Builder globalContext(String name, Object data) {
+      globalContext.put(requireNonNull(name), copyOf(data));
       return this;
     }
 
     /** Returns the cluster, which later changes to this builder do not reach. */
     public InMemoryCluster build() {
       return new InMemoryCluster(this);
+    }
+
+    private static JsonNode copyOf(Object answer) {
+      return YamlManifests.whole(requireNonNull(answer)).tree().deepCopy();
     }
   }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InMemoryClusterTest {
   private static final InMemoryCluster CLUSTER =
       InMemoryCluster.builder()
-          .add(
+          .resources(
               Manifests.text(
                   """
               {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
@@ -50,8 +50,8 @@ class InMemoryClusterTest {
               roleRef: {kind: ClusterRole, name: view}
               subjects: [{kind: Group, name: 'system:authenticated'}]
               """))
-          .answerApiCall("/version", Fixtures.yaml("minor: '34'"))
-          .answerServiceCall("https://a.test/b?q=c d", Fixtures.yaml("ok: true"))
+          .apiAnswer("/version", Fixtures.yaml("minor: '34'"))
+          .serviceAnswer("https://a.test/b?q=c d", Fixtures.yaml("ok: true"))
           .globalContext("zones", Fixtures.yaml("north: 1"))
           .build();
 

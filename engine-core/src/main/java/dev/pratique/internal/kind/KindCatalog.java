@@ -57,6 +57,14 @@ public final class KindCatalog {
     return byKind(group, kind).map(ApiResource::plural).orElseGet(() -> guessPlural(kind));
   }
 
+  public static boolean isBuiltInAndClusterScoped(String apiVersion, String kind) {
+    String group = groupOf(apiVersion);
+    return BuiltInKinds.ALL.stream()
+        .anyMatch(
+            known ->
+                !known.isNamespaced() && known.kind().equals(kind) && known.group().equals(group));
+  }
+
   /** Returns the group of an {@code apiVersion}; empty for the core group. */
   public static String groupOf(String apiVersion) {
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));

@@ -10,6 +10,7 @@ import dev.pratique.Manifest;
 import dev.pratique.Operation;
 import dev.pratique.Request;
 import dev.pratique.User;
+import dev.pratique.internal.kind.KindCatalog;
 import dev.pratique.internal.value.Json;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +75,35 @@ public record ResourceRequest(
   @Override
   public Request withNamespace(String namespace) {
     return withField("namespace", TextNode.valueOf(namespace));
+  }
+
+  @Override
+  public Request withDefaultNamespace(String namespace) {
+    requireNonNull(namespace);
+    if (isPayload
+        || !namespace().isEmpty()
+        || KindCatalog.isBuiltInAndClusterScoped(apiVersion(), kind())) {
+      return this;
+    }
+    if (operation == Operation.CONNECT) {
+      return withNamespace(namespace);
+    }
+    return new ResourceRequest(
+        operation,
+        placed(object, namespace),
+        placed(oldObject, namespace),
+        manifest,
+        envelope,
+        user,
+        parent,
+        namespaceLabels,
+        isPayload);
+  }
+
+  private static @Nullable JsonNode placed(@Nullable JsonNode resource, String namespace) {
+    return resource == null || !resource.isObject()
+        ? resource
+        : Json.with(resource, List.of("metadata", "namespace"), TextNode.valueOf(namespace));
   }
 
   @Override

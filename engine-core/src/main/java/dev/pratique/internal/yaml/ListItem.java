@@ -3,11 +3,12 @@ package dev.pratique.internal.yaml;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Manifest;
 import dev.pratique.Position;
+import dev.pratique.internal.syntax.CharacterPositions;
 import dev.pratique.internal.value.Json;
 import java.util.function.Consumer;
 
 /** An item of a {@code List} kind, as a document of its own. */
-record ListItem(Manifest list, int index, JsonNode tree) implements Manifest {
+record ListItem(Manifest list, int index, JsonNode tree) implements Manifest, CharacterPositions {
   private static final String LIST = "List";
 
   /** Gives the items of a list, or else the document itself. */
@@ -55,7 +56,7 @@ record ListItem(Manifest list, int index, JsonNode tree) implements Manifest {
 
   @Override
   public Position positionOf(String pointer, int offset) {
-    return list.positionOf("/items/" + index + pointer, offset);
+    return CharacterPositions.in(list, "/items/" + index + pointer, offset);
   }
 
   @Override

@@ -7,11 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Limits;
 import dev.pratique.Manifest;
 import dev.pratique.Position;
+import dev.pratique.internal.syntax.CharacterPositions;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A document that keeps its text, and reads it again when first asked for a position. */
-final class TextManifest implements Manifest {
+final class TextManifest implements Manifest, CharacterPositions {
   @SuppressWarnings("ArrayRecordComponent")
   private record Index(String text, Place root, int[] lineStarts) {}
 

@@ -10,9 +10,4 @@ record TreeManifest(JsonNode tree) implements Manifest {
   public Position positionOf(String pointer) {
     return Position.of("<tree>", 0, 0);
   }
-
-  @Override
-  public Position positionOf(String pointer, int offset) {
-    return positionOf(pointer);
-  }
 }

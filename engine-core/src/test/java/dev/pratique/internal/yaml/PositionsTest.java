@@ -3,6 +3,7 @@ package dev.pratique.internal.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.Manifest;
+import dev.pratique.internal.syntax.CharacterPositions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,7 +51,7 @@ class PositionsTest {
   void findsACharacterInAScalar(String pointer, String position) {
     Manifest manifest = Reading.of(YAML).documents().get(1);
     int offset = manifest.tree().at(pointer).asText().indexOf('X');
-    assertThat(manifest.positionOf(pointer, offset)).hasToString("a.yaml:" + position);
+    assertThat(CharacterPositions.in(manifest, pointer, offset)).hasToString("a.yaml:" + position);
   }
 
   @Test

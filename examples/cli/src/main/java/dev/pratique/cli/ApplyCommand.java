@@ -103,18 +103,13 @@ final class ApplyCommand implements Callable<Integer> {
       throw new CommandException(
           "--exceptions-with-resources reads the resources twice, so they cannot come from standard input");
     }
-    Manifests resources = inputs.open(subjects.resources());
+    Manifests found =
+        inputs
+            .open(subjects.resources())
+            .filter(document -> document.tree().path("kind").asText().equals("PolicyException"));
     // What is wrong with the files is reported when they are read as resources.
     Manifests exceptions =
-        (limits, documents, problems) ->
-            resources.read(
-                limits,
-                document -> {
-                  if (document.tree().path("kind").asText().equals("PolicyException")) {
-                    documents.accept(document);
-                  }
-                },
-                problem -> {});
+        (limits, documents, problems) -> found.read(limits, documents, problem -> {});
     return new Manifests[] {exceptions};
   }
 }

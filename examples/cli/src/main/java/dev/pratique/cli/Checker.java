@@ -48,7 +48,7 @@ final class Checker {
   private Checked payload(Manifest manifest) {
     return new Checked(
         manifest,
-        List.of(policies.evaluate(Request.payload(manifest), scenario.withValues(options))));
+        List.of(policies.evaluate(Request.payload(manifest), scenario.addValuesTo(options))));
   }
 
   /** Checks on all cores; the products arrive on this thread, in the order of the input. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.EvaluationOptions;
 import dev.pratique.Manifests;
 import dev.pratique.PolicySet;
 import dev.pratique.Position;
@@ -86,7 +87,11 @@ final class CompareCommand implements Callable<Integer> {
         payload ->
             Map.entry(
                 payload.position(),
-                Comparison.of(oldPolicies, newPolicies, Request.payload(payload))),
+                Comparison.of(
+                    oldPolicies,
+                    newPolicies,
+                    Request.payload(payload),
+                    scenario.addValuesTo(EvaluationOptions.defaults()))),
         this::print,
         inputs::report);
     terminal

@@ -74,7 +74,7 @@ final class ExplainCommand implements Callable<Integer> {
                     names.isEmpty() || names.stream().anyMatch(name -> isNamed(policy, name)));
     if (review != null) {
       for (Manifest manifest : inputs.open(review).read()) {
-        Decision decision = policies.evaluate(request(manifest), scenario.withValues(options));
+        Decision decision = policies.evaluate(request(manifest), scenario.addValuesTo(options));
         terminal.text().print(describe(new Checked(manifest, List.of(decision))));
       }
     }

@@ -1,6 +1,7 @@
 package dev.pratique.cli;
 
 import dev.pratique.Compilation;
+import dev.pratique.Manifest;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
@@ -10,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /** Compiles the policies that arguments name, and prints their diagnostics. */
 final class PolicyLoader {
@@ -21,13 +23,17 @@ final class PolicyLoader {
   static PolicySet load(PolicyEngine engine, Inputs inputs, List<String> paths, Manifests... more) {
     Set<String> others = new LinkedHashSet<>();
     List<Manifests> sources = new ArrayList<>(List.of(more));
-    Manifests policies =
-        PolicyDocuments.among(inputs.open(paths), other -> others.add(other.position().file()));
     AtomicBoolean isEmpty = new AtomicBoolean(true);
-    sources.add(
-        0,
-        (limits, documents, problems) ->
-            policies.read(limits, documents.andThen(found -> isEmpty.set(false)), problems));
+    Predicate<Manifest> isPolicy =
+        document -> {
+          if (PolicyDocuments.isPolicy(document)) {
+            isEmpty.set(false);
+            return true;
+          }
+          others.add(document.position().file());
+          return false;
+        };
+    sources.add(0, inputs.open(paths).filter(isPolicy));
     Compilation compilation = engine.compile(sources.toArray(new Manifests[0]));
     compilation.diagnostics().forEach(inputs::report);
     if (!others.isEmpty()) {

@@ -64,7 +64,7 @@ final class ReviewCommand implements Callable<Integer> {
     PolicySet policies = engine.compile(scenario, inputs, policyPaths);
     AdmissionWebhook webhook =
         AdmissionWebhook.builder(() -> policies)
-            .options(scenario.withValues(EvaluationOptions.defaults()))
+            .options(scenario.addValuesTo(EvaluationOptions.defaults()))
             .build();
     try {
       terminal.text().println(new String(answer(webhook, review).body(), UTF_8));

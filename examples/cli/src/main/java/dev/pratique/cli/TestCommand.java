@@ -145,16 +145,16 @@ final class TestCommand implements Callable<Integer> {
             .withFileName(fileName)
             .withEngine(this::configure);
     try {
-      suites = suites.selecting(selector);
+      suites = suites.withSelector(selector);
     } catch (IllegalArgumentException e) {
       throw new CommandException("--test-case-selector: " + e.getMessage());
     }
     try {
-      suites = suites.requiringCoverage(minimumCoverage);
+      suites = suites.withMinimumCoverage(minimumCoverage);
     } catch (IllegalArgumentException e) {
       throw new CommandException("--min-coverage: " + e.getMessage());
     }
-    return lenient ? suites.lenient() : suites;
+    return lenient ? suites.withLeniency() : suites;
   }
 
   private void configure(PolicyEngine.Builder engine) {

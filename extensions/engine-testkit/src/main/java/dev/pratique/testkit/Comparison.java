@@ -55,9 +55,16 @@ public final class Comparison {
     this.otherDifference = before.changesThatDifferIn(after);
   }
 
-  /** Decides a request with both sets. */
+  /** Decides a request with both sets, in every phase. */
   public static Comparison of(PolicySet oldPolicies, PolicySet newPolicies, Request request) {
-    EvaluationOptions options = allPhases();
+    return of(oldPolicies, newPolicies, request, allPhases());
+  }
+
+  /**
+   * Decides a request with both sets, under other options: a background scan, or given variables.
+   */
+  public static Comparison of(
+      PolicySet oldPolicies, PolicySet newPolicies, Request request, EvaluationOptions options) {
     return new Comparison(
         new Effects(oldPolicies, List.of(oldPolicies.evaluate(request, options))),
         new Effects(newPolicies, List.of(newPolicies.evaluate(request, options))));

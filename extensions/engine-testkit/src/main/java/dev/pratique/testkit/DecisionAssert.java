@@ -2,28 +2,16 @@ package dev.pratique.testkit;
 
 import static dev.pratique.testkit.internal.decision.Wording.section;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Decision;
 import dev.pratique.Request;
-import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
-import dev.pratique.internal.syntax.Spelling;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.testkit.internal.decision.Examination;
+import dev.pratique.testkit.internal.decision.ResourceChecks;
+import dev.pratique.testkit.internal.decision.RuleChecks;
 import dev.pratique.testkit.internal.decision.Rules;
-import dev.pratique.testkit.internal.decision.TestedDecision;
 import dev.pratique.testkit.internal.decision.Wording;
-import dev.pratique.testkit.internal.resource.Documents;
-import dev.pratique.testkit.internal.resource.Normalization;
-import dev.pratique.testkit.internal.resource.ResourceDiff;
-import dev.pratique.testkit.internal.resource.ResourceId;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.assertj.core.api.AbstractAssert;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * <p>A resource is anything that {@link Request} takes. Not thread-safe.
  */
 public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decision> {
-  private static final String DIFFERENCE = "Difference (- expected, + actual):";
 
   DecisionAssert(Decision actual) {
     super(actual, DecisionAssert.class);
@@ -46,32 +33,37 @@ public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decisio
 
   /** Asserts that the request is admitted, whatever the results; no rule need have matched. */
   public DecisionAssert isAllowed() {
-    return check(
-        decision().allowed(), "to be allowed, but it was denied", () -> why(RuleResult::denies));
+    Examination examination = examination();
+    examination.require(
+        actual.allowed(),
+        "to be allowed, but it was denied",
+        () -> examination.why(RuleResult::denies));
+    return this;
   }
 
   /** Asserts that a rule denies the request by failing. A denial by errors alone does not count. */
   public DecisionAssert isDenied() {
-    check(!decision().allowed(), "to be denied, but it was allowed", this::whyAll);
-    return check(
+    Examination examination = examination();
+    examination.require(!actual.allowed(), "to be denied, but it was allowed", examination::whyAll);
+    examination.require(
         actual.results().stream()
             .anyMatch(result -> result.denies() && result.status() != Status.ERROR),
         "to be denied by a rule that fails, but it was denied by an error",
-        () -> why(RuleResult::denies));
+        () -> examination.why(RuleResult::denies));
+    return this;
   }
 
   /** Asserts that at least one rule passed, and that none failed, warned or had an error. */
   public DecisionAssert passes() {
-    Optional<RuleResult> gravest = Rules.gravest(decision().results());
-    check(gravest.isPresent(), "to pass, but no rule matched", this::whyAll);
-    Status status = gravest.orElseThrow().status();
-    return check(
-        status == Status.PASS,
-        "to pass, but "
-            + Wording.name(gravest.orElseThrow().rule())
-            + " gave "
-            + Wording.word(status),
-        () -> why(result -> result.status() == status));
+    Examination examination = examination();
+    examination.require(
+        !actual.results().isEmpty(), "to pass, but no rule matched", examination::whyAll);
+    RuleResult gravest = Rules.gravest(actual.results()).orElseThrow();
+    examination.require(
+        gravest.status() == Status.PASS,
+        "to pass, but " + Wording.name(gravest.rule()) + " gave " + Wording.word(gravest.status()),
+        () -> examination.why(result -> result.status() == gravest.status()));
+    return this;
   }
 
   /** Asserts that a rule matched and passed. */
@@ -99,58 +91,39 @@ public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decisio
    * PolicyTester} or carry an explanation, since otherwise a misspelt name could not be told.
    */
   public DecisionAssert doesNotMatchRule(String name) {
-    check(
-        Rules.offeredTo(decision()).isPresent(),
-        "to be decided by a PolicyTester or withExplanation(), so that the name `"
-            + name
-            + "` can be checked",
-        () -> "");
-    List<Rule> rules = rulesNamed(name);
-    check(resultsOf(rules).isEmpty(), "not to match " + name + ", but it did", () -> why(rules));
-    boolean wasOffered =
-        actual.explanation().stream()
-            .flatMap(explanation -> explanation.steps().stream())
-            .anyMatch(step -> rules.contains(step.rule()));
-    return check(
-        wasOffered, "not to match " + name + ", but that rule was never tried", this::whyAll);
+    new RuleChecks(examination()).requireNoMatch(name);
+    return this;
   }
 
   /** Asserts that a warning for the client holds this text. */
   public DecisionAssert hasWarningContaining(String text) {
-    return check(
-        decision().warnings().stream().anyMatch(warning -> warning.contains(text)),
+    Examination examination = examination();
+    examination.require(
+        actual.warnings().stream().anyMatch(warning -> warning.contains(text)),
         "to have a warning with \""
             + text
             + "\""
             + (actual.warnings().isEmpty() ? ", but it has none" : ""),
-        () -> warnings() + whyAll());
+        () -> warnings() + examination.whyAll());
+    return this;
   }
 
   /** Asserts that the client gets no warning. */
   public DecisionAssert hasNoWarnings() {
-    return check(decision().warnings().isEmpty(), "to have no warnings", this::warnings);
+    examination().require(actual.warnings().isEmpty(), "to have no warnings", this::warnings);
+    return this;
   }
 
   /** Asserts that the resource is exactly this one after mutation, whatever the order of keys. */
   public DecisionAssert isPatchedTo(Object resource) {
-    String difference =
-        ResourceDiff.between(Request.create(resource).resource(), decision().patchedResource());
-    return check(
-        difference.isEmpty(),
-        "to be patched to the given resource",
-        () ->
-            section(DIFFERENCE, difference) + whyOfType(Rule.Type.MUTATE, Rule.Type.VERIFY_IMAGES));
+    resources().requirePatchedTo(resource);
+    return this;
   }
 
   /** Asserts that no rule changed the resource, and that none failed to for an error. */
   public DecisionAssert isNotPatched() {
-    requireNoErrorIn(Rule.Type.MUTATE);
-    String difference = ResourceDiff.between(actual.request().resource(), actual.patchedResource());
-    return check(
-        difference.isEmpty(),
-        "not to be patched",
-        () ->
-            section(DIFFERENCE, difference) + why(result -> result.patchedResource().isPresent()));
+    resources().requireNoPatch();
+    return this;
   }
 
   /**
@@ -160,21 +133,14 @@ public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decisio
    * @param value a string, number, boolean, list, map or tree; the string {@code "1"} is no number
    */
   public DecisionAssert hasValueAt(String pointer, @Nullable Object value) {
-    JsonNode wanted = Documents.value(value);
-    JsonNode found = decision().patchedResource().at(pointer);
-    return check(
-        ResourceDiff.between(wanted, found).isEmpty(),
-        "to have " + JsonText.write(wanted) + " at " + pointer + ", but it has " + show(found),
-        () -> whyOfType(Rule.Type.MUTATE, Rule.Type.VERIFY_IMAGES));
+    resources().requireValueAt(pointer, value);
+    return this;
   }
 
   /** Asserts that the resource has nothing at a JSON Pointer after mutation. */
   public DecisionAssert hasNoValueAt(String pointer) {
-    JsonNode found = decision().patchedResource().at(pointer);
-    return check(
-        found.isMissingNode(),
-        "to have nothing at " + pointer + ", but it has " + show(found),
-        () -> whyOfType(Rule.Type.MUTATE));
+    resources().requireNoValueAt(pointer);
+    return this;
   }
 
   /**
@@ -183,34 +149,7 @@ public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decisio
    * The decision has to come from a {@link PolicyTester}.
    */
   public DecisionAssert isMutatedIdempotently() {
-    check(
-        decision() instanceof TestedDecision,
-        "to be decided by a PolicyTester, which can mutate it again",
-        () -> "");
-    requireNoErrorIn(Rule.Type.MUTATE);
-    check(
-        !actual.patch().isEmpty(),
-        "to be mutated, but no rule changed it",
-        () -> whyOfType(Rule.Type.MUTATE));
-    for (Decision again : ((TestedDecision) actual).mutateAgain()) {
-      String difference = ResourceDiff.between(actual.patchedResource(), again.patchedResource());
-      Set<Rule> culprits =
-          again.results().stream()
-              .filter(
-                  result ->
-                      result.status() == Status.ERROR
-                          || (!difference.isEmpty() && result.patchedResource().isPresent()))
-              .map(RuleResult::rule)
-              .collect(Collectors.toSet());
-      check(
-          culprits.isEmpty() && difference.isEmpty(),
-          "to be mutated idempotently, but a second "
-              + again.request().operation()
-              + (difference.isEmpty() ? " ends in an error" : " changes it again"),
-          () ->
-              section("Difference (- first time, + second time):", difference)
-                  + section("Why:", Wording.explain(again, culprits::contains)));
-    }
+    resources().requireIdempotence();
     return this;
   }
 
@@ -218,144 +157,38 @@ public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decisio
    * Asserts that this resource is among those generated. Kyverno's tracking labels do not count.
    */
   public DecisionAssert generates(Object resource) {
-    return hasChange(Rule.Type.GENERATE, "to generate ", resource);
+    resources().requireChange(Rule.Type.GENERATE, "to generate", resource);
+    return this;
   }
 
   /** Asserts that nothing is generated, and not for an error. */
   public DecisionAssert generatesNothing() {
-    requireNoErrorIn(Rule.Type.GENERATE);
-    List<JsonNode> generated = changed(Rule.Type.GENERATE);
-    return check(
-        generated.isEmpty(),
-        "to generate nothing",
-        () -> section("Generated:", names(generated)) + whyOfType(Rule.Type.GENERATE));
+    resources().requireNothingGenerated();
+    return this;
   }
 
   /** Asserts that a rule changes a stored resource, its target, into this one. */
   public DecisionAssert mutatesTargetTo(Object resource) {
-    return hasChange(Rule.Type.MUTATE_EXISTING, "to change the target ", resource);
-  }
-
-  private DecisionAssert hasChange(Rule.Type type, String wish, Object resource) {
-    JsonNode wanted = Normalization.withoutTrackingLabels(Request.create(resource).resource());
-    ResourceId id = ResourceId.of(wanted);
-    List<JsonNode> all = changed(type);
-    List<String> differences =
-        all.stream()
-            .filter(other -> ResourceId.of(other).equals(id))
-            .map(other -> ResourceDiff.between(wanted, Normalization.withoutTrackingLabels(other)))
-            .toList();
-    check(
-        !differences.isEmpty(),
-        wish + id + ", but it did not",
-        () -> section("Instead:", names(all)) + whyOfType(type));
-    return check(
-        differences.contains(""),
-        wish + id + " as given",
-        () -> section(DIFFERENCE, differences.get(0)) + whyOfType(type));
-  }
-
-  private RuleAssert hasStatus(String name, Status status, String wish) {
-    List<Rule> rules = rulesNamed(name);
-    List<RuleResult> results = resultsOf(rules);
-    check(!results.isEmpty(), wish + " " + name + ", but the rule did not match", () -> why(rules));
-    RuleResult gravest = Rules.gravest(results).orElseThrow();
-    check(
-        gravest.status() == status,
-        wish + " " + name + ", but the result is " + Wording.word(gravest.status()),
-        () -> Wording.error(gravest) + why(rules));
-    return new RuleAssert(
-        this, name, rules, results.stream().filter(result -> result.status() == status).toList());
-  }
-
-  private List<Rule> rulesNamed(String name) {
-    Optional<List<Rule>> offered = Rules.offeredTo(decision());
-    List<Rule> known =
-        offered.orElseGet(() -> actual.results().stream().map(RuleResult::rule).toList());
-    List<Rule> rules = Rules.named(known, name);
-    if (rules.isEmpty()) {
-      throw failure(
-          "%s",
-          offered.isPresent()
-              ? "There is no rule or policy `" + name + "`" + Rules.suggestion(known, name)
-              : "No rule or policy `"
-                  + name
-                  + "` matched "
-                  + Wording.subject(actual.request())
-                  + whyAll());
-    }
-    if (rules.stream().map(Rule::policy).distinct().count() > 1) {
-      throw failure(
-          "`%s` is ambiguous; use one of %s",
-          name,
-          Spelling.list(
-              rules.stream().map(rule -> Wording.name(rule.origin())).distinct().toList()));
-    }
-    return rules;
-  }
-
-  private void requireNoErrorIn(Rule.Type type) {
-    Predicate<RuleResult> isError =
-        result -> result.status() == Status.ERROR && result.rule().type() == type;
-    check(
-        decision().results().stream().noneMatch(isError),
-        "to have no error in a " + Wording.word(type) + " rule",
-        () -> why(isError));
-  }
-
-  DecisionAssert check(boolean holds, String wish, Supplier<String> details) {
-    if (!holds) {
-      throw failure("Expected %s %s%s", Wording.subject(actual.request()), wish, details.get());
-    }
+    resources().requireChange(Rule.Type.MUTATE_EXISTING, "to change the target", resource);
     return this;
   }
 
-  String why(List<Rule> rules) {
-    String own = Wording.explain(actual, rules::contains);
-    // A failed mutation ends the evaluation, so the cause may lie in another rule.
-    return own.isEmpty() ? whyAll() : section("Why:", own);
+  private RuleAssert hasStatus(String name, Status status, String wish) {
+    RuleChecks checks = new RuleChecks(examination());
+    return new RuleAssert(
+        this, name, checks.rulesNamed(name), checks.requireStatus(name, status, wish));
   }
 
-  private String why(Predicate<RuleResult> wanted) {
-    return why(actual.results().stream().filter(wanted).map(RuleResult::rule).toList());
+  Examination examination() {
+    isNotNull();
+    return new Examination(actual, message -> failure("%s", message));
   }
 
-  private String whyOfType(Rule.Type... types) {
-    return section("Why:", Wording.explain(actual, rule -> List.of(types).contains(rule.type())));
-  }
-
-  private String whyAll() {
-    return section("Why:", Wording.explain(actual, rule -> true));
+  private ResourceChecks resources() {
+    return new ResourceChecks(examination());
   }
 
   private String warnings() {
     return section("Warnings:", String.join("\n", actual.warnings()));
-  }
-
-  private Decision decision() {
-    isNotNull();
-    return actual;
-  }
-
-  private List<RuleResult> resultsOf(List<Rule> rules) {
-    return actual.results().stream().filter(result -> rules.contains(result.rule())).toList();
-  }
-
-  private List<JsonNode> changed(Rule.Type type) {
-    return decision().changes().stream()
-        .filter(change -> change.rule().type() == type)
-        .map(ResourceChange::desired)
-        .toList();
-  }
-
-  private static String names(List<JsonNode> resources) {
-    return resources.stream()
-        .map(ResourceId::of)
-        .map(id -> id.apiVersion() + " " + id)
-        .collect(Collectors.joining("\n"));
-  }
-
-  private static String show(JsonNode value) {
-    return value.isMissingNode() ? "nothing" : JsonText.write(value);
   }
 }

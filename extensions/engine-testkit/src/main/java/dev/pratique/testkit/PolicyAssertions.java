@@ -2,7 +2,10 @@ package dev.pratique.testkit;
 
 import dev.pratique.Decision;
 
-/** The entry point of the assertions. It can be imported statically beside AssertJ's own. */
+/**
+ * The entry point of the assertions. It can be imported statically beside AssertJ's own.
+ * Thread-safe.
+ */
 public final class PolicyAssertions {
   private PolicyAssertions() {}
 

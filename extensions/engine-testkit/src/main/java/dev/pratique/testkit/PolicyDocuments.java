@@ -2,12 +2,13 @@ package dev.pratique.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Manifest;
-import dev.pratique.Manifests;
 import dev.pratique.internal.schema.SchemaCheck;
 import dev.pratique.internal.value.Json;
-import java.util.function.Consumer;
 
-/** Tells policies from the resources, tests and charts that share their folders. */
+/**
+ * Tells policies from the resources, tests and charts that share their folders, as in {@code
+ * Manifests.of(folder).filter(PolicyDocuments::isPolicy)}. Thread-safe.
+ */
 public final class PolicyDocuments {
   private PolicyDocuments() {}
 
@@ -15,7 +16,8 @@ public final class PolicyDocuments {
    * Returns whether a document is meant as a policy, an exception or a binding. One with a misspelt
    * kind or version counts, so that compiling it reports the slip.
    */
-  public static boolean isPolicy(JsonNode document) {
+  public static boolean isPolicy(Manifest manifest) {
+    JsonNode document = manifest.tree();
     String apiVersion = Json.text(document, "apiVersion");
     String kind = Json.text(document, "kind");
     if (apiVersion.startsWith("kyverno.io/") || apiVersion.startsWith("policies.kyverno.io/")) {
@@ -26,14 +28,5 @@ public final class PolicyDocuments {
       return document.path("spec").path("rules").path(0).has("match");
     }
     return SchemaCheck.knowsKind(kind);
-  }
-
-  /** Returns the documents that are policies, and gives each of the others to a consumer. */
-  public static Manifests among(Manifests all, Consumer<Manifest> others) {
-    return (limits, documents, problems) ->
-        all.read(
-            limits,
-            document -> (isPolicy(document.tree()) ? documents : others).accept(document),
-            problems);
   }
 }

@@ -57,7 +57,7 @@ public final class PolicyExtension
    *
    * @throws IllegalArgumentException if it is not between 0 and 100
    */
-  public PolicyExtension requiringCoverage(double percent) {
+  public PolicyExtension withMinimumCoverage(double percent) {
     return new PolicyExtension(recipe, Coverage.checkedPercent(percent));
   }
 

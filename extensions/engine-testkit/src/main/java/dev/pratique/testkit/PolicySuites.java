@@ -31,7 +31,7 @@ import java.util.function.Consumer;
  * }</pre>
  *
  * <p>{@link SuiteTests} makes JUnit tests of them; this class needs neither JUnit nor AssertJ.
- * Immutable: each method that configures returns a copy.
+ * Immutable: each {@code with} method returns a copy.
  */
 public final class PolicySuites {
   private final List<Path> paths;
@@ -80,7 +80,7 @@ public final class PolicySuites {
    * @param selection such as {@code policy=require-*, rule=check-tag, resource=web}
    * @throws IllegalArgumentException if it is malformed
    */
-  public PolicySuites selecting(String selection) {
+  public PolicySuites withSelector(String selection) {
     return new PolicySuites(
         paths, fileName, Selector.parse(selection), settings, isLenient, minimumCoverage);
   }
@@ -99,7 +99,7 @@ public final class PolicySuites {
    * Only warns of an expectation on a resource that never matched, on a name that does not exist or
    * on an invalid policy. A wrong result or resource still fails.
    */
-  public PolicySuites lenient() {
+  public PolicySuites withLeniency() {
     return new PolicySuites(paths, fileName, selector, settings, true, minimumCoverage);
   }
 
@@ -108,7 +108,7 @@ public final class PolicySuites {
    *
    * @throws IllegalArgumentException if it is not between 0 and 100
    */
-  public PolicySuites requiringCoverage(double percent) {
+  public PolicySuites withMinimumCoverage(double percent) {
     return new PolicySuites(
         paths, fileName, selector, settings, isLenient, Coverage.checkedPercent(percent));
   }

@@ -13,7 +13,6 @@ import dev.pratique.Request;
 import dev.pratique.User;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.testkit.internal.decision.TestedDecision;
-import dev.pratique.testkit.internal.resource.Documents;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -63,7 +62,7 @@ public final class PolicyTester {
    * Returns a tester with more or other fixtures, for one test. The policies are compiled again,
    * and the coverage is shared.
    */
-  public PolicyTester with(Consumer<Builder> fixtures) {
+  public PolicyTester withFixtures(Consumer<Builder> fixtures) {
     Builder changed = recipe.copy();
     fixtures.accept(changed);
     return new PolicyTester(changed.copy(), changed.compile(), coverage, user);
@@ -135,7 +134,7 @@ public final class PolicyTester {
     /** Puts resources into the cluster: for API calls, as clone sources, targets or parameters. */
     public Builder resources(Manifests stored) {
       requireNonNull(stored);
-      return fixture(cluster -> cluster.add(stored));
+      return fixture(cluster -> cluster.resources(stored));
     }
 
     /** Puts a ConfigMap into the cluster. */
@@ -154,8 +153,7 @@ public final class PolicyTester {
 
     /** Puts a Namespace into the cluster. A namespace selector needs one to look at. */
     public Builder namespace(String name, Map<String, String> labels) {
-      Map<String, String> all = new TreeMap<>(labels);
-      all.put("kubernetes.io/metadata.name", name);
+
       return resource(
           Map.of(
               "apiVersion",
@@ -163,26 +161,26 @@ public final class PolicyTester {
               "kind",
               "Namespace",
               "metadata",
-              Map.of("name", name, "labels", all)));
+              Map.of("name", name, "labels", new TreeMap<>(labels))));
     }
 
     /**
      * Answers a call to a path of the Kubernetes API with YAML or JSON text, a file or an object.
      */
     public Builder apiAnswer(String path, Object body) {
-      JsonNode answer = Documents.parse(body);
-      return fixture(cluster -> cluster.answerApiCall(path, answer));
+      JsonNode answer = Request.payload(body).resource();
+      return fixture(cluster -> cluster.apiAnswer(path, answer));
     }
 
     /** Answers a call to the URL of a service with YAML or JSON text, a file or an object. */
     public Builder serviceAnswer(String url, Object body) {
-      JsonNode answer = Documents.parse(body);
-      return fixture(cluster -> cluster.answerServiceCall(url, answer));
+      JsonNode answer = Request.payload(body).resource();
+      return fixture(cluster -> cluster.serviceAnswer(url, answer));
     }
 
     /** Gives a global context entry its data, as YAML or JSON text, a file or an object. */
     public Builder globalContext(String name, Object data) {
-      JsonNode value = Documents.parse(data);
+      JsonNode value = Request.payload(data).resource();
       return fixture(cluster -> cluster.globalContext(name, value));
     }
 
@@ -219,7 +217,7 @@ public final class PolicyTester {
               .build()
               .compile(
                   policies.stream()
-                      .map(all -> PolicyDocuments.among(all, other -> {}))
+                      .map(all -> all.filter(PolicyDocuments::isPolicy))
                       .toArray(Manifests[]::new))
               .orElseThrow();
       if (compiled.policies().isEmpty()) {

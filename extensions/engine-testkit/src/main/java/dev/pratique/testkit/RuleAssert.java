@@ -3,6 +3,7 @@ package dev.pratique.testkit;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Violation;
+import dev.pratique.testkit.internal.decision.Examination;
 import dev.pratique.testkit.internal.decision.Wording;
 import java.util.List;
 import java.util.function.Function;
@@ -70,10 +71,11 @@ public final class RuleAssert {
       Predicate<RuleResult> test, String wanted, Function<RuleResult, Stream<String>> found) {
     List<RuleResult> kept = results.stream().filter(test).toList();
     String instead = results.stream().flatMap(found).collect(Collectors.joining("\n"));
-    decision.check(
+    Examination examination = decision.examination();
+    examination.require(
         !kept.isEmpty(),
         "to get " + wanted + " from " + name + (instead.isEmpty() ? ", but there is none" : ""),
-        () -> Wording.section("Instead:", instead) + decision.why(rules));
+        () -> Wording.section("Instead:", instead) + examination.why(rules));
     return new RuleAssert(decision, name, rules, kept);
   }
 

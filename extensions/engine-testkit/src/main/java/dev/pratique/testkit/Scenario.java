@@ -107,7 +107,7 @@ public final class Scenario implements DataSources {
   }
 
   /** Returns options that give variables their values, for a request that was made elsewhere. */
-  public EvaluationOptions withValues(EvaluationOptions options) {
+  public EvaluationOptions addValuesTo(EvaluationOptions options) {
     return values.hasVariables() ? options.withVariables(values) : options;
   }
 
@@ -132,11 +132,11 @@ public final class Scenario implements DataSources {
     }
     if (groups.size() <= 1) {
       RequestValues shared = groups.keySet().stream().findFirst().orElse(RequestValues.NONE);
-      return List.of(decide(policies, request(shared, written, written), withValues(options)));
+      return List.of(decide(policies, request(shared, written, written), addValuesTo(options)));
     }
     List<Decision> decisions = new ArrayList<>();
     JsonNode current = written;
-    for (EvaluationOptions pass : passes(withValues(options))) {
+    for (EvaluationOptions pass : passes(addValuesTo(options))) {
       for (Map.Entry<RequestValues, List<Policy>> group : groups.entrySet()) {
         EvaluationOptions some =
             pass.withPolicies(

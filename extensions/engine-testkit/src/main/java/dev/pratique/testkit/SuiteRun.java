@@ -85,8 +85,8 @@ final class SuiteRun {
     return engine
         .build()
         .compile(
-            PolicyDocuments.among(files(suite.policies()), other -> {}),
-            PolicyDocuments.among(files(suite.exceptions()), other -> {}));
+            files(suite.policies()).filter(PolicyDocuments::isPolicy),
+            files(suite.exceptions()).filter(PolicyDocuments::isPolicy));
   }
 
   private static boolean changesStoredResources(PolicySet policies) {
@@ -129,7 +129,7 @@ final class SuiteRun {
       trials.add(
           new Trial(
               new ResourceId("", "", "", String.valueOf(payload.getFileName())),
-              scenario.withValues(allPhases),
+              scenario.addValuesTo(allPhases),
               options -> List.of(policies.evaluate(request, options))));
     }
     return trials;

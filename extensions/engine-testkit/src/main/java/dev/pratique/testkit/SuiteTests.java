@@ -24,6 +24,8 @@ import org.junit.jupiter.api.DynamicTest;
  *   return SuiteTests.in(Path.of("policies"));
  * }
  * </pre>
+ *
+ * <p>The suites run when a method here is called. Thread-safe.
  */
 public final class SuiteTests {
   private SuiteTests() {}

@@ -13,7 +13,8 @@ public final class TestResult {
     /** The expectation was compared, and holds. */
     PASSED,
     /**
-     * There was nothing to compare, which a {@linkplain PolicySuites#lenient lenient} run allows.
+     * There was nothing to compare, which a {@linkplain PolicySuites#withLeniency lenient} run
+     * allows.
      */
     WARNED,
     /** The expectation does not hold, or there was nothing to compare. */

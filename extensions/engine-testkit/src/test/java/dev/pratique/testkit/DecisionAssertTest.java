@@ -217,7 +217,7 @@ class DecisionAssertTest {
         "mutate: {targets: [{apiVersion: v1, kind: ConfigMap, namespace: shop, name: seen}], patchStrategicMerge: {data: {last: '{{ request.object.metadata.name }}'}}}";
     Decision decision =
         tester(policy("p", "Service", rule))
-            .with(fixtures -> fixtures.configMap("shop", "seen", Map.of()))
+            .withFixtures(fixtures -> fixtures.configMap("shop", "seen", Map.of()))
             .create(SERVICE);
     assertThat(decision)
         .mutatesTargetTo(resource("ConfigMap", "name: seen, namespace: shop", "data: {last: web}"));

@@ -74,7 +74,7 @@ class PolicyExtensionTest {
         PolicyExtension.of(
                 PolicyTester.builder(Manifests.classpath("team"))
                     .engine(engine -> ENGINES.incrementAndGet()))
-            .requiringCoverage(100);
+            .withMinimumCoverage(100);
 
     private final PolicyTester policies;
 

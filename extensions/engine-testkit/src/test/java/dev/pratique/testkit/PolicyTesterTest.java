@@ -104,7 +104,7 @@ class PolicyTesterTest {
             .build();
     assertThat(
             tester
-                .with(fixtures -> fixtures.configMap("shop", "limits", Map.of("max", "4")))
+                .withFixtures(fixtures -> fixtures.configMap("shop", "limits", Map.of("max", "4")))
                 .create(POD))
         .failsRule("r")
         .withMessageContaining("4 first");
@@ -122,9 +122,11 @@ class PolicyTesterTest {
                 .replace(
                     "kinds: [Pod]", "kinds: [Pod], namespaceSelector: {matchLabels: {env: prod}}"));
     assertThat(
-            tester.with(fixtures -> fixtures.namespace("shop", Map.of("env", "prod"))).create(POD))
+            tester
+                .withFixtures(fixtures -> fixtures.namespace("shop", Map.of("env", "prod")))
+                .create(POD))
         .failsRule("r");
-    assertThat(tester.with(fixtures -> fixtures.namespace("shop", Map.of())).create(POD))
+    assertThat(tester.withFixtures(fixtures -> fixtures.namespace("shop", Map.of())).create(POD))
         .doesNotMatchRule("r");
   }
 

@@ -60,7 +60,7 @@ class StrictnessTest extends SuiteFolder {
               assertThat(only.outcome()).isEqualTo(strict);
               assertThat(only.reason()).startsWith(reason);
             });
-    assertThat(suites.lenient().run().results())
+    assertThat(suites.withLeniency().run().results())
         .extracting(TestResult::outcome)
         .containsExactly(lenient);
   }
@@ -76,7 +76,7 @@ class StrictnessTest extends SuiteFolder {
     file("policy.yaml", policy("p", "Pod", "validate: {patern: {}}"));
     assertThat(failure(expect("resources: [good], result: skip")))
         .contains("The policy is invalid", "try `pattern`");
-    assertThat(suite(expect("resources: [good], result: pass")).lenient().run().failures())
+    assertThat(suite(expect("resources: [good], result: pass")).withLeniency().run().failures())
         .isEmpty();
     file(
         "policy.yaml", policy("p", "Pod", TEAM) + policy("other", "Pod", "validate: {patern: {}}"));
@@ -104,7 +104,7 @@ class StrictnessTest extends SuiteFolder {
       """,
       quoteCharacter = '"')
   void aSuiteThatCannotBeReadFailsEvenWhenLenient(String fields, String problem) {
-    assertThat(suite(fields.replace("\\n", "\n")).lenient().run().failures())
+    assertThat(suite(fields.replace("\\n", "\n")).withLeniency().run().failures())
         .singleElement()
         .asString()
         .contains("The suite cannot be read", problem);
@@ -116,7 +116,7 @@ class StrictnessTest extends SuiteFolder {
         .containsExactly("There is no kyverno-test.yaml below this folder");
     assertThat(reasons(PolicySuites.in(folder.resolve("gone"))))
         .containsExactly("There is no such file or folder");
-    assertThat(reasons(suite(expect("result: pass")).selecting("policy=other")))
+    assertThat(reasons(suite(expect("result: pass")).withSelector("policy=other")))
         .containsExactly("The selector matches no test");
     file("kyverno-test.yaml", "# later\n");
     assertThat(reasons(PolicySuites.in(folder))).containsExactly("The file holds no suite");
@@ -176,16 +176,16 @@ class StrictnessTest extends SuiteFolder {
   void failsBelowTheRequiredCoverage() {
     String both =
         "results: [{policy: p, resources: [good], result: pass}, {policy: p, resources: [bad], result: fail}]";
-    assertThat(reasons(suite(both).requiringCoverage(100))).containsExactly("Ok", "Ok", "Ok");
+    assertThat(reasons(suite(both).withMinimumCoverage(100))).containsExactly("Ok", "Ok", "Ok");
     assertThat(suite(expect("resources: [svc], result: skip")).run().coverage().toString())
         .contains("ran unchecked");
-    assertThat(reasons(suite(expect("resources: [good], result: pass")).requiringCoverage(100)))
+    assertThat(reasons(suite(expect("resources: [good], result: pass")).withMinimumCoverage(100)))
         .containsExactly("Ok", "Coverage is 50%, below the required 100%");
   }
 
   @Test
   void makesAJunitTestOfEachExpectation() throws Throwable {
-    PolicySuites suites = suite(expect("resources: [good, bad, svc], result: pass")).lenient();
+    PolicySuites suites = suite(expect("resources: [good, bad, svc], result: pass")).withLeniency();
     List<DynamicTest> tests =
         SuiteTests.of(suites)
             .flatMap(file -> ((DynamicContainer) file).getChildren())

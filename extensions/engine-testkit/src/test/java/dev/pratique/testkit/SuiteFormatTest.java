@@ -70,10 +70,10 @@ class SuiteFormatTest extends SuiteFolder {
   @Test
   void selectsTests() {
     PolicySuites suites = suite(expect("resources: [good, shop/bad], result: pass"));
-    assertThat(reasons(suites.selecting("policy=p, rule=?, resource=g*"))).containsExactly("Ok");
-    assertThat(reasons(suites.selecting("resource=shop/bad")))
+    assertThat(reasons(suites.withSelector("policy=p, rule=?, resource=g*"))).containsExactly("Ok");
+    assertThat(reasons(suites.withSelector("resource=shop/bad")))
         .containsExactly("Want pass, got fail");
-    assertThatThrownBy(() -> suites.selecting("kind=Pod"))
+    assertThatThrownBy(() -> suites.withSelector("kind=Pod"))
         .hasMessageContaining("`kind=Pod` is not");
   }
 

@@ -48,7 +48,7 @@ class SourceLibraryTest {
         PolicyEngine.builder()
             .sources(
                 InMemoryCluster.builder()
-                    .add(Manifests.text("stored.yaml", STORED))
+                    .resources(Manifests.text("stored.yaml", STORED))
                     .globalContext("teams", yaml("{size: 3}"))
                     .build())
             .apiCalls(this::answer)

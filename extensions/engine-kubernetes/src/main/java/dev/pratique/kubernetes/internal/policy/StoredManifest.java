@@ -29,9 +29,4 @@ record StoredManifest(JsonNode tree) implements Manifest {
   public Position positionOf(String pointer) {
     return Position.of(PolicyId.of(Ref.of(tree)) + (pointer.isEmpty() ? "" : "#" + pointer), 0, 0);
   }
-
-  @Override
-  public Position positionOf(String pointer, int offset) {
-    return positionOf(pointer);
-  }
 }
