@@ -22,7 +22,6 @@ import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ final class Controller {
   private final PolicyWatcher policies;
   private final Reconcilers reconcilers;
   private final Certificates certificates;
-  private final WebhookRegistration registration;
+  private final LeaderElection.Builder candidate;
   private final WebServer server;
   private volatile @Nullable LeaderElection election;
 
@@ -49,7 +48,8 @@ final class Controller {
             : WebhookRegistration.atUrl(options.url);
     client = client(options);
     certificates = Certificates.of(options, client);
-    registration = address.withCaBundle(() -> certificates.current().authority());
+    WebhookRegistration registration =
+        address.withCaBundle(() -> certificates.current().authority());
     cluster = Cluster.open(client);
     exclusions = exclusions(options);
     PolicyEngine engine = engine(options, cluster);
@@ -67,6 +67,11 @@ final class Controller {
             .maxConcurrentRequests(options.maxRequests)
             .maxBodySize(options.maxBodyBytes)
             .build();
+    candidate =
+        LeaderElection.builder(cluster, options.namespace)
+            .leaseDuration(Duration.ofSeconds(options.leaseSeconds))
+            .job(() -> registration.start(cluster, policies, exclusions))
+            .job(reconcilers::start);
     Metrics metrics = new Metrics(policies, () -> election != null && election.isLeader());
     server =
         new WebServer(
@@ -83,13 +88,7 @@ final class Controller {
     // A balancer that does not ask for readiness should not find an open port too early.
     policies.awaitLoaded(Duration.ofSeconds(20));
     server.listenWithTls(address);
-    election =
-        LeaderElection.start(
-            cluster,
-            options.namespace,
-            "pratique",
-            Duration.ofSeconds(options.leaseSeconds),
-            List.of(() -> registration.start(cluster, policies, exclusions), reconcilers::start));
+    election = candidate.start();
     LOG.log(Level.INFO, "listening on {0}", options.listen);
   }
 

@@ -26,6 +26,7 @@ class AdmissionIT {
     cluster = new TestCluster();
     replica = cluster.replica().start().awaitReady();
     cluster.await("the webhooks", () -> cluster.webhooks("validating").has("webhooks"));
+    cluster.awaitWebhooksInEffect();
   }
 
   @AfterAll
@@ -296,15 +297,93 @@ class AdmissionIT {
             - expression: "!authorizer.group('').resource('nodes').check('delete').allowed()"
               message: Use a lesser account.
         """);
-    String policy =
-        "/apis/policies.kyverno.io/v1/namespaces/cel/namespacedvalidatingpolicies/no-admins";
-    cluster.await(
-        "the status", () -> cluster.get(policy).at("/status/conditionStatus/ready").asBoolean());
-
+    awaitCelPolicy("cel", "no-admins");
     String service =
         "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}";
     assertThat(cluster.send("POST", "/api/v1/namespaces/cel/services", service).message())
         .contains("no-admins failed: Use a lesser account.");
+  }
+
+  @Test
+  void aCelPolicyThatIsNotScannedKeepsOneResultWhateverItsOutcome() {
+    cluster.namespace("outcome", "");
+    cluster.plane.apply(
+        """
+        apiVersion: policies.kyverno.io/v1
+        kind: NamespacedValidatingPolicy
+        metadata: {name: sized, namespace: outcome}
+        spec:
+          validationActions: [Audit]
+          evaluation: {background: {enabled: false}}
+          matchConstraints:
+            resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}]
+          validations: [{expression: "int(object.data.size) < 3"}]
+        """);
+    awaitCelPolicy("outcome", "sized");
+    String map = "{apiVersion: v1, kind: ConfigMap, metadata: {name: m}, data: {size: '1'}}";
+    String report =
+        "/apis/wgpolicyk8s.io/v1alpha2/namespaces/outcome/policyreports/"
+            + uid(cluster.must("POST", configMaps("outcome"), map));
+    cluster.await("the pass", () -> cluster.get(report).at("/summary/pass").asInt() == 1);
+
+    cluster.must("PATCH", configMaps("outcome") + "/m", "data: {size: large}");
+
+    cluster.await("the error", () -> cluster.get(report).at("/summary/error").asInt() == 1);
+    assertThat(cluster.get(report).path("results")).hasSize(1);
+  }
+
+  private static void awaitCelPolicy(String namespace, String name) {
+    String policy =
+        "/apis/policies.kyverno.io/v1/namespaces/"
+            + namespace
+            + "/namespacedvalidatingpolicies/"
+            + name;
+    cluster.await(
+        "the status", () -> cluster.get(policy).at("/status/conditionStatus/ready").asBoolean());
+    cluster.awaitWebhooksInEffect();
+  }
+
+  @Test
+  void guardsAKindThatIsDefinedLaterFromWhenItsPolicyIsReady() {
+    cluster.plane.apply(
+        """
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: widgets.example.com}
+        spec:
+          group: example.com
+          scope: Namespaced
+          names: {kind: Widget, plural: widgets}
+          versions:
+            - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+            - {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}
+        """);
+    cluster.await(
+        "the kind",
+        () ->
+            cluster
+                .plane
+                .run("", "api-resources", "--api-group=example.com")
+                .output()
+                .contains("Widget"));
+    cluster.enforce(
+        "widgets",
+        """
+        background: false
+        rules:
+          - name: none
+            match: {any: [{resources: {kinds: [Widget]}}]}
+            validate: {failureAction: Enforce, message: No widgets., deny: {}}
+        """);
+
+    for (String version : List.of("example.com/v1", "example.com/v2")) {
+      String widget = "{apiVersion: %s, kind: Widget, metadata: {name: w}}".formatted(version);
+      assertThat(
+              cluster
+                  .send("POST", "/apis/" + version + "/namespaces/default/widgets", widget)
+                  .message())
+          .contains("No widgets.");
+    }
   }
 
   @Test
@@ -339,9 +418,9 @@ class AdmissionIT {
 
     cluster.plane.kubectl("delete", "validatingwebhookconfiguration", "pratique");
 
-    cluster.await(
-        "the configuration",
-        () -> !cluster.send("POST", ranges, range.formatted("refused")).succeeded());
+    cluster.await("the configuration", () -> cluster.webhooks("validating").has("webhooks"));
+    cluster.awaitWebhooksInEffect();
+    assertThat(cluster.send("POST", ranges, range.formatted("refused")).succeeded()).isFalse();
   }
 
   @Test

@@ -5,9 +5,17 @@ import static dev.pratique.controller.TestCluster.configMaps;
 import static dev.pratique.controller.TestCluster.namespaceYaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Base64;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -316,11 +324,13 @@ class ReconcilersIT {
         () ->
             cluster.has(defaultDenyIn("before")) && !Specs.receipts(cluster, "welcome").isEmpty());
     cluster.must("DELETE", configMaps("before"), "");
-    Replica.pause(2500);
+    cluster.await("both to be recorded", () -> rulesRecordedFor("before") >= 2);
 
     replica.kill();
     cluster.must("DELETE", defaultDenyIn("before"), "");
     cluster.namespace("meanwhile", "welcome: 'yes'");
+    // Waiting for it to run out is a part of ResilienceIT.
+    cluster.must("DELETE", "/apis/coordination.k8s.io/v1/namespaces/pratique/leases", "");
     replica.start().awaitReady();
 
     cluster.await("what was deleted", () -> cluster.has(defaultDenyIn("before")));
@@ -329,6 +339,24 @@ class ReconcilersIT {
     assertThat(cluster.get(defaultDenyIn("before")).at("/metadata/labels/creator").asText())
         .isEqualTo("admin");
     assertThat(Specs.receipts(cluster, "welcome")).containsExactly("meanwhile");
+  }
+
+  /** Reads the leader's checkpoint, which lists recent work by when its trigger was created. */
+  private static long rulesRecordedFor(String namespace) {
+    String created =
+        cluster.get(NAMESPACES + "/" + namespace).at("/metadata/creationTimestamp").asText();
+    JsonNode secret = cluster.get(NAMESPACES + "/pratique/secrets/pratique-checkpoint-triggers");
+    byte[] packed = Base64.getDecoder().decode(secret.at("/data/state.json.gz").asText());
+    if (packed.length == 0) {
+      return 0;
+    }
+    try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+      return TestCluster.JSON.readTree(json).path("done").properties().stream()
+          .filter(work -> work.getValue().asLong() == Instant.parse(created).getEpochSecond())
+          .count();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String configMap(String name, String labels) {

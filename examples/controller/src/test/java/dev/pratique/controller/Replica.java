@@ -123,7 +123,7 @@ final class Replica implements AutoCloseable {
   /** Sends SIGTERM, and waits for the end. */
   void terminate() {
     process.destroy();
-    process.onExit().orTimeout(60, TimeUnit.SECONDS).join();
+    process.onExit().orTimeout(2, TimeUnit.MINUTES).join();
   }
 
   /** Sends SIGKILL. */

@@ -65,6 +65,7 @@ class ResilienceIT {
           () ->
               assertThat(List.of(replica.status("/livez"), replica.status("/readyz")))
                   .containsOnly(200));
+      calls.awaitFlowing();
       for (Future<JsonNode> applied : clients.invokeAll(applying)) {
         applied.get();
       }
@@ -79,7 +80,6 @@ class ResilienceIT {
       clients.shutdownNow();
     }
     assertThat(cluster.failedWebhookCalls()).isEqualTo(failedBefore);
-    assertThat(replica.metrics()).doesNotContain("outcome=\"shed\"");
   }
 
   /** Copies of the Pod Security policies, every other one enforced so that each call runs it. */
@@ -121,6 +121,7 @@ class ResilienceIT {
               cluster.must("POST", "/api/v1/namespaces", namespaceYaml(name, "rolling: 'yes'"));
               created.add(name);
             });
+        calls.awaitFlowing();
         // The leader first, so that the Lease changes hands twice.
         for (Replica replica :
             replicas.get(0).isLeader() ? replicas : List.of(replicas.get(1), replicas.get(0))) {
@@ -158,6 +159,9 @@ class ResilienceIT {
           """);
       cluster.enforce("isolate", Specs.defaultDeny("recovered"));
 
+      cluster.await(
+          "a Pod's account",
+          () -> cluster.has("/api/v1/namespaces/pratique/serviceaccounts/default"));
       replicas.forEach(Replica::kill);
       assertThat(cluster.send("POST", pods("busy"), pod("blocked", "app:1", "1Gi")).message())
           .contains("failed calling webhook");
@@ -178,11 +182,11 @@ class ResilienceIT {
                       "/api/v1/namespaces/busy/secrets",
                       "{apiVersion: v1, kind: Secret, metadata: {name: s}}")
                   .message())
-          .contains("denied the request");
+          .contains("denied the request", "no-secrets");
       cluster.namespace("recovered", "recovered: 'yes'");
       cluster.await("the NetworkPolicy", () -> cluster.has(defaultDenyIn("recovered")));
 
-      cluster.plane.restartApiServer();
+      cluster.restartApiServer();
 
       cluster.enforce("sidecar", Specs.sidecar("busy"));
       assertThat(

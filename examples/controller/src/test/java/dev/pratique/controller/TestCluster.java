@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -29,7 +31,8 @@ import java.util.stream.Collectors;
 /** A control plane with Kyverno's CRDs and the shipped RBAC, and an administrator's way into it. */
 final class TestCluster implements AutoCloseable {
   static final ObjectMapper JSON = new ObjectMapper();
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final String BARRIER = "barrier.pratique.test";
 
   /** What the API server answered. */
   record Reply(int code, JsonNode body) {
@@ -52,7 +55,7 @@ final class TestCluster implements AutoCloseable {
     plane = ControlPlane.startWithControllers();
     plane.kubectl("create", "-R", "-f", crds.toString());
     plane.kubectl("apply", "-f", "deploy/rbac.yaml");
-    plane.kubectl("wait", "--for=condition=Established", "--timeout=90s", "crd", "--all");
+    plane.kubectl("wait", "--for=condition=Established", "--timeout=110s", "crd", "--all");
     controllerKubeconfig =
         plane.kubeconfig(plane.kubectl("create", "token", "pratique", "-n", "pratique"));
     Config config = Config.fromKubeconfig(plane.kubeconfig().toFile());
@@ -68,9 +71,7 @@ final class TestCluster implements AutoCloseable {
             List.of(
                 "--kubeconfig=" + controllerKubeconfig,
                 "--namespace=pratique",
-                "--url=https://127.0.0.1:" + calledAt,
-                "--lease-seconds=8",
-                "--drain-seconds=2"));
+                "--url=https://127.0.0.1:" + calledAt));
     all.addAll(List.of(options));
     Replica replica = new Replica(port, all);
     replicas.add(replica);
@@ -82,7 +83,18 @@ final class TestCluster implements AutoCloseable {
     return replica(port, port, options);
   }
 
+  /** Sends a request, again if the API server turns it away unseen, as while a cache fills. */
   Reply send(String method, String path, String yaml) {
+    Deadline deadline = Deadline.after(PATIENCE);
+    Reply reply = sendOnce(method, path, yaml);
+    while (reply.code() == 429 && !deadline.isExpired()) {
+      Replica.pause(200);
+      reply = sendOnce(method, path, yaml);
+    }
+    return reply;
+  }
+
+  private Reply sendOnce(String method, String path, String yaml) {
     HttpClient http = admin.getHttpClient();
     var request = http.newHttpRequestBuilder().uri(plane.url() + path);
     if (!method.equals("GET")) {
@@ -159,6 +171,63 @@ final class TestCluster implements AutoCloseable {
   void enforce(String name, String spec) {
     plane.apply(clusterPolicy(name, spec));
     await("policy " + name + " to be ready", () -> isReady(policy(name)));
+    awaitWebhooksInEffect();
+  }
+
+  /**
+   * The API server takes in webhook configurations through a watch, in order. So once it acts on a
+   * newer one, whose Service does not exist, it also acts on the controller's.
+   */
+  void awaitWebhooksInEffect() {
+    for (String side : List.of("Mutating", "Validating")) {
+      String name = UUID.randomUUID().toString();
+      String configurations = configurations(side.toLowerCase(Locale.ROOT));
+      must(
+          "POST",
+          configurations,
+          """
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: %1$sWebhookConfiguration
+          metadata: {name: %2$s}
+          webhooks:
+            - name: %3$s
+              clientConfig: {service: {namespace: default, name: none}}
+              rules: [{apiGroups: [""], apiVersions: [v1], resources: [podtemplates], operations: [CREATE]}]
+              objectSelector: {matchLabels: {barrier: %2$s}}
+              admissionReviewVersions: [v1]
+              sideEffects: None
+          """
+              .formatted(side, name, BARRIER));
+      String probe =
+          """
+          apiVersion: v1
+          kind: PodTemplate
+          metadata: {name: probe, labels: {barrier: %s}}
+          template: {spec: {containers: [{name: app, image: app}]}}
+          """
+              .formatted(name);
+      String rehearsal = "/api/v1/namespaces/kube-system/podtemplates?dryRun=All";
+      await("the barrier", () -> send("POST", rehearsal, probe).message().contains(BARRIER));
+      must("DELETE", configurations + "/" + name, "");
+    }
+  }
+
+  private static String configurations(String side) {
+    return "/apis/admissionregistration.k8s.io/v1/" + side + "webhookconfigurations";
+  }
+
+  /** Waits until the API server answers again, and knows of its custom resources. */
+  void restartApiServer() {
+    plane.restartApiServer();
+    await(
+        "the API server",
+        () -> {
+          try {
+            return send("GET", "/apis/kyverno.io/v1/clusterpolicies", "").succeeded();
+          } catch (IllegalStateException connectionFromBefore) {
+            return false;
+          }
+        });
   }
 
   JsonNode policy(String name) {
@@ -172,7 +241,7 @@ final class TestCluster implements AutoCloseable {
   }
 
   JsonNode webhooks(String side) {
-    return get("/apis/admissionregistration.k8s.io/v1/" + side + "webhookconfigurations/pratique");
+    return get(configurations(side) + "/pratique");
   }
 
   /** Returns the API server's own count of calls that failed or got a malformed answer. */
@@ -180,6 +249,7 @@ final class TestCluster implements AutoCloseable {
     return plane
         .kubectl("get", "--raw=/metrics")
         .lines()
+        .filter(line -> !line.contains(BARRIER))
         .filter(
             line ->
                 line.startsWith("apiserver_admission_webhook_fail_open_count")

@@ -210,7 +210,10 @@ public final class AdmissionEndpoint {
       this.exclusions = requireNonNull(exclusions);
     }
 
-    /** Hands admitted requests on. Without this, rules that audit or generate do not run. */
+    /**
+     * Hands admitted requests on. Without this, no request sets off a rule that generates or
+     * mutates existing resources, and policies that are not scanned leave no report.
+     */
     public Builder reconcilers(Reconcilers reconcilers) {
       this.reconcilers = requireNonNull(reconcilers);
       return this;
@@ -225,6 +228,8 @@ public final class AdmissionEndpoint {
     /**
      * Sets how many requests are evaluated at once; 128 by default. A quarter as many again may
      * wait to have a policy checked. Give the server more threads than both together.
+     *
+     * @throws IllegalArgumentException unless the number is positive
      */
     public Builder maxConcurrentRequests(int requests) {
       this.concurrency = positive(requests);
@@ -233,6 +238,8 @@ public final class AdmissionEndpoint {
 
     /**
      * Sets the largest request in bytes. The default, 8 MiB, fits any update that can be stored.
+     *
+     * @throws IllegalArgumentException unless the number is positive
      */
     public Builder maxBodySize(int bytes) {
       this.bodySize = positive(bytes);
@@ -246,11 +253,7 @@ public final class AdmissionEndpoint {
       return limit;
     }
 
-    /**
-     * Returns the endpoint.
-     *
-     * @throws IllegalArgumentException if the resource filters are malformed
-     */
+    /** Returns the endpoint. Later changes to this builder do not affect it. */
     public AdmissionEndpoint build() {
       return new AdmissionEndpoint(this);
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.AdmissionWebhook;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
+import dev.pratique.kubernetes.internal.api.Names;
 import dev.pratique.kubernetes.internal.api.Ref;
 import dev.pratique.kubernetes.internal.webhook.ResourceFilters;
 import java.util.List;
@@ -49,22 +50,32 @@ public final class Exclusions {
    * Returns the exclusions of a controller in this namespace, after those of Kyverno's Helm chart:
    * the group {@code system:nodes}, Kubernetes' own namespaces, and kinds such as Event, Node and
    * ReplicaSet.
+   *
+   * @throws IllegalArgumentException if no namespace can have that name
    */
   public static Exclusions forControllerIn(String namespace) {
-    if (namespace.isBlank()) {
-      throw new IllegalArgumentException("the controller's namespace has no name");
-    }
+    Names.requireDnsLabel("namespace", namespace);
     return new Exclusions(
         namespace, List.of(), DEFAULT_FILTERS, List.of(), List.of("system:nodes"));
   }
 
-  /** Sets the further namespaces for which the API server never calls. */
+  /**
+   * Sets the further namespaces for which the API server never calls.
+   *
+   * @throws IllegalArgumentException if one is not a name; only filters can have wildcards
+   */
   public Exclusions withNamespaces(List<String> namespaces) {
+    namespaces.forEach(name -> Names.requireDnsLabel("namespace", name));
     return new Exclusions(ownNamespace, namespaces, resourceFilters, users, groups);
   }
 
-  /** Replaces the default {@linkplain AdmissionWebhook.Builder#resourceFilters filters}. */
+  /**
+   * Replaces the default {@linkplain AdmissionWebhook.Builder#resourceFilters filters}.
+   *
+   * @throws IllegalArgumentException if they are malformed
+   */
   public Exclusions withResourceFilters(String resourceFilters) {
+    withoutPolicies().resourceFilters(resourceFilters);
     return new Exclusions(ownNamespace, namespaces, resourceFilters, users, groups);
   }
 
@@ -91,13 +102,17 @@ public final class Exclusions {
   /** Returns a test of whether the creation of a resource would have gone unevaluated. */
   Predicate<JsonNode> ofStoredResources() {
     Set<String> unseen = allNamespaces();
-    PolicySet none = PolicyEngine.create().newStore().current();
-    AdmissionWebhook filters = newWebhook(() -> none).build();
+    AdmissionWebhook filters = withoutPolicies().build();
     return resource -> {
       Ref ref = Ref.of(resource);
       String namespace = ref.kind().equals("Namespace") ? ref.name() : ref.namespace();
       return unseen.contains(namespace) || ResourceFilters.cover(filters, ref, namespace);
     };
+  }
+
+  private AdmissionWebhook.Builder withoutPolicies() {
+    PolicySet none = PolicyEngine.create().newStore().current();
+    return newWebhook(() -> none);
   }
 
   AdmissionWebhook.Builder newWebhook(Supplier<PolicySet> policies) {

@@ -80,7 +80,8 @@ public final class Reconcilers implements Running {
     List<Running> parts = new ArrayList<>();
     List<Inbox.Worker> workers = new ArrayList<>();
     WorkQueue queue = new WorkQueue("reconciler");
-    parts.add(queue::close);
+    // Work that is cut short between a write and its record is done again by the next leader.
+    parts.add(() -> queue.close(Duration.ofSeconds(10)));
     if (changes) {
       ChangeReconciler reconciler = new ChangeReconciler(place, queue);
       workers.add(reconciler);
@@ -100,7 +101,10 @@ public final class Reconcilers implements Running {
     return () -> parts.forEach(Running::close);
   }
 
-  /** Stores the requests that still wait for that. Call it after the server has stopped. */
+  /**
+   * Stores the requests that still wait for that. Call it after the server has stopped. It does not
+   * stop what {@link #start} returned.
+   */
   @Override
   public void close() {
     outbox.close();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.kubernetes.internal.api.Names;
 import dev.pratique.kubernetes.internal.api.Trees;
 import dev.pratique.kubernetes.internal.webhook.Configurations;
 import dev.pratique.kubernetes.internal.webhook.Registrar;
@@ -35,19 +36,34 @@ public final class WebhookRegistration {
   /**
    * Has the API server call paths below a URL.
    *
-   * @throws IllegalArgumentException unless it is an {@code https} URL with no query
+   * @throws IllegalArgumentException unless it is an {@code https} URL with no user, query or
+   *     fragment
    */
   public static WebhookRegistration atUrl(URI url) {
-    if (!"https".equals(url.getScheme()) || url.getHost() == null || url.getQuery() != null) {
-      throw new IllegalArgumentException("a webhook needs an https URL with no query: " + url);
+    if (!"https".equals(url.getScheme())
+        || url.getHost() == null
+        || url.getUserInfo() != null
+        || url.getQuery() != null
+        || url.getFragment() != null) {
+      throw new IllegalArgumentException(
+          "a webhook needs an https URL with no user, query or fragment: " + url);
     }
     String base = url.toString().replaceFirst("/+$", "");
     return new WebhookRegistration(
         "pratique", path -> Trees.object().put("url", base + path), null);
   }
 
-  /** Has the API server call a Service. */
+  /**
+   * Has the API server call a Service.
+   *
+   * @throws IllegalArgumentException if no Service can have that namespace, name or port
+   */
   public static WebhookRegistration atService(String namespace, String service, int port) {
+    Names.requireDnsLabel("namespace", namespace);
+    Names.requireDnsLabel("Service", service);
+    if (port < 1 || port > 65_535) {
+      throw new IllegalArgumentException(port + " is not a port");
+    }
     return new WebhookRegistration(
         "pratique",
         path -> {
@@ -63,9 +79,13 @@ public final class WebhookRegistration {
         null);
   }
 
-  /** Names the two configurations; the default is {@code pratique}. */
+  /**
+   * Names the two configurations; the default is {@code pratique}.
+   *
+   * @throws IllegalArgumentException if no configuration can have that name
+   */
   public WebhookRegistration withName(String name) {
-    return new WebhookRegistration(name, address, caBundle);
+    return new WebhookRegistration(Names.requireDnsName("configuration", name), address, caBundle);
   }
 
   /**

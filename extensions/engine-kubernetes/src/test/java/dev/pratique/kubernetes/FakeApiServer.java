@@ -1,5 +1,7 @@
 package dev.pratique.kubernetes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -67,7 +69,11 @@ public final class FakeApiServer implements AutoCloseable {
               .formatted(VERBS));
   public static final Catalog CATALOG = Catalog.EMPTY.updatedBy(List.of(CORE, GROUPS));
 
-  private record Answer(int code, JsonNode body) {}
+  private record Answer(int code, String body) {
+    Answer(int code, JsonNode body) {
+      this(code, body.toString());
+    }
+  }
 
   private final HttpServer server;
   private final KubernetesClient client;
@@ -91,12 +97,17 @@ public final class FakeApiServer implements AutoCloseable {
                     .withMasterUrl("http://127.0.0.1:" + server.getAddress().getPort())
                     .withHttp2Disable(true)
                     .withRequestRetryBackoffLimit(1)
+                    .withRequestTimeout(0)
                     .build())
             .build();
   }
 
   public static JsonNode yaml(String text) {
     return Manifests.text("document:\n" + text.indent(2)).read().get(0).tree().path("document");
+  }
+
+  public KubernetesClient client() {
+    return client;
   }
 
   public Connection connect() {
@@ -108,6 +119,11 @@ public final class FakeApiServer implements AutoCloseable {
   /** Gives this answer to the next request whose method, path and query hold the text. */
   public synchronized void answerOnce(String text, int code, String body) {
     scripted.add(Map.entry(text, new Answer(code, yaml(body))));
+  }
+
+  /** Answers the next such request with HTTP 200 and a body that need not be JSON. */
+  public synchronized void answerOnceWithText(String text, String body) {
+    scripted.add(Map.entry(text, new Answer(200, body)));
   }
 
   public List<String> requests() {
@@ -124,7 +140,7 @@ public final class FakeApiServer implements AutoCloseable {
         script
             .map(Map.Entry::getValue)
             .orElseGet(() -> answer(exchange.getRequestMethod(), exchange.getRequestURI(), body));
-    byte[] bytes = Trees.bytes(answer.body());
+    byte[] bytes = answer.body().getBytes(UTF_8);
     exchange.getResponseHeaders().add("Connection", "close");
     exchange.sendResponseHeaders(answer.code(), bytes.length);
     exchange.getResponseBody().write(bytes);

@@ -17,6 +17,7 @@ import dev.pratique.kubernetes.internal.work.WorkQueue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 
 /** A folder of policies and a {@link FakeApiServer}, for the reconcilers to work on. */
@@ -48,7 +49,9 @@ public final class TestWorkplace implements AutoCloseable {
   /** Replaces the policies. */
   public void load(String yaml) throws IOException {
     PolicySet before = policies.current();
-    Files.writeString(file, yaml);
+    // In one step, or a slow writer would let the feed load an empty file first.
+    Path draft = Files.writeString(file.resolveSibling(".draft"), yaml);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     Eventually.holds(
         "the policies", () -> !policies.current().equals(before) || !policies.refused().isEmpty());
     assertThat(policies.refused()).isEmpty();

@@ -34,8 +34,14 @@ public final class Api {
 
   private final HttpClient http;
   private final String server;
+  private final long largestReply;
 
   public Api(KubernetesClient client) {
+    this(client, LARGEST_REPLY);
+  }
+
+  Api(KubernetesClient client, long largestReply) {
+    this.largestReply = largestReply;
     String url = client.getMasterUrl().toString();
     this.http = client.getHttpClient();
     this.server = url.endsWith("/") ? url.substring(0, url.length() - 1) : url;
@@ -56,6 +62,11 @@ public final class Api {
 
   JsonNode send(String method, String path, String type, JsonNode body, Deadline deadline) {
     return exchange(request(path, JSON).method(method, type, body.toString()), deadline).json();
+  }
+
+  /** Sends a request whose reply says nothing but that it succeeded, and may be empty. */
+  void delete(String path, JsonNode options, Deadline deadline) {
+    exchange(request(path, JSON).method("DELETE", JSON, options.toString()), deadline);
   }
 
   HttpRequest.Builder request(String path, String accept) {
@@ -79,18 +90,18 @@ public final class Api {
     if (!response.isSuccessful() && response.code() != 304) {
       throw refusal(what, response.code(), received.toByteArray());
     }
-    return new Reply(response.code(), response.header("ETag"), received.toByteArray());
+    return new Reply(what, response.code(), response.header("ETag"), received.toByteArray());
   }
 
-  private static void append(List<ByteBuffer> chunks, AsyncBody body, ByteArrayOutputStream out)
+  private void append(List<ByteBuffer> chunks, AsyncBody body, ByteArrayOutputStream out)
       throws IOException {
     for (ByteBuffer chunk : chunks) {
       byte[] bytes = new byte[chunk.remaining()];
       chunk.get(bytes);
       out.writeBytes(bytes);
     }
-    if (out.size() > LARGEST_REPLY) {
-      throw new IOException("the reply is larger than " + LARGEST_REPLY + " bytes");
+    if (out.size() > largestReply) {
+      throw new ApiException.ReplyTooLarge(largestReply);
     }
     body.consume();
   }
@@ -122,9 +133,18 @@ public final class Api {
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and read once.
-  record Reply(int code, @Nullable String etag, byte[] body) {
+  record Reply(String request, int code, @Nullable String etag, byte[] body) {
+    /** A proxy's empty or HTML page must not read as a resource, or as a list of none. */
     JsonNode json() {
-      return Trees.parse(body);
+      try {
+        JsonNode json = Trees.parse(body);
+        if (json.isMissingNode()) {
+          throw new ApiException(request + ": the reply is empty", null);
+        }
+        return json;
+      } catch (UncheckedIOException e) {
+        throw new ApiException(request + ": the reply is not JSON", e);
+      }
     }
   }
 }

@@ -2,6 +2,8 @@ package dev.pratique.kubernetes.internal.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.base.Throwables;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The API server refused a request, or gave no answer. */
@@ -44,6 +46,10 @@ public final class ApiException extends RuntimeException {
     return status.path("details").findValuesAsText("reason").contains("NamespaceTerminating");
   }
 
+  boolean isReplyTooLarge() {
+    return Throwables.getCausalChain(this).stream().anyMatch(ReplyTooLarge.class::isInstance);
+  }
+
   /** Returns the token with which a list whose snapshot has expired can go on; empty if none. */
   String continueToken() {
     return code == 410 ? Trees.metadata(status, "continue") : "";
@@ -52,5 +58,19 @@ public final class ApiException extends RuntimeException {
   @Override
   public String getMessage() {
     return String.valueOf(super.getMessage());
+  }
+
+  /** The cause, when a reply was given up for its size. */
+  static final class ReplyTooLarge extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    ReplyTooLarge(long limit) {
+      super("the reply is larger than " + limit + " bytes");
+    }
+
+    @Override
+    public String toString() {
+      return String.valueOf(getMessage());
+    }
   }
 }

@@ -16,7 +16,7 @@ import java.util.Set;
 
 /** What a cluster serves at one moment. Immutable. */
 public final class Catalog {
-  public static final Catalog EMPTY = new Catalog(List.of());
+  public static final Catalog EMPTY = new Catalog(List.of(), Set.of());
 
   /** One kind in one version, with the names of its verbs and subresources. */
   public record Served(ApiResource resource, Set<String> verbs, List<String> subresources) {}
@@ -25,7 +25,10 @@ public final class Catalog {
   private final List<ApiResource> resources;
   private final Map<String, ApiResource> byKind = new HashMap<>();
 
-  private Catalog(List<Served> served) {
+  private final Set<String> unavailable;
+
+  private Catalog(List<Served> served, Set<String> unavailable) {
+    this.unavailable = Set.copyOf(unavailable);
     this.served = List.copyOf(served);
     this.resources = served.stream().map(Served::resource).toList();
     resources.forEach(kind -> byKind.putIfAbsent(kind.apiVersion() + "/" + kind.kind(), kind));
@@ -37,22 +40,28 @@ public final class Catalog {
    */
   public Catalog updatedBy(List<JsonNode> documents) {
     List<Served> all = new ArrayList<>();
+    Set<String> down = new HashSet<>();
     for (JsonNode document : documents) {
       for (JsonNode group : document.path("items")) {
         String name = Trees.metadata(group, "name");
         for (JsonNode version : group.path("versions")) {
           String apiVersion = (name.isEmpty() ? "" : name + "/") + version.path("version").asText();
-          all.addAll(read(apiVersion, version));
+          if (version.path("freshness").asText().equals("Stale")
+              && version.path("resources").isEmpty()) {
+            down.add(apiVersion);
+            served.stream()
+                .filter(old -> old.resource().apiVersion().equals(apiVersion))
+                .forEach(all::add);
+          } else {
+            all.addAll(read(apiVersion, version));
+          }
         }
       }
     }
-    return new Catalog(all);
+    return new Catalog(all, down);
   }
 
-  private List<Served> read(String apiVersion, JsonNode version) {
-    if (version.path("freshness").asText().equals("Stale") && version.path("resources").isEmpty()) {
-      return served.stream().filter(old -> old.resource().apiVersion().equals(apiVersion)).toList();
-    }
+  private static List<Served> read(String apiVersion, JsonNode version) {
     List<Served> found = new ArrayList<>();
     for (JsonNode entry : version.path("resources")) {
       String kind = entry.path("responseKind").path("kind").asText();
@@ -73,6 +82,11 @@ public final class Catalog {
   /** Returns every kind, its preferred version first. */
   public List<ApiResource> resources() {
     return resources;
+  }
+
+  /** Returns each {@code apiVersion} whose server is down, so that it may have kinds not seen. */
+  public Set<String> unavailable() {
+    return unavailable;
   }
 
   public Optional<ApiResource> find(String apiVersion, String kind) {

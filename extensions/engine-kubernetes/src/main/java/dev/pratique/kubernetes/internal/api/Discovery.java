@@ -35,9 +35,18 @@ public final class Discovery {
     return changes;
   }
 
-  /** Finds a kind, and asks the server before saying that there is none. */
+  /** Finds a kind. It asks the server before saying that there is none, and throws if unsure. */
   public Optional<ApiResource> resolve(String apiVersion, String kind, Deadline deadline) {
-    return catalog().find(apiVersion, kind).or(() -> refresh(deadline).find(apiVersion, kind));
+    Optional<ApiResource> known = catalog().find(apiVersion, kind);
+    if (known.isPresent()) {
+      return known;
+    }
+    Catalog fresh = refresh(deadline);
+    Optional<ApiResource> found = fresh.find(apiVersion, kind);
+    if (found.isEmpty() && fresh.unavailable().contains(apiVersion)) {
+      throw new ApiException("the server of " + apiVersion + " is unavailable", null);
+    }
+    return found;
   }
 
   /** Asks the server, which costs an empty reply if nothing has changed. */
@@ -59,7 +68,8 @@ public final class Discovery {
       throw new ApiException("aggregated discovery needs Kubernetes 1.27 or later", null);
     }
     latest = new Snapshot(catalog, groups.etag());
-    if (!catalog.resources().equals(known.catalog().resources())) {
+    if (!catalog.resources().equals(known.catalog().resources())
+        || !catalog.unavailable().equals(known.catalog().unavailable())) {
       changes.fire();
     }
     return catalog;

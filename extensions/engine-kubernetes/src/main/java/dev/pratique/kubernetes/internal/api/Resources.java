@@ -61,10 +61,10 @@ public final class Resources {
     if (!namespace.isEmpty() && !isName(namespace)) {
       return;
     }
-    String first = path(kind, namespace) + "?limit=" + PAGE + "&labelSelector=" + escape(labels);
+    String collection = path(kind, namespace) + "?labelSelector=" + escape(labels);
     String token = "";
     do {
-      JsonNode page = page(first, token, deadline.get());
+      JsonNode page = page(collection, PAGE, token, deadline.get());
       for (JsonNode item : page.path("items")) {
         // The items of Kubernetes' own kinds come without these two.
         each.accept(
@@ -72,6 +72,18 @@ public final class Resources {
       }
       token = Trees.metadata(page, "continue");
     } while (!token.isEmpty());
+  }
+
+  /** Asks for fewer at a time if they are large, as the Secrets of Helm releases are. */
+  private JsonNode page(String collection, int size, String token, Deadline deadline) {
+    try {
+      return page(collection + "&limit=" + size, token, deadline);
+    } catch (ApiException e) {
+      if (size == 1 || !e.isReplyTooLarge()) {
+        throw e;
+      }
+      return page(collection, Math.max(1, size / 4), token, deadline);
+    }
   }
 
   private JsonNode page(String first, String token, Deadline deadline) {
@@ -140,7 +152,7 @@ public final class Resources {
 
   private void delete(Ref ref, ObjectNode options) {
     options.put("apiVersion", "v1").put("kind", "DeleteOptions");
-    unlessGone(() -> api.send("DELETE", path(ref, ""), options, Api.patiently()));
+    unlessGone(() -> api.delete(path(ref, ""), options, Api.patiently()));
   }
 
   private static void unlessGone(Runnable write) {

@@ -118,12 +118,17 @@ public final class Outbox implements AutoCloseable {
     }
     Optional<ApiResource> kind =
         place.connection().catalog().find(request.apiVersion(), request.kind());
-    return (request.operation() != Operation.DELETE || RuleRoles.changesOthers(rule))
+    return (RuleRoles.changesOthers(rule) || getsReport(request))
         && rule.triggers().stream()
             .anyMatch(
                 it ->
                     Glob.matches(it.kind(), request.kind())
                         && (kind.isEmpty() || Glob.matches(it.resource(), kind.get().plural())));
+  }
+
+  private boolean getsReport(Request request) {
+    return request.operation() != Operation.DELETE
+        && place.servesReportsIn(Trees.metadata(request.resource(), "namespace"));
   }
 
   private static List<Rule> matched(
@@ -168,7 +173,9 @@ public final class Outbox implements AutoCloseable {
     JsonNode secret =
         place.state().secret(WorkItem.TYPE, UUID.randomUUID().toString(), Trees.of(item));
     String what = "the work for " + Ref.of(new Admitted(item.review()).object());
-    if (unsentBytes.addAndGet(StateStore.size(secret)) > MOST_UNSENT_BYTES) {
+    if (!StateStore.fits(secret)) {
+      LOG.log(Level.ERROR, "dropping {0}: the request is too large for a Secret", what);
+    } else if (unsentBytes.addAndGet(StateStore.size(secret)) > MOST_UNSENT_BYTES) {
       unsentBytes.addAndGet(-StateStore.size(secret));
       LOG.log(Level.ERROR, "dropping {0}: too much is waiting for the API server", what);
     } else {

@@ -90,6 +90,11 @@ public final class StateStore {
     return secret;
   }
 
+  /** A Secret holds 1 MiB, which takes a third more in Base64. */
+  static boolean fits(JsonNode secret) {
+    return size(secret) <= (1 << 20) / 3 * 4;
+  }
+
   static int size(JsonNode secret) {
     return secret.path("data").path(FIELD).asText().length();
   }

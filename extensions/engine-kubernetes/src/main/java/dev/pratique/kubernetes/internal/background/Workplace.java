@@ -11,6 +11,7 @@ import dev.pratique.kubernetes.internal.api.Connection;
 import dev.pratique.kubernetes.internal.api.Resources;
 import dev.pratique.kubernetes.internal.policy.Policies;
 import dev.pratique.kubernetes.internal.policy.PolicyId;
+import dev.pratique.report.Reports;
 import dev.pratique.spi.ApiResource;
 import java.time.Duration;
 import java.util.List;
@@ -31,6 +32,13 @@ public record Workplace(
     StateStore state,
     Predicate<JsonNode> excluded,
     Duration resync) {
+  public static final Reports REPORTS = Reports.policyReports();
+
+  /** Returns whether the cluster has the kind of report that a namespace, or none, calls for. */
+  public boolean servesReportsIn(String namespace) {
+    return connection.catalog().find(REPORTS.apiVersion(), REPORTS.kind(namespace)).isPresent();
+  }
+
   public Resources resources() {
     return connection.resources();
   }

@@ -196,6 +196,6 @@ public final class ChangeReconciler implements Inbox.Worker, Informer.Listener, 
             LOG.log(Level.WARNING, "cannot store the checkpoint: {0}", e.getMessage());
           }
         });
-    Threads.finish(saving, Duration.ofSeconds(1));
+    Threads.finish(saving, Duration.ofSeconds(5));
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.ResourceChange;
 import dev.pratique.RuleResult;
 import dev.pratique.kubernetes.internal.api.Catalog;
+import dev.pratique.kubernetes.internal.api.Names;
 import dev.pratique.kubernetes.internal.api.Ref;
 import dev.pratique.kubernetes.internal.api.Trees;
 import dev.pratique.kubernetes.internal.background.Cause;
@@ -43,8 +44,14 @@ record Desired(ObjectNode resource, Generation.Target target, Optional<JsonNode>
     }
     if (ref.name().isEmpty() && metadata.hasNonNull("generateName")) {
       // A name from the server would be a new one on each retry.
-      String suffix = Trees.hash(Trees.of(seed)).substring(0, 8);
-      metadata.put("name", metadata.path("generateName").asText() + suffix);
+      metadata.put("name", Names.completed(metadata.path("generateName").asText(), seed));
+    }
+    // The name of a policy or rule may be longer than a label, or have spaces.
+    ObjectNode labels = Trees.child(metadata, "labels");
+    for (String key : OWNER) {
+      if (labels.has(PREFIX + key)) {
+        labels.put(PREFIX + key, Names.labelValue(labels.path(PREFIX + key).asText()));
+      }
     }
     Map<String, String> owner = new TreeMap<>();
     OWNER.forEach(key -> owner.put(PREFIX + key, Trees.label(resource, PREFIX + key)));

@@ -1,6 +1,7 @@
 package dev.pratique.kubernetes.internal.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.kubernetes.internal.api.Catalog;
 import dev.pratique.kubernetes.internal.api.Connection;
 import dev.pratique.kubernetes.internal.api.Informer;
 import dev.pratique.kubernetes.internal.api.Informers;
@@ -25,6 +26,7 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   private final Set<PolicyId> uncompiled = ConcurrentHashMap.newKeySet();
   private final Map<String, ApiResource> watched = new HashMap<>();
   private final Runnable stopListening;
+  private boolean kindsAreKnown;
 
   public ClusterFeed(Connection connection, Policies policies) {
     this.connection = connection;
@@ -44,9 +46,12 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
     if (!connection.discovery().isLoaded()) {
       return;
     }
-    PolicyKinds.in(connection.catalog())
-        .forEach(kind -> watched.put(kind.group() + "/" + kind.kind(), kind));
-    if (watched.isEmpty()) {
+    Catalog catalog = connection.catalog();
+    kindsAreKnown = !PolicyKinds.areUncertain(catalog);
+    PolicyKinds.in(catalog).forEach(kind -> watched.put(kind.group() + "/" + kind.kind(), kind));
+    if (!kindsAreKnown) {
+      LOG.log(Level.WARNING, "waiting for the discovery of {0}", catalog.unavailable());
+    } else if (watched.isEmpty()) {
       LOG.log(Level.WARNING, "Kyverno's CRDs are not installed, so there are no policies yet");
     }
     informers.watchOnly(Set.copyOf(watched.values()));
@@ -85,7 +90,7 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   }
 
   private void checkLoaded() {
-    if (!policies.isLoaded() && informers.areSynced() && uncompiled.isEmpty()) {
+    if (!policies.isLoaded() && kindsAreKnown && informers.areSynced() && uncompiled.isEmpty()) {
       policies.markLoaded();
     }
   }

@@ -21,6 +21,12 @@ public final class PolicyKinds {
 
   private PolicyKinds() {}
 
+  /** Returns whether discovery may be hiding some, for the moment. */
+  static boolean areUncertain(Catalog catalog) {
+    return catalog.unavailable().stream()
+        .anyMatch(version -> version.startsWith(CLASSIC + "/") || version.startsWith(CEL + "/"));
+  }
+
   /** Returns those that a cluster serves, each in its preferred version. */
   public static List<ApiResource> in(Catalog catalog) {
     Set<String> seen = new HashSet<>();

@@ -1,5 +1,7 @@
 package dev.pratique.kubernetes.internal.report;
 
+import static dev.pratique.kubernetes.internal.background.Workplace.REPORTS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -16,7 +18,6 @@ import dev.pratique.kubernetes.internal.background.Cause;
 import dev.pratique.kubernetes.internal.background.RuleRoles;
 import dev.pratique.kubernetes.internal.background.Workplace;
 import dev.pratique.kubernetes.internal.policy.PolicyId;
-import dev.pratique.report.Reports;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,8 +33,13 @@ import java.util.stream.Collectors;
  * until their rule goes. Thread-safe.
  */
 final class ReportWriter {
-  static final Reports REPORTS = Reports.policyReports();
+
   static final String MANAGED_BY = "app.kubernetes.io/managed-by";
+
+  /** For all messages of one evaluation, in characters; etcd stores 1.5 MiB of a resource. */
+  private static final int MESSAGE_ROOM = 128 << 10;
+
+  private static final String FROM_ADMISSION = "admission review";
 
   private final Workplace place;
 
@@ -47,10 +53,24 @@ final class ReportWriter {
 
   private List<JsonNode> entries(Request request, EvaluationOptions options) {
     Instant now = Instant.now();
-    return place.policies().current().evaluate(request, options).results().stream()
-        .filter(result -> RuleRoles.isReported(result.rule()))
-        .<JsonNode>map(result -> REPORTS.entry(result, now))
-        .toList();
+    List<ObjectNode> entries =
+        place.policies().current().evaluate(request, options).results().stream()
+            .filter(result -> RuleRoles.isReported(result.rule()))
+            .map(result -> REPORTS.entry(result, now))
+            .toList();
+    if (entries.stream().mapToLong(it -> it.path("message").asText().length()).sum()
+        > MESSAGE_ROOM) {
+      entries.forEach(entry -> shorten(entry, MESSAGE_ROOM / entries.size()));
+    }
+    return List.copyOf(entries);
+  }
+
+  // A message can quote the resource, and a report that is too large would hide the violation.
+  private static void shorten(ObjectNode entry, int length) {
+    String message = entry.path("message").asText();
+    if (message.codePointCount(0, message.length()) > length) {
+      entry.put("message", message.substring(0, message.offsetByCodePoints(0, length)) + "...");
+    }
   }
 
   void refresh(JsonNode resource) {
@@ -71,6 +91,9 @@ final class ReportWriter {
 
   private void write(JsonNode resource, List<JsonNode> admitted, Set<String> replaced) {
     String namespace = Trees.metadata(resource, "namespace");
+    if (!place.servesReportsIn(namespace)) {
+      return;
+    }
     Ref ref =
         new Ref(REPORTS.apiVersion(), REPORTS.kind(namespace), namespace, Trees.uid(resource));
     JsonNode stored = place.resources().find(ref).orElse(MissingNode.getInstance());
@@ -116,12 +139,18 @@ final class ReportWriter {
     return place
         .rules(Rule.Type.VALIDATE, Rule.Type.VERIFY_IMAGES)
         .filter(rule -> !rule.policy().appliesInBackground())
-        .map(rule -> rule.policy().qualifiedName() + " " + rule.name())
+        .map(rule -> String.join(" ", rule.policy().qualifiedName(), rule.name(), FROM_ADMISSION))
         .collect(Collectors.toSet());
   }
 
+  /** Names the rule of an entry. For a CEL kind, what its field says depends on the outcome. */
   static String rule(JsonNode entry) {
-    return entry.path("policy").asText() + " " + entry.path("rule").asText("");
+    boolean classic = entry.path("source").asText().equals("kyverno");
+    return String.join(
+        " ",
+        entry.path("policy").asText(),
+        classic ? entry.path("rule").asText("") : "",
+        entry.at("/properties/process").asText());
   }
 
   /** Returns a hash of what the entries say, whenever and in whatever order they say it. */

@@ -13,6 +13,8 @@ import dev.pratique.kubernetes.internal.background.WorkItem;
 import dev.pratique.kubernetes.internal.background.Workplace;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import dev.pratique.spi.ApiResource;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,8 @@ import java.util.function.Consumer;
  * never shows, and it does not matter which replica admitted a resource.
  */
 public final class Reporter implements Inbox.Worker, Informer.Listener, AutoCloseable {
+  private static final Logger LOG = System.getLogger(Reporter.class.getName());
+
   /** Policies tend to change many at a time. */
   private static final Duration SETTLING = Duration.ofSeconds(2);
 
@@ -52,14 +56,8 @@ public final class Reporter implements Inbox.Worker, Informer.Listener, AutoClos
     scans.add(SCAN, SETTLING, this::scan);
   }
 
-  private boolean canReport() {
-    String apiVersion = ReportWriter.REPORTS.apiVersion();
-    return place.isReady()
-        && place.connection().catalog().find(apiVersion, "PolicyReport").isPresent();
-  }
-
   private void scan() {
-    if (!canReport()) {
+    if (!place.isReady()) {
       return;
     }
     List<Rule> rules =
@@ -67,6 +65,13 @@ public final class Reporter implements Inbox.Worker, Informer.Listener, AutoClos
             .rules(Rule.Type.VALIDATE, Rule.Type.VERIFY_IMAGES)
             .filter(rule -> rule.policy().appliesInBackground())
             .toList();
+    if (!place.servesReportsIn("default") && !place.servesReportsIn("")) {
+      if (!rules.isEmpty()) {
+        LOG.log(
+            Level.WARNING, "the CRDs of wgpolicyk8s.io are not installed, so there are no reports");
+      }
+      return;
+    }
     Set<ApiResource> kinds = RuleRoles.namedKinds(rules.stream(), place.connection().catalog());
     kinds.removeIf(kind -> !Scan.covers(kind.kind()));
     informers.watchOnly(kinds);
@@ -109,7 +114,7 @@ public final class Reporter implements Inbox.Worker, Informer.Listener, AutoClos
   public Consumer<Cause> workFor(WorkItem item) {
     return cause -> {
       boolean reportable = cause.lasts() && Scan.covers(cause.resource().path("kind").asText());
-      if (!item.audits().isEmpty() && reportable && canReport()) {
+      if (!item.audits().isEmpty() && reportable) {
         writer.admitted(cause, item.audits());
       }
     };

@@ -55,7 +55,7 @@ final class Scan {
     String ours = ReportWriter.MANAGED_BY + "=" + Resources.FIELD_MANAGER;
     for (String kind : List.of("PolicyReport", "ClusterPolicyReport")) {
       catalog
-          .find(ReportWriter.REPORTS.apiVersion(), kind)
+          .find(Workplace.REPORTS.apiVersion(), kind)
           .ifPresent(
               it ->
                   place.resources().forEach(it, "", ours, report -> note(report, admissionRules)));

@@ -82,6 +82,8 @@ public final class Registrar implements Informer.Listener, AutoCloseable {
 
   /** Returns once the API server calls the webhooks that the current policies need. */
   public void awaitRegistered() {
+    // A policy often comes right after the definition of the kind that it guards.
+    connection.discovery().refresh(Api.patiently());
     register();
     Threads.pause(inEffect.remaining());
   }

@@ -117,12 +117,17 @@ public final class WorkQueue implements AutoCloseable {
   /** Drops what waits, and lets the running task finish unless it takes seconds. */
   @Override
   public void close() {
+    close(Duration.ofSeconds(2));
+  }
+
+  /** Drops what waits, and interrupts the running task after the grace period. */
+  public void close(Duration grace) {
     synchronized (this) {
       waiting.values().forEach(work -> work.timer().cancel(false));
       waiting.clear();
       thread.shutdown();
     }
-    Threads.finish(thread, Duration.ofSeconds(2));
+    Threads.finish(thread, grace);
   }
 
   private record Waiting(Task task, int attempt, Deadline due, Future<?> timer) {}

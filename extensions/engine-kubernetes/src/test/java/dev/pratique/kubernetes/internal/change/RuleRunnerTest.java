@@ -121,6 +121,23 @@ class RuleRunnerTest {
   }
 
   @Test
+  void aRuleWhoseNameNoLabelCanHoldStillOwnsItsTargets() throws IOException {
+    test.load(
+        clusterPolicy(
+            "p",
+            "rules: [{name: make a map, match: {any: [{resources: {kinds: [ConfigMap]}}]}, generate:"
+                + " {apiVersion: v1, kind: ConfigMap, namespace: shop, name: made, synchronize: true, data: {data: {a: b}}}}]"));
+    runner.work(theRule()).accept(Cause.found(trigger));
+
+    assertThat(Trees.label(test.resources.find(MADE).orElseThrow(), Desired.PREFIX + "rule-name"))
+        .matches("make-a-map-\\p{XDigit}{8}");
+
+    test.load("");
+    resynchronize();
+    assertThat(test.resources.find(MADE)).isEmpty();
+  }
+
+  @Test
   void aTargetGoesWithItsTriggerEvenIfItOutlivesItsPolicy() throws IOException {
     generate("synchronize: true, orphanDownstreamOnPolicyDelete: true");
     test.resources.delete(Ref.of(trigger));

@@ -31,6 +31,8 @@ class CleanerTest {
 
       try (Cleaner unused = new Cleaner(test.place)) {
         Eventually.holds("the deletion", () -> test.resources.find(configMap("stale")).isEmpty());
+        Eventually.holds(
+            "its record", () -> test.place.state().get("checkpoint", "cleanup").isPresent());
       }
       test.createConfigMap("later", "expired: 'yes'");
       try (Cleaner unused = new Cleaner(test.place)) {

@@ -34,6 +34,12 @@ class FolderFeedTest {
     Eventually.holds("loading", policies::isLoaded);
   }
 
+  /** In one step, since this feed waits only a moment for a file to settle. */
+  private void replace(Path file, String text) throws IOException {
+    Path draft = Files.writeString(folder.resolve(".draft"), text);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
   private List<String> names() {
     return policies.current().policies().stream().map(Policy::name).toList();
   }
@@ -58,7 +64,7 @@ class FolderFeedTest {
         .contains("all.yaml:11:", "patern");
     assertThat(policies.isRemoved(id("b"))).isFalse();
 
-    Files.writeString(file, policy("a", "pattren") + "---\n" + policy("b", "pattern") + "\n");
+    replace(file, policy("a", "pattren") + "---\n" + policy("b", "pattern") + "\n");
 
     Eventually.holds(
         "the change", () -> policies.refused().keySet().equals(Set.of("ClusterPolicy/a")));
@@ -70,7 +76,7 @@ class FolderFeedTest {
     Path file = Files.writeString(folder.resolve("a.yaml"), policy("a", "pattern"));
     start();
 
-    Files.writeString(file, "spec: [unclosed");
+    replace(file, "spec: [unclosed");
     Eventually.holds("the damage", () -> !policies.isRemoved(id("unknown")));
     assertThat(names()).containsExactly("a");
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Rule;
+import dev.pratique.kubernetes.FakeApiServer;
 import dev.pratique.kubernetes.TestWorkplace;
 import dev.pratique.kubernetes.internal.api.Ref;
 import dev.pratique.kubernetes.internal.api.Trees;
@@ -38,6 +39,48 @@ class ScanTest {
       assertThat(scan(test)).containsExactly(Ref.of(unnamed));
       assertThat(test.resources.find(report)).isEmpty();
     }
+  }
+
+  @Test
+  void messagesAreCutSoThatTheReportCanBeStored(@TempDir Path folder) throws IOException {
+    try (TestWorkplace test = new TestWorkplace(folder)) {
+      JsonNode large = test.createConfigMap("large", "text: " + "x".repeat(600_000));
+      test.load(
+          clusterPolicy(
+              "p",
+              "rules: [{name: r, match: {any: [{resources: {kinds: [ConfigMap]}}]}, validate: {message: '{{ request.object.metadata.labels.text }}', deny: {}}}]"));
+
+      assertThat(scan(test)).hasSize(1);
+
+      assertThat(report(test, large).at("/results/0/message").asText())
+          .hasSizeLessThan(200_000)
+          .endsWith("x...");
+      assertThat(scan(test)).isEmpty();
+    }
+  }
+
+  @Test
+  void aKindOfReportThatIsNotInstalledIsLeftOut(@TempDir Path folder) throws IOException {
+    try (TestWorkplace test = new TestWorkplace(folder)) {
+      test.load(
+          clusterPolicy(
+              "p",
+              "rules: [{name: r, match: {any: [{resources: {kinds: [Namespace]}}]}, validate: {deny: {}}}]"));
+      test.server.requests().clear();
+
+      new ReportWriter(test.place)
+          .refresh(
+              FakeApiServer.yaml(
+                  "{apiVersion: v1, kind: Namespace, metadata: {name: shop, uid: u}}"));
+
+      assertThat(test.server.requests()).isEmpty();
+    }
+  }
+
+  private static JsonNode report(TestWorkplace test, JsonNode resource) {
+    return test.resources
+        .find(new Ref("wgpolicyk8s.io/v1alpha2", "PolicyReport", "shop", Trees.uid(resource)))
+        .orElseThrow();
   }
 
   private static List<Ref> scan(TestWorkplace test) {

@@ -81,7 +81,7 @@ class ClusterSourcesTest {
     server.answerOnce("continue=old", 410, "metadata: {continue: new}");
     server.answerOnce("continue=new", 200, "items: [{metadata: {name: b}}]");
     server.answerOnce(
-        "pods?limit", 200, "{metadata: {continue: old}, items: [{metadata: {name: a}}]}");
+        "pods?label", 200, "{metadata: {continue: old}, items: [{metadata: {name: a}}]}");
 
     assertThat(sources.list("v1", "Pod", "", Api.patiently()).value().orElseThrow())
         .map(Ref::of)
