@@ -24,9 +24,18 @@ enum Documented {
   COMPUTED_TEXT_IS_NOT_READ_AGAIN(
       "`{{ }}` in a value from a resource or a call",
       m ->
-          m.is("fail", "fail")
+          m.is("fail|error", "fail")
               && m.rule().path("context").toString().contains("\\{{")
               && m.pratique().message().contains("{{")),
+  A_VALUE_OUTSIDE_QUOTES(
+      "A resource's value is nested outside quotes",
+      m ->
+          m.rule().path("context").toString().contains(".index }}]")
+              && m.resource().findValues("index").stream().anyMatch(index -> !index.isNumber())),
+  SORTING_IN_PLACE("`sort_by` on a list of the resource"),
+  A_DURATION_THAT_OVERFLOWS(
+      "Arithmetic gives a duration above 292 years",
+      m -> m.is("fail", "error") && m.pratique().message().contains("292 years")),
   CONTAINS_AMONG_OBJECTS("`contains` on a list of objects"),
   MERGE_OF_OTHER_VALUES_THAN_OBJECTS("`merge` of something that is not an object"),
   AVERAGE_OF_NOTHING(
@@ -93,6 +102,14 @@ enum Documented {
   THE_FIRST_ELEMENT_DECIDES(
       "`+()`, or a nested list with anchors, in an element that fits several",
       m -> m.is("pass|skip", "pass|skip") && hasInnerAnchorsForSeveralElements(m)),
+  AN_ANCHORED_AND_A_PLAIN_ELEMENT(
+      "An element with anchors and a plain one fit the same element",
+      // The first turn of a loop adds the plain element, and the anchor finds it in the second.
+      m ->
+          m.is("pass", "pass")
+              && Trees.nodes(m.rule().at("/mutate/foreach"))
+                  .anyMatch(list -> hasElementWith(list, "(name)") && hasElementWith(list, "name"))
+              && m.loopsOverSeveral()),
   A_MALFORMED_KEYED_LIST(
       "A list in the resource has a key twice",
       m ->
@@ -128,6 +145,13 @@ enum Documented {
           (m.is("skip", "skip") || m.is("error", "error"))
               && m.rule().path("generate").has("foreach")
               && m.pratique().output().size() == 1),
+  SECCOMP_OF_ANOTHER_CONTAINER(
+      "One container's seccomp profile is excluded, and another container has none",
+      m ->
+          m.is("pass|fail", "fail")
+              && m.rule().at("/validate/podSecurity/exclude").toString().contains("Seccomp")
+              && !m.kyverno().message().contains("Forbidden reason: seccompProfile")
+              && m.pratique().message().contains("seccompProfile.type: Required value")),
   ORDER_OF_VIOLATED_CONTROLS(
       "The order of controls in the message of a rule with `exclude`",
       m ->
@@ -138,6 +162,7 @@ enum Documented {
   /** How the row starts. */
   final String row;
 
+  @SuppressWarnings("ImmutableEnumChecker") // the tests are lambdas without state
   private final Predicate<Mismatch> test;
 
   Documented(String row) {
@@ -185,6 +210,10 @@ enum Documented {
                                                         .contains("(name)")))
                     && mismatch.resource().findValues(name).stream()
                         .anyMatch(list -> list.size() > 1));
+  }
+
+  private static boolean hasElementWith(JsonNode list, String key) {
+    return list.isArray() && Trees.elements(list).anyMatch(element -> element.has(key));
   }
 
   private static boolean hasMalformedKeyedList(JsonNode resource) {

@@ -34,6 +34,31 @@ class DocumentedAnswersTest {
   }
 
   @Test
+  void sortingLeavesTheResourceAsItWas() {
+    String rule =
+        "mutate: {patchStrategicMerge: {spec: {first: '{{ sort_by(request.object.spec.all, &name)[0].name }}'}}}";
+    assertThat(decide(rule, pod("all: [{name: b}, {name: a}]")).patchedResource().get("spec"))
+        .isEqualTo(Fixtures.yaml("{all: [{name: b}, {name: a}], first: a}"));
+  }
+
+  @Test
+  void anAnchoredAndAPlainElementBothPatchTheElementTheyFit() {
+    String rule =
+        "mutate: {patchStrategicMerge: {spec: {containers: [{(name): '*', tty: true}, {name: a, stdin: true}]}}}";
+    assertThat(
+            decide(rule, pod("containers: [{name: a}]")).patchedResource().at("/spec/containers"))
+        .isEqualTo(Fixtures.yaml("[{name: a, tty: true, stdin: true}]"));
+  }
+
+  @Test
+  void theCurrentValueIsNotFoundBelowAnAnchor() {
+    String rule = "mutate: {patchStrategicMerge: {spec: {'+(a)': '{{ @ }}'}}}";
+    RuleResult result = result(rule, pod("a: b"));
+    assertThat(result.status()).isEqualTo(Status.ERROR);
+    assertThat(result.message()).contains("Unknown key \"+(a)\"");
+  }
+
+  @Test
   void aSkippedLoopGeneratesNothing() {
     Decision decision =
         decide(

@@ -62,6 +62,9 @@ final class Expressions {
             case "merge" ->
                 Documented.MERGE_OF_OTHER_VALUES_THAN_OBJECTS.avoidedBy(
                     literal(values.of(parameter)));
+            case "sort_by" ->
+                Documented.SORTING_IN_PLACE.avoidedBy(
+                    arguments.isEmpty() ? argument(parameter) + "[:]" : argument(parameter));
             case "label_match" ->
                 Documented.CONTAINS_AMONG_OBJECTS.avoidedBy(
                     arguments.isEmpty()

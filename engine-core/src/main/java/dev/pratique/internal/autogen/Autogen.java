@@ -48,7 +48,7 @@ public final class Autogen {
   }
 
   private static boolean preventsAutogen(JsonNode rule) {
-    if (!rule.path("generate").isEmpty() || usesJsonPatch(rule.path("mutate"))) {
+    if (!rule.path("generate").isEmpty() || usesJsonPatch(rule.path("mutate"), 1)) {
       return true;
     }
     for (JsonNode resources : allResources(rule)) {
@@ -65,9 +65,9 @@ public final class Autogen {
     return false;
   }
 
-  private static boolean usesJsonPatch(JsonNode mutation) {
+  private static boolean usesJsonPatch(JsonNode mutation, int loopsToEnter) {
     for (JsonNode entry : mutation.path("foreach")) {
-      if (usesJsonPatch(entry)) {
+      if (loopsToEnter > 0 && usesJsonPatch(entry, loopsToEnter - 1)) {
         return true;
       }
     }
@@ -83,6 +83,7 @@ public final class Autogen {
     return namesPod(kinds(resources(rule.path("match"))))
         && (excluded.isEmpty() || namesPod(excluded))
         && rule.path("mutate").path("targets").isEmpty()
+        && !usesJsonPatch(rule.path("mutate"), Integer.MAX_VALUE)
         && !rule.path("validate").has("manifests");
   }
 

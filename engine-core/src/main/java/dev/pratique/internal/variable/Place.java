@@ -46,7 +46,7 @@ record Place(@Nullable Place parent, String key) {
     List<String> keys = keys();
     StringBuilder expression = new StringBuilder(resource);
     for (int i = keys.indexOf("foreach") + 3; i < keys.size(); i++) {
-      String name = References.withoutAnchor(keys.get(i));
+      String name = keys.get(i);
       if (!name.isEmpty() && CharMatcher.inRange('0', '9').matchesAllOf(name)) {
         expression.append('[').append(name).append(']');
       } else if (Splices.isName(name)) {

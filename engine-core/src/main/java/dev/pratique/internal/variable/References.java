@@ -114,7 +114,7 @@ final class References {
     return MissingNode.getInstance();
   }
 
-  static String withoutAnchor(String key) {
+  private static String withoutAnchor(String key) {
     int open = key.indexOf('(');
     boolean isAnchor =
         key.endsWith(")") && (open == 0 || (open == 1 && "+<=X^".indexOf(key.charAt(0)) >= 0));

@@ -112,6 +112,22 @@ class AutogenTest {
   }
 
   @Test
+  void aJsonPatchInANestedLoopKeepsOnlyItsOwnRuleFromControllers() {
+    String loops =
+        """
+          - name: loops
+            match: {any: [{resources: {kinds: [Pod]}}]}
+            mutate:
+              foreach:
+              - list: request.object.spec.containers
+                foreach:
+                - {list: element.ports, patchesJson6902: '[{op: add, path: /spec/a, value: b}]'}
+        """;
+    assertThat(ruleNames(Fixtures.policy("Pod", NAMED_ACCOUNT) + loops))
+        .containsExactly("r", "loops", "autogen-r", "autogen-cronjob-r");
+  }
+
+  @Test
   void theAnnotationPicksTheControllers() {
     assertThat(ruleNames(annotated("none"))).containsExactly("r");
     assertThat(ruleNames(annotated("CronJob"))).containsExactly("r", "autogen-cronjob-r");

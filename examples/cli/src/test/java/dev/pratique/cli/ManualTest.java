@@ -16,9 +16,6 @@ class ManualTest {
   private static final Path ROOT = Path.of("../..");
   private static final Pattern JAVA_BLOCK = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
   private static final Pattern LINK = Pattern.compile("]\\(([^):#]+)(#[^)]*)?\\)");
-  // Spring and the Operator SDK are no dependencies of this build, as that page says.
-  private static final Pattern FOR_ANOTHER_FRAMEWORK =
-      Pattern.compile("@RestController|UpdateControl");
 
   private static List<Path> files(Path folder, String ending) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
@@ -53,10 +50,7 @@ class ManualTest {
 
     assertThat(blocks)
         .isNotEmpty()
-        .filteredOn(
-            block ->
-                !FOR_ANOTHER_FRAMEWORK.matcher(block).find()
-                    && sources.indexOf(withoutLayout(block)) < 0)
+        .filteredOn(block -> sources.indexOf(withoutLayout(block)) < 0)
         .isEmpty();
   }
 
