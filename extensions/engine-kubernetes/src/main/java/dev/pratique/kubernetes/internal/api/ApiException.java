@@ -69,6 +69,7 @@ public final class ApiException extends RuntimeException {
     }
 
     @Override
+    @SuppressWarnings("OverrideThrowableToString") // The client makes this the message it throws.
     public String toString() {
       return String.valueOf(getMessage());
     }

@@ -102,7 +102,8 @@ class StoredFormatTest {
           "{review: {request: {uid: u}}, admittedAtMillis: 7, changes: [%s], audits: [%s]}"
               .formatted(STORED_RULE, STORED_POLICY));
 
-      assertThat(test.place.state().get("request", "u").map(it -> Trees.convert(it, WorkItem.class)))
+      assertThat(
+              test.place.state().get("request", "u").map(it -> Trees.convert(it, WorkItem.class)))
           .contains(new WorkItem(yaml("request: {uid: u}"), 7, List.of(RULE), List.of(POLICY)));
     }
   }
