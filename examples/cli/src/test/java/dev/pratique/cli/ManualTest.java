@@ -50,7 +50,8 @@ class ManualTest {
 
     assertThat(blocks)
         .isNotEmpty()
-        .filteredOn(block -> sources.indexOf(withoutLayout(block)) < 0)
+        // A class may be closed after its first members.
+        .filteredOn(block -> sources.indexOf(withoutLayout(block).replaceFirst("}$", "")) < 0)
         .isEmpty();
   }
 

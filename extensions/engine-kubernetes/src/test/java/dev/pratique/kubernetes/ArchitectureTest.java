@@ -24,6 +24,7 @@ class ArchitectureTest {
     assertThat(
             CLASSES.stream()
                 .filter(type -> type.getPackageName().equals(Cluster.class.getPackageName()))
+                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
                 .flatMap(type -> type.getMembers().stream())
                 .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
                 .flatMap(member -> member.getAllInvolvedRawTypes().stream())

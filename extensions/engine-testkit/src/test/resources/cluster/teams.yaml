@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {namespace: shop, name: teams}
+data: {web: storefront}
