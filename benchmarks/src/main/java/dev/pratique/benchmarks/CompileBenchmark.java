@@ -1,4 +1,5 @@
 package dev.pratique.benchmarks;
+import org.openjdk.jmh.annotations.Warmup;
 
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
@@ -9,6 +10,7 @@ import org.openjdk.jmh.infra.Blackhole;
 import org.yaml.snakeyaml.Yaml;
 
 /** Compiling the Pod Security set from its text, beside only parsing that text. */
+@Warmup(iterations = 20, time = 1) // The compilers are much code, and the JIT needs longer.
 public class CompileBenchmark extends Measured {
   private final String text = Workloads.text("pod-security.yaml");
 
