@@ -1,11 +1,11 @@
 package dev.pratique.benchmarks;
-import org.openjdk.jmh.annotations.Warmup;
 
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
 import dev.pratique.PolicySet;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 import org.yaml.snakeyaml.Yaml;
 

@@ -25,7 +25,8 @@ enum Documented {
       "`{{ }}` in a value from a resource or a call",
       m ->
           m.is("fail|error", "fail")
-              && m.rule().path("context").toString().contains("\\{{")
+              // An escaped variable, or one in a key that stays as it is because its value is null.
+              && m.rule().path("context").toString().matches(".*(\\\\\\{\\{|}}\":).*")
               && m.pratique().message().contains("{{")),
   A_VALUE_OUTSIDE_QUOTES(
       "A resource's value is nested outside quotes",
@@ -60,9 +61,7 @@ enum Documented {
       "A `foreach` element cannot be evaluated, and is not the last",
       m ->
           m.is("pass|none", "error")
-              && m.pratique()
-                  .message()
-                  .matches("(?s)(validation failure|failed to process foreach): .*")
+              && m.pratique().message().matches("(?s)validation failure: .*")
               && m.loopsOverSeveral()),
   METADATA_THAT_IS_NO_MAP_OF_TEXTS(
       "`metadata` under a pattern is not a map, or a label or annotation is not text"),
@@ -119,6 +118,7 @@ enum Documented {
   A_DIRECTIVE_IN_THE_OUTPUT(
       "`$patch: replace` on a list element, or `$patch` in a list that is missing",
       m -> m.kyverno().output().findValue("$patch") != null),
+  A_TEST_OF_A_LIST_WITH_NULL("A JSON Patch's `test` meets a list with a null in it"),
   A_CHANGE_OF_NUMBER_TYPES_ONLY(
       "The merges of a `foreach` move elements about",
       m ->
@@ -150,7 +150,7 @@ enum Documented {
       m ->
           m.is("pass|fail", "fail")
               && m.rule().at("/validate/podSecurity/exclude").toString().contains("Seccomp")
-              && !m.kyverno().message().contains("Forbidden reason: seccompProfile")
+              && !m.kyverno().message().contains("seccompProfile.type: Required value")
               && m.pratique().message().contains("seccompProfile.type: Required value")),
   ORDER_OF_VIOLATED_CONTROLS(
       "The order of controls in the message of a rule with `exclude`",

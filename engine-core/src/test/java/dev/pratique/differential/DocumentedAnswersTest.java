@@ -12,7 +12,7 @@ import dev.pratique.RuleResult;
 import dev.pratique.Status;
 import org.junit.jupiter.api.Test;
 
-/** Pratique's side of the differences that the comparison excuses and no other test pins. */
+/** Small cases of what the comparison found or excuses, where no other test pins our answer. */
 class DocumentedAnswersTest {
   @Test
   void aPlainMatchWorksBesideExcludeAny() {
@@ -56,6 +56,28 @@ class DocumentedAnswersTest {
     RuleResult result = result(rule, pod("a: b"));
     assertThat(result.status()).isEqualTo(Status.ERROR);
     assertThat(result.message()).contains("Unknown key \"+(a)\"");
+  }
+
+  @Test
+  void aTinyNumberHasTwoDigitsInItsExponentOnlyWithinAText() {
+    String rule =
+        "validate: {message: '{{ request.object.spec.a }} {{ to_string(request.object.spec.a) }}', deny: {}}";
+    assertThat(result(rule, pod("a: [0.0000001]")).message()).isEqualTo("[1e-07] [1e-7]");
+  }
+
+  @Test
+  void anElementThatCannotBeTheScopeEndsTheLoop() {
+    String rule =
+        "validate: {foreach: [{list: request.object.spec.all, elementScope: true, deny: {}}]}";
+    assertThat(result(rule, pod("all: [word, {a: b}]")).status()).isEqualTo(Status.ERROR);
+  }
+
+  @Test
+  void aJsonPatchTestsAListWithANull() {
+    String rule =
+        "mutate: {patchesJson6902: '[{op: test, path: /spec/a, value: [%s]}, {op: remove, path: /spec/a}]'}";
+    assertThat(result(rule.formatted("null"), pod("a: [null]")).status()).isEqualTo(Status.PASS);
+    assertThat(result(rule.formatted("b"), pod("a: [null]")).status()).isEqualTo(Status.ERROR);
   }
 
   @Test

@@ -24,6 +24,7 @@ final class Kyverno {
     Crash(String output) {
       super(
           output
+              .substring(Math.max(0, output.indexOf("panic: ")))
               .lines()
               .filter(line -> !line.isBlank())
               .limit(8)

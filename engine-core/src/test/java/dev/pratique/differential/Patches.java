@@ -156,9 +156,14 @@ final class Patches {
     return switch (op) {
       case "remove" -> operation;
       case "copy", "move" -> operation.put("from", prefix + pointer(sample));
-      case "test" ->
-          operation.set(
-              "value", sample.at(pointer).isMissingNode() ? values.any() : sample.at(pointer));
+      case "test" -> {
+        JsonNode value = sample.at(pointer).isMissingNode() ? values.any() : sample.at(pointer);
+        // Damage may put a null in any list of the resource.
+        yield Documented.A_TEST_OF_A_LIST_WITH_NULL.avoidedBy(
+            Trees.nodes(value).anyMatch(JsonNode::isArray)
+                ? operation.put("value", "other")
+                : operation.set("value", value));
+      }
       default ->
           operation.set(
               "value", pointer.startsWith("/metadata") || dice.percent(20) ? text() : values.any());

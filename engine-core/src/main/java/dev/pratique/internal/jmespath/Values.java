@@ -7,6 +7,7 @@ import dev.pratique.internal.value.GoText;
 import dev.pratique.internal.value.Json;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Truth, equality and size of values, charged to the budget. */
 public final class Values {
@@ -52,8 +53,17 @@ public final class Values {
 
   /** Returns a value as Kyverno writes JSON. */
   public static String json(JsonNode value, Budget budget) {
+    return written(value, budget, GoText::json);
+  }
+
+  /** Returns the JSON of a variable within a text. */
+  public static String embeddedJson(JsonNode value, Budget budget) {
+    return written(value, budget, GoText::embeddedJson);
+  }
+
+  private static String written(JsonNode value, Budget budget, Function<JsonNode, String> writer) {
     checkSize(value, budget);
-    String json = GoText.json(value);
+    String json = writer.apply(value);
     budget.grow(json.length());
     return json;
   }

@@ -45,7 +45,20 @@ final class ForEachCheck implements Check {
       Entry entry = entries.get(e);
       JsonNode elements = elements(entry.loop, scope);
       for (int i = 0; i < elements.size(); i++) {
-        Outcome outcome = checkElement(entry, elements.get(i), i, context, scope, outer);
+        JsonNode element = elements.get(i);
+        if (element.isNull()) {
+          continue;
+        }
+        JsonNode target;
+        try {
+          target = entry.loop.narrowsTo(element) ? element : outer;
+        } catch (EvaluationException noMap) {
+          return failure == null
+              ? Outcome.error("failed to process foreach: " + noMap.getMessage())
+              : failure.withViolations(violations);
+        }
+        Outcome outcome =
+            checkElement(entry.loop.enter(scope, element, i, context), entry, target, context);
         if (outcome.status() == Status.FAIL) {
           if (!listsAll) {
             return outcome;
@@ -91,23 +104,8 @@ final class ForEachCheck implements Check {
   }
 
   private static Outcome checkElement(
-      Entry entry,
-      JsonNode element,
-      int index,
-      RuleContext context,
-      Scope scope,
-      @Nullable JsonNode outer) {
-    if (element.isNull()) {
-      return Outcome.none();
-    }
-    JsonNode target;
-    try {
-      target = entry.loop.narrowsTo(element) ? element : outer;
-    } catch (EvaluationException e) {
-      return Outcome.error("failed to process foreach: " + e.getMessage());
-    }
-    Outcome outcome =
-        checkIn(entry.loop.enter(scope, element, index, context), entry, target, context);
+      Scope scope, Entry entry, @Nullable JsonNode target, RuleContext context) {
+    Outcome outcome = checkIn(scope, entry, target, context);
     return outcome.status() == Status.FAIL || outcome.status() == Status.ERROR
         ? Outcome.of(outcome.status(), "validation failure: " + outcome.message())
             .withViolations(outcome.violations())

@@ -105,10 +105,13 @@ public final class GoNumbers {
 
   /** Returns what Go's JSON has: no exponent from 1e-6 up to 1e21, and no {@code .0}. */
   public static String json(double value) {
+    return paddedJson(value).replace("e-0", "e-");
+  }
+
+  /** Returns the same with at least two digits in an exponent. */
+  static String paddedJson(double value) {
     double size = Math.abs(value);
-    return size == 0 || (size >= 1e-6 && size < 1e21)
-        ? plain(value)
-        : scientific(value, 'e').replace("e-0", "e-");
+    return size == 0 || (size >= 1e-6 && size < 1e21) ? plain(value) : scientific(value, 'e');
   }
 
   /** Returns the shortest digits that read back as the value, with no exponent. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 
 /**
  * Writes values as Go does, for the messages that Kyverno builds from them. An integer node is an
@@ -61,8 +62,18 @@ public final class GoText {
     return appendJson(value, new StringBuilder()).toString();
   }
 
+  /** Returns the JSON of a variable within a text, where Kyverno writes 1e-7 as {@code 1e-07}. */
+  public static String embeddedJson(JsonNode value) {
+    return appendJson(value, new StringBuilder(), GoNumbers::paddedJson).toString();
+  }
+
   /** Appends what {@link #json} returns. */
   public static StringBuilder appendJson(JsonNode value, StringBuilder out) {
+    return appendJson(value, out, GoNumbers::json);
+  }
+
+  private static StringBuilder appendJson(
+      JsonNode value, StringBuilder out, DoubleFunction<String> fractions) {
     String separator = "";
     return switch (value.getNodeType()) {
       case NULL, MISSING -> out.append("null");
@@ -70,11 +81,11 @@ public final class GoText {
       case NUMBER ->
           Json.isLong(value)
               ? out.append(value.longValue())
-              : out.append(GoNumbers.json(value.doubleValue()));
+              : out.append(fractions.apply(value.doubleValue()));
       case ARRAY -> {
         out.append('[');
         for (JsonNode element : value) {
-          appendJson(element, out.append(separator));
+          appendJson(element, out.append(separator), fractions);
           separator = ",";
         }
         yield out.append(']');
@@ -83,7 +94,7 @@ public final class GoText {
         out.append('{');
         for (Map.Entry<String, JsonNode> field : sortedFields(value)) {
           appendJsonString(field.getKey(), out.append(separator));
-          appendJson(field.getValue(), out.append(':'));
+          appendJson(field.getValue(), out.append(':'), fractions);
           separator = ",";
         }
         yield out.append('}');

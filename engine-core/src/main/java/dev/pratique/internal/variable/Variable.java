@@ -50,7 +50,9 @@ final class Variable {
   }
 
   static String asText(JsonNode value, Scope scope) {
-    return value.isTextual() ? value.textValue() : Values.json(value, scope.environment().budget());
+    return value.isTextual()
+        ? value.textValue()
+        : Values.embeddedJson(value, scope.environment().budget());
   }
 
   JsonNode lookUp(Scope scope, int depth) {
