@@ -119,6 +119,19 @@ enum Documented {
       "`$patch: replace` on a list element, or `$patch` in a list that is missing",
       m -> m.kyverno().output().findValue("$patch") != null),
   A_TEST_OF_A_LIST_WITH_NULL("A JSON Patch's `test` meets a list with a null in it"),
+  BELOW_A_NULL_OF_THE_SAME_PATCH(
+      "`add` below a null that the same JSON Patch has set",
+      m ->
+          m.is("error", "pass|skip")
+              && m.kyverno().message().endsWith("invalid state detected")
+              && m.rule().toString().contains("null")),
+  A_FIELD_PUT_BACK(
+      "A JSON Patch removes a field and adds it back as it was",
+      m ->
+          m.is("pass", "skip")
+              && m.rule().path("mutate").has("patchesJson6902")
+              && m.rule().toString().contains("move")
+              && Json.equal(m.kyverno().output(), m.pratique().output())),
   A_CHANGE_OF_NUMBER_TYPES_ONLY(
       "The merges of a `foreach` move elements about",
       m ->

@@ -81,6 +81,13 @@ class DocumentedAnswersTest {
   }
 
   @Test
+  void aJsonPatchAddsBelowItsOwnNull() {
+    String rule =
+        "mutate: {patchesJson6902: '[{op: add, path: /spec/a, value: null}, {op: add, path: /spec/a/b, value: c}]'}";
+    assertThat(decide(rule, pod("a: x")).patchedResource().at("/spec/a/b").asText()).isEqualTo("c");
+  }
+
+  @Test
   void aSkippedLoopGeneratesNothing() {
     Decision decision =
         decide(
