@@ -100,7 +100,7 @@ enum Documented {
       "An element with anchors in a list that is not merged by `name`"),
   THE_FIRST_ELEMENT_DECIDES(
       "`+()`, or a nested list with anchors, in an element that fits several",
-      m -> m.is("pass|skip", "pass|skip") && hasInnerAnchorsForSeveralElements(m)),
+      m -> m.is("pass|skip", "pass|skip|error") && hasInnerAnchorsForSeveralElements(m)),
   AN_ANCHORED_AND_A_PLAIN_ELEMENT(
       "An element with anchors and a plain one fit the same element",
       // The first turn of a loop adds the plain element, and the anchor finds it in the second.
@@ -125,6 +125,18 @@ enum Documented {
           m.is("error", "pass|skip")
               && m.kyverno().message().endsWith("invalid state detected")
               && m.rule().toString().contains("null")),
+  BELOW_A_MISSING_ESCAPED_KEY(
+      "`add` below a missing key that has `~0` or `~1` in it",
+      m ->
+          m.is("error", "pass")
+              && m.kyverno().message().matches(".*add operation.*missing path: \"[^\"]*~[01][^\"]*/.*")),
+  
+  A_NESTED_JSON_PATCH_FOR_CONTROLLERS(
+      "A rule for Pods with `mutate.targets`, a nested mutating `foreach`",
+      m ->
+          m.is(".*", "none")
+              && m.rule().at("/mutate/foreach/0/foreach/0").has("patchesJson6902")
+              && !m.resource().path("kind").asText().equals("Pod")),
   A_FIELD_PUT_BACK(
       "A JSON Patch removes a field and adds it back as it was",
       m ->

@@ -88,6 +88,14 @@ class DocumentedAnswersTest {
   }
 
   @Test
+  void aListOfMapsNeedsAListEvenInAnElementThatOnlyTests() {
+    String rule =
+        "mutate: {patchStrategicMerge: {spec: {containers: [{ports: [{containerPort: 1}], <(name): a}]}}}";
+    assertThat(result(rule, pod("containers: [{name: a, ports: {a: b}}]")).status())
+        .isEqualTo(Status.ERROR);
+  }
+
+  @Test
   void aSkippedLoopGeneratesNothing() {
     Decision decision =
         decide(
