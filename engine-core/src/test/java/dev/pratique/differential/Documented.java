@@ -20,7 +20,8 @@ enum Documented {
       m ->
           m.is("refused", "accepted")
               && m.rule().path("match").has("resources")
-              && m.rule().path("exclude").has("any")),
+              && (m.rule().path("exclude").has("any")
+                  || m.rule().at("/exclude/resources").has("operations"))),
   COMPUTED_TEXT_IS_NOT_READ_AGAIN(
       "`{{ }}` in a value from a resource or a call",
       m ->
@@ -129,14 +130,36 @@ enum Documented {
       "`add` below a missing key that has `~0` or `~1` in it",
       m ->
           m.is("error", "pass")
-              && m.kyverno().message().matches(".*add operation.*missing path: \"[^\"]*~[01][^\"]*/.*")),
-  
+              && m.kyverno()
+                  .message()
+                  .matches(".*add operation.*missing path: \"[^\"]*~[01][^\"]*/.*")),
+
   A_NESTED_JSON_PATCH_FOR_CONTROLLERS(
       "A rule for Pods with `mutate.targets`, a nested mutating `foreach`",
       m ->
           m.is(".*", "none")
               && m.rule().at("/mutate/foreach/0/foreach/0").has("patchesJson6902")
               && !m.resource().path("kind").asText().equals("Pod")),
+  ANOTHER_TYPE_BESIDE_A_GLOBAL_ANCHOR(
+      "An element with a global anchor also has a list where the resource has another type",
+      m ->
+          m.is("error", "pass|skip")
+              && m.rule().toString().contains("<(")
+              && m.kyverno().message().contains("preProcess rule: wrong node kind")),
+  ORDER_FOR_CONTROLLERS(
+      "A rule for Pods with `mutate.targets`, a nested mutating `foreach`, or `order`",
+      m ->
+          m.is("pass", "pass")
+              && m.rule().at("/mutate/foreach").findValue("order") != null
+              && m.resource().findValue("template") != null),
+  A_WILDCARD_ON_AN_INVALID_LABEL(
+      "A wildcard in a `selector` fits a label whose value Kubernetes would refuse",
+      m ->
+          m.is("none|fail", "none|fail")
+              && m.rule().findValues("matchLabels").toString().matches(".*[*?].*")
+              && Trees.elements(m.resource().at("/metadata/labels"))
+                  .anyMatch(
+                      value -> !value.asText().matches("(\\p{Alnum}([-\\w.]*\\p{Alnum})?)?"))),
   A_FIELD_PUT_BACK(
       "A JSON Patch removes a field and adds it back as it was",
       m ->

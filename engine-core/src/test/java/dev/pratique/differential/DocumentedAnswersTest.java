@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.Decision;
 import dev.pratique.Fixtures;
+import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
@@ -88,11 +89,22 @@ class DocumentedAnswersTest {
   }
 
   @Test
-  void aListOfMapsNeedsAListEvenInAnElementThatOnlyTests() {
+  void anElementThatOnlyTestsDoesNotMindTheTypesOfItsOtherFields() {
     String rule =
         "mutate: {patchStrategicMerge: {spec: {containers: [{ports: [{containerPort: 1}], <(name): a}]}}}";
     assertThat(result(rule, pod("containers: [{name: a, ports: {a: b}}]")).status())
-        .isEqualTo(Status.ERROR);
+        .isEqualTo(Status.SKIP);
+  }
+
+  @Test
+  void aWildcardSelectsALabelThatIsNotValid() {
+    String policy =
+        Fixtures.policy("Pod", "validate: {deny: {}}")
+            .replace("[\"Pod\"]", "[Pod], selector: {matchLabels: {app: '*'}}");
+    String pod = "{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {%s: ß}}}";
+    PolicySet policies = Fixtures.compile(policy);
+    assertThat(policies.evaluate(Request.create(pod.formatted("app"))).problems()).hasSize(1);
+    assertThat(policies.evaluate(Request.create(pod.formatted("other"))).problems()).isEmpty();
   }
 
   @Test

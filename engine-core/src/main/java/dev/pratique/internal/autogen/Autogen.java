@@ -87,16 +87,11 @@ public final class Autogen {
         && !rule.path("validate").has("manifests");
   }
 
+  /** As in Kyverno, a subresource such as {@code Pod/exec} counts. */
   static boolean namesPod(List<String> kinds) {
     return kinds.stream()
-        .anyMatch(
-            kind ->
-                KindSelector.parse(kind)
-                    .filter(
-                        parsed ->
-                            parsed.kind().toString().equals("Pod")
-                                && parsed.subresource().toString().isEmpty())
-                    .isPresent());
+        .flatMap(kind -> KindSelector.parse(kind).stream())
+        .anyMatch(parsed -> parsed.kind().toString().equals("Pod"));
   }
 
   private static List<String> kinds(List<JsonNode> resources) {

@@ -15,7 +15,7 @@ record ListOverlay(
 
   @Override
   public Edit resolve(@Nullable JsonNode current, Filling filling) {
-    if (current != null && !current.isNull() && !current.isArray() && readsElements()) {
+    if (isAnchored && current != null && !current.isNull() && !current.isArray()) {
       throw new EvaluationException(
           "failed to preProcess rule: " + Merger.wrongKind(Json.array(), current));
     }
@@ -42,11 +42,6 @@ record ListOverlay(
     return stated.isEmpty() && fitted.isEmpty() && !elements.isEmpty()
         ? Edit.None.EMPTY
         : new Edit.Elements(stated, fitted, Directive.MERGE);
-  }
-
-  private boolean readsElements() {
-    return isAnchored
-        || (directive == null && !elements.isEmpty() && elements.get(0) instanceof MapOverlay);
   }
 
   /** An element with a global anchor only tests. As in Kyverno, an empty list passes. */

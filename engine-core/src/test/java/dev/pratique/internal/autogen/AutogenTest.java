@@ -128,6 +128,17 @@ class AutogenTest {
   }
 
   @Test
+  void aSubresourceCountsAsAPodOnlyBesideARuleForPods() {
+    String policy = Fixtures.policy("Pod", NAMED_ACCOUNT);
+    String rule = "  - {name: s, match: {resources: {kinds: [%s]}}, validate: {deny: {}}}\n";
+
+    assertThat(ruleNames(Fixtures.policy("Pod/exec", NAMED_ACCOUNT))).containsExactly("r");
+    assertThat(ruleNames(policy + rule.formatted("Pod/exec"))).contains("autogen-r", "autogen-s");
+    assertThat(ruleNames(policy + rule.formatted("Pod/exec, Pod/attach")))
+        .containsExactly("r", "s");
+  }
+
+  @Test
   void theAnnotationPicksTheControllers() {
     assertThat(ruleNames(annotated("none"))).containsExactly("r");
     assertThat(ruleNames(annotated("CronJob"))).containsExactly("r", "autogen-cronjob-r");
