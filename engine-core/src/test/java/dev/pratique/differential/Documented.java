@@ -157,7 +157,8 @@ enum Documented {
       m ->
           m.is("none|fail", "none|fail")
               && m.rule().findValues("matchLabels").toString().matches(".*[*?].*")
-              && Trees.elements(m.resource().at("/metadata/labels"))
+              && m.resource().at("/metadata/labels").properties().stream()
+                  .map(label -> label.getValue())
                   .anyMatch(
                       value -> !value.asText().matches("(\\p{Alnum}([-\\w.]*\\p{Alnum})?)?"))),
   A_FIELD_PUT_BACK(

@@ -108,6 +108,13 @@ class DocumentedAnswersTest {
   }
 
   @Test
+  void aNullCapabilityHasAnEmptyName() {
+    Object pod = pod("containers: [{name: a, securityContext: {capabilities: {add: [null]}}}]");
+    assertThat(result("validate: {podSecurity: {level: baseline}}", pod).message())
+        .contains("capabilities.add is forbidden, forbidden values found: []");
+  }
+
+  @Test
   void aSkippedLoopGeneratesNothing() {
     Decision decision =
         decide(

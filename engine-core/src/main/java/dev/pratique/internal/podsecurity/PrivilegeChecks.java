@@ -57,11 +57,16 @@ final class PrivilegeChecks {
       if (dropped.isEmpty()) {
         found.add(Finding.missing(container, "capabilities.drop"));
       } else if (!holdsAll(dropped)) {
-        found.add(
-            Finding.elements(container, "capabilities.drop", new TreeSet<>(Json.texts(dropped))));
+        found.add(Finding.elements(container, "capabilities.drop", names(dropped)));
       }
     }
     addedCapabilities(pod, RESTRICTED_CAPABILITIES, found);
+  }
+
+  private static Set<String> names(JsonNode capabilities) {
+    Set<String> names = new TreeSet<>();
+    capabilities.forEach(name -> names.add(name.isNull() ? "" : name.asText()));
+    return names;
   }
 
   private static boolean holdsAll(JsonNode capabilities) {
@@ -77,7 +82,7 @@ final class PrivilegeChecks {
     for (Holder container : pod.containers()) {
       JsonNode added = container.setting("capabilities").path("add");
       if (!added.isEmpty()) {
-        Set<String> forbidden = new TreeSet<>(Json.texts(added));
+        Set<String> forbidden = names(added);
         forbidden.removeAll(allowed);
         if (!forbidden.isEmpty()) {
           found.add(Finding.elements(container, "capabilities.add", forbidden));
