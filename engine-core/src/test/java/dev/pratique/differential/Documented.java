@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The rows of {@code docs/compatibility.md} that the generators could run into. Each is recognised
@@ -161,6 +162,17 @@ enum Documented {
                   .map(label -> label.getValue())
                   .anyMatch(
                       value -> !value.asText().matches("(\\p{Alnum}([-\\w.]*\\p{Alnum})?)?"))),
+  ANOTHER_KINDS_FILTER_FOR_CRON_JOBS(
+      "A rule for Pods has a filter for another kind",
+      m ->
+          m.is("none|fail", "none|fail")
+              && m.resource().path("kind").asText().equals("CronJob")
+              && Stream.of("/match/any", "/match/all", "/exclude/any", "/exclude/all")
+                  .flatMap(block -> Trees.elements(m.rule().at(block)))
+                  .anyMatch(filter -> !filter.at("/resources/kinds").toString().contains("Pod"))),
+  AN_ELEMENT_WITHOUT_ITS_KEY(
+      "An element of the patch lacks the list's merge key",
+      m -> m.is("pass", "error") && m.pratique().message().contains("lacks the merge key")),
   A_FIELD_PUT_BACK(
       "A JSON Patch removes a field and adds it back as it was",
       m ->

@@ -8,10 +8,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Keeps a generated rule off a custom resource that merely shares a controller's name. */
+/**
+ * Keeps a generated rule off the other kinds that its origin names, and off a custom resource that
+ * merely shares a controller's name.
+ */
 record ControllerMatcher(Matcher written, Controllers controllers) implements Matcher {
   @Override
   public boolean matches(Subject subject) {
+    if (!controllers.kinds().contains(subject.kind())) {
+      subject
+          .environment()
+          .trace()
+          .step(Explanation.Kind.MATCH, "the resource is no Pod controller");
+      return false;
+    }
     // A custom resource's group has a dot. Any other, such as the old `extensions`, is checked.
     if (subject.group().indexOf('.') >= 0 && controllers.groupOf(subject.kind()) != null) {
       subject

@@ -34,14 +34,7 @@ final class RuleRewriter {
   private JsonNode block(JsonNode original, boolean isMatch) {
     ObjectNode block = Json.shallowCopy(original);
     if (!block.path("any").isEmpty()) {
-      // An alternative for another kind is the original rule's business alone.
-      ArrayNode alternatives = block.putArray("any");
-      for (JsonNode filter : original.get("any")) {
-        List<String> kinds = kindsOf(filter);
-        if (!isMatch || kinds.isEmpty() || Autogen.namesPod(kinds)) {
-          alternatives.add(filter(filter, isMatch));
-        }
-      }
+      replace(block, "any", filters -> each(filters, filter -> filter(filter, isMatch)));
     } else if (!block.path("all").isEmpty()) {
       replace(block, "all", filters -> each(filters, filter -> filter(filter, isMatch)));
     } else {

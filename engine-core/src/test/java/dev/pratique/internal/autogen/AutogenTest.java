@@ -9,6 +9,7 @@ import dev.pratique.Request;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -136,6 +137,28 @@ class AutogenTest {
     assertThat(ruleNames(policy + rule.formatted("Pod/exec"))).contains("autogen-r", "autogen-s");
     assertThat(ruleNames(policy + rule.formatted("Pod/exec, Pod/attach")))
         .containsExactly("r", "s");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "apps/v1,Deployment,Deployment,r autogen-r",
+    "batch/v1,CronJob,CronJob,r autogen-cronjob-r",
+    "v1,Service,Service,r",
+    "batch/v1,CronJob,Service,''"
+  })
+  void anAlternativeForAnotherKindReachesAGeneratedRuleOnlyForThatController(
+      String apiVersion, String kind, String alternative, String rules) {
+    String policy =
+        Fixtures.policy("Pod", NAMED_ACCOUNT)
+            .replace(
+                "[\"Pod\"]}}",
+                "[Pod], namespaces: [other]}}, {resources: {kinds: ['" + alternative + "']}}");
+
+    assertThat(
+            decide(policy, apiVersion, kind).results().stream()
+                .map(result -> result.rule().name())
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(rules);
   }
 
   @Test
