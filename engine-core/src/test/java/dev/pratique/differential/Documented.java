@@ -17,12 +17,11 @@ import java.util.stream.Stream;
  */
 enum Documented {
   RESOURCES_BESIDE_ANY(
-      "A plain `match.resources` beside `exclude.any`",
+      "A plain `match.resources` beside an `exclude` that covers only a part of it",
       m ->
           m.is("refused", "accepted")
               && m.rule().path("match").has("resources")
-              && (m.rule().path("exclude").has("any")
-                  || m.rule().at("/exclude/resources").has("operations"))),
+              && m.rule().has("exclude")),
   COMPUTED_TEXT_IS_NOT_READ_AGAIN(
       "`{{ }}` in a value from a resource or a call",
       m ->
@@ -35,6 +34,12 @@ enum Documented {
       m ->
           m.rule().path("context").toString().contains(".index }}]")
               && m.resource().findValues("index").stream().anyMatch(index -> !index.isNumber())),
+  A_QUANTITY_BELOW_ONE_NANO(
+      "Arithmetic gives a quantity below `1n`",
+      m ->
+          m.is("fail", "fail")
+              && (m.calls("multiply") || m.calls("divide"))
+              && m.pratique().message().matches("is -?1n, .*")),
   SORTING_IN_PLACE("`sort_by` on a list of the resource"),
   A_DURATION_THAT_OVERFLOWS(
       "Arithmetic gives a duration above 292 years",

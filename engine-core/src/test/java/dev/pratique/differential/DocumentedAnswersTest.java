@@ -115,6 +115,12 @@ class DocumentedAnswersTest {
   }
 
   @Test
+  void aQuantityIsNeverSmallerThanOneNano() {
+    String rule = "validate: {message: \"is {{ multiply('10n', `0.001`) }}\", deny: {}}";
+    assertThat(result(rule, pod("a: b")).message()).isEqualTo("is 1n");
+  }
+
+  @Test
   void aSkippedLoopGeneratesNothing() {
     Decision decision =
         decide(
