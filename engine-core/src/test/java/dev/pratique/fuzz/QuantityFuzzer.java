@@ -1,4 +1,5 @@
 package dev.pratique.fuzz;
+import dev.pratique.internal.budget.EvaluationException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,7 +20,11 @@ public final class QuantityFuzzer {
 
   public static void fuzzerTestOneInput(byte[] input) {
     String text = new String(input, UTF_8);
-    quantity(text);
+    try {
+      quantity(text);
+    } catch (EvaluationException e) {
+      require(e.getMessage().contains("more than 1000 digits"), "an undocumented error: " + e);
+    }
     duration(text);
     version(text);
     GoNumbers.parseLong(text);
