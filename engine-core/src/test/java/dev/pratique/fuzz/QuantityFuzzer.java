@@ -1,8 +1,8 @@
 package dev.pratique.fuzz;
-import dev.pratique.internal.budget.EvaluationException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.value.GoDuration;
 import dev.pratique.internal.value.GoNumbers;
 import dev.pratique.internal.value.Quantity;
