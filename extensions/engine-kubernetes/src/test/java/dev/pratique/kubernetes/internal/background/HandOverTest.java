@@ -42,8 +42,7 @@ class HandOverTest {
 
       List<String> given = new CopyOnWriteArrayList<>();
       Inbox.Worker worker = item -> cause -> given.add(Ref.of(cause.resource()).name());
-      try (Inbox inbox = new Inbox(test.place, queue, List.of(worker))) {
-        stored(test).forEach(inbox::changed);
+      try (Inbox unused = new Inbox(test.place, queue, List.of(worker))) {
         Eventually.holds("the finished request to go", () -> stored(test).size() == 1);
       }
 
