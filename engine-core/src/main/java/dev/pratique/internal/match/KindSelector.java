@@ -52,6 +52,14 @@ public record KindSelector(Wildcard group, Wildcard version, Wildcard kind, Wild
         || (part.length() > 1 && part.charAt(0) == 'v' && Character.isDigit(part.charAt(1)));
   }
 
+  /** Returns whether this is one kind in any group and version, with no subresource. */
+  boolean isPlainName() {
+    return kind.isLiteral()
+        && group.toString().equals("*")
+        && version.toString().equals("*")
+        && subresource.toString().isEmpty();
+  }
+
   /** Compares all four parts. */
   public boolean matchesExactly(Subject subject) {
     return matchesParent(subject) && subresource.matches(subject.subresource());

@@ -22,6 +22,14 @@ public interface Matcher {
     return Optional.empty();
   }
 
+  /**
+   * Returns whether a request with no subresource matches whenever the name of its kind and its
+   * operation are those of a trigger.
+   */
+  default boolean isDecidedByTriggers() {
+    return false;
+  }
+
   /** Returns whether the answer depends on who asks. */
   default boolean dependsOnUser() {
     return false;

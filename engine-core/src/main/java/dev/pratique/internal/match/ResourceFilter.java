@@ -108,6 +108,13 @@ final class ResourceFilter {
             || kinds.stream().anyMatch(own -> own.toString().equals(kind.toString())));
   }
 
+  /** Returns whether this filter has plain names of kinds, maybe operations, and nothing else. */
+  boolean asksOnlyForKindNames() {
+    return !kinds.isEmpty()
+        && clauses.length == (operations.isEmpty() ? 1 : 2)
+        && kinds.stream().allMatch(KindSelector::isPlainName);
+  }
+
   Optional<Set<String>> fixedNamespaces() {
     return namespaces.isEmpty() || !namespaces.stream().allMatch(Wildcard::isLiteral)
         ? Optional.empty()

@@ -112,6 +112,13 @@ public final class ResourceMatcher implements Matcher {
   }
 
   @Override
+  public boolean isDecidedByTriggers() {
+    return exclude.filters.isEmpty()
+        && (!match.needsAll || match.filters.size() == 1)
+        && match.filters.stream().allMatch(ResourceFilter::asksOnlyForKindNames);
+  }
+
+  @Override
   public boolean dependsOnUser() {
     return Stream.concat(match.filters.stream(), exclude.filters.stream())
         .anyMatch(ResourceFilter::dependsOnUser);

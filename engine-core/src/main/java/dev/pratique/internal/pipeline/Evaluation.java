@@ -47,6 +47,7 @@ public final class Evaluation {
   private final boolean mutates;
   private final boolean validates;
   private final boolean audits;
+  private final boolean trustsIndex;
   private RequestScope current;
   private RequestScope beforePolicy;
   private @Nullable CompiledPolicy policy;
@@ -69,6 +70,7 @@ public final class Evaluation {
         options.phases().contains(Phase.MUTATE) && request.operation() != Operation.DELETE;
     this.validates = options.phases().contains(Phase.VALIDATE);
     this.audits = options.phases().contains(Phase.AUDIT);
+    this.trustsIndex = !environment.trace().isOn() && request.subresource().isEmpty();
   }
 
   public static Decision run(
@@ -197,7 +199,7 @@ public final class Evaluation {
     Outcome outcome = Outcome.none();
     RuleRun run = null;
     try {
-      if (RuleRun.matches(slot.rule(), subject)) {
+      if ((trustsIndex && slot.isDecidedByIndex()) || RuleRun.matches(slot.rule(), subject)) {
         action = slot.rule().action().select(subject);
         if (isWanted(slot, action)) {
           checkDeadline();

@@ -21,8 +21,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rules that a request could match, by operation, kind and namespace. It only narrows the
- * field, and keeps the order: each rule's matcher still has the last word. Immutable.
+ * Finds the rules that a request could match, by operation, kind and namespace, and keeps their
+ * order. A rule's matcher has the last word, unless it asks for no more than that. Immutable.
  */
 public final class RuleIndex {
   private static final String ANY = "*";
@@ -63,7 +63,12 @@ public final class RuleIndex {
         }
       }
     }
-    return new Slot(all.size(), stage, rule, List.copyOf(attached), List.copyOf(exemptions));
+    boolean isDecided =
+        rule.matcher().isDecidedByTriggers()
+            && rule.policy().namespace().isEmpty()
+            && !rule.policy().takesPayloads();
+    return new Slot(
+        all.size(), stage, rule, isDecided, List.copyOf(attached), List.copyOf(exemptions));
   }
 
   private void add(Slot slot) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.EvaluationOptions;
 import dev.pratique.Fixtures;
 import dev.pratique.Operation;
 import dev.pratique.PolicyEngine;
@@ -54,8 +55,12 @@ class MatchTest {
   }
 
   private static boolean matches(String clauses, Request request) {
-    List<RuleResult> results = set(PolicyEngine.create(), clauses).evaluate(request).results();
+    PolicySet policies = set(PolicyEngine.create(), clauses);
+    List<RuleResult> results = policies.evaluate(request).results();
     assertThat(results).allMatch(result -> result.status() == Status.FAIL);
+    assertThat(policies.evaluate(request, EvaluationOptions.defaults().withExplanation()).results())
+        .as("the results with an explanation, which goes round the index")
+        .hasSameSizeAs(results);
     return !results.isEmpty();
   }
 
@@ -103,6 +108,25 @@ class MatchTest {
         Request.create("{apiVersion: autoscaling/v1, kind: Scale, metadata: {name: web}}")
             .withSubresource("apps/v1", "Deployment", "scale");
     assertThat(kindMatches(kind, scale)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          any | {kinds: [Pod], operations: [CREATE]} | {kinds: [Service]}                     | true
+          any | {kinds: [Pod], operations: [UPDATE]} | {kinds: [Job], operations: [CREATE]}   | false
+          any | {kinds: [Pod], names: [other]}       | {kinds: [Service]}                     | false
+          any | {kinds: [Pod/status]}                | {kinds: [Service]}                     | false
+          all | {kinds: [Pod]}                       | {kinds: [Service]}                     | false
+          all | {kinds: [Pod]}                       | {kinds: [Pod], operations: [CREATE]}   | true
+          """)
+  void aKindInOneFilterDoesNotSettleTheOthers(
+      String block, String first, String second, boolean expected) {
+    String match = "match: {%s: [{resources: %s}, {resources: %s}]}";
+    assertThat(matches(match.formatted(block, first, second), Request.create(POD)))
+        .isEqualTo(expected);
   }
 
   @Test
