@@ -19,23 +19,29 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * Measures the controller's server over loopback HTTPS, evaluating a file of policies and answering
- * "allow" without evaluating. Arguments: the file, then optionally the connections and the seconds
- * of a round. Audit rules are switched to Enforce, so that they run before the answer.
+ * Measures the controller's server over loopback HTTPS: evaluating a file of policies, with no
+ * policies, and answering "allow" without even parsing the review. Arguments: the file, then
+ * optionally the connections and the seconds of a round. Audit rules are switched to Enforce, so
+ * that they run before the answer.
  */
 public final class Throughput {
-  private static final int WARM_UP_ROUNDS = 6;
-  private static final int ROUNDS = 5;
+  // Many short rounds, so that a machine whose speed drifts treats both sides alike.
+  private static final int WARM_UP_ROUNDS = 20;
+  private static final int ROUNDS = 31;
+  private static final String VALIDATE = "/validate/fail";
   private static final JsonFactory JSON = new JsonFactory();
 
   private record Round(double perSecond, double p50Millis, double p99Millis) {}
@@ -49,19 +55,20 @@ public final class Throughput {
             folder.resolve("policies.yaml"),
             Files.readString(Path.of(arguments[0])).replace("Audit", "Enforce"));
     int connections = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 8;
-    Duration length = Duration.ofSeconds(arguments.length > 2 ? Integer.parseInt(arguments[2]) : 3);
+    Duration length = Duration.ofSeconds(arguments.length > 2 ? Integer.parseInt(arguments[2]) : 1);
 
-    PolicyWatcher policies = PolicyWatcher.ofFolder(folder, PolicyEngine.create());
-    if (!policies.awaitLoaded(Duration.ofMinutes(1)) || !policies.refused().isEmpty()) {
-      throw new IllegalArgumentException("the policies do not load: " + policies.refused());
-    }
-    WebServer.Webhooks real =
-        WebServer.Webhooks.of(
-            AdmissionEndpoint.builder(policies, Exclusions.forControllerIn("pratique")).build());
+    Path emptyFolder = Files.createTempDirectory("throughput");
+    PolicyWatcher policies = watch(folder);
+    WebServer.Webhooks real = webhooks(policies);
+    WebServer.Webhooks empty = webhooks(watch(emptyFolder));
     WebServer server =
         new WebServer(
             (path, timeout, body) ->
-                path.equals("/allow") ? Optional.of(allow(body)) : real.answer(path, timeout, body),
+                switch (path) {
+                  case "/allow" -> Optional.of(allow(body));
+                  case "/empty" -> empty.answer(VALIDATE, timeout, body);
+                  default -> real.answer(path, timeout, body);
+                },
             policies::isLoaded,
             new Metrics(policies, () -> false),
             128);
@@ -77,18 +84,19 @@ public final class Throughput {
     String review = review();
     byte[] privileged =
         TlsClient.request(
-            "POST",
-            "/validate/fail",
-            review.replace("\"privileged\":false", "\"privileged\":true"));
+            "POST", VALIDATE, review.replace("\"privileged\":false", "\"privileged\":true"));
     if (!clients.get(0).send(privileged).body().contains("\"allowed\":false")) {
       throw new IllegalArgumentException("the policies admit a privileged Pod");
     }
-    List<Round> allowing = new ArrayList<>();
-    List<Round> evaluating = new ArrayList<>();
+    Map<String, List<Round>> rounds = new HashMap<>();
     for (int i = 0; i < WARM_UP_ROUNDS + ROUNDS; i++) {
-      allowing.add(round(clients, TlsClient.request("POST", "/allow?timeout=10s", review), length));
-      evaluating.add(
-          round(clients, TlsClient.request("POST", "/validate/fail?timeout=10s", review), length));
+      for (String path : List.of("/allow", "/empty", VALIDATE)) {
+        Round round =
+            round(clients, TlsClient.request("POST", path + "?timeout=10s", review), length);
+        if (i >= WARM_UP_ROUNDS) {
+          rounds.computeIfAbsent(path, unused -> new ArrayList<>()).add(round);
+        }
+      }
     }
 
     System.out.printf(
@@ -97,12 +105,26 @@ public final class Throughput {
         policies.current().policies().size(),
         review.length(),
         connections);
-    double baseline = print("allow", allowing);
-    System.out.printf(
-        Locale.ROOT, "kept: %.0f%%%n", 100 * print("evaluate", evaluating) / baseline);
+    print("not parsing", rounds.get("/allow"), rounds.get(VALIDATE));
+    print("no policies", rounds.get("/empty"), rounds.get(VALIDATE));
+    print("evaluating", rounds.get(VALIDATE), rounds.get(VALIDATE));
     server.stop(Duration.ZERO);
     Files.delete(file);
     Files.delete(folder);
+    Files.delete(emptyFolder);
+  }
+
+  private static PolicyWatcher watch(Path folder) throws InterruptedException {
+    PolicyWatcher policies = PolicyWatcher.ofFolder(folder, PolicyEngine.create());
+    if (!policies.awaitLoaded(Duration.ofMinutes(1)) || !policies.refused().isEmpty()) {
+      throw new IllegalArgumentException("the policies do not load: " + policies.refused());
+    }
+    return policies;
+  }
+
+  private static WebServer.Webhooks webhooks(PolicyWatcher policies) {
+    return WebServer.Webhooks.of(
+        AdmissionEndpoint.builder(policies, Exclusions.forControllerIn("pratique")).build());
   }
 
   /** The least that a webhook can do: it reads the body, and parses it only up to the uid. */
@@ -158,23 +180,24 @@ public final class Throughput {
     return latencies.build().toArray();
   }
 
-  /** Prints the measured round with the median throughput, and returns that. */
-  private static double print(String name, List<Round> rounds) {
-    List<Round> sorted =
-        rounds.stream()
-            .skip(WARM_UP_ROUNDS)
-            .sorted(Comparator.comparing(Round::perSecond))
-            .toList();
+  /** Prints the round with the median throughput, and the median share that evaluating keeps. */
+  private static void print(String name, List<Round> rounds, List<Round> evaluating) {
+    List<Round> sorted = rounds.stream().sorted(Comparator.comparing(Round::perSecond)).toList();
     Round median = sorted.get(ROUNDS / 2);
+    double[] kept =
+        IntStream.range(0, ROUNDS)
+            .mapToDouble(i -> evaluating.get(i).perSecond() / rounds.get(i).perSecond())
+            .sorted()
+            .toArray();
     System.out.printf(
         Locale.ROOT,
-        "%-8s %6.0f requests/s (%.0f to %.0f)  p50 %.2f ms  p99 %.2f ms%n",
+        "%-11s %6.0f requests/s (%.0f to %.0f)  p50 %.2f ms  p99 %.2f ms  evaluating keeps %.1f%%%n",
         name,
         median.perSecond(),
         sorted.get(0).perSecond(),
         sorted.get(ROUNDS - 1).perSecond(),
         median.p50Millis(),
-        median.p99Millis());
-    return median.perSecond();
+        median.p99Millis(),
+        100 * kept[ROUNDS / 2]);
   }
 }
