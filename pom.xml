@@ -383,7 +383,6 @@
             <version>3.12.0</version>
             <configuration>
               <skip>${not.a.library}</skip>
-              <legacyMode>true</legacyMode>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
