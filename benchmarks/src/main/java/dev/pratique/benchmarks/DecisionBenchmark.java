@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Threads;
 
 /** A decision on a parsed Pod, beside what Jackson takes to parse that Pod. */
 public class DecisionBenchmark extends Measured {
@@ -79,6 +80,12 @@ public class DecisionBenchmark extends Measured {
 
   @Benchmark
   public boolean podSecurity(Classic set) {
+    return decide(set.policies);
+  }
+
+  @Benchmark
+  @Threads(2)
+  public boolean podSecurityBesideAnotherThread(Classic set) {
     return decide(set.policies);
   }
 

@@ -38,7 +38,7 @@ import java.util.stream.LongStream;
  * that they run before the answer.
  */
 public final class Throughput {
-  // Many short rounds, so that a machine whose speed drifts treats both sides alike.
+  // Many short rounds, so that a machine whose speed drifts treats every path alike.
   private static final int WARM_UP_ROUNDS = 20;
   private static final int ROUNDS = 31;
   private static final String VALIDATE = "/validate/fail";
