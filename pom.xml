@@ -26,6 +26,7 @@
   </developers>
 
   <modules>
+    <module>test-support</module>
     <module>engine-api</module>
     <module>engine-core</module>
     <module>engine-image</module>
@@ -87,9 +88,8 @@
       </dependency>
       <dependency>
         <groupId>dev.pratique</groupId>
-        <artifactId>engine-api</artifactId>
+        <artifactId>test-support</artifactId>
         <version>${project.version}</version>
-        <type>test-jar</type>
         <scope>test</scope>
       </dependency>
       <dependency>

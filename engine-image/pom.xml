@@ -25,8 +25,7 @@
     </dependency>
     <dependency>
       <groupId>dev.pratique</groupId>
-      <artifactId>engine-api</artifactId>
-      <type>test-jar</type>
+      <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -32,8 +32,7 @@
     </dependency>
     <dependency>
       <groupId>dev.pratique</groupId>
-      <artifactId>engine-api</artifactId>
-      <type>test-jar</type>
+      <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -2,7 +2,7 @@
 """Makes the table of a Pod's field types from an API server's OpenAPI document.
 
   kubectl get --raw /openapi/v2 | engine-core/src/tools/pod-shape.py \\
-    > engine-core/src/main/resources/dev/pratique/internal/podsecurity/pod-shape.txt
+    > engine-core/src/main/resources/dev/pratique/internal/classic/validate/podsecurity/pod-shape.txt
 """
 import json
 import sys

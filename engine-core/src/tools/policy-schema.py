@@ -3,7 +3,7 @@
 
   kubectl get --raw /openapi/v2 > openapi.json    # with MutatingAdmissionPolicy switched on
   policy-schema.py KYVERNO/config/crds openapi.json \\
-      > ../main/resources/dev/pratique/internal/schema/policy-schema.txt
+      > ../main/resources/dev/pratique/internal/document/schema/policy-schema.txt
 
 Each line defines a shape, from shapes defined above it, or names the shape of a kind. Needs PyYAML.
 """

@@ -11,50 +11,54 @@ module dev.pratique.core {
   requires static org.jspecify;
 
   exports dev.pratique.source;
-  exports dev.pratique.internal.assertion to
-      dev.pratique.testkit;
-  exports dev.pratique.internal.budget to
-      dev.pratique.image,
-      dev.pratique.testkit;
-  exports dev.pratique.internal.condition to
+  exports dev.pratique.internal.classic.condition to
       dev.pratique.image;
-  exports dev.pratique.internal.environment to
-      dev.pratique.image,
-      dev.pratique.testkit;
-  exports dev.pratique.internal.generate to
-      dev.pratique.testkit;
-  exports dev.pratique.internal.image to
-      dev.pratique.image,
-      dev.pratique.testkit;
-  exports dev.pratique.internal.jmespath to
-      dev.pratique.image,
-      dev.pratique.testkit;
-  exports dev.pratique.internal.match to
+  exports dev.pratique.internal.classic.image to
       dev.pratique.image;
+  exports dev.pratique.internal.classic.jmespath to
+      dev.pratique.testkit;
+  exports dev.pratique.internal.classic.validate.assertion to
+      dev.pratique.testkit;
+  exports dev.pratique.internal.classic.variable to
+      dev.pratique.image,
+      dev.pratique.testkit;
+  exports dev.pratique.internal.document to
+      dev.pratique.image,
+      dev.pratique.testkit;
+  exports dev.pratique.internal.document.schema to
+      dev.pratique.testkit;
+  exports dev.pratique.internal.extension to
+      dev.pratique.image,
+      dev.pratique.testkit;
+  exports dev.pratique.internal.extension.change to
+      dev.pratique.testkit;
+  exports dev.pratique.internal.extension.environment to
+      dev.pratique.image,
+      dev.pratique.testkit;
+  exports dev.pratique.internal.extension.image to
+      dev.pratique.image,
+      dev.pratique.testkit;
+  exports dev.pratique.internal.extension.request to
+      dev.pratique.testkit;
   exports dev.pratique.internal.patch to
       dev.pratique.image;
-  exports dev.pratique.internal.request to
+  exports dev.pratique.internal.value.budget to
       dev.pratique.image,
       dev.pratique.testkit;
-  exports dev.pratique.internal.rule to
+  exports dev.pratique.internal.value.go to
       dev.pratique.image,
       dev.pratique.testkit;
-  exports dev.pratique.internal.schema to
-      dev.pratique.testkit;
-  exports dev.pratique.internal.syntax to
+  exports dev.pratique.internal.value.image to
+      dev.pratique.image;
+  exports dev.pratique.internal.value.json to
       dev.pratique.image,
       dev.pratique.testkit;
-  exports dev.pratique.internal.value to
+  exports dev.pratique.internal.value.wildcard to
       dev.pratique.image,
-      dev.pratique.testkit;
-  exports dev.pratique.internal.variable to
-      dev.pratique.image,
-      dev.pratique.testkit;
-  exports dev.pratique.internal.yaml to
       dev.pratique.testkit;
 
-  uses dev.pratique.internal.rule.Extension;
+  uses dev.pratique.internal.extension.Extension;
 
   provides dev.pratique.internal.provider.Provider with
-      dev.pratique.internal.bootstrap.CoreProvider;
+      dev.pratique.internal.engine.CoreProvider;
 }

@@ -12,6 +12,6 @@ module dev.pratique.image {
   exports dev.pratique.image;
   exports dev.pratique.image.spi;
 
-  provides dev.pratique.internal.rule.Extension with
+  provides dev.pratique.internal.extension.Extension with
       dev.pratique.image.internal.service.ImageExtension;
 }

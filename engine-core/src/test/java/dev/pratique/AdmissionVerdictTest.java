@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.spi.ApiResource;
 import dev.pratique.spi.Lookup;
 import java.util.List;

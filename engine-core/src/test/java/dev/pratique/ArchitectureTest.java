@@ -6,7 +6,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.pratique.internal.bootstrap.CoreProvider;
+import dev.pratique.internal.engine.CoreProvider;
 import java.net.InetAddress;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -22,7 +22,7 @@ class ArchitectureTest {
 
   @Test
   void packagesHaveNoCycles() {
-    slices().matching("dev.pratique.internal.(*)..").should().beFreeOfCycles().check(CLASSES);
+    slices().matching("dev.pratique.internal.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test

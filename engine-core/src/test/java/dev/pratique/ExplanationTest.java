@@ -3,7 +3,7 @@ package dev.pratique;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.spi.EvaluationListener;
 import dev.pratique.spi.Lookup;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.pratique.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.User;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

@@ -3,7 +3,7 @@ package dev.pratique.differential;
 import static dev.pratique.differential.Trees.list;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

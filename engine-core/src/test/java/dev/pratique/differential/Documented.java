@@ -3,8 +3,8 @@ package dev.pratique.differential;
 import static dev.pratique.differential.Trees.list;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.value.Json;
-import dev.pratique.internal.value.Quantity;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.quantity.Quantity;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -8,7 +8,7 @@ import dev.pratique.Explanation;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.internal.patch.JsonDiff;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 

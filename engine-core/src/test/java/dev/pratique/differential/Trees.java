@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.pratique.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.value.ImageReference;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.image.ImageReference;
 
 /** Reads an image reference. What is accepted reads back the same, and cannot bend a URL. */
 public final class ImageReferenceFuzzer {

@@ -2,14 +2,14 @@ package dev.pratique.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pratique.internal.budget.AbortException;
-import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.environment.Environment;
-import dev.pratique.internal.jmespath.Expression;
-import dev.pratique.internal.jmespath.ExpressionCompiler;
-import dev.pratique.internal.jmespath.InvalidExpressionException;
-import dev.pratique.internal.value.GoText;
-import dev.pratique.internal.variable.Scope;
+import dev.pratique.internal.classic.jmespath.Expression;
+import dev.pratique.internal.classic.jmespath.ExpressionCompiler;
+import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.go.GoText;
 
 /** Compiles and evaluates an expression in both dialects. */
 public final class JmesPathFuzzer {

@@ -2,12 +2,12 @@ package dev.pratique.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.value.GoDuration;
-import dev.pratique.internal.value.GoNumbers;
-import dev.pratique.internal.value.Quantity;
-import dev.pratique.internal.value.Semver;
-import dev.pratique.internal.value.SemverRange;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.go.GoDuration;
+import dev.pratique.internal.value.go.GoNumbers;
+import dev.pratique.internal.value.quantity.Quantity;
+import dev.pratique.internal.value.semver.Semver;
+import dev.pratique.internal.value.semver.SemverRange;
 import java.util.Objects;
 
 /**

@@ -3,7 +3,7 @@ package dev.pratique.fuzz;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Fixtures;
 import dev.pratique.Limits;
-import dev.pratique.internal.environment.Settings;
+import dev.pratique.internal.extension.environment.Settings;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -2,8 +2,8 @@ package dev.pratique.fuzz;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Manifest;
-import dev.pratique.internal.value.Json;
-import dev.pratique.internal.yaml.YamlManifests;
+import dev.pratique.internal.document.yaml.YamlManifests;
+import dev.pratique.internal.value.json.Json;
 import java.io.ByteArrayInputStream;
 
 /** Reads a file. Every fault is a diagnostic, and every document survives being written out. */

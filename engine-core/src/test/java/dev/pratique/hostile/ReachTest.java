@@ -13,7 +13,7 @@ import dev.pratique.Manifests;
 import dev.pratique.Phase;
 import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.Lookup;
 import dev.pratique.spi.ResourceSource;

@@ -13,7 +13,7 @@ import dev.pratique.Phase;
 import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
 import dev.pratique.Status;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.spi.Lookup;
 import java.util.ArrayList;
 import java.util.List;

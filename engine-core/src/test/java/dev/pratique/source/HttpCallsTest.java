@@ -13,7 +13,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.pratique.Deadline;
 import dev.pratique.Fixtures;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.Lookup;
 import java.io.IOException;

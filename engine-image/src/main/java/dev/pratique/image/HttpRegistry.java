@@ -9,7 +9,7 @@ import dev.pratique.image.internal.http.Transport;
 import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RegistryRequest;
-import dev.pratique.internal.value.Wildcard;
+import dev.pratique.internal.value.wildcard.Wildcard;
 import java.net.ProxySelector;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;

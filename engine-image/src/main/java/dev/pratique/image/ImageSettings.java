@@ -11,7 +11,7 @@ import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.KeySource;
 import dev.pratique.image.spi.RevocationSource;
 import dev.pratique.image.spi.SignatureVerifier;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.spi.ExtensionSettings;
 import java.io.IOException;
 import java.nio.file.Files;

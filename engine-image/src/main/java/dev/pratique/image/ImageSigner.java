@@ -8,10 +8,10 @@ import dev.pratique.Limits;
 import dev.pratique.image.internal.memory.Signer;
 import dev.pratique.image.internal.memory.Store;
 import dev.pratique.image.internal.registry.Repository;
-import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.value.ImageReference;
-import dev.pratique.internal.value.Json;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.image.ImageReference;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.JsonText;
 import java.util.Map;
 
 /**

@@ -10,8 +10,8 @@ import dev.pratique.image.internal.memory.TransparencyLog;
 import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RegistryRequest;
-import dev.pratique.internal.value.ImageReference;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.image.ImageReference;
+import dev.pratique.internal.value.json.JsonText;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 

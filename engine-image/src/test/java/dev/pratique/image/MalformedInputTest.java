@@ -26,7 +26,7 @@ import dev.pratique.image.internal.sigstore.SignedEntity;
 import dev.pratique.image.internal.sigstore.SigstoreVerifier;
 import dev.pratique.image.internal.sigstore.TrustMaterial;
 import dev.pratique.image.spi.RegistryRequest;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.testing.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;

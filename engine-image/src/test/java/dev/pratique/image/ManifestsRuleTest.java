@@ -19,7 +19,7 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.image.internal.crypto.Pem;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
-import dev.pratique.internal.image.GivenImages;
+import dev.pratique.internal.extension.image.GivenImages;
 import dev.pratique.spi.ExtensionSettings;
 import java.util.List;
 import java.util.Map;

@@ -10,7 +10,7 @@ import dev.pratique.image.internal.memory.Store;
 import dev.pratique.image.internal.memory.TransparencyLog;
 import dev.pratique.image.internal.registry.Descriptor;
 import dev.pratique.image.internal.registry.Repository;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.time.Instant;

@@ -22,7 +22,7 @@ import dev.pratique.Phase;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.Status;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

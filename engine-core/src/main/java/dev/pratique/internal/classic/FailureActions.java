@@ -1,11 +1,11 @@
 package dev.pratique.internal.classic;
 
 import dev.pratique.Action;
-import dev.pratique.internal.match.LabelSelector;
-import dev.pratique.internal.request.Subject;
-import dev.pratique.internal.rule.ActionSelector;
-import dev.pratique.internal.syntax.Field;
-import dev.pratique.internal.value.Wildcard;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.ActionSelector;
+import dev.pratique.internal.extension.match.LabelSelector;
+import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,16 @@
 package dev.pratique.internal.classic;
 
 import dev.pratique.Rule;
-import dev.pratique.internal.assertion.AssertRule;
-import dev.pratique.internal.generate.GenerateRule;
-import dev.pratique.internal.mutate.MutateExistingRule;
-import dev.pratique.internal.mutate.MutateRule;
-import dev.pratique.internal.podsecurity.PodSecurityRule;
-import dev.pratique.internal.rule.RuleBody;
-import dev.pratique.internal.rule.Toolchain;
-import dev.pratique.internal.syntax.Code;
-import dev.pratique.internal.syntax.Field;
-import dev.pratique.internal.validate.ValidateRule;
+import dev.pratique.internal.classic.generate.GenerateRule;
+import dev.pratique.internal.classic.mutate.MutateExistingRule;
+import dev.pratique.internal.classic.mutate.MutateRule;
+import dev.pratique.internal.classic.validate.ValidateRule;
+import dev.pratique.internal.classic.validate.assertion.AssertRule;
+import dev.pratique.internal.classic.validate.podsecurity.PodSecurityRule;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.Toolchain;
 import java.util.Optional;
 
 /** Picks the compiler for what a rule does. A new type of rule is added here. */

@@ -7,10 +7,10 @@ import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.PolicyStore;
-import dev.pratique.internal.budget.AbortException;
-import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.environment.Environment;
-import dev.pratique.internal.rule.Toolchain;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.List;
 
 /** The one implementation of {@link PolicyEngine}. */

@@ -4,7 +4,7 @@ import dev.pratique.Diagnostic;
 import dev.pratique.Manifests;
 import dev.pratique.PolicySet;
 import dev.pratique.PolicyStore;
-import dev.pratique.internal.rule.Toolchain;
+import dev.pratique.internal.extension.Toolchain;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;

@@ -3,7 +3,7 @@ package dev.pratique.internal.patch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.Map;
 
 /**

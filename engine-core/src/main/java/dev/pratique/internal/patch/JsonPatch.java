@@ -2,9 +2,9 @@ package dev.pratique.internal.patch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import dev.pratique.internal.budget.Budget;
-import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 

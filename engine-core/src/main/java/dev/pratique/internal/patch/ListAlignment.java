@@ -1,8 +1,8 @@
 package dev.pratique.internal.patch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.value.Json;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.JsonText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package dev.pratique.internal.patch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -79,12 +79,12 @@ public final class MergeSchema {
   }
 
   /** Returns whether a strategic merge adds to this list, where it would replace another. */
-  boolean isMerged() {
+  public boolean isMerged() {
     return merged;
   }
 
   /** Returns the keys of a merged list; none if it holds scalars. */
-  List<String> mergeKeys() {
+  public List<String> mergeKeys() {
     return keys;
   }
 }

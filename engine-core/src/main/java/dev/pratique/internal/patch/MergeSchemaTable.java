@@ -3,7 +3,7 @@ package dev.pratique.internal.patch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pratique.internal.kind.KindCatalog;
+import dev.pratique.internal.value.kind.KindCatalog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Limits;
-import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.testing.Corpus;
 import dev.pratique.testing.KnownDifferences;
 import java.io.IOException;

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.budget.AbortException;
-import dev.pratique.internal.budget.EvaluationException;
 import dev.pratique.internal.patch.JsonPatch.Dialect;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

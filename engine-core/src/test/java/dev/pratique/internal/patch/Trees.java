@@ -2,8 +2,8 @@ package dev.pratique.internal.patch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Limits;
-import dev.pratique.internal.budget.Budget;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.json.JsonText;
 
 /** Short ways to write the tests of this package. */
 final class Trees {

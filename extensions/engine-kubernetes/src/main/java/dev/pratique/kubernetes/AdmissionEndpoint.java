@@ -9,7 +9,7 @@ import dev.pratique.Deadline;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.FailurePolicy;
 import dev.pratique.MalformedReviewException;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.policy.PolicyGate;
 import dev.pratique.kubernetes.internal.webhook.Intake;
 import dev.pratique.kubernetes.internal.webhook.Route;

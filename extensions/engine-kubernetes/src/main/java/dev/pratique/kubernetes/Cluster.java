@@ -2,7 +2,7 @@ package dev.pratique.kubernetes;
 
 import dev.pratique.Deadline;
 import dev.pratique.PolicyEngine;
-import dev.pratique.kubernetes.internal.api.Connection;
+import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.source.ClusterSources;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import dev.pratique.spi.DataSources;

@@ -2,7 +2,7 @@ package dev.pratique.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pratique.kubernetes.internal.api.Names;
+import dev.pratique.kubernetes.internal.client.Names;
 import dev.pratique.kubernetes.internal.election.TimedLease;
 import dev.pratique.kubernetes.internal.work.Threads;
 import dev.pratique.kubernetes.internal.work.WorkQueue;

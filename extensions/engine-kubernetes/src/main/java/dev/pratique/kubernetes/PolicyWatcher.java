@@ -3,7 +3,7 @@ package dev.pratique.kubernetes;
 import dev.pratique.Diagnostic;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
-import dev.pratique.kubernetes.internal.api.Connection;
+import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.policy.ClusterFeed;
 import dev.pratique.kubernetes.internal.policy.FolderFeed;
 import dev.pratique.kubernetes.internal.policy.Policies;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.kubernetes.internal.api.Names;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Names;
+import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.webhook.Configurations;
 import dev.pratique.kubernetes.internal.webhook.Registrar;
 import java.net.URI;

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.MalformedReviewException;
 import dev.pratique.PolicyEngine;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

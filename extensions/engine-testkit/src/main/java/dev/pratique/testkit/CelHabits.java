@@ -7,7 +7,7 @@ import dev.pratique.Policy;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.Rule;
-import dev.pratique.internal.rule.CompiledPolicy;
+import dev.pratique.internal.extension.CompiledPolicy;
 import dev.pratique.spi.VariableSource;
 import java.util.Map;
 import java.util.Optional;

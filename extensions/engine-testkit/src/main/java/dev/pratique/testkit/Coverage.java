@@ -6,7 +6,7 @@ import dev.pratique.PolicySet;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
-import dev.pratique.internal.value.GoNumbers;
+import dev.pratique.internal.value.go.GoNumbers;
 import dev.pratique.spi.EvaluationListener;
 import dev.pratique.testkit.internal.decision.Wording;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package dev.pratique.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Manifest;
-import dev.pratique.internal.schema.SchemaCheck;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.document.schema.SchemaCheck;
+import dev.pratique.internal.value.json.Json;
 
 /**
  * Tells policies from the resources, tests and charts that share their folders, as in {@code

@@ -6,7 +6,7 @@ import static dev.pratique.testkit.internal.file.StrictFields.text;
 import static dev.pratique.testkit.internal.file.StrictFields.texts;
 
 import dev.pratique.User;
-import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.document.Field;
 
 /** Reads Kyverno's {@code UserInfo} file. */
 final class UserInfoFile {

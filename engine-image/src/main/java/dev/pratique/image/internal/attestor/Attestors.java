@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.notary.NotaryVerifier;
 import dev.pratique.image.internal.registry.Repository;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;

@@ -15,7 +15,7 @@ import dev.pratique.image.internal.sigstore.SignedEntity;
 import dev.pratique.image.internal.sigstore.SigningCertificate;
 import dev.pratique.image.internal.sigstore.SigstoreVerifier;
 import dev.pratique.image.internal.sigstore.Statement;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

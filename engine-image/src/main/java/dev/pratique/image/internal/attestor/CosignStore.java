@@ -12,7 +12,7 @@ import dev.pratique.image.internal.sigstore.Bundles;
 import dev.pratique.image.internal.sigstore.DsseEnvelope;
 import dev.pratique.image.internal.sigstore.MessageSignature;
 import dev.pratique.image.internal.sigstore.SignedEntity;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

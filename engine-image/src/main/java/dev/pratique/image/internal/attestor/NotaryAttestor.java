@@ -10,7 +10,7 @@ import dev.pratique.image.internal.notary.NotaryVerifier;
 import dev.pratique.image.internal.registry.Descriptor;
 import dev.pratique.image.internal.registry.OciManifest;
 import dev.pratique.image.internal.registry.Repository;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.HexFormat;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.image.internal.crypto.ImageException;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;

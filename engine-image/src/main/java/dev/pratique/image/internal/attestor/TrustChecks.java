@@ -1,9 +1,9 @@
 package dev.pratique.image.internal.attestor;
 
 import dev.pratique.image.internal.crypto.ImageException;
-import dev.pratique.internal.syntax.Code;
-import dev.pratique.internal.syntax.Field;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.json.JsonText;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

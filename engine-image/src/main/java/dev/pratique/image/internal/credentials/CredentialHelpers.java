@@ -10,7 +10,7 @@ import dev.pratique.Deadline;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.registry.Repository;
 import dev.pratique.image.spi.Credentials;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -11,7 +11,7 @@ import dev.pratique.Deadline;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.spi.Credentials;
 import dev.pratique.image.spi.RegistryRequest;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.ImageException;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;

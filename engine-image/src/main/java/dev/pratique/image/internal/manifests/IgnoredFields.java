@@ -1,8 +1,8 @@
 package dev.pratique.image.internal.manifests;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.value.Json;
-import dev.pratique.internal.value.Wildcard;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

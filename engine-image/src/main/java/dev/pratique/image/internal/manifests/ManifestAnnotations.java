@@ -7,7 +7,7 @@ import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.registry.Archives;
 import dev.pratique.image.internal.sigstore.MessageSignature;
 import dev.pratique.image.internal.sigstore.SignedEntity;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 

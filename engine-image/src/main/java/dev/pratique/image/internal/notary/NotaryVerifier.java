@@ -9,7 +9,7 @@ import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.Hash;
 import dev.pratique.image.internal.crypto.Signatures;
 import dev.pratique.image.internal.crypto.SignedTimestamp;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.security.PublicKey;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;

@@ -3,7 +3,7 @@ package dev.pratique.image.internal.registry;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 
 /** A manifest's pointer to other content. */
 public record Descriptor(JsonNode json) {

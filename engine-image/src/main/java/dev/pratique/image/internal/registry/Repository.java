@@ -2,8 +2,8 @@ package dev.pratique.image.internal.registry;
 
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 
-import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.value.ImageReference;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.image.ImageReference;
 import java.util.Locale;
 
 /** A repository under the name that its registry knows it by. */

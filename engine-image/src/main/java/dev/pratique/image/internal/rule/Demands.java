@@ -11,7 +11,7 @@ import dev.pratique.image.internal.verify.Evidence;
 import dev.pratique.image.internal.verify.Inquiry;
 import dev.pratique.image.internal.verify.Question;
 import dev.pratique.image.spi.Verification;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

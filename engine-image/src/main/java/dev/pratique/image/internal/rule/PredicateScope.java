@@ -2,8 +2,8 @@ package dev.pratique.image.internal.rule;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.internal.value.Json;
-import dev.pratique.internal.variable.Scope;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.value.json.Json;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.pratique.image.internal.rule;
 
-import dev.pratique.internal.image.FoundImage;
-import dev.pratique.internal.value.ImageReference;
+import dev.pratique.internal.extension.image.FoundImage;
+import dev.pratique.internal.value.image.ImageReference;
 
 /**
  * One image under one check.

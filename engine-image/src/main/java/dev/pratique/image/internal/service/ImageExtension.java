@@ -1,9 +1,9 @@
 package dev.pratique.image.internal.service;
 
-import dev.pratique.internal.image.ImageService;
-import dev.pratique.internal.rule.Extension;
-import dev.pratique.internal.rule.ImageSupport;
-import dev.pratique.internal.rule.Toolchain;
+import dev.pratique.internal.extension.Extension;
+import dev.pratique.internal.extension.ImageSupport;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.extension.image.ImageService;
 import java.util.Optional;
 
 /** Offers the image rules to the engine, and image verification to other extensions. */

@@ -7,7 +7,7 @@ import dev.pratique.image.internal.crypto.CertificateChains;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.Pem;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.stream.Stream;

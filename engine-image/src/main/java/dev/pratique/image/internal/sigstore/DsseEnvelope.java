@@ -8,7 +8,7 @@ import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.Hash;
 import dev.pratique.image.internal.crypto.Signatures;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.nio.ByteBuffer;
 import java.security.PublicKey;
 import java.util.List;

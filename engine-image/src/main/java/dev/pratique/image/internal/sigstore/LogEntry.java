@@ -4,8 +4,8 @@ import static dev.pratique.image.internal.crypto.ImageException.rejected;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Documents;
-import dev.pratique.internal.value.Json;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.JsonText;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;

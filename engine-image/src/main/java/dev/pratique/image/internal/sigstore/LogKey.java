@@ -5,7 +5,7 @@ import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.Hash;
 import dev.pratique.image.internal.crypto.Pem;
 import dev.pratique.image.internal.crypto.Signatures;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.security.PublicKey;
 import java.util.HexFormat;
 import java.util.List;

@@ -5,7 +5,7 @@ import static dev.pratique.image.internal.crypto.ImageException.rejected;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 
 /**
  * An in-toto statement about an artifact.

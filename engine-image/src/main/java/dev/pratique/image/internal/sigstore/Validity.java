@@ -2,7 +2,7 @@ package dev.pratique.image.internal.sigstore;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Documents;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.time.Instant;
 
 /** A closed interval of time. */

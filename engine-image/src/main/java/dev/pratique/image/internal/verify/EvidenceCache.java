@@ -4,7 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.registry.Repository;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.json.JsonText;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

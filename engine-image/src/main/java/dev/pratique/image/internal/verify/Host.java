@@ -19,7 +19,7 @@ import dev.pratique.image.spi.KeySource;
 import dev.pratique.image.spi.RevocationSource;
 import dev.pratique.image.spi.Verification;
 import dev.pratique.image.spi.VerificationRequest;
-import dev.pratique.internal.budget.AbortException;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.spi.Lookup;
 import dev.pratique.spi.ResourceSource;
 import java.security.PublicKey;

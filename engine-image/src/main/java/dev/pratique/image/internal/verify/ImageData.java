@@ -6,8 +6,8 @@ import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.registry.OciManifest;
 import dev.pratique.image.internal.registry.RegistryReader;
 import dev.pratique.image.internal.registry.Repository;
-import dev.pratique.internal.value.ImageReference;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.image.ImageReference;
+import dev.pratique.internal.value.json.Json;
 
 /**
  * An image's manifest and configuration.

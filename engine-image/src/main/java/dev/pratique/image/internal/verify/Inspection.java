@@ -18,7 +18,7 @@ import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RegistryRequest;
 import dev.pratique.image.spi.Verification;
 import dev.pratique.image.spi.VerificationRequest;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import java.security.PublicKey;
 import java.security.cert.X509Certificate;
 import java.time.Instant;

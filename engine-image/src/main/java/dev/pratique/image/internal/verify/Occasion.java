@@ -1,7 +1,7 @@
 package dev.pratique.image.internal.verify;
 
 import dev.pratique.Deadline;
-import dev.pratique.internal.environment.Environment;
+import dev.pratique.internal.extension.environment.Environment;
 import java.time.Instant;
 
 /** The time of an evaluation, and when its answer is due. */

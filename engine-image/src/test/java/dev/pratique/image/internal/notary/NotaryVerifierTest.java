@@ -23,7 +23,7 @@ import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RevocationSource;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.spi.Lookup;
 import java.time.Duration;
 import java.time.Instant;

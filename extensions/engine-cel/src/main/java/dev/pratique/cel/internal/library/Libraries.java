@@ -1,6 +1,6 @@
 package dev.pratique.cel.internal.library;
 
-import dev.pratique.cel.internal.function.Library;
+import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.library.kubernetes.KubernetesLibrary;
 import dev.pratique.cel.internal.library.kyverno.KyvernoLibrary;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.pratique.cel.internal.library;
 
 import com.google.common.primitives.UnsignedLong;
-import dev.pratique.cel.internal.function.Call;
-import dev.pratique.cel.internal.function.Library;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.Arithmetic;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.Comparison;
-import dev.pratique.cel.internal.value.ListValue;
-import dev.pratique.internal.budget.Budget;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Library;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.Arithmetic;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.Comparison;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.internal.value.budget.Budget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,13 +1,13 @@
 package dev.pratique.cel.internal.library;
 
 import com.google.common.primitives.UnsignedLong;
-import dev.pratique.cel.internal.function.Call;
-import dev.pratique.cel.internal.function.Implementation;
-import dev.pratique.cel.internal.function.Library;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.Arithmetic;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.Comparison;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Implementation;
+import dev.pratique.cel.internal.language.function.Library;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.Arithmetic;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.Comparison;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
 

@@ -1,9 +1,9 @@
 package dev.pratique.cel.internal.library;
 
-import dev.pratique.cel.internal.function.Call;
-import dev.pratique.cel.internal.function.Implementation;
-import dev.pratique.cel.internal.function.Library;
-import dev.pratique.cel.internal.function.Overloads;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Implementation;
+import dev.pratique.cel.internal.language.function.Library;
+import dev.pratique.cel.internal.language.function.Overloads;
 import java.util.List;
 
 /**

@@ -1,15 +1,15 @@
 package dev.pratique.cel.internal.library;
 
 import dev.cel.common.values.CelByteString;
-import dev.pratique.cel.internal.function.Call;
-import dev.pratique.cel.internal.function.Library;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.Access;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.ListValue;
-import dev.pratique.cel.internal.value.MapValue;
-import dev.pratique.cel.internal.value.ValueText;
-import dev.pratique.cel.internal.value.Values;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Library;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.Access;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.MapValue;
+import dev.pratique.cel.internal.language.value.ValueText;
+import dev.pratique.cel.internal.language.value.Values;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;

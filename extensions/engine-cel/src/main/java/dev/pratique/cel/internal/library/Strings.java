@@ -2,12 +2,12 @@ package dev.pratique.cel.internal.library;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import dev.pratique.cel.internal.function.Call;
-import dev.pratique.cel.internal.function.Library;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.ListValue;
-import dev.pratique.cel.internal.value.ValueText;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Library;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;

@@ -1,12 +1,12 @@
 package dev.pratique.cel.internal.library;
 
-import dev.pratique.cel.internal.function.Library;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.Arithmetic;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.Rfc3339;
-import dev.pratique.cel.internal.value.Values;
-import dev.pratique.internal.value.GoDuration;
+import dev.pratique.cel.internal.language.function.Library;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.Arithmetic;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.Rfc3339;
+import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.internal.value.go.GoDuration;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.OffsetDateTime;

@@ -1,8 +1,8 @@
 package dev.pratique.cel.internal.policy;
 
-import dev.pratique.internal.rule.CelSupport;
-import dev.pratique.internal.rule.Extension;
-import dev.pratique.internal.rule.Toolchain;
+import dev.pratique.internal.extension.CelSupport;
+import dev.pratique.internal.extension.Extension;
+import dev.pratique.internal.extension.Toolchain;
 import java.util.Optional;
 
 /**

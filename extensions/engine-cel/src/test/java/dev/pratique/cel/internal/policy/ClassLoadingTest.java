@@ -58,7 +58,7 @@ class ClassLoadingTest {
           .run();
     }
     assertThat(loaded)
-        .contains("dev.pratique.internal.rule.Extension")
+        .contains("dev.pratique.internal.extension.Extension")
         .filteredOn(name -> name.contains(".cel.") && !name.contains(getClass().getSimpleName()))
         .isSubsetOf(CelExtension.class.getName());
   }

@@ -1,9 +1,9 @@
 package dev.pratique.kubernetes.internal.background;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.kubernetes.internal.api.Catalog;
-import dev.pratique.kubernetes.internal.api.Ref;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Catalog;
+import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Request;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Trees;
 
 /**
  * Why a rule runs: a resource, and the admission request for it if there was one.

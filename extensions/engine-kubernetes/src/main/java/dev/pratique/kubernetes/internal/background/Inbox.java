@@ -2,9 +2,9 @@ package dev.pratique.kubernetes.internal.background;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.pratique.kubernetes.internal.api.Informer;
-import dev.pratique.kubernetes.internal.api.Ref;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Informer;
+import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.pratique.kubernetes.internal.background;
 
 import dev.pratique.Rule;
-import dev.pratique.kubernetes.internal.api.Catalog;
-import dev.pratique.kubernetes.internal.api.Glob;
+import dev.pratique.kubernetes.internal.client.Catalog;
+import dev.pratique.kubernetes.internal.client.Glob;
 import dev.pratique.spi.ApiResource;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -2,11 +2,11 @@ package dev.pratique.kubernetes.internal.background;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.kubernetes.internal.api.ApiException;
-import dev.pratique.kubernetes.internal.api.Informer;
-import dev.pratique.kubernetes.internal.api.Ref;
-import dev.pratique.kubernetes.internal.api.Resources;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.ApiException;
+import dev.pratique.kubernetes.internal.client.Informer;
+import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.Resources;
+import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.spi.ApiResource;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

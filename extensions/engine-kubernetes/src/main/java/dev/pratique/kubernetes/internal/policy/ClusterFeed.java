@@ -1,11 +1,11 @@
 package dev.pratique.kubernetes.internal.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.kubernetes.internal.api.Catalog;
-import dev.pratique.kubernetes.internal.api.Connection;
-import dev.pratique.kubernetes.internal.api.Informer;
-import dev.pratique.kubernetes.internal.api.Informers;
-import dev.pratique.kubernetes.internal.api.Ref;
+import dev.pratique.kubernetes.internal.client.Catalog;
+import dev.pratique.kubernetes.internal.client.Connection;
+import dev.pratique.kubernetes.internal.client.Informer;
+import dev.pratique.kubernetes.internal.client.Informers;
+import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import dev.pratique.spi.ApiResource;
 import java.lang.System.Logger;

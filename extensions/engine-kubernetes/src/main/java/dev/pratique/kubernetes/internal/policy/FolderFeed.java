@@ -4,7 +4,7 @@ import dev.pratique.Diagnostic;
 import dev.pratique.Limits;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
-import dev.pratique.kubernetes.internal.api.Ref;
+import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -8,7 +8,7 @@ import dev.pratique.Policy;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.PolicyStore;
-import dev.pratique.kubernetes.internal.api.Informer;
+import dev.pratique.kubernetes.internal.client.Informer;
 import dev.pratique.kubernetes.internal.work.Signal;
 import dev.pratique.kubernetes.internal.work.Threads;
 import java.lang.System.Logger;

@@ -7,7 +7,7 @@ import dev.pratique.Deadline;
 import dev.pratique.Diagnostic;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;

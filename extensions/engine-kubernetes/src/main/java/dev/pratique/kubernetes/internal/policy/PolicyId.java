@@ -1,7 +1,7 @@
 package dev.pratique.kubernetes.internal.policy;
 
 import dev.pratique.Policy;
-import dev.pratique.kubernetes.internal.api.Ref;
+import dev.pratique.kubernetes.internal.client.Ref;
 
 /** Names a policy, or another document that the engine compiles, whatever its version. */
 public record PolicyId(String group, String kind, String namespace, String name) {

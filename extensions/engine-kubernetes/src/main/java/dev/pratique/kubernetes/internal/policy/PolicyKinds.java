@@ -1,6 +1,6 @@
 package dev.pratique.kubernetes.internal.policy;
 
-import dev.pratique.kubernetes.internal.api.Catalog;
+import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.spi.ApiResource;
 import java.util.HashSet;
 import java.util.List;

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Manifest;
 import dev.pratique.Position;
-import dev.pratique.kubernetes.internal.api.Ref;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.List;
 
 /**

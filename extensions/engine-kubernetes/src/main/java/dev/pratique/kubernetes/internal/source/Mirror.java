@@ -1,9 +1,9 @@
 package dev.pratique.kubernetes.internal.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.kubernetes.internal.api.Connection;
-import dev.pratique.kubernetes.internal.api.Informer;
-import dev.pratique.kubernetes.internal.api.Ref;
+import dev.pratique.kubernetes.internal.client.Connection;
+import dev.pratique.kubernetes.internal.client.Informer;
+import dev.pratique.kubernetes.internal.client.Ref;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.pratique.kubernetes.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pratique.kubernetes.internal.api.Connection;
-import dev.pratique.kubernetes.internal.api.Informer;
+import dev.pratique.kubernetes.internal.client.Connection;
+import dev.pratique.kubernetes.internal.client.Informer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -2,7 +2,7 @@ package dev.pratique.kubernetes.internal.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.User;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

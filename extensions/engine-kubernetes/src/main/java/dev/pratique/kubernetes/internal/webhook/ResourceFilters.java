@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.AdmissionWebhook;
 import dev.pratique.Deadline;
 import dev.pratique.MalformedReviewException;
-import dev.pratique.kubernetes.internal.api.Ref;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.Trees;
 import java.time.Duration;
 
 /** Asks a webhook whether its resource filters cover a resource, so that both always agree. */

@@ -3,7 +3,7 @@ package dev.pratique.kubernetes.internal.webhook;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Policy;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

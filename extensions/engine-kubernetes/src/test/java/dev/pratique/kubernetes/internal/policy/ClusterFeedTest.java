@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pratique.PolicyEngine;
 import dev.pratique.kubernetes.Eventually;
 import dev.pratique.kubernetes.FakeApiServer;
-import dev.pratique.kubernetes.internal.api.Api;
-import dev.pratique.kubernetes.internal.api.Connection;
+import dev.pratique.kubernetes.internal.client.Api;
+import dev.pratique.kubernetes.internal.client.Connection;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

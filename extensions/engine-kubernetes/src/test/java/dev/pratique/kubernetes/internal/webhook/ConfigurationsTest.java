@@ -9,7 +9,7 @@ import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.FakeApiServer;
-import dev.pratique.kubernetes.internal.api.Trees;
+import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -10,7 +10,7 @@ import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.testkit.internal.resource.Normalization;
 import dev.pratique.testkit.internal.resource.ResourceDiff;
 import dev.pratique.testkit.internal.resource.ResourceId;

@@ -4,7 +4,7 @@ import dev.pratique.Decision;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
-import dev.pratique.internal.syntax.Spelling;
+import dev.pratique.internal.document.Spelling;
 import java.util.List;
 import java.util.Optional;
 

@@ -6,7 +6,7 @@ import dev.pratique.Policy;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
-import dev.pratique.internal.syntax.Spelling;
+import dev.pratique.internal.document.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

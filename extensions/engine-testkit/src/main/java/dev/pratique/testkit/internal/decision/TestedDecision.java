@@ -8,7 +8,7 @@ import dev.pratique.Phase;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.RuleResult;
-import dev.pratique.internal.request.ResourceRequest;
+import dev.pratique.internal.extension.request.ResourceRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

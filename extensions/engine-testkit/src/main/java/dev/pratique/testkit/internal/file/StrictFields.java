@@ -1,10 +1,10 @@
 package dev.pratique.testkit.internal.file;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.internal.syntax.Code;
-import dev.pratique.internal.syntax.Field;
-import dev.pratique.internal.syntax.Spelling;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.document.Spelling;
+import dev.pratique.internal.value.json.Json;
 import java.util.List;
 
 /**

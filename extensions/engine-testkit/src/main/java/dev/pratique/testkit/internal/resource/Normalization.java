@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pratique.internal.generate.GeneratedLabels;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.extension.change.GeneratedLabels;
+import dev.pratique.internal.value.json.Json;
 import java.util.List;
 import java.util.function.Consumer;
 

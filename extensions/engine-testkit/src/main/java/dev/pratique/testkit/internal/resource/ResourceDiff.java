@@ -2,8 +2,8 @@ package dev.pratique.testkit.internal.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.pratique.internal.value.Json;
-import dev.pratique.internal.value.JsonText;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.JsonText;
 import java.util.LinkedHashSet;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package dev.pratique.testkit.internal.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 
 /** What tells one resource from another. The namespace is empty if the resource states none. */
 public record ResourceId(String apiVersion, String kind, String namespace, String name) {

@@ -8,7 +8,7 @@ import dev.pratique.Manifests;
 import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.Status;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.testkit.internal.decision.Wording;
 import dev.pratique.testkit.internal.resource.Normalization;
 import dev.pratique.testkit.internal.resource.ResourceDiff;

@@ -10,7 +10,7 @@ import dev.pratique.Position;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
-import dev.pratique.internal.syntax.Spelling;
+import dev.pratique.internal.document.Spelling;
 import dev.pratique.report.Reports;
 import dev.pratique.testkit.internal.decision.Rules;
 import dev.pratique.testkit.internal.decision.Wording;

@@ -1,6 +1,6 @@
 package dev.pratique.testkit.internal.suite;
 
-import dev.pratique.internal.value.Wildcard;
+import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

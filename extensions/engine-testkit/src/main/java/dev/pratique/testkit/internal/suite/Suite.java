@@ -1,7 +1,7 @@
 package dev.pratique.testkit.internal.suite;
 
 import dev.pratique.Position;
-import dev.pratique.internal.syntax.Field;
+import dev.pratique.internal.document.Field;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

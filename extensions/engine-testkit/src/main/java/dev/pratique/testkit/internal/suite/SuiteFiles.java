@@ -1,9 +1,9 @@
 package dev.pratique.testkit.internal.suite;
 
 import dev.pratique.Manifests;
-import dev.pratique.internal.syntax.Code;
-import dev.pratique.internal.syntax.Field;
-import dev.pratique.internal.value.Json;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.testkit.internal.file.StrictFields;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;

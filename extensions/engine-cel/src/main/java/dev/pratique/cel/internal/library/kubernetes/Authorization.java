@@ -3,11 +3,11 @@ package dev.pratique.cel.internal.library.kubernetes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pratique.cel.internal.function.Call;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.OpaqueValue;
-import dev.pratique.internal.value.Json;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.OpaqueValue;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.spi.Lookup;
 import java.util.List;
 

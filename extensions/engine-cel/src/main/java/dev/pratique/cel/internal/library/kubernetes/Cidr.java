@@ -1,9 +1,9 @@
 package dev.pratique.cel.internal.library.kubernetes;
 
 import com.google.common.primitives.Ints;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.OpaqueValue;
-import dev.pratique.internal.value.GoText;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.OpaqueValue;
+import dev.pratique.internal.value.go.GoText;
 
 /** A range of addresses. The bits after the prefix are kept, as Kubernetes keeps them. */
 record Cidr(Ip address, int length) implements OpaqueValue {

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.re2j.Pattern;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.ListValue;
-import dev.pratique.cel.internal.value.OpaqueValue;
-import dev.pratique.cel.internal.value.Rfc3339;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.OpaqueValue;
+import dev.pratique.cel.internal.language.value.Rfc3339;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.pratique.cel.internal.library.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.cel.internal.function.Library;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.internal.value.Json;
+import dev.pratique.cel.internal.language.function.Library;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.internal.value.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.pratique.cel.internal.library.kubernetes;
 
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.CelException;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.CelException;
 import java.util.List;
 
 /** The functions on IP addresses and CIDR ranges. */

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.OpaqueValue;
-import dev.pratique.internal.value.GoText;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.OpaqueValue;
+import dev.pratique.internal.value.go.GoText;
 import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
 

@@ -1,11 +1,11 @@
 package dev.pratique.cel.internal.library.kubernetes;
 
 import com.google.common.base.Splitter;
-import dev.pratique.cel.internal.function.Call;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.ListValue;
-import dev.pratique.cel.internal.value.MapValue;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.MapValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.pratique.cel.internal.library.kyverno;
 
 import com.google.common.base.CharMatcher;
-import dev.pratique.cel.internal.function.Call;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.OpaqueValue;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.OpaqueValue;
 import org.jspecify.annotations.Nullable;
 
 /**

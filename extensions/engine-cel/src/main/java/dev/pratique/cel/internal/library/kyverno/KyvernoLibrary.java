@@ -2,15 +2,15 @@ package dev.pratique.cel.internal.library.kyverno;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pratique.cel.internal.function.Call;
-import dev.pratique.cel.internal.function.Library;
-import dev.pratique.cel.internal.function.Overloads;
-import dev.pratique.cel.internal.value.CelException;
-import dev.pratique.cel.internal.value.ListValue;
-import dev.pratique.cel.internal.value.MapValue;
-import dev.pratique.cel.internal.value.Values;
-import dev.pratique.internal.budget.EvaluationException;
-import dev.pratique.internal.jmespath.RandomText;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Library;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.MapValue;
+import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.regex.RandomText;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

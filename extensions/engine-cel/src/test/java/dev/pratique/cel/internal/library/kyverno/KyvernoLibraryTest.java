@@ -3,8 +3,8 @@ package dev.pratique.cel.internal.library.kyverno;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.cel.internal.expression.Evaluations;
-import dev.pratique.internal.value.Json;
+import dev.pratique.cel.internal.language.Evaluations;
+import dev.pratique.internal.value.json.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,5 +1,0 @@
-/** Assertion trees, and the {@code validate.assert} rule that holds one. */
-@NullMarked
-package dev.pratique.internal.assertion;
-
-import org.jspecify.annotations.NullMarked;

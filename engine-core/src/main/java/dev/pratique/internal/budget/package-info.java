@@ -1,5 +1,0 @@
-/** Bounds the work of an evaluation, and names the ways in which one fails. */
-@NullMarked
-package dev.pratique.internal.budget;
-
-import org.jspecify.annotations.NullMarked;

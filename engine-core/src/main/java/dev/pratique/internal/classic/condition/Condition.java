@@ -1,0 +1,95 @@
+package dev.pratique.internal.classic.condition;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.Explanation;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.classic.variable.Template;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.value.budget.EvaluationException;
+import org.jspecify.annotations.Nullable;
+
+/** One comparison of a key with a value. Immutable. */
+final class Condition {
+  /** The key or the value: a template, or what it always gives. */
+  private record Side(String name, Template template, @Nullable Operand constant) {
+    static Side compile(Field field, TemplateCompiler templates) {
+      Template template = templates.compile(field);
+      JsonNode constant = template.constant();
+      return new Side(field.key(), template, constant == null ? null : Operand.constant(constant));
+    }
+
+    Operand in(Scope scope) {
+      if (constant != null) {
+        return constant;
+      }
+      try {
+        JsonNode rendered = template.render(scope);
+        scope.environment().budget().spend(weight(rendered));
+        return new Operand(rendered);
+      } catch (EvaluationException e) {
+        throw new EvaluationException(
+            "failed to substitute variables in condition " + name + ": " + e.getMessage());
+      }
+    }
+  }
+
+  /** Returns the steps of one pass over a value. The operators charge for a list's own elements. */
+  private static long weight(JsonNode value) {
+    if (!value.isContainerNode()) {
+      return value instanceof TextNode text ? text.textValue().length() / 16 : 0;
+    }
+    long steps = value.isArray() ? value.size() / 16 : value.size();
+    for (JsonNode child : value) {
+      steps += weight(child) + (child.isArray() ? child.size() : 0);
+    }
+    return steps;
+  }
+
+  final Message message;
+  private final String place;
+  private final Side key;
+  private final Operator operator;
+  private final Side value;
+
+  Condition(Field condition, String place, TemplateCompiler templates) {
+    this.message = Message.compile(condition.get("message"), templates);
+    this.place = place;
+    this.key = Side.compile(condition.get("key"), templates);
+    this.operator = operator(condition);
+    this.value = Side.compile(condition.get("value"), templates);
+  }
+
+  private static Operator operator(Field condition) {
+    Field name = condition.get("operator");
+    Operator operator = Operator.named(name.text());
+    if (operator != null) {
+      return operator;
+    }
+    String help =
+        "use `Equals`, `NotEquals`, `AnyIn`, `AllIn`, `AnyNotIn`, `AllNotIn`, `GreaterThan`,"
+            + " `GreaterThanOrEquals`, `LessThan` or `LessThanOrEquals`";
+    if (name.isPresent()) {
+      name.error(Code.INVALID_VALUE, "`" + name.json().asText() + "` is not an operator", help);
+    } else {
+      condition.error(Code.MISSING_FIELD, "the condition has no `operator`", help);
+    }
+    return Operator.EQUALS;
+  }
+
+  /** Returns what was compared if the condition holds, or else null. */
+  @Nullable Evidence check(Scope scope) {
+    Operand left = key.in(scope);
+    Operand right = value.in(scope);
+    Environment environment = scope.environment();
+    boolean holds = operator.holds(left, right, environment.budget());
+    if (environment.trace().isOn()) {
+      String sentence = place + ": %v " + operator + " %v is " + holds;
+      environment.trace().step(Explanation.Kind.CONDITION, sentence, left.json, right.json);
+    }
+    return holds ? new Evidence(left.json, operator.toString(), right.json) : null;
+  }
+}

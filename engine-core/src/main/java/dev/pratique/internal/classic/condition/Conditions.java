@@ -1,0 +1,160 @@
+package dev.pratique.internal.classic.condition;
+
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A block with {@code any} and {@code all}, or a bare list, which means {@code all}. A block that
+ * is missing or empty holds, but an empty {@code any} does not. Immutable.
+ */
+public final class Conditions {
+  private final @Nullable List<Condition> any;
+  private final List<Condition> all;
+  private final boolean isBareList;
+
+  private Conditions(@Nullable List<Condition> any, List<Condition> all, boolean isBareList) {
+    this.any = any;
+    this.all = all;
+    this.isBareList = isBareList;
+  }
+
+  public static Conditions compile(Field block, TemplateCompiler templates) {
+    if (block.json().isArray()) {
+      return new Conditions(null, compileList(block, block.key(), templates), true);
+    }
+    checkShape(block);
+    Field any = block.get("any");
+    return new Conditions(
+        any.isPresent() ? compileList(any, block.key() + ".any", templates) : null,
+        compileList(block.get("all"), block.key() + ".all", templates),
+        false);
+  }
+
+  /** Compiles the block of an exception or a cleanup policy, where an empty {@code any} holds. */
+  public static Conditions compileIgnoringEmptyAny(Field block, TemplateCompiler templates) {
+    Conditions written = compile(block, templates);
+    return block.get("any").hasContent()
+        ? written
+        : new Conditions(null, written.all, written.isBareList);
+  }
+
+  /** The schema leaves most blocks open, and one that is misread would always hold. */
+  private static void checkShape(Field block) {
+    String help = "put a list of conditions under `any` or `all`";
+    if (block.isPresent() && !block.json().isObject()) {
+      block.error(Code.WRONG_TYPE, "`" + block.key() + "` must be a map or a list", help);
+    }
+    for (Field entry : block.entries()) {
+      if (!entry.key().equals("any") && !entry.key().equals("all")) {
+        entry.error(
+            Code.UNKNOWN_FIELD,
+            "`" + entry.key() + "` is not a field of `" + block.key() + "`",
+            help);
+      } else if (entry.isPresent() && !entry.json().isArray()) {
+        entry.error(Code.WRONG_TYPE, "`" + entry.key() + "` must be a list", help);
+      }
+    }
+  }
+
+  private static List<Condition> compileList(Field list, String place, TemplateCompiler templates) {
+    List<Condition> conditions = new ArrayList<>();
+    for (Field condition : list.elements()) {
+      conditions.add(new Condition(condition, place + "[" + condition.key() + "]", templates));
+    }
+    return conditions;
+  }
+
+  /** Returns whether the block holds; throws {@link EvaluationException} if a variable fails. */
+  public boolean test(Scope scope) {
+    return evaluate(scope).holds();
+  }
+
+  /**
+   * Does what {@link #test} does, and tells which conditions decided. Each list stops at the first
+   * that settles it, but {@code all} is evaluated whatever {@code any} gave.
+   */
+  public Answer evaluate(Scope scope) {
+    Evidence evidence = null;
+    int firstTrue = 0;
+    while (any != null
+        && firstTrue < any.size()
+        && (evidence = any.get(firstTrue).check(scope)) == null) {
+      firstTrue++;
+    }
+    int firstFalse = 0;
+    for (; firstFalse < all.size(); firstFalse++) {
+      Evidence held = all.get(firstFalse).check(scope);
+      if (held == null) {
+        break;
+      }
+      evidence = any == null ? held : evidence;
+    }
+    return new Answer(firstTrue, firstFalse, evidence);
+  }
+
+  /** Whether a block holds, and why. */
+  public final class Answer {
+    private final int firstTrueOfAny;
+    private final int firstFalseOfAll;
+    private final @Nullable Evidence evidence;
+
+    private Answer(int firstTrueOfAny, int firstFalseOfAll, @Nullable Evidence evidence) {
+      this.firstTrueOfAny = firstTrueOfAny;
+      this.firstFalseOfAll = firstFalseOfAll;
+      this.evidence = evidence;
+    }
+
+    public boolean holds() {
+      return (any == null || firstTrueOfAny < any.size()) && firstFalseOfAll == all.size();
+    }
+
+    /** Returns the condition of {@code any} that held, or else the last of {@code all}. */
+    public @Nullable Evidence evidence() {
+      return evidence;
+    }
+
+    /** Returns the messages of the conditions that decided, as written; empty if they have none. */
+    public String message() {
+      StringJoiner text = new StringJoiner(separator());
+      messages().forEach(message -> text.add(message.text()));
+      return text.toString();
+    }
+
+    /** Returns the parts of {@link #message}. */
+    public List<Message> messages() {
+      List<Condition> deciding = new ArrayList<>();
+      if (holds()) {
+        if (any != null) {
+          deciding.add(any.get(firstTrueOfAny));
+        }
+        deciding.addAll(all);
+      } else {
+        if (any != null) {
+          deciding.addAll(any.subList(0, firstTrueOfAny));
+        }
+        if (firstFalseOfAll < all.size()) {
+          deciding.add(all.get(firstFalseOfAll));
+        }
+      }
+      List<Message> messages = new ArrayList<>();
+      for (Condition condition : deciding) {
+        if (!condition.message.isEmpty()) {
+          messages.add(condition.message);
+        }
+      }
+      return messages;
+    }
+
+    /** Returns what stands between the parts of {@link #message}. */
+    public String separator() {
+      return isBareList ? ";" : "; ";
+    }
+  }
+}

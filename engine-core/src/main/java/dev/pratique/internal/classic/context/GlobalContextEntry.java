@@ -1,0 +1,180 @@
+package dev.pratique.internal.classic.context;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.variable.Query;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Attachment;
+import dev.pratique.internal.extension.CompiledRule;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.extension.environment.Sources;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.go.GoDuration;
+import dev.pratique.internal.value.json.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Data that many rules share. The reply to its call is kept for the refresh interval, and fetched
+ * again by the first evaluation after that: the engine has no thread of its own. Thread-safe.
+ */
+public final class GlobalContextEntry implements Attachment {
+  private static final int MOST_RETRIES = 10;
+
+  private record Snapshot(JsonNode data, Instant taken, Map<String, JsonNode> projections) {}
+
+  private final String name;
+  private final JsonNode resource;
+  private final @Nullable CallTemplate call;
+  private final Duration refreshInterval;
+  private final int attempts;
+  private final Map<String, Query> projections = new HashMap<>();
+  private volatile @Nullable Snapshot latest;
+
+  private GlobalContextEntry(Field document, TemplateCompiler templates) {
+    Field spec = document.get("spec");
+    Field apiCall = spec.get("apiCall");
+    this.name = document.get("metadata").get("name").text();
+    this.resource = spec.get("kubernetesResource").json();
+    if (apiCall.isPresent() == resource.isObject()) {
+      spec.error(
+          apiCall.isPresent() ? Code.CONFLICTING_FIELDS : Code.MISSING_FIELD,
+          "a GlobalContextEntry needs exactly one source",
+          "give it either `kubernetesResource` or `apiCall`");
+    }
+    this.call = apiCall.isPresent() ? new CallTemplate(apiCall, templates) : null;
+    this.refreshInterval = interval(apiCall.get("refreshInterval"));
+    this.attempts = Math.max(1, Math.min(MOST_RETRIES, apiCall.get("retryLimit").intOr(3)));
+    for (Field projection : spec.get("projections").elements()) {
+      Field key = projection.get("name");
+      if (projections.put(key.text(), templates.compileQuery(projection.get("jmesPath"))) != null) {
+        key.error(
+            Code.DUPLICATE_NAME,
+            "there is another projection named `" + key.text() + "`",
+            "rename one of them");
+      }
+    }
+  }
+
+  public static Attachment compile(Field document, Toolchain toolchain) {
+    return new GlobalContextEntry(document, toolchain.templates());
+  }
+
+  private static Duration interval(Field field) {
+    Long nanos = GoDuration.parse(field.textOr("10m"));
+    if (nanos == null || nanos <= 0) {
+      field.error(
+          Code.INVALID_VALUE,
+          "`" + field.text() + "` is not a positive duration",
+          "write it like `30s` or `10m`");
+      return Duration.ZERO;
+    }
+    return Duration.ofNanos(nanos);
+  }
+
+  /** The name that a rule asks for may be computed, so any rule can need any entry. */
+  @Override
+  public boolean attachesTo(CompiledRule rule) {
+    return true;
+  }
+
+  /**
+   * Returns the data of {@code entry} or {@code entry.projection}: from a compiled entry if there
+   * is one, else from the host's source; null if that has none. Throws as {@link Sources} does.
+   */
+  public static @Nullable JsonNode lookUp(String name, RuleContext context) {
+    Optional<String> home = context.rule().policy().namespace();
+    if (home.isPresent()) {
+      throw Confinement.refusal(home.get(), "global context entry " + name);
+    }
+    GlobalContextEntry best = null;
+    for (GlobalContextEntry entry : context.attachments(GlobalContextEntry.class)) {
+      boolean fits = name.equals(entry.name) || name.startsWith(entry.name + ".");
+      if (fits && (best == null || entry.name.length() > best.name.length())) {
+        best = entry;
+      }
+    }
+    return best == null
+        ? context.environment().sources().globalContext(name)
+        : best.read(name, context);
+  }
+
+  private JsonNode read(String wanted, RuleContext context) {
+    Environment environment = context.environment();
+    Snapshot snapshot = context.shared(this, Snapshot.class, () -> current(environment));
+    environment.trace().noteValue(snapshot.data);
+    if (wanted.equals(name)) {
+      return snapshot.data;
+    }
+    String projection = wanted.substring(name.length() + 1);
+    Query query = projections.get(projection);
+    if (query == null) {
+      throw new EvaluationException(
+          "global context entry " + name + " has no projection " + projection);
+    }
+    JsonNode value = snapshot.projections.get(projection);
+    if (value == null) {
+      value = query.search(snapshot.data, Scope.empty(environment));
+      snapshot.projections.put(projection, value);
+    }
+    return value;
+  }
+
+  private Snapshot current(Environment environment) {
+    Instant now = environment.now();
+    if (call == null) {
+      return new Snapshot(list(environment), now, new ConcurrentHashMap<>());
+    }
+    Snapshot snapshot = latest;
+    if (snapshot == null
+        || Duration.between(snapshot.taken, now).abs().compareTo(refreshInterval) >= 0) {
+      snapshot = new Snapshot(send(call, environment), now, new ConcurrentHashMap<>());
+      latest = snapshot;
+    }
+    return snapshot;
+  }
+
+  private JsonNode send(CallTemplate call, Environment environment) {
+    CallTemplate.Request request = call.render(Scope.empty(environment));
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return request.send(environment.sources());
+      } catch (EvaluationException e) {
+        if (attempt == attempts) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private JsonNode list(Environment environment) {
+    String group = Json.text(resource, "group");
+    String plural = Json.text(resource, "resource");
+    String apiVersion = (group.isEmpty() ? "" : group + "/") + Json.text(resource, "version");
+    List<JsonNode> items =
+        environment
+            .settings()
+            .kinds()
+            .byPlural(group, plural)
+            .map(
+                kind ->
+                    environment
+                        .sources()
+                        .list(apiVersion, kind.kind(), Json.text(resource, "namespace")))
+            .orElseThrow(
+                () ->
+                    new EvaluationException(
+                        "the cluster serves no " + plural + " in " + apiVersion));
+    return Json.array().addAll(items);
+  }
+}

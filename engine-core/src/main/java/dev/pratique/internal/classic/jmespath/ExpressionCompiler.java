@@ -1,0 +1,103 @@
+package dev.pratique.internal.classic.jmespath;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.pratique.Limits;
+import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.extension.environment.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles Kyverno's dialect of JMESPath. Thread-safe. */
+public final class ExpressionCompiler {
+  private final Limits limits;
+  private final Functions functions;
+
+  public ExpressionCompiler(Settings settings) {
+    this.limits = settings.limits();
+    this.functions = new Functions(settings.functions());
+  }
+
+  /** Throws {@link InvalidExpressionException} if the text is no expression. */
+  public Expression compile(String text) {
+    List<Token> tokens = Lexer.tokens(text, false);
+    Parser parser = new Parser(tokens, functions, limits, false);
+    Node root = parser.parse();
+    return new Compiled(root, parser.flaws(), namesAfterShortCircuit(tokens));
+  }
+
+  /**
+   * Kyverno loads every context entry that an expression names, so a broken one is an error even on
+   * the side of {@code ||} or {@code &&} that is not evaluated.
+   */
+  private static List<String> namesAfterShortCircuit(List<Token> tokens) {
+    List<String> names = new ArrayList<>();
+    boolean mayBeSkipped = false;
+    for (int i = 1; i < tokens.size() - 1; i++) {
+      TokenType before = tokens.get(i - 1).type();
+      mayBeSkipped |= before == TokenType.OR || before == TokenType.AND;
+      if (mayBeSkipped
+          && tokens.get(i).type() == TokenType.NAME
+          && before != TokenType.DOT
+          && tokens.get(i + 1).type() != TokenType.LEFT_PARENTHESIS) {
+        names.add(tokens.get(i).text());
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  /** Compiles the dialect of assertion trees, and throws as {@link #compile} does. */
+  public CommunityExpression compileCommunity(String text) {
+    Parser parser = new Parser(Lexer.tokens(text, true), functions, limits, true);
+    Node root = parser.parse();
+    return new CommunityExpression(root, parser.flaws());
+  }
+
+  private record Compiled(Node root, List<InvalidExpressionException> flaws, List<String> loaded)
+      implements Expression {
+    @Override
+    public JsonNode search(Bindings bindings) {
+      return search(bindings, List.of());
+    }
+
+    @Override
+    public JsonNode search(Bindings bindings, List<String> holes) {
+      Search search = start(bindings, holes);
+      return search.required(run(search.top(), search));
+    }
+
+    @Override
+    public JsonNode search(JsonNode input, Environment environment) {
+      return search(input, environment, List.of());
+    }
+
+    @Override
+    public JsonNode search(JsonNode input, Environment environment, List<String> holes) {
+      Search search = new Search(environment, holes);
+      return search.required(run(input.isMissingNode() ? NullNode.getInstance() : input, search));
+    }
+
+    @Override
+    public @Nullable JsonNode find(Bindings bindings, List<String> holes) {
+      Search search = start(bindings, holes);
+      return run(search.top(), search);
+    }
+
+    private Search start(Bindings bindings, List<String> holes) {
+      for (int i = 0; i < loaded.size(); i++) {
+        bindings.lookup(loaded.get(i));
+      }
+      return new Search(bindings, holes);
+    }
+
+    private @Nullable JsonNode run(JsonNode input, Search search) {
+      search.budget().spend(root.size);
+      JsonNode result = root.evaluate(input, search);
+      if (result != null && search.mayRepeatValues()) {
+        Values.checkSize(result, search.budget());
+      }
+      return result;
+    }
+  }
+}

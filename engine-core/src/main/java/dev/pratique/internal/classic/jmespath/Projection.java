@@ -1,0 +1,177 @@
+package dev.pratique.internal.classic.jmespath;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.pratique.internal.value.json.Json;
+
+/**
+ * Applies an expression to many values and lists the results other than null. As in Kyverno, every
+ * projection but {@code [*]} and slices gives null if the expression on its left fails.
+ */
+abstract class Projection extends Node {
+  final Node source;
+  private final Node each;
+
+  private Projection(Node source, Node each) {
+    super(source, each);
+    this.source = source;
+    this.each = each;
+  }
+
+  private Projection(Node source, Node each, Node further) {
+    super(source, each, further);
+    this.source = source;
+    this.each = each;
+  }
+
+  static Node flatten(Node source, Node each) {
+    return source instanceof Paths.Chain chain && chain.second instanceof Multiselect.OfList list
+        ? new FlattenSelected(chain.first, list, each)
+        : new Flatten(source, each);
+  }
+
+  final JsonNode sourceOrNull(JsonNode current, Search search) {
+    try {
+      return source.value(current, search);
+    } catch (ExpressionException e) {
+      return NullNode.getInstance();
+    }
+  }
+
+  final void project(JsonNode element, ArrayNode results, Search search) {
+    search.budget().spend(each.size);
+    JsonNode result = each.value(element, search);
+    if (!result.isNull()) {
+      search.budget().grow(4);
+      results.add(result);
+    }
+  }
+
+  final void projectFlattened(JsonNode element, ArrayNode results, Search search) {
+    if (element.isArray()) {
+      search.budget().spend(1);
+      for (int i = 0; i < element.size(); i++) {
+        project(element.get(i), results, search);
+      }
+    } else {
+      project(element, results, search);
+    }
+  }
+
+  static final class OfList extends Projection {
+    OfList(Node source, Node each) {
+      super(source, each);
+    }
+
+    @Override
+    JsonNode evaluate(JsonNode current, Search search) {
+      JsonNode list = source.value(current, search);
+      if (!list.isArray()) {
+        return NullNode.getInstance();
+      }
+      ArrayNode results = Json.array();
+      for (int i = 0; i < list.size(); i++) {
+        project(list.get(i), results, search);
+      }
+      return results;
+    }
+  }
+
+  static final class OfValues extends Projection {
+    OfValues(Node source, Node each) {
+      super(source, each);
+    }
+
+    @Override
+    JsonNode evaluate(JsonNode current, Search search) {
+      JsonNode object = sourceOrNull(current, search);
+      if (!object.isObject()) {
+        return NullNode.getInstance();
+      }
+      ArrayNode results = Json.array();
+      for (JsonNode value : object) {
+        project(value, results, search);
+      }
+      return results;
+    }
+  }
+
+  static final class Filter extends Projection {
+    private final Node condition;
+
+    Filter(Node source, Node condition, Node each) {
+      super(source, each, condition);
+      this.condition = condition;
+    }
+
+    @Override
+    JsonNode evaluate(JsonNode current, Search search) {
+      JsonNode list = sourceOrNull(current, search);
+      if (!list.isArray()) {
+        return NullNode.getInstance();
+      }
+      ArrayNode results = Json.array();
+      for (int i = 0; i < list.size(); i++) {
+        search.budget().spend(condition.size);
+        if (Values.isTruthy(condition.value(list.get(i), search))) {
+          project(list.get(i), results, search);
+        }
+      }
+      return results;
+    }
+  }
+
+  private static final class Flatten extends Projection {
+    Flatten(Node source, Node each) {
+      super(source, each);
+    }
+
+    @Override
+    JsonNode evaluate(JsonNode current, Search search) {
+      JsonNode list = sourceOrNull(current, search);
+      if (!list.isArray()) {
+        return NullNode.getInstance();
+      }
+      ArrayNode results = Json.array();
+      for (int i = 0; i < list.size(); i++) {
+        projectFlattened(list.get(i), results, search);
+      }
+      return results;
+    }
+  }
+
+  /** {@code a.[x, y][]}, which is how policies join container lists, without the list between. */
+  private static final class FlattenSelected extends Projection {
+    private final Multiselect.OfList selection;
+
+    FlattenSelected(Node source, Multiselect.OfList selection, Node each) {
+      super(source, each, selection);
+      this.selection = selection;
+    }
+
+    @Override
+    JsonNode evaluate(JsonNode current, Search search) {
+      JsonNode owner = sourceOrNull(current, search);
+      if (owner.isNull()) {
+        return owner;
+      }
+      JsonNode[] selected;
+      try {
+        selected = selection.values(owner, search);
+      } catch (ExpressionException e) {
+        return NullNode.getInstance();
+      }
+      ArrayNode results = Json.array();
+      int nested = 0;
+      for (JsonNode value : selected) {
+        nested += value.isObject() ? 1 : 0;
+        projectFlattened(value, results, search);
+      }
+      if (nested > 0) {
+        search.noteRepetition();
+      }
+      return results;
+    }
+  }
+}

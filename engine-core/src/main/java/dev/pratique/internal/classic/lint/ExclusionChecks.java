@@ -1,0 +1,58 @@
+package dev.pratique.internal.classic.lint;
+
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import java.util.Set;
+
+/** Checks an exclusion of a Pod Security control. */
+final class ExclusionChecks {
+  private static final Set<String> OF_CONTAINERS =
+      Set.of(
+          "Capabilities",
+          "Privileged Containers",
+          "Host Ports",
+          "/proc Mount Type",
+          "Privilege Escalation");
+  private static final Set<String> OF_PODS =
+      Set.of("Host Namespaces", "HostPath Volumes", "Sysctls", "Volume Types");
+  private static final Set<String> RESTRICTED_ONLY =
+      Set.of(
+          "Volume Types",
+          "Privilege Escalation",
+          "Running as Non-root",
+          "Running as Non-root user");
+
+  private ExclusionChecks() {}
+
+  static void check(Field exclusion, String level, Severity severity) {
+    Field control = exclusion.get("controlName");
+    String name = "`" + control.text() + "`";
+    Field images = exclusion.get("images");
+    if (level.equals("baseline") && RESTRICTED_ONLY.contains(control.text())) {
+      severity.report(
+          control,
+          Code.INVALID_VALUE,
+          name + " is not a control of the baseline level",
+          "remove the exclusion");
+    } else if (OF_CONTAINERS.contains(control.text()) && !images.hasContent()) {
+      severity.report(
+          exclusion,
+          Code.MISSING_FIELD,
+          name + " is about containers, so it needs `images`",
+          "write `images: [\"*\"]` for all containers");
+    } else if (OF_PODS.contains(control.text()) && images.hasContent()) {
+      severity.report(
+          images,
+          Code.CONFLICTING_FIELDS,
+          name + " is about the whole Pod, so it takes no `images`",
+          "remove them");
+    }
+    if (exclusion.get("restrictedField").hasContent() != exclusion.get("values").hasContent()) {
+      severity.report(
+          exclusion,
+          Code.MISSING_FIELD,
+          "`restrictedField` and `values` only work together",
+          "give both or neither");
+    }
+  }
+}

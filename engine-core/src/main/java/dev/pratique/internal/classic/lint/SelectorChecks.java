@@ -1,0 +1,75 @@
+package dev.pratique.internal.classic.lint;
+
+import com.google.common.base.CharMatcher;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.wildcard.Wildcard;
+
+/** Checks the labels in the {@code selector} of a filter. */
+final class SelectorChecks {
+  private static final int LONGEST_NAME = 63;
+  private static final int LONGEST_PREFIX = 253;
+  private static final CharMatcher LOWER =
+      CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('0', '9'));
+  private static final CharMatcher ALPHANUMERIC = LOWER.or(CharMatcher.inRange('A', 'Z'));
+
+  private SelectorChecks() {}
+
+  static void check(Field selector) {
+    if (!selector.isPresent()) {
+      return;
+    }
+    Field labels = selector.get("matchLabels");
+    if (!labels.hasContent() && !selector.get("matchExpressions").hasContent()) {
+      selector.error(
+          Code.MISSING_FIELD,
+          "the selector is empty",
+          "add `matchLabels` or `matchExpressions`, or remove it");
+    }
+    if (hasWildcard(labels)) {
+      return;
+    }
+    for (Field label : labels.entries()) {
+      key(label, label.key());
+      value(label);
+    }
+    for (Field expression : selector.get("matchExpressions").elements()) {
+      key(expression.get("key"), expression.get("key").text());
+      expression.get("values").elements().forEach(SelectorChecks::value);
+    }
+  }
+
+  static boolean hasWildcard(Field labels) {
+    return labels.entries().stream()
+        .anyMatch(label -> Wildcard.isPattern(label.key()) || Wildcard.isPattern(label.text()));
+  }
+
+  private static void key(Field place, String key) {
+    int slash = key.indexOf('/');
+    boolean prefixFits = slash < 0 || isWord(key.substring(0, slash), LOWER, ".-", LONGEST_PREFIX);
+    if (!prefixFits || !isWord(key.substring(slash + 1), ALPHANUMERIC, "._-", LONGEST_NAME)) {
+      report(place, "`" + key + "` cannot be the key of a label");
+    }
+  }
+
+  private static void value(Field value) {
+    if (!value.text().isEmpty() && !isWord(value.text(), ALPHANUMERIC, "._-", LONGEST_NAME)) {
+      report(value, "`" + value.text() + "` cannot be the value of a label");
+    }
+  }
+
+  private static boolean isWord(String text, CharMatcher ends, String inside, int longest) {
+    return !text.isEmpty()
+        && text.length() <= longest
+        && ends.matches(text.charAt(0))
+        && ends.matches(text.charAt(text.length() - 1))
+        && ends.or(CharMatcher.anyOf(inside)).matchesAllOf(text);
+  }
+
+  private static void report(Field place, String message) {
+    place.error(
+        Code.INVALID_VALUE,
+        message,
+        "use up to 63 letters and digits, with `-`, `_` or `.` between them");
+  }
+}

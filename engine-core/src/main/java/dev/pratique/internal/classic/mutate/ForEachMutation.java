@@ -1,0 +1,96 @@
+package dev.pratique.internal.classic.mutate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.foreach.Loop;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The entries of a mutating {@code foreach}. Each patch works on what the one before it left, but
+ * {@code request.object} catches up only between entries.
+ */
+final class ForEachMutation implements Mutation {
+  private static final Outcome UNCHANGED = Outcome.skip("0 elements processed");
+  private static final List<String> REQUEST_OBJECT = List.of("request", "object");
+
+  private record Entry(Loop loop, boolean descends, Mutation body) {}
+
+  private final List<Entry> entries = new ArrayList<>();
+  private final boolean patchesRequest;
+
+  private ForEachMutation(Field list, int depth, boolean patchesRequest, Toolchain toolchain) {
+    this.patchesRequest = patchesRequest;
+    for (Field entry : list.elements()) {
+      // A merge moves its element to the front, so going backwards leaves a list in its order.
+      String usual = entry.get("patchStrategicMerge").isPresent() ? "Descending" : "Ascending";
+      Field nested = entry.get("foreach");
+      entries.add(
+          new Entry(
+              Loop.compile(entry, depth, toolchain),
+              entry.get("order").textOr(usual).equals("Descending"),
+              nested.isPresent()
+                  ? new ForEachMutation(nested, depth + 1, patchesRequest, toolchain)
+                  : Patch.compile(entry, entry, toolchain)));
+    }
+  }
+
+  static Mutation compile(Field list, Toolchain toolchain) {
+    return new ForEachMutation(list, 0, !list.parent().get("targets").hasContent(), toolchain);
+  }
+
+  @Override
+  public JsonNode apply(JsonNode resource, Scope outer, RuleContext context) {
+    JsonNode result = resource;
+    for (int i = 0; i < entries.size(); i++) {
+      Entry entry = entries.get(i);
+      Scope scope =
+          patchesRequest && !Json.same(result, resource)
+              ? outer.withPath(REQUEST_OBJECT, result)
+              : outer;
+      JsonNode elements = entry.loop.requiredElements(scope);
+      try {
+        JsonNode patched = run(entry, elements, result, scope, context);
+        result = Json.equal(patched, result) ? result : patched;
+      } catch (EvaluationException e) {
+        throw new EvaluationException("failed to mutate elements: " + e.getMessage());
+      }
+    }
+    return result;
+  }
+
+  private static JsonNode run(
+      Entry entry, JsonNode elements, JsonNode resource, Scope scope, RuleContext context) {
+    JsonNode result = resource;
+    for (int step = 0; step < elements.size(); step++) {
+      int index = entry.descends ? elements.size() - 1 - step : step;
+      if (!elements.get(index).isNull()) {
+        Scope inner = entry.loop.enter(scope, elements.get(index), index, context);
+        if (admits(entry.loop, inner, index)) {
+          result = entry.body.apply(result, inner, context);
+        }
+      }
+    }
+    return result;
+  }
+
+  private static boolean admits(Loop loop, Scope inner, int index) {
+    try {
+      return loop.admits(inner);
+    } catch (EvaluationException e) {
+      throw new EvaluationException(
+          "failed to evaluate mutate.foreach[" + index + "].preconditions: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public Outcome unchanged() {
+    return UNCHANGED;
+  }
+}

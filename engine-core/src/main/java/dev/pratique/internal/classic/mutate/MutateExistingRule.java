@@ -1,0 +1,97 @@
+package dev.pratique.internal.classic.mutate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Explanation;
+import dev.pratique.internal.classic.condition.Conditions;
+import dev.pratique.internal.classic.context.ContextEntries;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.BackgroundBody;
+import dev.pratique.internal.extension.ContextBinder;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.extension.change.Target;
+import dev.pratique.internal.extension.environment.Trace;
+import dev.pratique.internal.patch.JsonDiff;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A mutate rule with {@code targets}. It gives one result for each stored resource that they
+ * select, and one error for each entry whose resources cannot be had.
+ */
+public final class MutateExistingRule implements BackgroundBody {
+  private record Entry(TargetSelector selector, ContextBinder context, Conditions preconditions) {}
+
+  private final List<Entry> entries;
+  private final Mutation mutation;
+
+  private MutateExistingRule(List<Entry> entries, Mutation mutation) {
+    this.entries = entries;
+    this.mutation = mutation;
+  }
+
+  public static RuleBody compile(Field rule, Toolchain toolchain) {
+    List<Entry> entries = new ArrayList<>();
+    for (Field target : rule.get("mutate").get("targets").elements()) {
+      entries.add(
+          new Entry(
+              new TargetSelector(target, toolchain),
+              ContextEntries.compile(target.get("context"), toolchain),
+              Conditions.compile(target.get("preconditions"), toolchain.templates())));
+    }
+    return new MutateExistingRule(entries, Mutation.compile(rule, toolchain));
+  }
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Entry entry : entries) {
+      try {
+        for (Target target : entry.selector.find(context)) {
+          outcomes.add(mutate(target, entry, context));
+        }
+      } catch (EvaluationException e) {
+        outcomes.add(Outcome.error(e.getMessage()));
+      }
+    }
+    return Outcome.all(outcomes);
+  }
+
+  private Outcome mutate(Target target, Entry entry, RuleContext context) {
+    JsonNode object = target.object();
+    Trace trace = context.environment().trace();
+    if (trace.isOn()) {
+      JsonNode name = object.path("metadata").path("name");
+      trace.step(Explanation.Kind.MATCH, "the target is %v %v", object.path("kind"), name);
+    }
+    Scope scope = entry.context.bind(context.scope().with("target", object), context);
+    try {
+      Conditions.Answer answer = entry.preconditions.evaluate(scope);
+      if (!answer.holds()) {
+        String why = answer.message();
+        return Outcome.skip("preconditions not met" + (why.isEmpty() ? "" : "; " + why));
+      }
+    } catch (EvaluationException e) {
+      return Outcome.error("failed to evaluate preconditions: " + e.getMessage());
+    }
+    try {
+      JsonNode patched = mutation.apply(object, scope, context);
+      if (Json.same(patched, object)) {
+        return mutation.unchanged();
+      }
+      if (trace.isOn()) {
+        JsonDiff.between(object, patched)
+            .forEach(step -> trace.step(Explanation.Kind.PATCH, "the target gets %v", step));
+      }
+      return Mutation.changed(patched)
+          .withChanges(List.of(target.changedTo(patched, context.rule())));
+    } catch (EvaluationException e) {
+      return Outcome.error(e.getMessage());
+    }
+  }
+}

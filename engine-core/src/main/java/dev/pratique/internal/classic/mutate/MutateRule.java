@@ -1,0 +1,62 @@
+package dev.pratique.internal.classic.mutate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.variable.Template;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A rule that changes the requested resource. It passes if it did, and else is skipped. */
+public final class MutateRule implements RuleBody {
+  private final Mutation mutation;
+  private final List<Template> unread;
+
+  private MutateRule(Mutation mutation, List<Template> unread) {
+    this.unread = unread;
+    this.mutation = mutation;
+  }
+
+  public static RuleBody compile(Field rule, Toolchain toolchain) {
+    return new MutateRule(Mutation.compile(rule, toolchain), unread(rule, toolchain));
+  }
+
+  /**
+   * Without {@code foreach}, Kyverno substitutes the whole rule before it patches. So a variable
+   * has to resolve even in a context entry that nothing reads, or after the first true condition of
+   * {@code any}.
+   */
+  private static List<Template> unread(Field rule, Toolchain toolchain) {
+    if (rule.get("mutate").get("foreach").hasContent()) {
+      return List.of();
+    }
+    Field quiet = rule.reportingTo(reportedElsewhere -> {});
+    return Stream.concat(
+            Stream.of(quiet.get("context")),
+            quiet.get("preconditions").get("any").elements().stream().skip(1))
+        .map(part -> toolchain.templates().compile(part, rule))
+        .filter(template -> template.constant() == null)
+        .toList();
+  }
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    try {
+      for (int i = 0; i < unread.size(); i++) {
+        unread.get(i).render(context.scope());
+      }
+    } catch (EvaluationException e) {
+      throw Patch.substitutionFailed(e);
+    }
+    JsonNode resource = context.resource();
+    JsonNode patched = mutation.apply(resource, context.scope(), context);
+    return Json.same(patched, resource)
+        ? mutation.unchanged()
+        : Mutation.changed(patched).withPatched(patched);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.pratique.internal.classic.mutate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
+
+/** What a rule, or one entry of its {@code foreach}, does to a resource. Immutable. */
+interface Mutation {
+  /**
+   * Returns the resource as changed, or else the same instance. Throws {@link EvaluationException}
+   * with the rule's message.
+   */
+  JsonNode apply(JsonNode resource, Scope scope, RuleContext context);
+
+  /** Returns the rule's outcome when nothing has changed. */
+  Outcome unchanged();
+
+  /** Compiles the {@code mutate} of a rule. */
+  static Mutation compile(Field rule, Toolchain toolchain) {
+    Field mutate = rule.get("mutate");
+    return mutate.get("foreach").hasContent()
+        ? ForEachMutation.compile(mutate.get("foreach"), toolchain)
+        : Patch.compile(mutate, rule, toolchain);
+  }
+
+  /** Returns the rule's outcome for a resource that it has changed. */
+  static Outcome changed(JsonNode resource) {
+    JsonNode metadata = resource.path("metadata");
+    String namespace = Json.text(metadata, "namespace");
+    String message = "mutated " + Json.text(resource, "kind") + "/" + Json.text(metadata, "name");
+    return Outcome.pass(namespace.isEmpty() ? message : message + " in namespace " + namespace);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.pratique.internal.classic.mutate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
+import java.util.List;
+
+/** A single patch of either kind: its variables are substituted, then it is applied. */
+abstract class Patch implements Mutation {
+  private static final Outcome UNCHANGED = Outcome.skip("no patches applied");
+
+  /**
+   * Compiles the patch of a {@code mutate} or of an entry of its {@code foreach}.
+   *
+   * @param document where references, and the paths in errors, start
+   */
+  static Mutation compile(Field owner, Field document, Toolchain toolchain) {
+    if (owner.get("patchStrategicMerge").isPresent()) {
+      return new MergePatch(owner.get("patchStrategicMerge"), document, toolchain);
+    }
+    if (owner.get("patchesJson6902").hasContent()) {
+      return OperationsPatch.compile(owner.get("patchesJson6902"), document, toolchain);
+    }
+    String help = "add `patchStrategicMerge`, `patchesJson6902` or `foreach`";
+    owner.warning(Code.MISSING_FIELD, "there is no patch, which is an error when reached", help);
+    return new Failing("empty mutate rule");
+  }
+
+  static boolean isInForEach(Field patch) {
+    return !patch.parent().key().equals("mutate");
+  }
+
+  static EvaluationException substitutionFailed(EvaluationException cause) {
+    return new EvaluationException("variable substitution failed: " + cause.getMessage());
+  }
+
+  abstract List<JsonNode> substitute(Scope scope);
+
+  abstract JsonNode patch(JsonNode resource, List<JsonNode> values, Environment environment);
+
+  @Override
+  public final JsonNode apply(JsonNode resource, Scope scope, RuleContext context) {
+    List<JsonNode> values;
+    try {
+      values = substitute(scope);
+    } catch (EvaluationException e) {
+      throw substitutionFailed(e);
+    }
+    JsonNode patched;
+    try {
+      patched = patch(resource, values, scope.environment());
+    } catch (EvaluationException e) {
+      throw new EvaluationException("failed to patch resource: " + e.getMessage());
+    }
+    if (!Json.same(patched, resource) && Json.text(patched, "kind").isEmpty()) {
+      throw new EvaluationException(
+          "failed to unmarshal patched resource: Object 'Kind' is missing");
+    }
+    return patched;
+  }
+
+  @Override
+  public final Outcome unchanged() {
+    return UNCHANGED;
+  }
+
+  /** A patch that is wrong whatever the resource, in a policy that Kyverno accepts all the same. */
+  record Failing(String message) implements Mutation {
+    @Override
+    public JsonNode apply(JsonNode resource, Scope scope, RuleContext context) {
+      throw new EvaluationException(message);
+    }
+
+    @Override
+    public Outcome unchanged() {
+      return UNCHANGED;
+    }
+  }
+}

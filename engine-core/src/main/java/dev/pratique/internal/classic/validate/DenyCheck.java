@@ -1,0 +1,37 @@
+package dev.pratique.internal.classic.validate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.condition.Conditions;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.value.budget.EvaluationException;
+import org.jspecify.annotations.Nullable;
+
+/** {@code deny}: fails if its conditions hold. */
+final class DenyCheck implements Check {
+  private final Conditions conditions;
+  private final Wording wording;
+  private final Outcome passed;
+
+  DenyCheck(Conditions conditions, Wording wording) {
+    this.conditions = conditions;
+    this.wording = wording;
+    this.passed = Outcome.pass(wording.passed());
+  }
+
+  @Override
+  public Outcome run(RuleContext context, Scope scope, @Nullable JsonNode element) {
+    Conditions.Answer answer;
+    try {
+      answer = conditions.evaluate(scope);
+    } catch (EvaluationException e) {
+      return Outcome.error("failed to check deny conditions: " + e.getMessage());
+    }
+    if (!answer.holds()) {
+      return passed;
+    }
+    return Outcome.fail(wording.denied(answer, scope))
+        .withViolations(Violations.ofDenial(answer.evidence(), element, context));
+  }
+}

@@ -1,0 +1,41 @@
+package dev.pratique.internal.classic.validate;
+
+import dev.pratique.internal.classic.condition.Conditions;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Guard;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.value.budget.EvaluationException;
+import org.jspecify.annotations.Nullable;
+
+/** The preconditions of a rule of any type. Immutable. */
+public final class Preconditions implements Guard {
+  static final String ERROR = "failed to evaluate preconditions: ";
+  private static final Outcome NOT_MET = Outcome.skip("preconditions not met");
+
+  private final Conditions conditions;
+
+  private Preconditions(Conditions conditions) {
+    this.conditions = conditions;
+  }
+
+  public static Guard compile(Field preconditions, Toolchain toolchain) {
+    return new Preconditions(Conditions.compile(preconditions, toolchain.templates()));
+  }
+
+  @Override
+  public @Nullable Outcome check(RuleContext context) {
+    Conditions.Answer answer;
+    try {
+      answer = conditions.evaluate(context.scope());
+    } catch (EvaluationException e) {
+      return Outcome.error(ERROR + e.getMessage());
+    }
+    if (answer.holds()) {
+      return null;
+    }
+    String why = answer.message();
+    return why.isEmpty() ? NOT_MET : Outcome.skip(NOT_MET.message() + "; " + why);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.pratique.internal.classic.validate.assertion;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.Explanation;
+import dev.pratique.Operation;
+import dev.pratique.internal.classic.validate.assertion.AssertionTree.Failure;
+import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.extension.environment.Trace;
+import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.JsonText;
+import java.util.List;
+
+/** Checks a request with an assertion tree. Each failed assertion is a result of its own. */
+public final class AssertRule implements RuleBody {
+  private static final String OBJECT = "/object";
+  private static final List<String> USER_FIELDS = List.of("roles", "clusterRoles", "userInfo");
+
+  private final AssertionTree tree;
+  private final List<String> contextNames;
+  private final boolean readsUser;
+  private final boolean readsNamespaceLabels;
+  private final Outcome passed;
+
+  private AssertRule(Field rule, Toolchain toolchain) {
+    Field assertion = rule.get("validate").get("assert");
+    this.tree = AssertionTree.compile(assertion, toolchain.templates().expressions());
+    this.contextNames =
+        rule.get("context").elements().stream().map(entry -> entry.get("name").text()).toList();
+    // These two may have to be looked up, so they are only there for a tree that names them.
+    String text = JsonText.write(assertion.json());
+    this.readsUser = text.contains("admissionInfo");
+    this.readsNamespaceLabels = text.contains("namespaceLabels");
+    this.passed = Outcome.pass("Validation rule '" + rule.get("name").text() + "' passed.");
+  }
+
+  public static RuleBody compile(Field rule, Toolchain toolchain) {
+    return new AssertRule(rule, toolchain);
+  }
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    Scope bindings = Scope.empty(context.environment());
+    for (String name : contextNames) {
+      bindings = bindings.withLazy(name, () -> context.scope().lookup(name));
+    }
+    List<Failure> failures;
+    try {
+      failures = tree.check(payload(context.subject()), bindings);
+    } catch (EvaluationException e) {
+      return Outcome.error("failed to apply assertion: " + e.getMessage());
+    }
+    if (failures.isEmpty()) {
+      return passed;
+    }
+    Trace trace = context.environment().trace();
+    List<Outcome> results = failures.stream().map(failure -> result(failure, trace)).toList();
+    return results.size() == 1 ? results.get(0) : Outcome.all(results);
+  }
+
+  private static Outcome result(Failure failure, Trace trace) {
+    trace.step(Explanation.Kind.VIOLATION, "%v", TextNode.valueOf(failure.message()));
+    String path =
+        failure.path().startsWith(OBJECT + "/") ? failure.path().substring(OBJECT.length()) : "";
+    return Outcome.fail(failure.message())
+        .withViolations(List.of(new Failure(path, failure.location(), failure.reason())));
+  }
+
+  private JsonNode payload(Subject subject) {
+    ObjectNode payload = Json.object();
+    payload.set(
+        "object", subject.operation() == Operation.DELETE ? Json.object() : subject.resource());
+    payload.set("oldObject", subject.request().oldResource().orElseGet(Json::object));
+    payload.put("operation", subject.operation().name());
+    payload.put("admissionOperation", !subject.environment().options().isBackgroundScan());
+    payload
+        .putObject("resourceKind")
+        .put("group", subject.group())
+        .put("version", subject.version())
+        .put("kind", subject.kind())
+        .put("subResource", subject.subresource());
+    payload
+        .putObject("requestResource")
+        .put("group", subject.group())
+        .put("version", subject.version())
+        .put("resource", subject.plural());
+    if (readsNamespaceLabels) {
+      payload.set("namespaceLabels", Json.shallowCopy(subject.namespaceLabels()));
+    }
+    if (readsUser) {
+      ObjectNode user = payload.putObject("admissionInfo");
+      USER_FIELDS.forEach(field -> user.set(field, subject.requestJson().get(field)));
+    }
+    return payload;
+  }
+}

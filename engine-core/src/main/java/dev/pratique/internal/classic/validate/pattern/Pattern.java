@@ -1,0 +1,49 @@
+package dev.pratique.internal.classic.validate.pattern;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.value.budget.Budget;
+
+/**
+ * A compiled pattern. Immutable.
+ *
+ * <p><b>How it works.</b> A pattern is a tree of {@link Node}s in the shape of its source: maps,
+ * lists and scalars, with anchors, operators, quantities and wildcards already parsed and the keys
+ * of each map already in the order in which they are visited. Matching walks that tree beside the
+ * resource, and each node answers pass, fail or skip. A skip starts at a conditional or global
+ * anchor that is not met, and travels up until a list or a map has something else that applied.
+ *
+ * <p>Nearly every walk ends in a pass, so {@link #matches} keeps no path and builds no text. Only
+ * after it has said no does {@link #describe} take the same walk, through the same code, with a
+ * {@link Report} that follows the path and collects what did not match.
+ *
+ * <p>A pattern with variables is compiled as it is written. For each request, {@link #filledWith}
+ * compiles the values that substitution has changed and shares all other nodes.
+ */
+public final class Pattern {
+  private final Node root;
+
+  private Pattern(Node root) {
+    this.root = root;
+  }
+
+  /** Compiles any tree. Text that looks like a variable is taken literally. */
+  public static Pattern of(JsonNode pattern) {
+    return new Pattern(Node.of(pattern, Node.Place.ELSEWHERE));
+  }
+
+  /** Returns what {@link #of} would for this pattern's source with its variables substituted. */
+  public Pattern filledWith(JsonNode substituted) {
+    return new Pattern(root.filledWith(substituted, Node.Place.ELSEWHERE));
+  }
+
+  /** Returns whether the value passes, as opposed to failing or being skipped. */
+  public boolean matches(JsonNode value, Budget budget) {
+    return root.match(value, budget, null) == Result.PASS;
+  }
+
+  /** Says how a value fares and why: up to the first failure, or with every one. */
+  public Verdict describe(JsonNode value, Budget budget, boolean allFailures) {
+    Report report = new Report(allFailures, budget);
+    return report.verdict(root.match(value, budget, report));
+  }
+}

@@ -1,0 +1,93 @@
+package dev.pratique.internal.classic.validate.podsecurity;
+
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.wildcard.Wildcard;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One entry of {@code podSecurity.exclude}, or of an exception's {@code podSecurity}. With images
+ * it is about their containers, and without about the Pod's own fields. Immutable.
+ */
+public final class Exclusion {
+  /** A policy exception that excludes controls instead of lifting the rule. */
+  public interface Source {
+    String qualifiedName();
+
+    List<Exclusion> exclusions();
+  }
+
+  private final String controlName;
+  private final List<Wildcard> images;
+  private final String restrictedField;
+  private final List<Wildcard> values;
+
+  private Exclusion(Field entry) {
+    this.controlName = entry.get("controlName").text();
+    this.images = Wildcard.all(entry.get("images").texts());
+    this.restrictedField = entry.get("restrictedField").text();
+    this.values = Wildcard.all(entry.get("values").texts());
+  }
+
+  public static List<Exclusion> compile(Field list) {
+    return list.elements().stream().map(Exclusion::new).toList();
+  }
+
+  /** Removes what this excuses from the findings of a control. */
+  void apply(Control control, Pod pod, int minor, List<Finding> findings, Budget budget) {
+    if (!control.controlName.equals(controlName)) {
+      return;
+    }
+    budget.spend(findings.size() * (1L + findings.size() / 16));
+    for (Finding finding : List.copyOf(findings)) {
+      if (reaches(finding.holder()) && excuses(finding)) {
+        remove(findings, findings.indexOf(finding));
+      }
+    }
+    if (images.isEmpty()) {
+      excuseInheritedSetting(control, pod, minor, findings);
+    }
+  }
+
+  /**
+   * A setting that a container would inherit is partly the Pod's. Kyverno excuses it for the first
+   * ordinary container, and no other.
+   */
+  private void excuseInheritedSetting(Control control, Pod pod, int minor, List<Finding> findings) {
+    List<Finding> inherited = new ArrayList<>();
+    control.inspect(pod.withBlankContainer(), minor, inherited);
+    for (Finding blank : inherited) {
+      if (blank.holder().isContainer() && excuses(blank)) {
+        int index =
+            findings.stream()
+                .map(Finding::restrictedField)
+                .toList()
+                .indexOf(blank.restrictedField());
+        if (index >= 0) {
+          remove(findings, index);
+        }
+      }
+    }
+  }
+
+  private boolean reaches(Holder holder) {
+    return holder.isContainer() ? Wildcard.anyMatches(images, holder.image()) : images.isEmpty();
+  }
+
+  private boolean excuses(Finding finding) {
+    if (!restrictedField.isEmpty() && !restrictedField.equals(finding.restrictedField())) {
+      return false;
+    }
+    return values.isEmpty()
+        || finding.values().stream().allMatch(value -> Wildcard.anyMatches(values, value));
+  }
+
+  /** The last finding takes the place, which gives the order of Kyverno's message. */
+  private static void remove(List<Finding> findings, int index) {
+    Finding last = findings.remove(findings.size() - 1);
+    if (index < findings.size()) {
+      findings.set(index, last);
+    }
+  }
+}

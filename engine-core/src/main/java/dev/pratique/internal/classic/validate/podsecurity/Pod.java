@@ -1,0 +1,69 @@
+package dev.pratique.internal.classic.validate.podsecurity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A Pod, or the template of a controller.
+ *
+ * @param prefix the path of the template with a dot at its end; empty for a Pod
+ * @param holders the spec, then the init, ordinary and ephemeral containers
+ */
+record Pod(String prefix, JsonNode annotations, List<Holder> holders) {
+  private static final List<String> CONTAINER_LISTS =
+      List.of("initContainers", "containers", "ephemeralContainers");
+
+  /** Throws {@link EvaluationException} if the kind has no Pod, or a field has the wrong type. */
+  static Pod in(JsonNode resource, Budget budget) {
+    return switch (Json.text(resource, "kind")) {
+      case "Pod" -> of("", resource, budget);
+      case "DaemonSet", "Deployment", "Job", "ReplicaSet", "ReplicationController", "StatefulSet" ->
+          of("spec.template.", template(resource), budget);
+      case "CronJob" ->
+          of(
+              "spec.jobTemplate.spec.template.",
+              template(resource.path("spec").path("jobTemplate")),
+              budget);
+      default -> throw new EvaluationException("could not find correct resource type");
+    };
+  }
+
+  private static JsonNode template(JsonNode controller) {
+    return controller.path("spec").path("template");
+  }
+
+  private static Pod of(String prefix, JsonNode pod, Budget budget) {
+    PodShape.check(pod, prefix, budget);
+    JsonNode spec = pod.path("spec");
+    List<Holder> holders = new ArrayList<>();
+    holders.add(Holder.of("", 0, spec));
+    for (String list : CONTAINER_LISTS) {
+      JsonNode containers = spec.path(list);
+      for (int i = 0; i < containers.size(); i++) {
+        holders.add(Holder.of(list, i, containers.get(i)));
+      }
+    }
+    return new Pod(prefix, pod.path("metadata").path("annotations"), holders);
+  }
+
+  Holder spec() {
+    return holders.get(0);
+  }
+
+  List<Holder> containers() {
+    return holders.subList(1, holders.size());
+  }
+
+  boolean runsOnWindows() {
+    return Json.text(spec().json().path("os"), "name").equals("windows");
+  }
+
+  /** Returns the same Pod with one container that sets nothing. */
+  Pod withBlankContainer() {
+    return new Pod(prefix, annotations, List.of(spec(), Holder.of("containers", 0, Json.object())));
+  }
+}

@@ -1,0 +1,161 @@
+package dev.pratique.internal.classic.validate.podsecurity;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.ImmutableMap;
+import dev.pratique.Explanation;
+import dev.pratique.Operation;
+import dev.pratique.Violation;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Exemption;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.go.GoNumbers;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.JsonText;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Holds a Pod, or a controller's template, to one level and version of the standards. */
+public final class PodSecurityRule implements RuleBody {
+  private static final String VERSION_PREFIX = "v1.";
+
+  /** About what a finding adds to the message and the violations. */
+  private static final int BYTES_PER_FINDING = 300;
+
+  private final String ruleName;
+  private final String level;
+  private final String version;
+  private final int minor;
+  private final List<Control> controls;
+  private final List<Exclusion> exclusions;
+  private final Outcome passed;
+
+  private PodSecurityRule(Field rule) {
+    Field standard = rule.get("validate").get("podSecurity");
+    this.ruleName = rule.get("name").text();
+    this.level = standard.get("level").text();
+    this.version = standard.get("version").text();
+    this.minor = minorOf(version);
+    this.controls =
+        Arrays.stream(Control.values())
+            .filter(control -> control.isBaseline() || !level.equals("baseline"))
+            .toList();
+    this.exclusions = Exclusion.compile(standard.get("exclude"));
+    this.passed = Outcome.pass("Validation rule '" + ruleName + "' passed.");
+  }
+
+  public static RuleBody compile(Field rule, Toolchain toolchain) {
+    return new PodSecurityRule(rule);
+  }
+
+  private static int minorOf(String version) {
+    Long minor =
+        version.startsWith(VERSION_PREFIX)
+            ? GoNumbers.parseLong(version.substring(VERSION_PREFIX.length()))
+            : null;
+    return minor == null ? Integer.MAX_VALUE : minor.intValue();
+  }
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    if (context.subject().operation() == Operation.DELETE) {
+      return Outcome.none();
+    }
+    Environment environment = context.environment();
+    Pod pod;
+    try {
+      pod = Pod.in(context.resource(), environment.budget());
+    } catch (EvaluationException e) {
+      return Outcome.error("Error while getting new resource: " + e.getMessage());
+    }
+    List<Breach> breaches = inspect(pod, environment.budget());
+    exclude(breaches, exclusions, environment.budget());
+    if (breaches.isEmpty()) {
+      return passed;
+    }
+    List<String> exceptions = new ArrayList<>();
+    StringJoiner skipped = new StringJoiner(", ", "rule is skipped due to policy exceptions ", "");
+    for (Exemption exemption : context.exemptions()) {
+      if (exemption instanceof Exclusion.Source source) {
+        exclude(breaches, source.exclusions(), environment.budget());
+        exceptions.add(exemption.name());
+        skipped.add(source.qualifiedName());
+      }
+    }
+    return breaches.isEmpty()
+        ? Outcome.skip(skipped.toString()).withExceptions(exceptions)
+        : failure(breaches, environment);
+  }
+
+  private List<Breach> inspect(Pod pod, Budget budget) {
+    List<Breach> breaches = new ArrayList<>();
+    List<Finding> found = new ArrayList<>();
+    for (Control control : controls) {
+      control.inspect(pod, minor, found);
+      budget.grow((long) BYTES_PER_FINDING * found.size());
+      if (!found.isEmpty()) {
+        breaches.add(Breach.of(control, pod, found));
+        found = new ArrayList<>();
+      }
+    }
+    return breaches;
+  }
+
+  private void exclude(List<Breach> breaches, List<Exclusion> toApply, Budget budget) {
+    for (Exclusion exclusion : toApply) {
+      for (Breach breach : breaches) {
+        exclusion.apply(breach.control(), breach.pod(), minor, breach.findings(), budget);
+      }
+      breaches.removeIf(breach -> breach.findings().isEmpty());
+    }
+  }
+
+  private Outcome failure(List<Breach> breaches, Environment environment) {
+    List<Violation> violations = new ArrayList<>();
+    ArrayNode details = Json.array();
+    for (Breach breach : breaches) {
+      violations.addAll(breach.violations());
+      details.add(breach.toJson(environment.settings().defaultRegistry()));
+    }
+    if (environment.trace().isOn()) {
+      for (Violation violation : violations) {
+        environment
+            .trace()
+            .step(
+                Explanation.Kind.VIOLATION,
+                "at %v: %v",
+                TextNode.valueOf(violation.path()),
+                TextNode.valueOf(violation.reason()));
+      }
+    }
+    String message =
+        "Validation rule '%s' failed. It violates PodSecurity \"%s:%s\": %s"
+            .formatted(
+                ruleName,
+                level,
+                version,
+                breaches.stream().map(Breach::describe).collect(joining()));
+    return Outcome.fail(message)
+        .withViolations(violations)
+        .withProperties(
+            ImmutableMap.of(
+                "standard",
+                level,
+                "version",
+                version,
+                "controls",
+                breaches.stream().map(breach -> breach.control().id).collect(joining(",")),
+                "controlsJSON",
+                JsonText.write(details)));
+  }
+}

@@ -1,6 +1,0 @@
-package dev.pratique.internal.condition;
-
-import com.fasterxml.jackson.databind.JsonNode;
-
-/** A condition that held, with its variables substituted. */
-public record Evidence(JsonNode key, String operator, JsonNode value) {}

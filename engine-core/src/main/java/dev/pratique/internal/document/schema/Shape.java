@@ -1,0 +1,23 @@
+package dev.pratique.internal.document.schema;
+
+import java.util.List;
+import java.util.Map;
+
+/** What a value has to look like. */
+sealed interface Shape {
+  /** A map with known fields. */
+  record Struct(Map<String, Shape> fields, List<String> required) implements Shape {}
+
+  record MapOf(Shape value) implements Shape {}
+
+  record ListOf(Shape element) implements Shape {}
+
+  /** A text; one of the choices, if there are any. */
+  record Text(List<String> choices) implements Shape {}
+
+  enum Simple implements Shape {
+    ANY,
+    BOOLEAN,
+    INTEGER
+  }
+}

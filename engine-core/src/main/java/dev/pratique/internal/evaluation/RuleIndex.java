@@ -1,0 +1,153 @@
+package dev.pratique.internal.evaluation;
+
+import dev.pratique.Operation;
+import dev.pratique.internal.evaluation.verdict.Stage;
+import dev.pratique.internal.extension.Attachment;
+import dev.pratique.internal.extension.CompiledPolicy;
+import dev.pratique.internal.extension.CompiledRule;
+import dev.pratique.internal.extension.Exemption;
+import dev.pratique.internal.extension.match.KindTrigger;
+import dev.pratique.internal.extension.match.Matcher;
+import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.wildcard.Wildcard;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rules that a request could match, by operation, kind and namespace, and keeps their
+ * order. A rule's matcher has the last word, unless it asks for no more than that. Immutable.
+ */
+public final class RuleIndex {
+  private static final String ANY = "*";
+  // CEL policies name resources in the plural; the slash keeps those keys apart from kinds.
+  private static final String RESOURCE = "/";
+
+  private final List<Slot> all = new ArrayList<>();
+  private final Map<Operation, Map<String, Bucket>> byOperation = new EnumMap<>(Operation.class);
+  private final Map<String, String> resourceKeys = new HashMap<>();
+
+  /** The slots of one operation and kind. */
+  private static final class Bucket {
+    final List<Slot> inAnyNamespace = new ArrayList<>();
+    final Map<String, List<Slot>> byNamespace = new HashMap<>();
+  }
+
+  /** Indexes policies in the order given. */
+  public RuleIndex(List<CompiledPolicy> policies, List<Attachment> attachments) {
+    for (Stage stage : Stage.values()) {
+      for (CompiledPolicy policy : policies) {
+        for (CompiledRule rule : policy.compiledRules()) {
+          if (rule.type() == stage.type()) {
+            add(slot(stage, rule, attachments));
+          }
+        }
+      }
+    }
+  }
+
+  private Slot slot(Stage stage, CompiledRule rule, List<Attachment> candidates) {
+    List<Attachment> attached = new ArrayList<>();
+    List<Exemption> exemptions = new ArrayList<>();
+    for (Attachment attachment : candidates) {
+      if (attachment.attachesTo(rule)) {
+        attached.add(attachment);
+        if (attachment instanceof Exemption exemption) {
+          exemptions.add(exemption);
+        }
+      }
+    }
+    boolean isDecided =
+        rule.matcher().isDecidedByTriggers()
+            && rule.policy().namespace().isEmpty()
+            && !rule.policy().takesPayloads();
+    return new Slot(
+        all.size(), stage, rule, isDecided, List.copyOf(attached), List.copyOf(exemptions));
+  }
+
+  private void add(Slot slot) {
+    all.add(slot);
+    Matcher matcher = slot.rule().matcher();
+    Optional<Set<String>> namespaces =
+        slot.rule().policy().namespace().map(Set::of).or(matcher::namespaces);
+    for (KindTrigger trigger :
+        slot.rule().policy().takesPayloads()
+            ? List.of(KindTrigger.EVERYTHING)
+            : matcher.triggers()) {
+      for (Operation operation :
+          trigger.operations().isEmpty() ? EnumSet.allOf(Operation.class) : trigger.operations()) {
+        Bucket bucket =
+            byOperation
+                .computeIfAbsent(operation, unused -> new HashMap<>())
+                .computeIfAbsent(key(trigger), unused -> new Bucket());
+        if (namespaces.isEmpty()) {
+          append(bucket.inAnyNamespace, slot);
+        }
+        for (String namespace : namespaces.orElse(Set.of())) {
+          append(bucket.byNamespace.computeIfAbsent(namespace, unused -> new ArrayList<>()), slot);
+        }
+      }
+    }
+  }
+
+  private String key(KindTrigger trigger) {
+    if (!Wildcard.isPattern(trigger.kind())) {
+      return trigger.kind();
+    }
+    return Wildcard.isPattern(trigger.resource())
+        ? ANY
+        : resourceKeys.computeIfAbsent(trigger.resource(), plural -> RESOURCE + plural);
+  }
+
+  private static void append(List<Slot> slots, Slot slot) {
+    if (slots.isEmpty() || slots.get(slots.size() - 1).order() != slot.order()) {
+      slots.add(slot);
+    }
+  }
+
+  List<Slot> all() {
+    return all;
+  }
+
+  List<Slot> candidates(Subject subject) {
+    if (subject.isKindUnknown()) {
+      return all;
+    }
+    Map<String, Bucket> buckets = byOperation.getOrDefault(subject.operation(), Map.of());
+    List<Slot> found =
+        collect(
+            collect(List.of(), buckets.get(subject.kind()), subject), buckets.get(ANY), subject);
+    String resourceKey = resourceKeys.isEmpty() ? null : resourceKeys.get(subject.plural());
+    return resourceKey == null ? found : collect(found, buckets.get(resourceKey), subject);
+  }
+
+  private static List<Slot> collect(List<Slot> found, @Nullable Bucket bucket, Subject subject) {
+    if (bucket == null) {
+      return found;
+    }
+    String namespace = subject.isNamespace() ? subject.name() : subject.namespace();
+    return merge(
+        merge(found, bucket.inAnyNamespace), bucket.byNamespace.getOrDefault(namespace, List.of()));
+  }
+
+  private static List<Slot> merge(List<Slot> left, List<Slot> right) {
+    if (left.isEmpty() || right.isEmpty()) {
+      return left.isEmpty() ? right : left;
+    }
+    List<Slot> merged = new ArrayList<>(left.size() + right.size());
+    int l = 0;
+    int r = 0;
+    while (l < left.size() || r < right.size()) {
+      boolean takeLeft =
+          r == right.size() || (l < left.size() && left.get(l).order() <= right.get(r).order());
+      append(merged, takeLeft ? left.get(l++) : right.get(r++));
+    }
+    return merged;
+  }
+}

@@ -1,0 +1,5 @@
+/** AdmissionReview bytes in, AdmissionReview bytes out. */
+@NullMarked
+package dev.pratique.internal.evaluation.admission;
+
+import org.jspecify.annotations.NullMarked;

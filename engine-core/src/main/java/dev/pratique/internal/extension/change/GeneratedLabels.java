@@ -1,0 +1,77 @@
+package dev.pratique.internal.extension.change;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Rule;
+import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.kind.KindCatalog;
+import java.util.List;
+import java.util.Map;
+
+/** Kyverno's labels on a generated resource, which name its rule, its trigger and its source. */
+public final class GeneratedLabels {
+  /** What all but the {@code managed-by} label begin with. */
+  public static final String PREFIX = "generate.kyverno.io/";
+
+  private final ObjectNode labels = Json.object().put("app.kubernetes.io/managed-by", "kyverno");
+
+  /** Names the policy, its namespace and the rule. */
+  public GeneratedLabels rule(Rule rule) {
+    return with("policy-name", rule.policy().name())
+        .with("policy-namespace", rule.policy().namespace().orElse(""))
+        .with("rule-name", rule.name());
+  }
+
+  /** Names the trigger by group, version, kind, namespace and uid. */
+  public GeneratedLabels trigger(Subject trigger) {
+    return with("trigger-group", trigger.group())
+        .with("trigger-version", trigger.version())
+        .with("trigger-kind", trigger.kind())
+        .with("trigger-namespace", trigger.isNamespace() ? "" : trigger.namespace())
+        .with("trigger-uid", Json.text(trigger.resource().path("metadata"), "uid"));
+  }
+
+  /** Names the resource that was cloned, in the same way. */
+  public GeneratedLabels source(JsonNode source) {
+    String apiVersion = Json.text(source, "apiVersion");
+    return with("source-group", KindCatalog.groupOf(apiVersion))
+        .with("source-version", KindCatalog.versionOf(apiVersion))
+        .with("source-kind", Json.text(source, "kind"))
+        .with("source-namespace", Json.text(source.path("metadata"), "namespace"))
+        .with("source-uid", Json.text(source.path("metadata"), "uid"));
+  }
+
+  /** Adds a label, named without the {@link #PREFIX}. */
+  public GeneratedLabels with(String name, String value) {
+    labels.put(PREFIX + name, value);
+    return this;
+  }
+
+  /** Returns whether all the labels of a resource are text, as they have to be to be kept. */
+  public static boolean areValid(JsonNode resource) {
+    JsonNode own = resource.path("metadata").path("labels");
+    for (JsonNode value : own) {
+      if (!value.isTextual() && !value.isNull()) {
+        return false;
+      }
+    }
+    return own.isObject() || Json.isAbsent(own);
+  }
+
+  /**
+   * Returns the resource with these labels beside its own. As in Kyverno, its own are left out if
+   * one of them is no text, since the API server would refuse the resource.
+   */
+  public JsonNode addTo(JsonNode resource) {
+    ObjectNode all = Json.object();
+    if (areValid(resource)) {
+      for (Map.Entry<String, JsonNode> label : resource.at("/metadata/labels").properties()) {
+        all.put(label.getKey(), label.getValue().asText(""));
+      }
+    }
+    // That label marks the sources of clones, and so is not copied with one.
+    all.remove(PREFIX + "clone-source");
+    return Json.with(resource, List.of("metadata", "labels"), all.setAll(labels));
+  }
+}

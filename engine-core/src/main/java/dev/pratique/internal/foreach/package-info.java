@@ -1,5 +1,0 @@
-/** What the {@code foreach} of validate, mutate and generate rules have in common. */
-@NullMarked
-package dev.pratique.internal.foreach;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What the image module offers to other extensions, which do not depend on it. */
-@NullMarked
-package dev.pratique.internal.image;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** JMESPath in Kyverno's dialect, with its functions. */
-@NullMarked
-package dev.pratique.internal.jmespath;
-
-import org.jspecify.annotations.NullMarked;

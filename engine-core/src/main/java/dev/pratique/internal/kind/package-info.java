@@ -1,5 +1,0 @@
-/** Relates kinds to resource names and scopes. */
-@NullMarked
-package dev.pratique.internal.kind;
-
-import org.jspecify.annotations.NullMarked;

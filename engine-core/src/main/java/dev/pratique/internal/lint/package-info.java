@@ -1,7 +1,0 @@
-/**
- * Kyverno's policy validation: what it refuses, or warns about, in a policy that fits the schema.
- */
-@NullMarked
-package dev.pratique.internal.lint;
-
-import org.jspecify.annotations.NullMarked;

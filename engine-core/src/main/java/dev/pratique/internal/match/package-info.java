@@ -1,5 +1,0 @@
-/** Decides which requests a rule is about: {@code match}, {@code exclude} and label selectors. */
-@NullMarked
-package dev.pratique.internal.match;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The mutate rule, on the requested resource and on stored targets. */
-@NullMarked
-package dev.pratique.internal.mutate;
-
-import org.jspecify.annotations.NullMarked;

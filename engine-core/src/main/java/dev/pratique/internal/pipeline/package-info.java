@@ -1,5 +1,0 @@
-/** Runs the rules of a policy set on a request, the same way for every policy kind. */
-@NullMarked
-package dev.pratique.internal.pipeline;
-
-import org.jspecify.annotations.NullMarked;

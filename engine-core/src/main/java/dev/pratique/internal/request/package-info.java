@@ -1,5 +1,0 @@
-/** A request as rules see it. */
-@NullMarked
-package dev.pratique.internal.request;
-
-import org.jspecify.annotations.NullMarked;

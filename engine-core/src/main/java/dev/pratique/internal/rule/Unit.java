@@ -1,7 +1,0 @@
-package dev.pratique.internal.rule;
-
-/**
- * What one document compiles to. Immutable, so that a changed policy set can share it with the
- * last.
- */
-public sealed interface Unit permits CompiledPolicy, Attachment {}

@@ -1,5 +1,0 @@
-/** The fields of every policy kind, and the check of a document against them. */
-@NullMarked
-package dev.pratique.internal.schema;
-
-import org.jspecify.annotations.NullMarked;

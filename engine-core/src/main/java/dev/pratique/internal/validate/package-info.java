@@ -1,5 +1,0 @@
-/** The validate rule: patterns, deny conditions and loops over them. */
-@NullMarked
-package dev.pratique.internal.validate;
-
-import org.jspecify.annotations.NullMarked;

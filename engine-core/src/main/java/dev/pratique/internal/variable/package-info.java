@@ -1,5 +1,0 @@
-/** The variables that a rule can see, and the templates that use them. */
-@NullMarked
-package dev.pratique.internal.variable;
-
-import org.jspecify.annotations.NullMarked;

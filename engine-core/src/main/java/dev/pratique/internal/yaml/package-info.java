@@ -1,7 +1,0 @@
-/**
- * Reads and writes YAML and JSON documents as Kubernetes does, and finds where a field was written.
- */
-@NullMarked
-package dev.pratique.internal.yaml;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The bindings of Kubernetes' admission policies, and the parameters that they select. */
-@NullMarked
-package dev.pratique.cel.internal.binding;
-
-import org.jspecify.annotations.NullMarked;

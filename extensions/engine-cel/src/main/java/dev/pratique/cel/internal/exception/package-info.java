@@ -1,5 +1,0 @@
-/** The PolicyException of the CEL kinds. */
-@NullMarked
-package dev.pratique.cel.internal.exception;
-
-import org.jspecify.annotations.NullMarked;

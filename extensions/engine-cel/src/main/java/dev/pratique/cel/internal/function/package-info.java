@@ -1,5 +1,0 @@
-/** How a library declares its functions and implements them. */
-@NullMarked
-package dev.pratique.cel.internal.function;
-
-import org.jspecify.annotations.NullMarked;

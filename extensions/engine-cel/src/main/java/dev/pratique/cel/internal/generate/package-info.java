@@ -1,5 +1,0 @@
-/** The GeneratingPolicy and its generator library. */
-@NullMarked
-package dev.pratique.cel.internal.generate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The ImageValidatingPolicy and its verification functions. */
-@NullMarked
-package dev.pratique.cel.internal.image;
-
-import org.jspecify.annotations.NullMarked;

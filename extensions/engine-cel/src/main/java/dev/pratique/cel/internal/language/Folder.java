@@ -1,0 +1,33 @@
+package dev.pratique.cel.internal.language;
+
+import dev.pratique.Limits;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.Budget;
+
+/**
+ * Computes the constant parts of one expression, within a small budget. Whatever fails, asks for
+ * the host or costs too much is left for evaluation, which may never reach it.
+ */
+final class Folder {
+  private static final Limits LIMITS = Limits.defaults().withSteps(200_000).withOutputSize(1 << 20);
+
+  private final Activation activation = new Activation(Budget.of(LIMITS));
+
+  static boolean areConstant(Node[] nodes) {
+    for (Node node : nodes) {
+      if (!(node instanceof Constant)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Node fold(Node node, Node... operands) {
+    try {
+      return areConstant(operands) ? new Constant(node.evaluate(activation)) : node;
+    } catch (CelException | AbortException e) {
+      return node;
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.pratique.cel.internal.language;
+
+import dev.pratique.cel.internal.language.value.Access;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.Values;
+import java.util.Optional;
+
+/** {@code a[b]} and {@code a[?b]}. */
+final class Index extends Node {
+  private final Node container;
+  private final Node key;
+  private final boolean optional;
+
+  Index(Node container, Node key, boolean optional) {
+    this.container = container;
+    this.key = key;
+    this.optional = optional;
+  }
+
+  @Override
+  Object evaluate(Activation activation) {
+    Object value = container.evaluate(activation);
+    if (value instanceof Optional<?> wrapped) {
+      return wrapped.isEmpty()
+          ? wrapped
+          : Optional.ofNullable(Access.find(wrapped.get(), key(activation)));
+    }
+    return optional
+        ? Optional.ofNullable(Access.find(value, key(activation)))
+        : Access.get(value, key(activation));
+  }
+
+  private Object key(Activation activation) {
+    Object value = key.evaluate(activation);
+    if (!(value instanceof String || value instanceof Number || value instanceof Boolean)) {
+      throw new CelException("invalid qualifier type: " + Values.goTypeName(value));
+    }
+    return value;
+  }
+}

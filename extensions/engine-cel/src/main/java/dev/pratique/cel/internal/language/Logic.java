@@ -1,0 +1,127 @@
+package dev.pratique.cel.internal.language;
+
+import dev.pratique.cel.internal.language.value.CelException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The operators that do not evaluate all their operands. */
+final class Logic {
+  private Logic() {}
+
+  /**
+   * {@code &&} and {@code ||}: an operand that decides the result outweighs an error in another.
+   */
+  static final class Junction extends Node.Condition {
+    private final Node[] operands;
+    private final boolean decisive;
+
+    Junction(Node left, Node right, boolean decisive) {
+      List<Node> flat = new ArrayList<>();
+      for (Node operand : List.of(left, right)) {
+        if (operand instanceof Junction junction && junction.decisive == decisive) {
+          Collections.addAll(flat, junction.operands);
+        } else {
+          flat.add(operand);
+        }
+      }
+      this.operands = flat.toArray(new Node[0]);
+      this.decisive = decisive;
+    }
+
+    @Override
+    boolean test(Activation activation) {
+      CelException error = null;
+      for (Node operand : operands) {
+        try {
+          if (operand.test(activation) == decisive) {
+            return decisive;
+          }
+        } catch (CelException e) {
+          error = absorb(error, e, activation);
+        }
+      }
+      if (error != null) {
+        throw error;
+      }
+      return !decisive;
+    }
+  }
+
+  /** Returns the earlier of two errors, and charges for the time that throwing one takes. */
+  static CelException absorb(
+      @Nullable CelException earlier, CelException error, Activation activation) {
+    activation.budget.spend(20);
+    return earlier == null ? error : earlier;
+  }
+
+  static final class Not extends Node.Condition {
+    private final Node operand;
+
+    Not(Node operand) {
+      this.operand = operand;
+    }
+
+    @Override
+    boolean test(Activation activation) {
+      return !operand.test(activation);
+    }
+  }
+
+  static final class Conditional extends Node {
+    private final Node condition;
+    private final Node whenTrue;
+    private final Node whenFalse;
+
+    Conditional(Node condition, Node whenTrue, Node whenFalse) {
+      this.condition = condition;
+      this.whenTrue = whenTrue;
+      this.whenFalse = whenFalse;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      return condition.test(activation)
+          ? whenTrue.evaluate(activation)
+          : whenFalse.evaluate(activation);
+    }
+  }
+
+  /** {@code a.orValue(b)}. Policies rely on a receiver that is no optional standing for itself. */
+  static final class OrValue extends Node {
+    private final Node optional;
+    private final Node fallback;
+
+    OrValue(Node optional, Node fallback) {
+      this.optional = optional;
+      this.fallback = fallback;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      Object value = optional.unwrap(activation);
+      return value != null ? value : fallback.evaluate(activation);
+    }
+  }
+
+  /** {@code a.or(b)}. */
+  static final class Or extends Node {
+    private final Node optional;
+    private final Node fallback;
+
+    Or(Node optional, Node fallback) {
+      this.optional = optional;
+      this.fallback = fallback;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      Object value = optional.evaluate(activation);
+      return value instanceof Optional<?> wrapped && wrapped.isEmpty()
+          ? fallback.evaluate(activation)
+          : value;
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package dev.pratique.cel.internal.language;
+
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.MapValue;
+import dev.pratique.cel.internal.language.value.ValueText;
+import dev.pratique.cel.internal.language.value.Values;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A comprehension over the elements of a list or the keys of a map. */
+abstract class Loop extends Node {
+  private final Header header;
+
+  /**
+   * What a loop runs over, and where it keeps its variables.
+   *
+   * @param second the slot of the second variable, or -1
+   * @param cost the steps of one round, which grow with the size of the body
+   */
+  record Header(Node range, int first, int second, int cost) {}
+
+  Loop(Header header) {
+    this.header = header;
+  }
+
+  abstract Object run(Object range, ListValue items, Activation activation);
+
+  @Override
+  final Object evaluate(Activation activation) {
+    Object range = header.range.evaluate(activation);
+    if (range instanceof ListValue list) {
+      return run(range, list, activation);
+    }
+    if (range instanceof MapValue map) {
+      activation.budget.spend(map.size());
+      return run(range, map.keys(), activation);
+    }
+    String type = Values.goTypeName(range);
+    throw new CelException(
+        header.second < 0
+            ? "got '" + type + "', expected iterable type"
+            : "unsupported comprehension range type: " + type);
+  }
+
+  /** Sets the variables for one round. */
+  final void enter(Object range, ListValue items, int index, Activation activation) {
+    activation.budget.spend(header.cost);
+    Object item = items.get(index);
+    Object[] locals = activation.locals;
+    if (header.second < 0) {
+      locals[header.first] = item;
+    } else if (range instanceof MapValue map) {
+      locals[header.first] = item;
+      locals[header.second] = map.get(item);
+    } else {
+      locals[header.first] = (long) index;
+      locals[header.second] = item;
+    }
+  }
+
+  /** {@code all} and {@code exists}, which treat errors as {@code &&} and {@code ||} do. */
+  static final class Quantifier extends Loop {
+    private final Node predicate;
+    private final boolean decisive;
+
+    Quantifier(Header header, Node predicate, boolean decisive) {
+      super(header);
+      this.predicate = predicate;
+      this.decisive = decisive;
+    }
+
+    @Override
+    Object run(Object range, ListValue items, Activation activation) {
+      CelException error = null;
+      for (int i = 0, size = items.size(); i < size; i++) {
+        enter(range, items, i, activation);
+        try {
+          if (predicate.test(activation) == decisive) {
+            return decisive;
+          }
+        } catch (CelException e) {
+          error = Logic.absorb(error, e, activation);
+        }
+      }
+      if (error != null) {
+        throw error;
+      }
+      return !decisive;
+    }
+  }
+
+  static final class ExistsOne extends Loop {
+    private final Node predicate;
+
+    ExistsOne(Header header, Node predicate) {
+      super(header);
+      this.predicate = predicate;
+    }
+
+    @Override
+    Object run(Object range, ListValue items, Activation activation) {
+      int count = 0;
+      for (int i = 0, size = items.size(); i < size; i++) {
+        enter(range, items, i, activation);
+        count += predicate.test(activation) ? 1 : 0;
+      }
+      return count == 1;
+    }
+  }
+
+  /** {@code map}, {@code filter} and {@code transformList}. */
+  static final class ToList extends Loop {
+    private final @Nullable Node filter;
+    private final Node element;
+
+    ToList(Header header, @Nullable Node filter, Node element) {
+      super(header);
+      this.filter = filter;
+      this.element = element;
+    }
+
+    @Override
+    Object run(Object range, ListValue items, Activation activation) {
+      Object[] results = new Object[items.size()];
+      int size = 0;
+      for (int i = 0; i < results.length; i++) {
+        enter(range, items, i, activation);
+        if (filter == null || filter.test(activation)) {
+          activation.budget.grow(8);
+          results[size++] = element.evaluate(activation);
+        }
+      }
+      return ListValue.wrap(size == results.length ? results : Arrays.copyOf(results, size));
+    }
+  }
+
+  /** {@code transformMap}, and {@code transformMapEntry} when there is no key. */
+  static final class ToMap extends Loop {
+    private final @Nullable Node filter;
+    private final @Nullable Node key;
+    private final Node value;
+
+    ToMap(Header header, @Nullable Node filter, @Nullable Node key, Node value) {
+      super(header);
+      this.filter = filter;
+      this.key = key;
+      this.value = value;
+    }
+
+    @Override
+    Object run(Object range, ListValue items, Activation activation) {
+      Map<Object, Object> entries = new LinkedHashMap<>();
+      for (int i = 0, size = items.size(); i < size; i++) {
+        enter(range, items, i, activation);
+        if (filter != null && !filter.test(activation)) {
+          continue;
+        }
+        Object result = value.evaluate(activation);
+        if (key != null) {
+          insert(entries, key.evaluate(activation), result, activation);
+        } else if (result instanceof MapValue map) {
+          for (Object name : map.keys()) {
+            insert(entries, name, map.get(name), activation);
+          }
+        } else {
+          throw CelException.noSuchOverload();
+        }
+      }
+      return MapValue.wrap(entries);
+    }
+
+    private static void insert(
+        Map<Object, Object> entries, Object key, Object value, Activation activation) {
+      activation.budget.spend(4);
+      activation.budget.grow(32);
+      if (entries.put(key, value) != null) {
+        throw new CelException("insert failed: key " + ValueText.of(key) + " already exists");
+      }
+    }
+  }
+}

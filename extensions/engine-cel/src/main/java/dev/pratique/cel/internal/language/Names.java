@@ -1,0 +1,166 @@
+package dev.pratique.cel.internal.language;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.cel.internal.language.function.Host;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.MapValue;
+import dev.pratique.cel.internal.language.value.Values;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes that read a name. */
+final class Names {
+  private Names() {}
+
+  /** A value of the host's, such as {@code object}. */
+  static final class Input extends Node {
+    private final Function<Host, Object> reader;
+
+    Input(Function<Host, Object> reader) {
+      this.reader = reader;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      Object value = reader.apply(activation.host());
+      return value instanceof JsonNode json ? Values.of(json) : value;
+    }
+  }
+
+  /** A name that has no value. */
+  static final class Undefined extends Node {
+    private final String name;
+
+    Undefined(String name) {
+      this.name = name;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      throw new CelException("no such attribute(s): " + name);
+    }
+  }
+
+  /** The variable of a loop. */
+  static final class Local extends Node {
+    final int slot;
+
+    Local(int slot) {
+      this.slot = slot;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      return activation.locals[slot];
+    }
+  }
+
+  /** {@code cel.bind}, which leaves the value's own node in the slot until the value is needed. */
+  static final class Bind extends Node {
+    private final int slot;
+    private final Node value;
+    private final Node body;
+
+    Bind(int slot, Node value, Node body) {
+      this.slot = slot;
+      this.value = value;
+      this.body = body;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      activation.locals[slot] = value;
+      return body.evaluate(activation);
+    }
+  }
+
+  /** A name that {@link Bind} introduced. */
+  static final class Bound extends Node {
+    private final int slot;
+
+    Bound(int slot) {
+      this.slot = slot;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      Object value = activation.locals[slot];
+      if (value instanceof Node pending) {
+        try {
+          value = pending.evaluate(activation);
+        } catch (CelException e) {
+          value = e;
+        }
+        activation.locals[slot] = value;
+      }
+      return orThrow(value);
+    }
+  }
+
+  /** One of {@code variables}. */
+  static final class Lazy extends Node {
+    private final String name;
+    private final int slot;
+    private final Node definition;
+
+    Lazy(String name, int slot, Node definition) {
+      this.name = name;
+      this.slot = slot;
+      this.definition = definition;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      Object value = activation.variables[slot];
+      if (value == null) {
+        try {
+          value = definition.evaluate(activation);
+          activation.host().variableComputed(name, value);
+        } catch (CelException e) {
+          value = activation.host().variableFailed(name, e);
+        }
+        activation.variables[slot] = value;
+      }
+      return orThrow(value);
+    }
+  }
+
+  /** {@code variables} as a whole, for the uses that do not name a field outright. */
+  static final class AllVariables extends Node {
+    private final Map<String, Environment.Global> variables;
+
+    AllVariables(Map<String, Environment.Global> variables) {
+      this.variables = variables;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      return new MapValue() {
+        @Override
+        public @Nullable Object find(Object key) {
+          Environment.Global variable = key instanceof String name ? variables.get(name) : null;
+          return variable == null ? null : variable.node().evaluate(activation);
+        }
+
+        @Override
+        public int size() {
+          return variables.size();
+        }
+
+        @Override
+        public ListValue keys() {
+          return ListValue.copyOf(variables.keySet());
+        }
+      };
+    }
+  }
+
+  private static Object orThrow(Object value) {
+    if (value instanceof CelException error) {
+      throw error;
+    }
+    return value;
+  }
+}

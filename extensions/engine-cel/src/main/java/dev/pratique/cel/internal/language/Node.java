@@ -1,0 +1,35 @@
+package dev.pratique.cel.internal.language;
+
+import dev.pratique.cel.internal.language.value.CelException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A planned expression. Immutable. The other two methods are shortcuts for {@link #evaluate}. */
+abstract class Node {
+  abstract Object evaluate(Activation activation);
+
+  /** Evaluates a condition. */
+  boolean test(Activation activation) {
+    if (evaluate(activation) instanceof Boolean result) {
+      return result;
+    }
+    throw CelException.noSuchOverload();
+  }
+
+  /** Returns what an optional result holds or null for none, and any other result as it is. */
+  @Nullable Object unwrap(Activation activation) {
+    Object value = evaluate(activation);
+    return value instanceof Optional<?> optional ? optional.orElse(null) : value;
+  }
+
+  /** A node that always gives a bool. */
+  abstract static class Condition extends Node {
+    @Override
+    final Object evaluate(Activation activation) {
+      return test(activation);
+    }
+
+    @Override
+    abstract boolean test(Activation activation);
+  }
+}

@@ -1,0 +1,8 @@
+package dev.pratique.cel.internal.language;
+
+/**
+ * A syntax or type error.
+ *
+ * @param offset the index of the {@code char} in the expression at which it was found
+ */
+public record Problem(int offset, String message) {}

@@ -1,0 +1,52 @@
+package dev.pratique.cel.internal.language;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.cel.common.types.CelType;
+import dev.cel.common.types.CelTypes;
+import dev.pratique.cel.internal.language.value.Values;
+
+/**
+ * A compiled expression. Immutable. Evaluation throws {@link CelException} for an error in the
+ * expression, and the budget's own exception when a limit is reached.
+ */
+public final class Program {
+  private final String source;
+  final Node root;
+  final CelType type;
+  final int localCount;
+  private final int variableCount;
+
+  Program(String source, Node root, CelType type, int localCount, int variableCount) {
+    this.source = source;
+    this.root = root;
+    this.type = type;
+    this.localCount = localCount;
+    this.variableCount = variableCount;
+  }
+
+  public String source() {
+    return source;
+  }
+
+  /**
+   * Returns the checked type as CEL writes it: {@code bool}, {@code dyn}, {@code list(JSONPatch)}.
+   */
+  public String resultType() {
+    return CelTypes.format(type);
+  }
+
+  /** Returns a CEL value, as {@link Values} lists them. */
+  public Object evaluate(Activation activation) {
+    activation.reserve(localCount, variableCount);
+    return root.evaluate(activation);
+  }
+
+  public JsonNode evaluateToJson(Activation activation) {
+    return Values.toJson(evaluate(activation), activation.budget);
+  }
+
+  @Override
+  public String toString() {
+    return source;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.pratique.cel.internal.language;
+
+import dev.cel.common.ast.CelExpr;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Questions about parsed expressions. */
+final class SyntaxTrees {
+  /** How many leaves the type of one value may have. */
+  private static final int WIDEST_TYPE = 4096;
+
+  private SyntaxTrees() {}
+
+  static List<CelExpr> children(CelExpr expr) {
+    List<CelExpr> children = new ArrayList<>();
+    switch (expr.getKind()) {
+      case SELECT -> children.add(expr.select().operand());
+      case LIST -> children.addAll(expr.list().elements());
+      case CALL -> {
+        if (expr.call().target().isPresent()) {
+          children.add(expr.call().target().get());
+        }
+        children.addAll(expr.call().args());
+      }
+      case STRUCT -> {
+        for (CelExpr.CelStruct.Entry entry : expr.struct().entries()) {
+          children.add(entry.value());
+        }
+      }
+      case MAP -> {
+        for (CelExpr.CelMap.Entry entry : expr.map().entries()) {
+          Collections.addAll(children, entry.key(), entry.value());
+        }
+      }
+      case COMPREHENSION -> {
+        CelExpr.CelComprehension loop = expr.comprehension();
+        Collections.addAll(
+            children, loop.iterRange(), loop.accuInit(), loop.loopStep(), loop.result());
+      }
+      default -> {}
+    }
+    return children;
+  }
+
+  /** Returns {@code a.b.c} for an expression of just that form, or null. */
+  static @Nullable String qualifiedName(CelExpr expr) {
+    if (expr.getKind() == CelExpr.ExprKind.Kind.IDENT) {
+      String name = expr.ident().name();
+      return name.startsWith(".") ? name.substring(1) : name;
+    }
+    String operand =
+        expr.getKind() == CelExpr.ExprKind.Kind.SELECT
+            ? qualifiedName(expr.select().operand())
+            : null;
+    return operand == null ? null : operand.concat(".").concat(expr.select().field());
+  }
+
+  /**
+   * Returns whether the checker could be kept busy without end. {@code {x: x}} has a type twice as
+   * large as that of {@code x}, so a few dozen nested bindings make one that fits no memory.
+   */
+  static boolean mayHaveHugeType(CelExpr expr) {
+    return width(expr, 1) > WIDEST_TYPE;
+  }
+
+  /** Returns a bound on the leaves of any type within, given one on those of the names in scope. */
+  private static int width(CelExpr expr, int ofNames) {
+    List<CelExpr> children = children(expr);
+    CelExpr.ExprKind.Kind kind = expr.getKind();
+    int width = kind == CelExpr.ExprKind.Kind.IDENT ? ofNames : 1;
+    int inScope = ofNames;
+    int previous = 0;
+    for (int i = 0; i < children.size(); i++) {
+      int child = width(children.get(i), inScope);
+      boolean valueOfKey =
+          kind == CelExpr.ExprKind.Kind.MAP ? i % 2 == 1 : i == 2 && isMapInsert(expr);
+      width = Math.max(width, valueOfKey ? previous + child : child);
+      inScope = kind == CelExpr.ExprKind.Kind.COMPREHENSION ? Math.max(inScope, width) : inScope;
+      previous = child;
+    }
+    return Math.min(width, WIDEST_TYPE + 1);
+  }
+
+  private static boolean isMapInsert(CelExpr expr) {
+    return expr.getKind() == CelExpr.ExprKind.Kind.CALL
+        && expr.call().function().equals(Macros.MAP_INSERT);
+  }
+}

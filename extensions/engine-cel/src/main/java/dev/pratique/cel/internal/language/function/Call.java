@@ -1,0 +1,97 @@
+package dev.pratique.cel.internal.language.function;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.re2j.Pattern;
+import dev.cel.common.values.CelByteString;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.MapValue;
+import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.internal.value.budget.Budget;
+import java.time.OffsetDateTime;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The arguments of one call, which have the types of the overload. A receiver is argument 0. */
+public final class Call {
+  private final Object[] arguments;
+  private final Budget budget;
+  private final Supplier<Host> host;
+
+  public Call(Object[] arguments, Budget budget, Supplier<Host> host) {
+    this.arguments = arguments;
+    this.budget = budget;
+    this.host = host;
+  }
+
+  public int count() {
+    return arguments.length;
+  }
+
+  public Object get(int index) {
+    return arguments[index];
+  }
+
+  public <T> T get(int index, Class<T> type) {
+    return type.cast(arguments[index]);
+  }
+
+  public String string(int index) {
+    return (String) arguments[index];
+  }
+
+  public long integer(int index) {
+    return (Long) arguments[index];
+  }
+
+  public double number(int index) {
+    return ((Number) arguments[index]).doubleValue();
+  }
+
+  public byte[] bytes(int index) {
+    return ((CelByteString) arguments[index]).toByteArray();
+  }
+
+  public ListValue list(int index) {
+    return (ListValue) arguments[index];
+  }
+
+  public MapValue map(int index) {
+    return (MapValue) arguments[index];
+  }
+
+  public Optional<?> optional(int index) {
+    return (Optional<?>) arguments[index];
+  }
+
+  public OffsetDateTime timestamp(int index) {
+    return (OffsetDateTime) arguments[index];
+  }
+
+  /** Returns any argument as JSON. */
+  public JsonNode json(int index) {
+    return Values.toJson(arguments[index], budget);
+  }
+
+  /** Returns an argument of type {@code regex}; a constant one was compiled with the expression. */
+  public Pattern regex(int index) {
+    return arguments[index] instanceof Pattern pattern
+        ? pattern
+        : Patterns.compile(string(index), budget);
+  }
+
+  /** Returns the budget. The caller has charged for one pass over each argument already. */
+  public Budget budget() {
+    return budget;
+  }
+
+  /** Charges for a string that the function has built, and returns it. */
+  public String built(String text) {
+    budget.grow(text.length());
+    return text;
+  }
+
+  /** Returns the host of this evaluation. */
+  public Host host() {
+    return host.get();
+  }
+}

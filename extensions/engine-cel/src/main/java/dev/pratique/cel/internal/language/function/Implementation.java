@@ -1,0 +1,16 @@
+package dev.pratique.cel.internal.language.function;
+
+/**
+ * The body of an overload. A call with constant arguments is made once, at compile time, unless it
+ * asks for {@link Call#host}.
+ */
+@FunctionalInterface
+public interface Implementation {
+  /**
+   * Returns a CEL value, as {@link dev.pratique.cel.internal.language.value.Values} lists them.
+   *
+   * @throws dev.pratique.cel.internal.language.value.CelException for an error that the expression
+   *     sees
+   */
+  Object apply(Call call);
+}

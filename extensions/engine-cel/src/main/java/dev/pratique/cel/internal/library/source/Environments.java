@@ -1,0 +1,40 @@
+package dev.pratique.cel.internal.library.source;
+
+import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.library.kubernetes.KubernetesLibrary;
+import dev.pratique.cel.internal.policy.match.Autogen;
+import dev.pratique.cel.internal.policy.run.Run;
+import dev.pratique.internal.extension.Toolchain;
+
+/** The names that each family of policies may use. */
+public final class Environments {
+  private static final Environment REQUEST =
+      Environment.standard()
+          .withInput("object", "dyn", host -> Run.of(host).object())
+          .withInput("oldObject", "dyn", host -> Run.of(host).oldObject())
+          .withInput("request", "dyn", host -> new RequestValue(Run.of(host).request()))
+          .withInput("namespaceObject", "dyn", host -> Run.of(host).namespaceObject())
+          .withInput(
+              "authorizer",
+              KubernetesLibrary.AUTHORIZER,
+              host -> KubernetesLibrary.authorizer(Run.of(host).request().path("userInfo")))
+          .withInput(
+              "authorizer.requestResource",
+              KubernetesLibrary.RESOURCE_CHECK,
+              host -> KubernetesLibrary.requestResource(Run.of(host).request()));
+
+  /** For Kubernetes' admission policies, and for CEL in a ClusterPolicy. */
+  public static final Environment KUBERNETES =
+      REQUEST.withInput("params", "dyn", host -> Run.of(host).params());
+
+  private Environments() {}
+
+  /**
+   * Returns the names for the kinds of {@code policies.kyverno.io}. Keep it for the engine's life.
+   */
+  public static Environment kyverno(Toolchain toolchain) {
+    return Autogen.declare(REQUEST)
+        .withLibrary(new SourceLibrary(toolchain))
+        .withInput("exceptions", "map<string, list<string>>", host -> Run.of(host).allowances());
+  }
+}

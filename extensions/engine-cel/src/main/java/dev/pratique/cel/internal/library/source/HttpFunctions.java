@@ -1,0 +1,81 @@
+package dev.pratique.cel.internal.library.source;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
+import dev.pratique.cel.internal.language.function.Implementation;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.OpaqueValue;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** {@code http.Get}, {@code http.Post} and {@code http.Client}. */
+final class HttpFunctions {
+  private static final String CLIENT = "http.Context";
+  private static final List<String> GET = List.of("string", "string, map<string, string>");
+  private static final List<String> POST =
+      List.of("string, dyn", "string, dyn, map<string, string>");
+
+  private record Client(String caBundle) implements OpaqueValue {
+    @Override
+    public String typeName() {
+      return CLIENT;
+    }
+  }
+
+  private HttpFunctions() {}
+
+  static void declare(String name, Overloads overloads) {
+    switch (name) {
+      case "http.Client" ->
+          overloads.function("string -> " + CLIENT, call -> new Client(call.string(0)));
+      case "http.Get" -> overloads.functions(GET, "# -> dyn", sending("GET"));
+      case "http.Post" -> overloads.functions(POST, "# -> dyn", sending("POST"));
+      case "Get" -> overloads.methods(GET, CLIENT + ", # -> dyn", sending("GET"));
+      default -> overloads.methods(POST, CLIENT + ", # -> dyn", sending("POST"));
+    }
+  }
+
+  private static Implementation sending(String method) {
+    return SourceLibrary.reading(
+        (call, run) -> {
+          Optional<String> caBundle =
+              call.get(0) instanceof Client client
+                  ? Optional.of(client.caBundle)
+                  : Optional.empty();
+          int next = caBundle.isPresent() ? 1 : 0;
+          String url = call.string(next++);
+          Optional<JsonNode> body =
+              method.equals("POST") ? Optional.of(call.json(next++)) : Optional.empty();
+          Map<String, String> headers = next < call.count() ? headers(call.json(next)) : Map.of();
+          JsonNode reply =
+              run.context()
+                  .environment()
+                  .sources()
+                  .serviceCall(
+                      new HttpCall(
+                          method, url, headers, body, caBundle.filter(pem -> !pem.isEmpty())));
+          if (reply == null) {
+            throw new CelException("request failed: HTTP 404 Not Found");
+          }
+          return reply;
+        });
+  }
+
+  private static Map<String, String> headers(JsonNode written) {
+    Map<String, String> headers = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> header : written.properties()) {
+      String value = header.getValue().asText();
+      if (CharMatcher.javaIsoControl()
+          .and(CharMatcher.isNot('\t'))
+          .matchesAnyOf(header.getKey() + value)) {
+        throw new CelException("a header cannot hold a line break or another control character");
+      }
+      headers.put(header.getKey(), value);
+    }
+    return Collections.unmodifiableMap(headers);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.pratique.cel.internal.library.source;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Implementation;
+import dev.pratique.cel.internal.language.function.Library;
+import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.cel.internal.policy.run.Run;
+import dev.pratique.internal.classic.context.GlobalContextEntry;
+import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.extension.image.ImageService;
+import dev.pratique.internal.extension.image.ImageSession;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** Kyverno's resource, http, globalContext and imagedata libraries. */
+public final class SourceLibrary implements Library {
+  private final Toolchain toolchain;
+
+  SourceLibrary(Toolchain toolchain) {
+    this.toolchain = toolchain;
+  }
+
+  @Override
+  public void declare(String name, Overloads overloads) {
+    switch (name) {
+      case "resource.Get", "resource.List", "resource.Post", "resource.ToGVR" ->
+          ResourceFunctions.declare(name, overloads);
+      case "http.Get", "http.Post", "http.Client", "Get", "Post" ->
+          HttpFunctions.declare(name, overloads);
+      case "globalContext.Get" ->
+          overloads.functions(
+              List.of("string", "string, string"),
+              "# -> dyn",
+              reading(SourceLibrary::globalContext));
+      case "image.GetMetadata" -> overloads.function("string -> dyn", reading(this::imageData));
+      default -> {}
+    }
+  }
+
+  /** Makes a function of a source, whose failure is an error value like any other. */
+  public static Implementation reading(BiFunction<Call, Run, Object> function) {
+    return call -> {
+      try {
+        Object result = function.apply(call, Run.of(call.host()));
+        return result instanceof JsonNode json ? Values.of(json) : result;
+      } catch (EvaluationException e) {
+        throw new CelException(e.getMessage());
+      }
+    };
+  }
+
+  private ImageSession openImages(Run run) {
+    return toolchain
+        .find(ImageService.class)
+        .orElseThrow(
+            () ->
+                new AbortException(
+                    "the rule needs image data, but dev.pratique:engine-image is not on the class path"))
+        .open(run.context().rule(), MissingNode.getInstance(), run.now(), run.budget().deadline());
+  }
+
+  private static JsonNode globalContext(Call call, Run run) {
+    Optional<String> home = run.context().rule().policy().namespace();
+    if (home.isPresent()) {
+      throw ResourceFunctions.refusal(home.get(), "the global context");
+    }
+    String projection = call.count() > 1 ? call.string(1) : "";
+    JsonNode data =
+        GlobalContextEntry.lookUp(
+            projection.isEmpty() ? call.string(0) : call.string(0) + "." + projection,
+            run.context());
+    return data == null ? NullNode.getInstance() : data;
+  }
+
+  private JsonNode imageData(Call call, Run run) {
+    ImageSession session =
+        run.context().shared(SourceLibrary.class, ImageSession.class, () -> openImages(run));
+    try {
+      return session.imageData(call.string(0));
+    } catch (EvaluationException e) {
+      throw new CelException("failed to get image data: " + e.getMessage());
+    }
+  }
+}

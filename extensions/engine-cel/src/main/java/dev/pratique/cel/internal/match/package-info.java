@@ -1,5 +1,0 @@
-/** Which requests a CEL policy is about, and how a policy for Pods reaches their controllers. */
-@NullMarked
-package dev.pratique.cel.internal.match;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The kinds that change a resource with CEL. */
-@NullMarked
-package dev.pratique.cel.internal.mutate;
-
-import org.jspecify.annotations.NullMarked;

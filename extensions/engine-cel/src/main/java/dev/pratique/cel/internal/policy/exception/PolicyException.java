@@ -1,0 +1,122 @@
+package dev.pratique.cel.internal.policy.exception;
+
+import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.policy.run.Allowance;
+import dev.pratique.cel.internal.policy.run.Conditions;
+import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.Run;
+import dev.pratique.cel.internal.policy.run.Wording;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.CompiledPolicy;
+import dev.pratique.internal.extension.CompiledRule;
+import dev.pratique.internal.extension.Exemption;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Lifts the policies it names or, if it lists images or values, hands those to them. Immutable. */
+public final class PolicyException implements Exemption, Allowance {
+  private static final String PRIORITY = "polex.kyverno.io/priority";
+
+  private record Reference(String kind, String name) {}
+
+  private final String name;
+  private final String qualifiedName;
+  private final Set<Reference> policies = new HashSet<>();
+  private final Conditions conditions;
+  private final List<String> images;
+  private final List<String> values;
+  private final boolean reportsPass;
+  private final int priority;
+
+  public PolicyException(Field document, Environment names) {
+    Field metadata = document.get("metadata");
+    Field spec = document.get("spec");
+    String namespace = metadata.get("namespace").text();
+    this.name = metadata.get("name").text();
+    this.qualifiedName = namespace.isEmpty() ? name : namespace + "/" + name;
+    for (Field reference : spec.get("policyRefs").elements()) {
+      policies.add(new Reference(reference.get("kind").text(), reference.get("name").text()));
+    }
+    this.conditions = Conditions.compile(spec.get("matchConditions"), new Expressions(names));
+    this.images = spec.get("images").texts();
+    this.values = spec.get("allowedValues").texts();
+    this.reportsPass = spec.get("reportResult").text().equals("pass");
+    this.priority = priority(metadata.get("labels").get(PRIORITY));
+  }
+
+  private static int priority(Field label) {
+    try {
+      return Integer.parseInt(label.textOr("0"));
+    } catch (NumberFormatException e) {
+      label.warning(
+          Code.INVALID_VALUE,
+          "the priority `" + label.text() + "` is no whole number, and counts as 0",
+          "write a number such as \"10\"");
+      return 0;
+    }
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public List<String> images() {
+    return images;
+  }
+
+  @Override
+  public List<String> values() {
+    return values;
+  }
+
+  @Override
+  public boolean attachesTo(CompiledRule rule) {
+    CompiledPolicy policy = rule.policy();
+    return policy.dialect() == CompiledPolicy.Dialect.CEL
+        && (policies.contains(new Reference(policy.kind(), policy.name()))
+            || policies.contains(new Reference(policy.kind(), policy.qualifiedName())));
+  }
+
+  @Override
+  public boolean covers(RuleContext context) {
+    try {
+      return conditions.hold(new Run(context, Wording.KYVERNO));
+    } catch (CelException e) {
+      throw new EvaluationException(
+          "failed to evaluate exception " + qualifiedName + ": " + e.getMessage());
+    }
+  }
+
+  @Override
+  public boolean lifts(CompiledRule rule) {
+    return images.isEmpty() && values.isEmpty();
+  }
+
+  @Override
+  public Outcome skipped(List<Exemption> lifting, RuleContext context) {
+    List<PolicyException> all =
+        lifting.stream()
+            .filter(PolicyException.class::isInstance)
+            .map(PolicyException.class::cast)
+            .toList();
+    PolicyException foremost = this;
+    for (PolicyException other : all) {
+      foremost = other.priority > foremost.priority ? other : foremost;
+    }
+    String listed = all.stream().map(each -> each.qualifiedName).collect(Collectors.joining(", "));
+    Outcome outcome =
+        foremost.reportsPass
+            ? Outcome.pass("rule is passed due to policy exception: " + listed)
+            : Outcome.skip("rule is skipped due to policy exception: " + listed);
+    return outcome.withExceptions(lifting.stream().map(Exemption::name).toList());
+  }
+}

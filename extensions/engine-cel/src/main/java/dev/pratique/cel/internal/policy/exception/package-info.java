@@ -1,0 +1,5 @@
+/** The PolicyException of the CEL kinds. */
+@NullMarked
+package dev.pratique.cel.internal.policy.exception;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The ImageValidatingPolicy and its verification functions. */
+@NullMarked
+package dev.pratique.cel.internal.policy.image;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,10 @@
+package dev.pratique.cel.internal.policy.run;
+
+import java.util.List;
+
+/** An exception whose lists a policy reads as {@code exceptions}. */
+public interface Allowance {
+  List<String> images();
+
+  List<String> values();
+}

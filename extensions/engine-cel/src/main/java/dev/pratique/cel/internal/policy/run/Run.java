@@ -1,0 +1,213 @@
+package dev.pratique.cel.internal.policy.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.Explanation;
+import dev.pratique.Operation;
+import dev.pratique.cel.internal.language.Activation;
+import dev.pratique.cel.internal.language.function.Host;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.MapValue;
+import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.internal.extension.Exemption;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.environment.Trace;
+import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.spi.Lookup;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** One policy on one object: the values of its expressions' names. Not thread-safe. */
+public class Run implements Host {
+  private final RuleContext context;
+  private final Wording wording;
+  private JsonNode object;
+  private JsonNode params = NullNode.getInstance();
+  private List<String> templatePath = List.of();
+  private @Nullable Activation activation;
+  private @Nullable Set<JsonNode> fetched;
+
+  public Run(RuleContext context, Wording wording) {
+    this.context = context;
+    this.wording = wording;
+    this.object =
+        context.subject().operation() == Operation.DELETE
+            ? NullNode.getInstance()
+            : context.resource();
+  }
+
+  /** Returns the run behind the host that an input or a function is given. */
+  public static Run of(Host host) {
+    return (Run) host;
+  }
+
+  public final RuleContext context() {
+    return context;
+  }
+
+  public final Wording wording() {
+    return wording;
+  }
+
+  public final Trace trace() {
+    return context.environment().trace();
+  }
+
+  public final Budget budget() {
+    return context.environment().budget();
+  }
+
+  public final JsonNode object() {
+    return object;
+  }
+
+  /** Replaces {@code object}. Variables that have been computed keep their values. */
+  public final void setObject(JsonNode value) {
+    object = value;
+  }
+
+  public final JsonNode oldObject() {
+    JsonNode old = context.subject().request().oldObject();
+    return old == null ? NullNode.getInstance() : old;
+  }
+
+  public final JsonNode params() {
+    return params;
+  }
+
+  public final void setParams(JsonNode value) {
+    params = value;
+  }
+
+  /**
+   * Returns where a controller keeps the Pod that the policy is about; empty for any other object.
+   */
+  public final List<String> templatePath() {
+    return templatePath;
+  }
+
+  public final void setTemplatePath(List<String> path) {
+    templatePath = path;
+  }
+
+  public final JsonNode request() {
+    return context.subject().requestJson();
+  }
+
+  /** Returns the resource's Namespace, unless the caller gave the name a value of its own. */
+  public final JsonNode namespaceObject() {
+    Subject subject = context.subject();
+    JsonNode given =
+        context
+            .environment()
+            .options()
+            .variables()
+            .map(
+                values ->
+                    values.variables(context.rule(), subject.request()).get("namespaceObject"))
+            .orElse(null);
+    if (given != null) {
+      return given;
+    }
+    JsonNode namespace = subject.isNamespace() ? null : subject.namespaceObject();
+    return namespace == null ? NullNode.getInstance() : namespace;
+  }
+
+  /** Returns the value of {@code exceptions}. */
+  public final MapValue allowances() {
+    List<String> images = new ArrayList<>();
+    List<String> values = new ArrayList<>();
+    for (Exemption exemption : context.exemptions()) {
+      if (exemption instanceof Allowance allowance) {
+        images.addAll(allowance.images());
+        values.addAll(allowance.values());
+      }
+    }
+    return MapValue.wrap(
+        Map.of(
+            "allowedImages", ListValue.copyOf(images), "allowedValues", ListValue.copyOf(values)));
+  }
+
+  /**
+   * Notes a stored resource that an expression has read, so that a copy of it counts as a clone.
+   */
+  public final void noteFetched(JsonNode resource) {
+    if (fetched == null) {
+      fetched = Collections.newSetFromMap(new IdentityHashMap<>());
+    }
+    fetched.add(resource);
+  }
+
+  public final boolean wasFetched(JsonNode resource) {
+    return fetched != null && fetched.contains(resource);
+  }
+
+  final Activation activation() {
+    if (activation == null) {
+      activation = new Activation(this, budget());
+    }
+    return activation;
+  }
+
+  @Override
+  public final Instant now() {
+    return context.environment().now();
+  }
+
+  @Override
+  public final RandomGenerator random() {
+    return context.environment().random();
+  }
+
+  @Override
+  public final Lookup<JsonNode> authorize(JsonNode spec) {
+    try {
+      return Lookup.ofNullable(context.environment().sources().accessReview(spec));
+    } catch (EvaluationException e) {
+      return Lookup.failed(e.getMessage());
+    }
+  }
+
+  @Override
+  public final void variableComputed(String name, Object value) {
+    if (trace().isOn()) {
+      trace().step(Explanation.Kind.VARIABLE, "variables." + name + " is %v", shown(value));
+    }
+  }
+
+  @Override
+  public final CelException variableFailed(String name, CelException cause) {
+    if (trace().isOn()) {
+      trace()
+          .step(
+              Explanation.Kind.VARIABLE,
+              "variables." + name + " fails: %v",
+              TextNode.valueOf(cause.getMessage()));
+    }
+    return wording == Wording.KYVERNO
+        ? cause
+        : new CelException(
+            "composited variable \"" + name + "\" fails to evaluate: " + cause.getMessage());
+  }
+
+  /** Returns a value for the trace, on a budget of its own so that tracing changes no result. */
+  final JsonNode shown(Object value) {
+    try {
+      return Values.toJson(value, new Budget(budget().limits(), budget().deadline()));
+    } catch (CelException | AbortException e) {
+      return TextNode.valueOf("<" + Values.typeName(value) + ">");
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.pratique.cel.internal.policy.validate;
+
+import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.policy.run.Conditions;
+import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.Run;
+import dev.pratique.cel.internal.policy.run.Wording;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.RuleContext;
+
+/** The body of a DeletingPolicy, which passes for what is due. Immutable. */
+public final class DeletingPolicy implements RuleBody {
+  private static final Outcome DUE = Outcome.pass("resource matched");
+  private static final Outcome NOT_DUE = Outcome.fail("resource did not match");
+
+  private final Conditions conditions;
+
+  public DeletingPolicy(Field spec, Environment names) {
+    this.conditions =
+        Conditions.compile(
+            spec.get("conditions"), new Expressions(names).withVariables(spec.get("variables")));
+  }
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    Run run = new Run(context, Wording.KYVERNO);
+    run.setObject(context.resource());
+    try {
+      return conditions.hold(run) ? DUE : NOT_DUE;
+    } catch (CelException e) {
+      return Outcome.error("failed to evaluate policy: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.pratique.cel.internal.policy.validate;
+
+import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.policy.match.Autogen;
+import dev.pratique.cel.internal.policy.run.Conditions;
+import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.Run;
+import dev.pratique.cel.internal.policy.run.Wording;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.RuleContext;
+
+/** The body of a ValidatingPolicy. Immutable. */
+public final class ValidatingPolicy implements RuleBody {
+  private static final Outcome PASS = Outcome.pass("success");
+  private static final Outcome SKIP = Outcome.skip("skip");
+
+  private final Autogen autogen;
+  private final Conditions conditions;
+  private final Validations validations;
+
+  public ValidatingPolicy(Field spec, Autogen autogen, Environment names) {
+    Expressions expressions =
+        autogen
+            .redirecting(new Expressions(names), "spec", "metadata")
+            .withVariables(spec.get("variables"));
+    this.autogen = autogen;
+    this.conditions = Conditions.of(spec, expressions);
+    this.validations = new Validations(spec.get("validations"), "", expressions);
+  }
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    Run run = autogen.aim(new Run(context, Wording.KYVERNO));
+    try {
+      return conditions.hold(run) ? validations.check(run, PASS) : SKIP;
+    } catch (CelException e) {
+      return Outcome.error("failed to load context: " + e.getMessage());
+    }
+  }
+}

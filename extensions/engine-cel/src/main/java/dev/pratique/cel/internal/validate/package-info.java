@@ -1,5 +1,0 @@
-/** The kinds and rules that check a resource with CEL. */
-@NullMarked
-package dev.pratique.cel.internal.validate;
-
-import org.jspecify.annotations.NullMarked;

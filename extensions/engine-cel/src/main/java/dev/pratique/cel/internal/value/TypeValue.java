@@ -1,9 +1,0 @@
-package dev.pratique.cel.internal.value;
-
-/** A type as a value: what {@code type(x)} returns, and what {@code int} stands for. */
-public record TypeValue(String name) {
-  @Override
-  public String toString() {
-    return name;
-  }
-}

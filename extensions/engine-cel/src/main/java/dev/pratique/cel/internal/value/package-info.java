@@ -1,5 +1,0 @@
-/** The values that CEL expressions compute with, and the operators on them. */
-@NullMarked
-package dev.pratique.cel.internal.value;
-
-import org.jspecify.annotations.NullMarked;

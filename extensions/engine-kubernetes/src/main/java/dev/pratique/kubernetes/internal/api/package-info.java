@@ -1,5 +1,0 @@
-/** The Kubernetes API as JSON trees: requests, discovery and informers. */
-@NullMarked
-package dev.pratique.kubernetes.internal.api;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,60 @@
+package dev.pratique.kubernetes.internal.background.change;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.kubernetes.internal.background.RuleId;
+import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.Trees;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one synchronizing rule made for one trigger. It is stored, because nothing else could tell a
+ * new leader that a resource has been deleted, or who asked for it.
+ *
+ * @param triggerState the trigger's {@linkplain Trees#fingerprint fingerprint} at the time
+ * @param sources what the targets are cloned from; an empty name stands for any
+ */
+record Generation(
+    RuleId rule,
+    Ref trigger,
+    String triggerUid,
+    String triggerState,
+    List<Target> targets,
+    List<Ref> sources) {
+
+  /**
+   * A generated resource.
+   *
+   * @param owner the labels that say whose it is
+   */
+  record Target(Ref ref, Map<String, String> owner, @Nullable Ref source, boolean outlivesPolicy) {
+    boolean owns(JsonNode stored) {
+      return owner.entrySet().stream()
+          .allMatch(label -> Trees.label(stored, label.getKey()).equals(label.getValue()));
+    }
+  }
+
+  static String name(RuleId rule, String triggerUid) {
+    return Trees.hash(Trees.of(List.of(rule, triggerUid)));
+  }
+
+  String name() {
+    return name(rule, triggerUid);
+  }
+
+  Generation withTargets(List<Target> targets) {
+    return new Generation(rule, trigger, triggerUid, triggerState, targets, sources);
+  }
+
+  boolean hasTarget(Ref ref) {
+    return targets.stream().anyMatch(target -> target.ref().equals(ref));
+  }
+
+  /** Returns the resources whose changes matter. */
+  Stream<Ref> refs() {
+    return Stream.of(Stream.of(trigger), targets.stream().map(Target::ref), sources.stream())
+        .flatMap(refs -> refs);
+  }
+}

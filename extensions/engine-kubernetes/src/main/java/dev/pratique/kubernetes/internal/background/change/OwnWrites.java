@@ -1,0 +1,55 @@
+package dev.pratique.kubernetes.internal.background.change;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.kubernetes.internal.client.Api;
+import dev.pratique.kubernetes.internal.client.ApiException;
+import dev.pratique.kubernetes.internal.client.Resources;
+import dev.pratique.kubernetes.internal.client.Trees;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises the requests that the reconcilers caused, so that rules do not set each other off. */
+final class OwnWrites {
+  private final Api api;
+  private @Nullable String user;
+
+  OwnWrites(Api api) {
+    this.api = api;
+  }
+
+  /**
+   * The user alone is not enough, since a person may run the controller under their own name; nor
+   * is the field manager, which anyone can state. A deletion has no field manager.
+   */
+  boolean includes(JsonNode review) {
+    JsonNode request = review.path("request");
+    String name = request.at("/userInfo/username").asText();
+    boolean marked =
+        request.path("operation").asText().equals("DELETE")
+            ? name.startsWith("system:serviceaccount:")
+            : request.at("/options/fieldManager").asText().equals(Resources.FIELD_MANAGER);
+    return marked && name.equals(user());
+  }
+
+  private String user() {
+    if (user == null) {
+      user = ask("v1").or(() -> ask("v1beta1")).orElse("");
+    }
+    return user;
+  }
+
+  private Optional<String> ask(String version) {
+    String apiVersion = "authentication.k8s.io/" + version;
+    JsonNode review = Trees.object().put("apiVersion", apiVersion).put("kind", "SelfSubjectReview");
+    try {
+      String path = "/apis/" + apiVersion + "/selfsubjectreviews";
+      return Optional.of(
+          api.send("POST", path, review, Api.patiently()).at("/status/userInfo/username").asText());
+    } catch (ApiException e) {
+      if (e.isNotFound()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Writes what generate and mutate-existing rules ask for. */
-@NullMarked
-package dev.pratique.kubernetes.internal.change;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Keeps a PolicyReport for each resource that policies have something to say about. */
-@NullMarked
-package dev.pratique.kubernetes.internal.report;
-
-import org.jspecify.annotations.NullMarked;
