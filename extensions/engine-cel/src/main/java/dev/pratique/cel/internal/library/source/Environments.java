@@ -35,6 +35,7 @@ public final class Environments {
   public static Environment kyverno(Toolchain toolchain) {
     return Autogen.declare(REQUEST)
         .withLibrary(new SourceLibrary(toolchain))
-        .withInput("exceptions", "map<string, list<string>>", host -> Run.of(host).allowances());
+        .withInput(
+            "exceptions", "map<string, list<string>>", host -> Run.of(host).exceptionLists());
   }
 }

@@ -2,11 +2,11 @@ package dev.pratique.cel.internal.policy.exception;
 
 import dev.pratique.cel.internal.language.Environment;
 import dev.pratique.cel.internal.language.value.CelException;
-import dev.pratique.cel.internal.policy.run.Allowance;
 import dev.pratique.cel.internal.policy.run.Conditions;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
+import dev.pratique.cel.internal.policy.run.PartialException;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.CompiledPolicy;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Lifts the policies it names or, if it lists images or values, hands those to them. Immutable. */
-public final class PolicyException implements Exemption, Allowance {
+public final class PolicyException implements Exemption, PartialException {
   private static final String PRIORITY = "polex.kyverno.io/priority";
 
   private record Reference(String kind, String name) {}
@@ -44,7 +44,8 @@ public final class PolicyException implements Exemption, Allowance {
     for (Field reference : spec.get("policyRefs").elements()) {
       policies.add(new Reference(reference.get("kind").text(), reference.get("name").text()));
     }
-    this.conditions = Conditions.compile(spec.get("matchConditions"), new Expressions(names));
+    this.conditions =
+        Conditions.compile(spec.get("matchConditions"), new ExpressionCompiler(names));
     this.images = spec.get("images").texts();
     this.values = spec.get("allowedValues").texts();
     this.reportsPass = spec.get("reportResult").text().equals("pass");
@@ -89,7 +90,7 @@ public final class PolicyException implements Exemption, Allowance {
   @Override
   public boolean covers(RuleContext context) {
     try {
-      return conditions.hold(new Run(context, Wording.KYVERNO));
+      return conditions.hold(new Run(context, MessageStyle.KYVERNO));
     } catch (CelException e) {
       throw new EvaluationException(
           "failed to evaluate exception " + qualifiedName + ": " + e.getMessage());

@@ -4,7 +4,7 @@ import dev.pratique.cel.internal.language.Environment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.run.Conditions;
 import dev.pratique.cel.internal.policy.run.Expression;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
@@ -24,8 +24,9 @@ public final class GeneratingPolicy implements RuleBody {
   private final boolean orphans;
 
   public GeneratingPolicy(Field spec, Environment names) {
-    Expressions expressions =
-        new Expressions(names.withLibrary(Generator::declare)).withVariables(spec.get("variables"));
+    ExpressionCompiler expressions =
+        new ExpressionCompiler(names.withLibrary(Generator::declare))
+            .withVariables(spec.get("variables"));
     Field evaluation = spec.get("evaluation");
     this.conditions = Conditions.of(spec, expressions);
     this.generations =

@@ -7,8 +7,8 @@ import dev.pratique.ResourceChange;
 import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.extension.change.GeneratedResource;
@@ -38,7 +38,7 @@ final class Generator extends Run {
   private final List<ResourceChange> generated = new ArrayList<>();
 
   Generator(RuleContext context, boolean synchronize, boolean orphans) {
-    super(context, Wording.KYVERNO);
+    super(context, MessageStyle.KYVERNO);
     this.synchronize = synchronize;
     this.orphans = orphans;
   }

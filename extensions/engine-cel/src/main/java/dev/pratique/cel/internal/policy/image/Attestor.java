@@ -3,7 +3,7 @@ package dev.pratique.cel.internal.policy.image;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.cel.internal.policy.run.Expression;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -26,7 +26,7 @@ final class Attestor {
   private final JsonNode written;
   private final Map<List<String>, Expression> computed = new LinkedHashMap<>();
 
-  Attestor(Field attestor, Expressions expressions) {
+  Attestor(Field attestor, ExpressionCompiler expressions) {
     this.written = attestor.json();
     if (attestor.get("cosign").isPresent() == attestor.get("notary").isPresent()) {
       attestor.error(

@@ -14,8 +14,8 @@ import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.library.source.SourceLibrary;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.image.ImageSession;
 import dev.pratique.internal.extension.request.Subject;
@@ -42,7 +42,7 @@ final class ImageRun extends Run {
   private @Nullable ImageSession session;
 
   ImageRun(RuleContext context, ImageSettings policy) {
-    super(context, Wording.KYVERNO);
+    super(context, MessageStyle.KYVERNO);
     this.policy = policy;
   }
 

@@ -2,7 +2,7 @@ package dev.pratique.cel.internal.policy.image;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.cel.internal.policy.run.Expression;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.image.ImageService;
@@ -26,8 +26,8 @@ record ImageSettings(
 
   static ImageSettings compile(
       Field spec,
-      Expressions expressions,
-      Expressions forReferences,
+      ExpressionCompiler expressions,
+      ExpressionCompiler forReferences,
       Optional<ImageService> service) {
     List<Wildcard> globs = new ArrayList<>();
     List<Expression> tests = new ArrayList<>();

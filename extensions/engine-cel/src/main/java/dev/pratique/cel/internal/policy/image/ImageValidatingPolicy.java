@@ -4,7 +4,7 @@ import dev.pratique.cel.internal.language.Environment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.run.Conditions;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.cel.internal.policy.validate.Validations;
 import dev.pratique.internal.document.Code;
@@ -27,14 +27,14 @@ public final class ImageValidatingPolicy implements RuleBody {
   /** The service is missing only after that has been reported. */
   public ImageValidatingPolicy(
       Field spec, Autogen autogen, Environment names, Optional<ImageService> service) {
-    Expressions expressions =
+    ExpressionCompiler expressions =
         autogen
-            .redirecting(new Expressions(ImageRun.forValidations(names)), "spec", "metadata")
+            .redirecting(new ExpressionCompiler(ImageRun.forValidations(names)), "spec", "metadata")
             .withVariables(spec.get("variables"));
     this.autogen = autogen;
     this.settings =
         ImageSettings.compile(
-            spec, expressions, new Expressions(ImageRun.forReferences(names)), service);
+            spec, expressions, new ExpressionCompiler(ImageRun.forReferences(names)), service);
     this.conditions = Conditions.of(spec, expressions);
     this.validations = new Validations(spec.get("validations"), "", expressions);
     for (Field setting : spec.get("validationConfigurations").entries()) {

@@ -3,7 +3,7 @@ package dev.pratique.cel.internal.policy.match;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.cel.internal.language.Environment;
 import dev.pratique.cel.internal.language.value.CelException;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -93,7 +93,7 @@ public final class Autogen {
   /**
    * Returns a compiler that reads these fields, such as {@code spec}, from a controller's template.
    */
-  public Expressions redirecting(Expressions expressions, String... fields) {
+  public ExpressionCompiler redirecting(ExpressionCompiler expressions, String... fields) {
     return isOn ? expressions.rewriting(text -> redirect(text, List.of(fields))) : expressions;
   }
 

@@ -6,9 +6,9 @@ import dev.pratique.cel.internal.library.source.Environments;
 import dev.pratique.cel.internal.policy.binding.Binding;
 import dev.pratique.cel.internal.policy.binding.ParamKind;
 import dev.pratique.cel.internal.policy.run.Conditions;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
@@ -27,8 +27,8 @@ public final class MutatingAdmissionPolicy implements RuleBody {
   private final Mutations mutations;
 
   public MutatingAdmissionPolicy(Field spec) {
-    Expressions expressions =
-        new Expressions(Environments.KUBERNETES).withVariables(spec.get("variables"));
+    ExpressionCompiler expressions =
+        new ExpressionCompiler(Environments.KUBERNETES).withVariables(spec.get("variables"));
     this.paramKind = ParamKind.of(spec);
     this.conditions = Conditions.of(spec, expressions);
     this.mutations = new Mutations(spec, expressions, expressions);
@@ -53,7 +53,7 @@ public final class MutatingAdmissionPolicy implements RuleBody {
       JsonNode mutated = current;
       boolean applied = allParams.isEmpty();
       for (JsonNode params : allParams) {
-        Run run = new Run(context, Wording.KUBERNETES);
+        Run run = new Run(context, MessageStyle.KUBERNETES);
         run.setObject(mutated);
         run.setParams(params);
         try {

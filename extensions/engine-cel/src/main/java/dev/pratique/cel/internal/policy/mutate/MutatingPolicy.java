@@ -6,9 +6,9 @@ import dev.pratique.cel.internal.language.Environment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.run.Conditions;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
@@ -31,9 +31,11 @@ public final class MutatingPolicy {
 
   public MutatingPolicy(Field spec, Autogen autogen, Environment names) {
     // As in Kyverno, variables and JSON patches are about a controller's own metadata.
-    Expressions ownMetadata =
-        autogen.redirecting(new Expressions(names), "spec").withVariables(spec.get("variables"));
-    Expressions podMetadata =
+    ExpressionCompiler ownMetadata =
+        autogen
+            .redirecting(new ExpressionCompiler(names), "spec")
+            .withVariables(spec.get("variables"));
+    ExpressionCompiler podMetadata =
         autogen.redirecting(ownMetadata, "spec", "metadata.labels", "metadata.annotations");
     Field targeted = spec.get("targetMatchConstraints");
     this.autogen = autogen;
@@ -45,7 +47,7 @@ public final class MutatingPolicy {
   /** Returns the body that changes the requested resource. */
   public RuleBody atAdmission() {
     return context -> {
-      Run run = autogen.aim(new Run(context, Wording.KUBERNETES));
+      Run run = autogen.aim(new Run(context, MessageStyle.KUBERNETES));
       try {
         if (!conditions.hold(run)) {
           return SKIP;
@@ -67,7 +69,7 @@ public final class MutatingPolicy {
       if (targets == null && !context.environment().options().isBackgroundScan()) {
         return Outcome.none();
       }
-      Run trigger = autogen.aim(new Run(context, Wording.KUBERNETES));
+      Run trigger = autogen.aim(new Run(context, MessageStyle.KUBERNETES));
       try {
         if (targets == null) {
           JsonNode stored = context.subject().request().resource();
@@ -79,7 +81,7 @@ public final class MutatingPolicy {
         }
         List<Outcome> outcomes = new ArrayList<>();
         for (Target target : targets.find(trigger)) {
-          outcomes.add(change(target, new Run(context, Wording.KUBERNETES)));
+          outcomes.add(change(target, new Run(context, MessageStyle.KUBERNETES)));
         }
         return Outcome.all(outcomes);
       } catch (CelException | EvaluationException e) {

@@ -7,7 +7,7 @@ import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.Values;
 import dev.pratique.cel.internal.policy.run.Expression;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -24,7 +24,7 @@ final class Mutations {
 
   private final List<Mutation> mutations = new ArrayList<>();
 
-  Mutations(Field spec, Expressions forConfigurations, Expressions forPatches) {
+  Mutations(Field spec, ExpressionCompiler forConfigurations, ExpressionCompiler forPatches) {
     for (Field each : spec.get("mutations").elements()) {
       Field type = each.get("patchType");
       boolean isJsonPatch = type.text().equals("JSONPatch");

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.cel.internal.policy.match.MatchConstraints;
 import dev.pratique.cel.internal.policy.match.ResourceRule;
 import dev.pratique.cel.internal.policy.run.Expression;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -29,7 +29,7 @@ final class Targets {
   private final MatchConstraints constraints;
   private final @Nullable Expression expression;
 
-  Targets(Field field, Expressions expressions) {
+  Targets(Field field, ExpressionCompiler expressions) {
     this.constraints = MatchConstraints.forStored(field);
     this.expression =
         field.get("expression").hasContent() ? expressions.compile(field.get("expression")) : null;

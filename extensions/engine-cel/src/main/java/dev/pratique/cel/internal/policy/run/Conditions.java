@@ -19,7 +19,7 @@ public final class Conditions {
   }
 
   /** Compiles conditions whose errors always count. */
-  public static Conditions compile(Field list, Expressions expressions) {
+  public static Conditions compile(Field list, ExpressionCompiler expressions) {
     return new Conditions(
         list.elements().stream()
             .map(each -> expressions.compile(each.get("expression"), "bool"))
@@ -30,7 +30,7 @@ public final class Conditions {
   /**
    * Compiles the {@code matchConditions} of a spec, whose failure policy may excuse their errors.
    */
-  public static Conditions of(Field spec, Expressions expressions) {
+  public static Conditions of(Field spec, ExpressionCompiler expressions) {
     return new Conditions(
         compile(spec.get("matchConditions"), expressions).conditions,
         spec.get("failurePolicy").text().equals("Ignore"));
@@ -53,7 +53,7 @@ public final class Conditions {
       return errors == null;
     }
     throw new CelException(
-        run.wording() == Wording.KYVERNO || errors.size() == 1
+        run.style() == MessageStyle.KYVERNO || errors.size() == 1
             ? String.join("; ", errors)
             : errors.toString());
   }

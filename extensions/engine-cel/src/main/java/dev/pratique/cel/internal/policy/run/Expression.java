@@ -11,8 +11,7 @@ import dev.pratique.cel.internal.language.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression of a policy. Its methods throw {@link CelException}, in the run's wording.
- * Immutable.
+ * An expression of a policy. Its methods throw {@link CelException}, in the run's style. Immutable.
  */
 public final class Expression {
   private final String place;
@@ -79,7 +78,7 @@ public final class Expression {
 
   private CelException worded(Run run, String problem) {
     return new CelException(
-        run.wording() == Wording.KYVERNO
+        run.style() == MessageStyle.KYVERNO
             ? problem
             : "expression '" + source + "' resulted in error: " + problem);
   }

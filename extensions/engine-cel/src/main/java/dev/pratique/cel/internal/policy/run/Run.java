@@ -32,16 +32,16 @@ import org.jspecify.annotations.Nullable;
 /** One policy on one object: the values of its expressions' names. Not thread-safe. */
 public class Run implements Host {
   private final RuleContext context;
-  private final Wording wording;
+  private final MessageStyle style;
   private JsonNode object;
   private JsonNode params = NullNode.getInstance();
   private List<String> templatePath = List.of();
   private @Nullable Activation activation;
   private @Nullable Set<JsonNode> fetched;
 
-  public Run(RuleContext context, Wording wording) {
+  public Run(RuleContext context, MessageStyle style) {
     this.context = context;
-    this.wording = wording;
+    this.style = style;
     this.object =
         context.subject().operation() == Operation.DELETE
             ? NullNode.getInstance()
@@ -57,8 +57,8 @@ public class Run implements Host {
     return context;
   }
 
-  public final Wording wording() {
-    return wording;
+  public final MessageStyle style() {
+    return style;
   }
 
   public final Trace trace() {
@@ -126,13 +126,13 @@ public class Run implements Host {
   }
 
   /** Returns the value of {@code exceptions}. */
-  public final MapValue allowances() {
+  public final MapValue exceptionLists() {
     List<String> images = new ArrayList<>();
     List<String> values = new ArrayList<>();
     for (Exemption exemption : context.exemptions()) {
-      if (exemption instanceof Allowance allowance) {
-        images.addAll(allowance.images());
-        values.addAll(allowance.values());
+      if (exemption instanceof PartialException partial) {
+        images.addAll(partial.images());
+        values.addAll(partial.values());
       }
     }
     return MapValue.wrap(
@@ -196,7 +196,7 @@ public class Run implements Host {
               "variables." + name + " fails: %v",
               TextNode.valueOf(cause.getMessage()));
     }
-    return wording == Wording.KYVERNO
+    return style == MessageStyle.KYVERNO
         ? cause
         : new CelException(
             "composited variable \"" + name + "\" fails to evaluate: " + cause.getMessage());

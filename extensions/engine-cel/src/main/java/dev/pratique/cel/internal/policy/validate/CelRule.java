@@ -7,9 +7,9 @@ import dev.pratique.cel.internal.library.source.Environments;
 import dev.pratique.cel.internal.policy.binding.ParamKind;
 import dev.pratique.cel.internal.policy.binding.ParamRef;
 import dev.pratique.cel.internal.policy.run.Conditions;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Guard;
@@ -35,8 +35,8 @@ public final class CelRule implements RuleBody {
 
   public CelRule(Field rule) {
     Field cel = rule.get("validate").get("cel");
-    Expressions expressions =
-        new Expressions(Environments.KUBERNETES).withVariables(cel.get("variables"));
+    ExpressionCompiler expressions =
+        new ExpressionCompiler(Environments.KUBERNETES).withVariables(cel.get("variables"));
     this.pass = Outcome.pass("Validation rule '" + rule.get("name").text() + "' passed.");
     this.paramKind = ParamKind.of(cel);
     this.paramRef = cel.get("paramRef").isPresent() ? new ParamRef(cel.get("paramRef")) : null;
@@ -61,10 +61,11 @@ public final class CelRule implements RuleBody {
 
   /** Compiles the {@code matchConditions} of a ClusterPolicy's webhook. */
   public static Guard matchConditions(Field list) {
-    Conditions conditions = Conditions.compile(list, new Expressions(Environments.KUBERNETES));
+    Conditions conditions =
+        Conditions.compile(list, new ExpressionCompiler(Environments.KUBERNETES));
     return context -> {
       try {
-        return conditions.hold(new Run(context, Wording.KUBERNETES)) ? null : Outcome.none();
+        return conditions.hold(new Run(context, MessageStyle.KUBERNETES)) ? null : Outcome.none();
       } catch (CelException e) {
         return context.rule().policy().failurePolicy() == FailurePolicy.IGNORE
             ? Outcome.none()
@@ -86,7 +87,7 @@ public final class CelRule implements RuleBody {
     }
     Outcome outcome = allParams.isEmpty() ? pass : SKIP;
     for (int i = 0; i < allParams.size() && !outcome.fails(); i++) {
-      Run run = new Run(context, Wording.KUBERNETES);
+      Run run = new Run(context, MessageStyle.KUBERNETES);
       run.setParams(allParams.get(i));
       try {
         outcome = preconditions.hold(run) ? validations.check(run, pass) : outcome;

@@ -7,9 +7,9 @@ import dev.pratique.cel.internal.library.source.Environments;
 import dev.pratique.cel.internal.policy.binding.Binding;
 import dev.pratique.cel.internal.policy.binding.ParamKind;
 import dev.pratique.cel.internal.policy.run.Conditions;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
@@ -27,8 +27,8 @@ public final class ValidatingAdmissionPolicy implements RuleBody {
   private final Validations validations;
 
   public ValidatingAdmissionPolicy(Field spec) {
-    Expressions expressions =
-        new Expressions(Environments.KUBERNETES).withVariables(spec.get("variables"));
+    ExpressionCompiler expressions =
+        new ExpressionCompiler(Environments.KUBERNETES).withVariables(spec.get("variables"));
     this.paramKind = ParamKind.of(spec);
     this.conditions = Conditions.of(spec, expressions);
     this.validations = new Validations(spec.get("validations"), "", expressions);
@@ -43,7 +43,7 @@ public final class ValidatingAdmissionPolicy implements RuleBody {
     Outcome outcome = allParams.isEmpty() ? PASS : SKIP;
     Outcome error = null;
     for (JsonNode params : allParams) {
-      Run run = new Run(context, Wording.KUBERNETES);
+      Run run = new Run(context, MessageStyle.KUBERNETES);
       run.setParams(params);
       try {
         if (conditions.hold(run)) {

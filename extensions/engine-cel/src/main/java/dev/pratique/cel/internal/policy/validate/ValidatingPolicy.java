@@ -4,9 +4,9 @@ import dev.pratique.cel.internal.language.Environment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.run.Conditions;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
@@ -22,9 +22,9 @@ public final class ValidatingPolicy implements RuleBody {
   private final Validations validations;
 
   public ValidatingPolicy(Field spec, Autogen autogen, Environment names) {
-    Expressions expressions =
+    ExpressionCompiler expressions =
         autogen
-            .redirecting(new Expressions(names), "spec", "metadata")
+            .redirecting(new ExpressionCompiler(names), "spec", "metadata")
             .withVariables(spec.get("variables"));
     this.autogen = autogen;
     this.conditions = Conditions.of(spec, expressions);
@@ -33,7 +33,7 @@ public final class ValidatingPolicy implements RuleBody {
 
   @Override
   public Outcome evaluate(RuleContext context) {
-    Run run = autogen.aim(new Run(context, Wording.KYVERNO));
+    Run run = autogen.aim(new Run(context, MessageStyle.KYVERNO));
     try {
       return conditions.hold(run) ? validations.check(run, PASS) : SKIP;
     } catch (CelException e) {

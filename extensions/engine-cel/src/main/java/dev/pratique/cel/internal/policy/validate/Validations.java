@@ -3,9 +3,9 @@ package dev.pratique.cel.internal.policy.validate;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.run.Expression;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
@@ -32,7 +32,7 @@ public final class Validations {
    * Compiles a list, and the {@code auditAnnotations} beside it; the message is for those with
    * none.
    */
-  public Validations(Field list, String commonMessage, Expressions expressions) {
+  public Validations(Field list, String commonMessage, ExpressionCompiler expressions) {
     for (Field each : list.elements()) {
       Field computed = each.get("messageExpression");
       if (!each.get("reason").textOr("Invalid").equals("Invalid")) {
@@ -92,7 +92,7 @@ public final class Validations {
   private Outcome failure(int index, Run run) {
     Validation validation = validations.get(index);
     String message =
-        run.wording() == Wording.KYVERNO
+        run.style() == MessageStyle.KYVERNO
             ? kyvernoMessage(validation, index, run)
             : kubernetesMessage(validation, run);
     return annotated(Outcome.fail(message), run);
@@ -102,7 +102,7 @@ public final class Validations {
     if (annotations.isEmpty()) {
       return outcome;
     }
-    boolean isReported = outcome.fails() && run.wording() == Wording.KYVERNO;
+    boolean isReported = outcome.fails() && run.style() == MessageStyle.KYVERNO;
     Map<String, String> values = new LinkedHashMap<>();
     for (Map.Entry<String, Expression> annotation : annotations.entrySet()) {
       try {

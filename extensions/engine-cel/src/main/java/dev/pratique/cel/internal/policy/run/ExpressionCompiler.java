@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the expressions of one policy, and reports their problems in its file. Immutable. */
-public final class Expressions {
+public final class ExpressionCompiler {
   private static final CharMatcher IN_NAME =
       CharMatcher.inRange('a', 'z')
           .or(CharMatcher.inRange('A', 'Z'))
@@ -23,25 +23,25 @@ public final class Expressions {
   private final Environment environment;
   private final UnaryOperator<String> rewrite;
 
-  public Expressions(Environment environment) {
+  public ExpressionCompiler(Environment environment) {
     this(environment, UnaryOperator.identity());
   }
 
-  private Expressions(Environment environment, UnaryOperator<String> rewrite) {
+  private ExpressionCompiler(Environment environment, UnaryOperator<String> rewrite) {
     this.environment = environment;
     this.rewrite = rewrite;
   }
 
   /** Returns a compiler that rewrites each text first. The rewriting must keep every offset. */
-  public Expressions rewriting(UnaryOperator<String> other) {
-    return new Expressions(environment, other);
+  public ExpressionCompiler rewriting(UnaryOperator<String> other) {
+    return new ExpressionCompiler(environment, other);
   }
 
   /**
    * Returns a compiler that knows a list of {@code variables}, each of which sees those before it.
    */
-  public Expressions withVariables(Field variables) {
-    Expressions known = this;
+  public ExpressionCompiler withVariables(Field variables) {
+    ExpressionCompiler known = this;
     Set<String> names = new HashSet<>();
     for (Field variable : variables.elements()) {
       Field name = variable.get("name");
@@ -58,7 +58,7 @@ public final class Expressions {
       }
       Program program = known.program(variable.get("expression"));
       known =
-          new Expressions(
+          new ExpressionCompiler(
               program == null
                   ? known.environment.withBrokenVariable(name.text())
                   : known.environment.withVariable(name.text(), program),

@@ -1,11 +1,11 @@
-package dev.pratique.cel.internal.policy.validate;
+package dev.pratique.cel.internal.policy.delete;
 
 import dev.pratique.cel.internal.language.Environment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.run.Conditions;
-import dev.pratique.cel.internal.policy.run.Expressions;
+import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.cel.internal.policy.run.Wording;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
@@ -21,12 +21,13 @@ public final class DeletingPolicy implements RuleBody {
   public DeletingPolicy(Field spec, Environment names) {
     this.conditions =
         Conditions.compile(
-            spec.get("conditions"), new Expressions(names).withVariables(spec.get("variables")));
+            spec.get("conditions"),
+            new ExpressionCompiler(names).withVariables(spec.get("variables")));
   }
 
   @Override
   public Outcome evaluate(RuleContext context) {
-    Run run = new Run(context, Wording.KYVERNO);
+    Run run = new Run(context, MessageStyle.KYVERNO);
     run.setObject(context.resource());
     try {
       return conditions.hold(run) ? DUE : NOT_DUE;
