@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.AdmissionWebhook;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
-import dev.pratique.kubernetes.internal.client.Names;
 import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.webhook.ResourceFilters;
 import java.util.List;
 import java.util.Set;
@@ -54,7 +54,7 @@ public final class Exclusions {
    * @throws IllegalArgumentException if no namespace can have that name
    */
   public static Exclusions forControllerIn(String namespace) {
-    Names.requireDnsLabel("namespace", namespace);
+    ResourceNames.requireDnsLabel("namespace", namespace);
     return new Exclusions(
         namespace, List.of(), DEFAULT_FILTERS, List.of(), List.of("system:nodes"));
   }
@@ -65,7 +65,7 @@ public final class Exclusions {
    * @throws IllegalArgumentException if one is not a name; only filters can have wildcards
    */
   public Exclusions withNamespaces(List<String> namespaces) {
-    namespaces.forEach(name -> Names.requireDnsLabel("namespace", name));
+    namespaces.forEach(name -> ResourceNames.requireDnsLabel("namespace", name));
     return new Exclusions(ownNamespace, namespaces, resourceFilters, users, groups);
   }
 

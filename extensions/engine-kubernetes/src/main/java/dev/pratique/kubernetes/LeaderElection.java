@@ -2,7 +2,7 @@ package dev.pratique.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pratique.kubernetes.internal.client.Names;
+import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.election.TimedLease;
 import dev.pratique.kubernetes.internal.work.Threads;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
@@ -159,16 +159,16 @@ public final class LeaderElection implements Running {
 
     private Builder(Cluster cluster, String namespace) {
       this.cluster = requireNonNull(cluster);
-      this.namespace = Names.requireDnsLabel("namespace", namespace);
+      this.namespace = ResourceNames.requireDnsLabel("namespace", namespace);
     }
 
     /**
-     * Names the Lease; the default is {@code pratique}.
+     * ResourceNames the Lease; the default is {@code pratique}.
      *
      * @throws IllegalArgumentException if no Lease can have that name
      */
     public Builder leaseName(String name) {
-      this.leaseName = Names.requireDnsName("Lease", name);
+      this.leaseName = ResourceNames.requireDnsName("Lease", name);
       return this;
     }
 

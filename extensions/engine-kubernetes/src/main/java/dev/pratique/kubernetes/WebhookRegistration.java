@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.kubernetes.internal.client.Names;
+import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.webhook.Configurations;
 import dev.pratique.kubernetes.internal.webhook.Registrar;
@@ -59,8 +59,8 @@ public final class WebhookRegistration {
    * @throws IllegalArgumentException if no Service can have that namespace, name or port
    */
   public static WebhookRegistration atService(String namespace, String service, int port) {
-    Names.requireDnsLabel("namespace", namespace);
-    Names.requireDnsLabel("Service", service);
+    ResourceNames.requireDnsLabel("namespace", namespace);
+    ResourceNames.requireDnsLabel("Service", service);
     if (port < 1 || port > 65_535) {
       throw new IllegalArgumentException(port + " is not a port");
     }
@@ -80,12 +80,13 @@ public final class WebhookRegistration {
   }
 
   /**
-   * Names the two configurations; the default is {@code pratique}.
+   * ResourceNames the two configurations; the default is {@code pratique}.
    *
    * @throws IllegalArgumentException if no configuration can have that name
    */
   public WebhookRegistration withName(String name) {
-    return new WebhookRegistration(Names.requireDnsName("configuration", name), address, caBundle);
+    return new WebhookRegistration(
+        ResourceNames.requireDnsName("configuration", name), address, caBundle);
   }
 
   /**

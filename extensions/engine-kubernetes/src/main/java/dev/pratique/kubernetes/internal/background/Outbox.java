@@ -10,8 +10,8 @@ import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.Rule;
 import dev.pratique.Status;
+import dev.pratique.internal.value.wildcard.Wildcard;
 import dev.pratique.kubernetes.internal.client.ApiException;
-import dev.pratique.kubernetes.internal.client.Glob;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.policy.PolicyId;
@@ -122,8 +122,9 @@ public final class Outbox implements AutoCloseable {
         && rule.triggers().stream()
             .anyMatch(
                 it ->
-                    Glob.matches(it.kind(), request.kind())
-                        && (kind.isEmpty() || Glob.matches(it.resource(), kind.get().plural())));
+                    Wildcard.matches(it.kind(), request.kind())
+                        && (kind.isEmpty()
+                            || Wildcard.matches(it.resource(), kind.get().plural())));
   }
 
   private boolean getsReport(Request request) {
@@ -153,7 +154,7 @@ public final class Outbox implements AutoCloseable {
     JsonNode targets = rule.definition().at("/mutate/targets");
     return rule.definition().has("targetMatchConstraints")
         || targets.findValuesAsText("kind").stream()
-            .anyMatch(kind -> Glob.matches(kind, request.kind()));
+            .anyMatch(kind -> Wildcard.matches(kind, request.kind()));
   }
 
   private void send(byte[] review, long admittedAt, List<Rule> rules) {

@@ -2,7 +2,7 @@ package dev.pratique.kubernetes.internal.background;
 
 import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.client.Catalog;
-import dev.pratique.kubernetes.internal.client.Glob;
+import dev.pratique.kubernetes.internal.client.Triggers;
 import dev.pratique.spi.ApiResource;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -30,12 +30,15 @@ public final class RuleRoles {
   static boolean escapesScans(Rule rule) {
     return isReported(rule)
         && (!rule.policy().appliesInBackground()
-            || rule.triggers().stream().anyMatch(Glob::isAnyKind));
+            || rule.triggers().stream().anyMatch(Triggers::isAnyKind));
   }
 
   /** Returns the kinds to watch for these rules. A wildcard would mean a watch on everything. */
   public static Set<ApiResource> namedKinds(Stream<Rule> rules, Catalog catalog) {
     return catalog.stored(
-        rules.flatMap(rule -> rule.triggers().stream()).filter(it -> !Glob.isAnyKind(it)).toList());
+        rules
+            .flatMap(rule -> rule.triggers().stream())
+            .filter(it -> !Triggers.isAnyKind(it))
+            .toList());
   }
 }

@@ -2,6 +2,7 @@ package dev.pratique.kubernetes.internal.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Rule;
+import dev.pratique.internal.value.wildcard.Wildcard;
 import dev.pratique.spi.ApiResource;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -105,10 +106,10 @@ public final class Catalog {
     return served.stream()
         .filter(
             it ->
-                Glob.matches(trigger.group(), it.resource().group())
-                    && Glob.matches(trigger.version(), it.resource().version())
-                    && Glob.matches(trigger.kind(), it.resource().kind())
-                    && Glob.matches(trigger.resource(), it.resource().plural()))
+                Wildcard.matches(trigger.group(), it.resource().group())
+                    && Wildcard.matches(trigger.version(), it.resource().version())
+                    && Wildcard.matches(trigger.kind(), it.resource().kind())
+                    && Wildcard.matches(trigger.resource(), it.resource().plural()))
         .toList();
   }
 
@@ -116,7 +117,7 @@ public final class Catalog {
   public Set<ApiResource> stored(Collection<Rule.Trigger> triggers) {
     Map<String, ApiResource> kinds = new LinkedHashMap<>();
     for (Rule.Trigger trigger : triggers) {
-      if (Glob.matches(trigger.subresource(), "")) {
+      if (Wildcard.matches(trigger.subresource(), "")) {
         for (Served it : matching(trigger)) {
           if (it.verbs().contains("list") && it.verbs().contains("watch")) {
             kinds.putIfAbsent(it.resource().group() + "/" + it.resource().kind(), it.resource());

@@ -5,10 +5,11 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Operation;
 import dev.pratique.Rule;
+import dev.pratique.internal.value.wildcard.Wildcard;
 import dev.pratique.kubernetes.internal.background.RuleRoles;
 import dev.pratique.kubernetes.internal.client.Catalog;
-import dev.pratique.kubernetes.internal.client.Glob;
 import dev.pratique.kubernetes.internal.client.Trees;
+import dev.pratique.kubernetes.internal.client.Triggers;
 import dev.pratique.spi.ApiResource;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -76,7 +77,7 @@ final class WebhookRules {
 
   private List<Target> targets(Rule.Trigger trigger) {
     String subresource = trigger.subresource();
-    if (Glob.isAnyKind(trigger)) {
+    if (Triggers.isAnyKind(trigger)) {
       String resource = subresource.isEmpty() ? "*" : "*/" + wholeOrAny(subresource);
       return List.of(
           new Target(wholeOrAny(trigger.group()), wholeOrAny(trigger.version()), resource));
@@ -85,7 +86,7 @@ final class WebhookRules {
     for (Catalog.Served served : catalog.matching(trigger)) {
       ApiResource kind = served.resource();
       List<String> resources = new ArrayList<>();
-      if (Glob.matches(subresource, "")) {
+      if (Wildcard.matches(subresource, "")) {
         resources.add(kind.plural());
       }
       for (String candidate : served.subresources()) {
@@ -94,7 +95,7 @@ final class WebhookRules {
             subresource.isEmpty()
                 && candidate.equals("ephemeralcontainers")
                 && !trigger.kind().equals("*");
-        if (addsContainers || Glob.matches(subresource, candidate)) {
+        if (addsContainers || Wildcard.matches(subresource, candidate)) {
           resources.add(kind.plural() + "/" + candidate);
         }
       }

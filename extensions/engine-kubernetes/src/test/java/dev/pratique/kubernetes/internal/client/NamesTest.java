@@ -9,16 +9,16 @@ class NamesTest {
   @Test
   void aValidLabelValueIsKeptAndAnyOtherGetsOneOfItsOwn() {
     assertThat(Stream.of("", "a", "A_b.c-1", "x".repeat(63)))
-        .allSatisfy(valid -> assertThat(Names.labelValue(valid)).isEqualTo(valid));
+        .allSatisfy(valid -> assertThat(ResourceNames.labelValue(valid)).isEqualTo(valid));
     assertThat(Stream.of("a b", "a/b", "-a", "é", "x".repeat(64), "x".repeat(65)))
-        .map(Names::labelValue)
+        .map(ResourceNames::labelValue)
         .doesNotHaveDuplicates()
         .allMatch(value -> value.matches("\\p{Alnum}[-\\w.]{0,61}\\p{Alnum}"));
   }
 
   @Test
   void aGeneratedNameFitsAnyKind() {
-    assertThat(Names.completed("job-", "seed")).matches("job-\\p{XDigit}{8}");
-    assertThat(Names.completed("x".repeat(100), "seed")).hasSize(63);
+    assertThat(ResourceNames.completed("job-", "seed")).matches("job-\\p{XDigit}{8}");
+    assertThat(ResourceNames.completed("x".repeat(100), "seed")).hasSize(63);
   }
 }

@@ -7,8 +7,8 @@ import dev.pratique.RuleResult;
 import dev.pratique.kubernetes.internal.background.Cause;
 import dev.pratique.kubernetes.internal.background.RuleId;
 import dev.pratique.kubernetes.internal.client.Catalog;
-import dev.pratique.kubernetes.internal.client.Names;
 import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,13 +44,13 @@ record Desired(ObjectNode resource, Generation.Target target, Optional<JsonNode>
     }
     if (ref.name().isEmpty() && metadata.hasNonNull("generateName")) {
       // A name from the server would be a new one on each retry.
-      metadata.put("name", Names.completed(metadata.path("generateName").asText(), seed));
+      metadata.put("name", ResourceNames.completed(metadata.path("generateName").asText(), seed));
     }
     // The name of a policy or rule may be longer than a label, or have spaces.
     ObjectNode labels = Trees.child(metadata, "labels");
     for (String key : OWNER) {
       if (labels.has(PREFIX + key)) {
-        labels.put(PREFIX + key, Names.labelValue(labels.path(PREFIX + key).asText()));
+        labels.put(PREFIX + key, ResourceNames.labelValue(labels.path(PREFIX + key).asText()));
       }
     }
     Map<String, String> owner = new TreeMap<>();

@@ -3,7 +3,7 @@ package dev.pratique.kubernetes.internal.client;
 import java.util.regex.Pattern;
 
 /** The API server's rules for names and label values. */
-public final class Names {
+public final class ResourceNames {
   private static final int LONGEST_LABEL = 63;
   private static final int LONGEST_NAME = 253;
   private static final int HASH_DIGITS = 8;
@@ -12,7 +12,7 @@ public final class Names {
   private static final Pattern DNS_NAME = Pattern.compile(PART + "(\\." + PART + ")*");
   private static final Pattern LABEL_VALUE = Pattern.compile("(\\p{Alnum}([-\\w.]*\\p{Alnum})?)?");
 
-  private Names() {}
+  private ResourceNames() {}
 
   /** Returns the name of a namespace or Service, or throws {@link IllegalArgumentException}. */
   public static String requireDnsLabel(String what, String name) {
