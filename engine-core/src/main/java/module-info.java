@@ -17,6 +17,8 @@ module dev.pratique.core {
       dev.pratique.image;
   exports dev.pratique.internal.classic.jmespath to
       dev.pratique.testkit;
+  exports dev.pratique.internal.classic.model to
+      dev.pratique.image;
   exports dev.pratique.internal.classic.validate.assertion to
       dev.pratique.testkit;
   exports dev.pratique.internal.classic.variable to

@@ -22,17 +22,6 @@ final class CommunityNodes {
     @Nullable JsonNode find(String name);
   }
 
-  static Node signed(String sign, Node operand) {
-    Node zero =
-        new Node() {
-          @Override
-          JsonNode evaluate(JsonNode current, Search search) {
-            return Json.number(0);
-          }
-        };
-    return new Arithmetic(sign, zero, operand);
-  }
-
   static final class Variable extends Node {
     private final String name;
 

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pratique.Limits;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,37 +20,21 @@ public final class ExpressionCompiler {
 
   /** Throws {@link InvalidExpressionException} if the text is no expression. */
   public Expression compile(String text) {
-    List<Token> tokens = Lexer.tokens(text, false);
-    Parser parser = new Parser(tokens, functions, limits, false);
-    Node root = parser.parse();
-    return new Compiled(root, parser.flaws(), namesAfterShortCircuit(tokens));
+    return compile(JmesPath.parse(text, limits));
   }
 
-  /**
-   * Kyverno loads every context entry that an expression names, so a broken one is an error even on
-   * the side of {@code ||} or {@code &&} that is not evaluated.
-   */
-  private static List<String> namesAfterShortCircuit(List<Token> tokens) {
-    List<String> names = new ArrayList<>();
-    boolean mayBeSkipped = false;
-    for (int i = 1; i < tokens.size() - 1; i++) {
-      TokenType before = tokens.get(i - 1).type();
-      mayBeSkipped |= before == TokenType.OR || before == TokenType.AND;
-      if (mayBeSkipped
-          && tokens.get(i).type() == TokenType.NAME
-          && before != TokenType.DOT
-          && tokens.get(i + 1).type() != TokenType.LEFT_PARENTHESIS) {
-        names.add(tokens.get(i).text());
-      }
-    }
-    return List.copyOf(names);
+  /** Throws {@link InvalidExpressionException} if a function of the host is called wrongly. */
+  public Expression compile(JmesPath tree) {
+    NodeCompiler nodes = new NodeCompiler(functions, false);
+    Node root = nodes.compile(tree);
+    return new Compiled(root, nodes.flaws(), nodes.skippableNames());
   }
 
   /** Compiles the dialect of assertion trees, and throws as {@link #compile} does. */
   public CommunityExpression compileCommunity(String text) {
-    Parser parser = new Parser(Lexer.tokens(text, true), functions, limits, true);
-    Node root = parser.parse();
-    return new CommunityExpression(root, parser.flaws());
+    NodeCompiler nodes = new NodeCompiler(functions, true);
+    Node root = nodes.compile(new Parser(Lexer.tokens(text, true), limits, true).parse());
+    return new CommunityExpression(root, nodes.flaws());
   }
 
   private record Compiled(Node root, List<InvalidExpressionException> flaws, List<String> loaded)

@@ -26,12 +26,15 @@ final class Functions {
     hostFunctions.forEach(function -> host.put(function.name(), function));
   }
 
-  Node call(Token token, List<Node> arguments, Consumer<InvalidExpressionException> flaws) {
-    String name = token.text();
+  Node call(
+      JmesPath.FunctionCall call,
+      List<Node> arguments,
+      Consumer<InvalidExpressionException> flaws) {
+    String name = call.name();
     JmesPathFunction own = host.get(name);
     if (own != null && own.arity() != arguments.size()) {
       throw new InvalidExpressionException(
-          "incorrect number of args: " + name + " takes " + own.arity(), token.offset());
+          "incorrect number of args: " + name + " takes " + own.arity(), call.offset());
     }
     Definition definition =
         own != null
@@ -46,7 +49,7 @@ final class Functions {
             : definition.signature().maxArity() == Integer.MAX_VALUE
                 ? "Invalid arity."
                 : "incorrect number of args";
-    flaws.accept(new InvalidExpressionException(flaw, token.offset()));
+    flaws.accept(new InvalidExpressionException(flaw, call.offset()));
     return new Call.Flawed(flaw, arguments);
   }
 

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * exception only if it reaches the top.
  */
 abstract class Node {
-  final int height;
 
   /** The number of nodes, which is charged each time a loop or a search runs this one. */
   final int size;
@@ -23,14 +22,15 @@ abstract class Node {
   }
 
   Node(List<Node> children) {
-    int tallest = 0;
     int total = 1;
     for (Node child : children) {
-      tallest = Math.max(tallest, child.height);
       total += child.size;
     }
-    this.height = tallest + 1;
     this.size = total;
+  }
+
+  Node(int size) {
+    this.size = size;
   }
 
   /** Returns the result, or null for an unknown key. */

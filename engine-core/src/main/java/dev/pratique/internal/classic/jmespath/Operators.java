@@ -3,55 +3,70 @@ package dev.pratique.internal.classic.jmespath;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes for operators. Only the right side of {@code &&} lets an unknown key through. */
+/** The nodes for operators. Only the last operand of {@code &&} lets an unknown key through. */
 final class Operators {
   private Operators() {}
 
-  private abstract static class Binary extends Node {
-    final Node left;
-    final Node right;
+  private abstract static class Series extends Node {
+    final Node[] operands;
 
-    Binary(Node left, Node right) {
-      super(left, right);
-      this.left = left;
-      this.right = right;
+    Series(List<Node> operands) {
+      super(operands);
+      this.operands = operands.toArray(new Node[0]);
     }
   }
 
-  static final class Pipe extends Binary {
-    Pipe(Node left, Node right) {
-      super(left, right);
+  static final class Pipe extends Series {
+    Pipe(List<Node> stages) {
+      super(stages);
     }
 
     @Override
     JsonNode evaluate(JsonNode current, Search search) {
-      return right.value(left.value(current, search), search);
+      JsonNode value = current;
+      for (Node stage : operands) {
+        value = stage.value(value, search);
+      }
+      return value;
     }
   }
 
-  static final class Or extends Binary {
-    Or(Node left, Node right) {
-      super(left, right);
+  static final class Or extends Series {
+    Or(List<Node> operands) {
+      super(operands);
     }
 
     @Override
     JsonNode evaluate(JsonNode current, Search search) {
-      JsonNode first = left.value(current, search);
-      return Values.isTruthy(first) ? first : right.value(current, search);
+      int last = operands.length - 1;
+      for (int i = 0; i < last; i++) {
+        JsonNode value = operands[i].value(current, search);
+        if (Values.isTruthy(value)) {
+          return value;
+        }
+      }
+      return operands[last].value(current, search);
     }
   }
 
-  static final class And extends Binary {
-    And(Node left, Node right) {
-      super(left, right);
+  static final class And extends Series {
+    And(List<Node> operands) {
+      super(operands);
     }
 
     @Override
     @Nullable JsonNode evaluate(JsonNode current, Search search) {
-      JsonNode first = left.value(current, search);
-      return Values.isTruthy(first) ? right.evaluate(current, search) : first;
+      int last = operands.length - 1;
+      for (int i = 0; i < last; i++) {
+        JsonNode value = operands[i].value(current, search);
+        if (!Values.isTruthy(value)) {
+          return value;
+        }
+      }
+      return operands[last].evaluate(current, search);
     }
   }
 
@@ -69,21 +84,25 @@ final class Operators {
     }
   }
 
-  static final class Comparison extends Binary {
-    private final TokenType operator;
+  static final class Comparison extends Node {
+    private final JmesPath.Relation relation;
+    private final Node left;
+    private final Node right;
 
-    Comparison(TokenType operator, Node left, Node right) {
+    Comparison(JmesPath.Relation relation, Node left, Node right) {
       super(left, right);
-      this.operator = operator;
+      this.relation = relation;
+      this.left = left;
+      this.right = right;
     }
 
     @Override
     JsonNode evaluate(JsonNode current, Search search) {
       JsonNode first = left.value(current, search);
       JsonNode second = right.value(current, search);
-      if (operator == TokenType.EQUAL || operator == TokenType.NOT_EQUAL) {
+      if (relation == JmesPath.Relation.EQUAL || relation == JmesPath.Relation.NOT_EQUAL) {
         return BooleanNode.valueOf(
-            Values.equal(first, second, search.budget()) == (operator == TokenType.EQUAL));
+            Values.equal(first, second, search.budget()) == (relation == JmesPath.Relation.EQUAL));
       }
       if (!first.isNumber() || !second.isNumber()) {
         return NullNode.getInstance();
@@ -91,7 +110,7 @@ final class Operators {
       double a = first.doubleValue();
       double b = second.doubleValue();
       return BooleanNode.valueOf(
-          switch (operator) {
+          switch (relation) {
             case LESS -> a < b;
             case AT_MOST -> a <= b;
             case GREATER -> a > b;

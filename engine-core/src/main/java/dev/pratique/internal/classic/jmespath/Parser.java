@@ -2,54 +2,62 @@ package dev.pratique.internal.classic.jmespath;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
 import dev.pratique.Limits;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds nodes by precedence climbing. Like Kyverno, it lets commas between arguments and between
- * the keys of a multiselect be left out, and takes a multiselect list straight after a projection.
+ * Builds a syntax tree by precedence climbing. Like Kyverno, it lets commas between arguments and
+ * between the keys of a multiselect be left out, and takes a multiselect list straight after a
+ * projection.
+ *
+ * <p>Whatever walks the tree does so by recursion, so its height is limited. A run of {@code ||},
+ * of {@code &&} or of keys is a single level, however long it is. Each stage of a pipe counts, as
+ * does each other step of a path, since it may wrap the value before it.
  */
 final class Parser {
   // Tokens that bind less tightly end the right side of a projection.
   private static final int PROJECTION_STOP = 10;
+  private static final JmesPath CURRENT = new JmesPath.Current();
 
   private final List<Token> tokens;
-  private final Functions functions;
   private final Limits limits;
   private final boolean community;
-  private final List<InvalidExpressionException> flaws = new ArrayList<>();
   private int position;
   private int depth;
+  // The height of the tallest tree so far within the expression that is being parsed.
+  private int height;
 
-  Parser(List<Token> tokens, Functions functions, Limits limits, boolean community) {
-    this.community = community;
+  Parser(List<Token> tokens, Limits limits, boolean community) {
     this.tokens = tokens;
-    this.functions = functions;
     this.limits = limits;
+    this.community = community;
   }
 
-  Node parse() {
-    Node root = expression(0);
+  JmesPath parse() {
+    JmesPath root = expression(0);
     if (peek() != TokenType.END) {
       throw error("Unexpected token at the end of the expression: " + peek().label);
     }
     return root;
   }
 
-  List<InvalidExpressionException> flaws() {
-    return List.copyOf(flaws);
-  }
-
-  private Node expression(int power) {
+  private JmesPath expression(int power) {
     checkDepth(++depth);
-    Node left = prefix(take());
+    int heightOfSiblings = height;
+    height = 0;
+    JmesPath left = prefix(take());
+    checkDepth(++height);
     while (power < infixPower()) {
-      checkDepth(left.height);
-      left = infix(take(), left);
+      left = startsStep() ? path(left, power) : infix(take(), left);
+      checkDepth(++height);
     }
-    checkDepth(left.height);
+    height = Math.max(height, heightOfSiblings);
     depth--;
     return left;
   }
@@ -58,36 +66,51 @@ final class Parser {
     return community && peek() == TokenType.STAR ? TokenType.PRODUCT.power : peek().power;
   }
 
-  private Node prefix(Token token) {
+  private JmesPath prefix(Token token) {
     if (peek() == TokenType.VARIABLE
         && token.type() == TokenType.NAME
         && token.text().equals("let")) {
       return let();
     }
     return switch (token.type()) {
-      case NAME -> accept(TokenType.LEFT_PARENTHESIS) ? call(token) : Paths.field(token.text());
+      case NAME ->
+          accept(TokenType.LEFT_PARENTHESIS) ? call(token) : new JmesPath.Key(token.text());
       case QUOTED_NAME -> {
         if (peek() == TokenType.LEFT_PARENTHESIS) {
           throw error("Can't have quoted identifier as function Name.", token);
         }
-        yield Literals.name(token, limits);
+        String name = unescaped(token);
+        yield token.hasHoles()
+            ? new JmesPath.ComputedKey(filled(name, token))
+            : new JmesPath.Key(name);
       }
-      case STRING -> Literals.string(token);
-      case JSON -> Literals.json(token, limits);
-      case VARIABLE -> new CommunityNodes.Variable(token.text());
-      case SUM -> CommunityNodes.signed(token.text(), expression(TokenType.PRODUCT.power));
-      case CURRENT -> Paths.CURRENT;
-      case STAR -> new Projection.OfValues(Paths.CURRENT, projected(TokenType.STAR));
-      case FILTER, FLATTEN -> infix(token, Paths.CURRENT);
+      case STRING -> text(token.text(), token);
+      case JSON ->
+          token.hasHoles()
+              ? new JmesPath.FilledJson(filled(token.text(), token))
+              : new JmesPath.Literal(json(token.text(), token));
+      case VARIABLE -> new JmesPath.Variable(token.text());
+      case SUM ->
+          new JmesPath.Arithmetic(
+              token.text(),
+              new JmesPath.Literal(Json.number(0)),
+              expression(TokenType.PRODUCT.power));
+      case CURRENT -> CURRENT;
+      case STAR -> new JmesPath.ValueProjection(CURRENT, projected(TokenType.STAR));
+      case FILTER, FLATTEN -> infix(token, CURRENT);
       case LEFT_BRACE -> selectObject();
-      case LEFT_BRACKET ->
-          startsIndex() || (peek() == TokenType.STAR && peekSecond() == TokenType.RIGHT_BRACKET)
-              ? infix(token, Paths.CURRENT)
-              : selectList();
-      case REFERENCE -> new Call.Reference(expression(0));
-      case NOT -> new Operators.Not(expression(TokenType.NOT.power));
+      case LEFT_BRACKET -> {
+        if (isIndexAt(0)) {
+          yield index();
+        }
+        yield startsSlice() || (peek() == TokenType.STAR && peek(1) == TokenType.RIGHT_BRACKET)
+            ? infix(token, CURRENT)
+            : selectList();
+      }
+      case REFERENCE -> new JmesPath.Reference(expression(0));
+      case NOT -> new JmesPath.Not(expression(TokenType.NOT.power));
       case LEFT_PARENTHESIS -> {
-        Node inner = expression(0);
+        JmesPath inner = expression(0);
         expect(TokenType.RIGHT_PARENTHESIS);
         yield inner;
       }
@@ -96,44 +119,83 @@ final class Parser {
     };
   }
 
-  private Node infix(Token token, Node left) {
+  private JmesPath infix(Token token, JmesPath left) {
     TokenType type = token.type();
     if (community && type == TokenType.STAR) {
-      return new CommunityNodes.Arithmetic("*", left, expression(TokenType.PRODUCT.power));
+      return new JmesPath.Arithmetic("*", left, expression(TokenType.PRODUCT.power));
     }
     return switch (type) {
-      case SUM, PRODUCT ->
-          new CommunityNodes.Arithmetic(token.text(), left, expression(type.power));
-      case DOT ->
-          accept(TokenType.STAR)
-              ? new Projection.OfValues(left, projected(TokenType.DOT))
-              : Paths.then(left, afterDot(type.power));
-      case PIPE -> new Operators.Pipe(left, expression(type.power));
-      case OR -> new Operators.Or(left, expression(type.power));
-      case AND -> new Operators.And(left, expression(type.power));
+      case SUM, PRODUCT -> new JmesPath.Arithmetic(token.text(), left, expression(type.power));
+      case DOT -> {
+        expect(TokenType.STAR);
+        yield new JmesPath.ValueProjection(left, projected(TokenType.DOT));
+      }
+      case PIPE -> new JmesPath.Pipe(operands(left, type));
+      case OR -> new JmesPath.Or(operands(left, type));
+      case AND -> new JmesPath.And(operands(left, type));
       case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST ->
-          new Operators.Comparison(type, left, expression(type.power));
-      case FLATTEN -> Projection.flatten(left, projected(type));
+          new JmesPath.Comparison(
+              JmesPath.Relation.valueOf(type.name()), left, expression(type.power));
+      case FLATTEN -> new JmesPath.FlattenProjection(left, projected(type));
       case FILTER -> {
-        Node condition = expression(0);
+        JmesPath condition = expression(0);
         expect(TokenType.RIGHT_BRACKET);
-        yield new Projection.Filter(left, condition, projected(type));
+        yield new JmesPath.FilterProjection(left, condition, projected(type));
       }
       case LEFT_BRACKET -> {
-        if (startsIndex()) {
-          yield indexOrSlice(left);
+        if (startsSlice()) {
+          yield slice(left);
         }
         expect(TokenType.STAR);
         expect(TokenType.RIGHT_BRACKET);
-        yield new Projection.OfList(left, projected(TokenType.STAR));
+        yield new JmesPath.ListProjection(left, projected(TokenType.STAR));
       }
       default -> throw error("Unexpected token: " + type.label, token);
     };
   }
 
-  private Node projected(TokenType projection) {
+  private List<JmesPath> operands(JmesPath first, TokenType operator) {
+    List<JmesPath> operands = new ArrayList<>();
+    operands.add(first);
+    do {
+      operands.add(expression(operator.power));
+      if (operator == TokenType.PIPE) {
+        checkDepth(++height);
+      }
+    } while (accept(operator));
+    return List.copyOf(operands);
+  }
+
+  private boolean startsStep() {
+    return peek() == TokenType.DOT
+        ? peek(1) != TokenType.STAR
+        : peek() == TokenType.LEFT_BRACKET && isIndexAt(1);
+  }
+
+  private JmesPath path(JmesPath first, int power) {
+    List<JmesPath> steps = new ArrayList<>();
+    addSteps(first, steps);
+    while (power < infixPower() && startsStep()) {
+      JmesPath step = take().type() == TokenType.DOT ? afterDot(TokenType.DOT.power) : index();
+      if (!(step instanceof JmesPath.Key)) {
+        checkDepth(++height);
+      }
+      addSteps(step, steps);
+    }
+    return steps.size() == 1 ? steps.get(0) : new JmesPath.Path(List.copyOf(steps));
+  }
+
+  private static void addSteps(JmesPath part, List<JmesPath> steps) {
+    if (part instanceof JmesPath.Path path) {
+      steps.addAll(path.steps());
+    } else if (!(part instanceof JmesPath.Current)) {
+      steps.add(part);
+    }
+  }
+
+  private JmesPath projected(TokenType projection) {
     if (peek().power < PROJECTION_STOP) {
-      return Paths.CURRENT;
+      return CURRENT;
     }
     if (peek() == TokenType.LEFT_BRACKET || peek() == TokenType.FILTER) {
       return expression(projection.power);
@@ -144,7 +206,7 @@ final class Parser {
     throw error("Error");
   }
 
-  private Node afterDot(int power) {
+  private JmesPath afterDot(int power) {
     if (accept(TokenType.LEFT_BRACKET)) {
       return selectList();
     }
@@ -157,16 +219,21 @@ final class Parser {
     throw error("Expected identifier, lbracket, or lbrace");
   }
 
-  private boolean startsIndex() {
+  private boolean isIndexAt(int ahead) {
+    return peek(ahead) == TokenType.NUMBER && peek(ahead + 1) != TokenType.COLON;
+  }
+
+  private JmesPath index() {
+    long index = number();
+    expect(TokenType.RIGHT_BRACKET);
+    return new JmesPath.Index(index);
+  }
+
+  private boolean startsSlice() {
     return peek() == TokenType.NUMBER || peek() == TokenType.COLON;
   }
 
-  private Node indexOrSlice(Node left) {
-    if (peek() == TokenType.NUMBER && peekSecond() != TokenType.COLON) {
-      long index = number();
-      expect(TokenType.RIGHT_BRACKET);
-      return Paths.then(left, new Paths.Index(index));
-    }
+  private JmesPath slice(JmesPath source) {
     @Nullable Long[] bounds = new Long[3];
     for (int part = 0; part < bounds.length && peek() != TokenType.RIGHT_BRACKET; ) {
       if (accept(TokenType.COLON)) {
@@ -178,11 +245,8 @@ final class Parser {
       }
     }
     expect(TokenType.RIGHT_BRACKET);
-    Node slice = new Paths.Slice(bounds[0], bounds[1], requireNonNullElse(bounds[2], 1L));
-    Node rest = projected(TokenType.STAR);
-    return community
-        ? new CommunityNodes.Slice(left, slice, rest)
-        : new Projection.OfList(Paths.then(left, slice), rest);
+    return new JmesPath.SliceProjection(
+        source, bounds[0], bounds[1], requireNonNullElse(bounds[2], 1L), projected(TokenType.STAR));
   }
 
   private long number() {
@@ -196,43 +260,42 @@ final class Parser {
     }
   }
 
-  private Node selectList() {
-    List<Node> parts = new ArrayList<>();
-    parts.add(expression(0));
+  private JmesPath selectList() {
+    List<JmesPath> elements = new ArrayList<>();
+    elements.add(expression(0));
     while (!accept(TokenType.RIGHT_BRACKET)) {
       expect(TokenType.COMMA);
-      parts.add(expression(0));
+      elements.add(expression(0));
     }
-    return new Multiselect.OfList(parts);
+    return new JmesPath.SelectList(List.copyOf(elements));
   }
 
-  private Node selectObject() {
-    List<Node> keys = new ArrayList<>();
-    List<Node> values = new ArrayList<>();
+  private JmesPath selectObject() {
+    List<JmesPath.SelectObject.Entry> entries = new ArrayList<>();
     do {
       if (peek() != TokenType.NAME && peek() != TokenType.QUOTED_NAME) {
         throw error("Expected tQuotedIdentifier or tUnquotedIdentifier");
       }
-      keys.add(Literals.key(take(), limits));
+      Token name = take();
+      JmesPath key = text(unescaped(name), name);
       expect(TokenType.COLON);
-      values.add(expression(0));
+      entries.add(new JmesPath.SelectObject.Entry(key, expression(0)));
     } while (accept(TokenType.COMMA) || !accept(TokenType.RIGHT_BRACE));
-    return new Multiselect.OfObject(keys, values);
+    return new JmesPath.SelectObject(List.copyOf(entries));
   }
 
-  private Node call(Token name) {
-    List<Node> arguments = new ArrayList<>();
+  private JmesPath call(Token name) {
+    List<JmesPath> arguments = new ArrayList<>();
     while (!accept(TokenType.RIGHT_PARENTHESIS)) {
       arguments.add(expression(0));
       accept(TokenType.COMMA);
     }
-    Node extension = community ? CommunityFunctions.call(name.text(), arguments) : null;
-    return extension != null ? extension : functions.call(name, arguments, flaws::add);
+    return new JmesPath.FunctionCall(name.text(), List.copyOf(arguments), name.offset());
   }
 
-  private Node let() {
+  private JmesPath let() {
     List<String> names = new ArrayList<>();
-    List<Node> values = new ArrayList<>();
+    List<JmesPath> values = new ArrayList<>();
     do {
       names.add(tokens.get(position).text());
       expect(TokenType.VARIABLE);
@@ -243,15 +306,39 @@ final class Parser {
     if (peek() != TokenType.NAME || !take().text().equals("in")) {
       throw error("Expected in");
     }
-    return new CommunityNodes.Let(names, values, expression(0));
+    return new JmesPath.Let(List.copyOf(names), List.copyOf(values), expression(0));
+  }
+
+  private static JmesPath text(String text, Token token) {
+    return token.hasHoles() ? filled(text, token) : new JmesPath.Literal(TextNode.valueOf(text));
+  }
+
+  private static JmesPath.FilledText filled(String text, Token token) {
+    return new JmesPath.FilledText(
+        Splitter.on(Expression.HOLE).splitToList(text), token.firstHole());
+  }
+
+  private String unescaped(Token token) {
+    String text = token.text();
+    return text.chars().anyMatch(c -> c == '\\' || c < ' ')
+        ? json('"' + text + '"', token).textValue()
+        : text;
+  }
+
+  private JsonNode json(String json, Token token) {
+    try {
+      return JsonSyntax.parse(json, limits);
+    } catch (ExpressionException e) {
+      throw new InvalidExpressionException(e.getMessage(), token.offset());
+    }
   }
 
   private TokenType peek() {
     return tokens.get(position).type();
   }
 
-  private TokenType peekSecond() {
-    return tokens.get(Math.min(position + 1, tokens.size() - 1)).type();
+  private TokenType peek(int ahead) {
+    return tokens.get(Math.min(position + ahead, tokens.size() - 1)).type();
   }
 
   private Token take() {

@@ -5,35 +5,25 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pratique.internal.value.json.Json;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that step into a value. */
 final class Paths {
   static final Node CURRENT = new Current();
 
-  // Longer chains are split, so that they count towards the depth and the budget.
-  private static final int LONGEST_CHAIN = 16;
+  private static final int KEYS_PER_STEP = 16;
 
   private Paths() {}
 
-  static Node field(String key) {
+  static Node fields(List<String> keys) {
     // Parsers intern keys, so most comparisons end at the identity check.
-    return new Fields(new String[] {key.intern()});
+    return new Fields(keys.stream().map(String::intern).toArray(String[]::new));
   }
 
-  /** Returns the node that applies one node to the result of another. */
-  static Node then(Node first, Node second) {
-    if (first instanceof Current) {
-      return second;
-    }
-    if (first instanceof Fields head
-        && second instanceof Fields tail
-        && head.keys.length < LONGEST_CHAIN) {
-      String[] keys = Arrays.copyOf(head.keys, head.keys.length + tail.keys.length);
-      System.arraycopy(tail.keys, 0, keys, head.keys.length, tail.keys.length);
-      return new Fields(keys);
-    }
-    return new Chain(first, second);
+  /** Returns the node that applies each step to the result of the one before. */
+  static Node chain(List<Node> steps) {
+    return steps.size() == 1 ? steps.get(0) : new Chain(steps);
   }
 
   private static final class Current extends Node {
@@ -47,6 +37,7 @@ final class Paths {
     private final String[] keys;
 
     Fields(String[] keys) {
+      super(1 + keys.length / KEYS_PER_STEP);
       this.keys = keys;
     }
 
@@ -76,19 +67,28 @@ final class Paths {
   }
 
   static final class Chain extends Node {
-    final Node first;
-    final Node second;
+    private final Node[] steps;
 
-    private Chain(Node first, Node second) {
-      super(first, second);
-      this.first = first;
-      this.second = second;
+    private Chain(List<Node> steps) {
+      super(steps);
+      this.steps = steps.toArray(new Node[0]);
+    }
+
+    Node last() {
+      return steps[steps.length - 1];
+    }
+
+    Node withoutLast() {
+      return chain(Arrays.asList(steps).subList(0, steps.length - 1));
     }
 
     @Override
     @Nullable JsonNode evaluate(JsonNode current, Search search) {
-      JsonNode value = first.evaluate(current, search);
-      return value == null ? null : second.evaluate(value, search);
+      JsonNode value = current;
+      for (int i = 0; i < steps.length && value != null; i++) {
+        value = steps[i].evaluate(value, search);
+      }
+      return value;
     }
   }
 

@@ -26,8 +26,8 @@ abstract class Projection extends Node {
   }
 
   static Node flatten(Node source, Node each) {
-    return source instanceof Paths.Chain chain && chain.second instanceof Multiselect.OfList list
-        ? new FlattenSelected(chain.first, list, each)
+    return source instanceof Paths.Chain chain && chain.last() instanceof Multiselect.OfList list
+        ? new FlattenSelected(chain.withoutLast(), list, each)
         : new Flatten(source, each);
   }
 

@@ -14,30 +14,30 @@ import org.jspecify.annotations.Nullable;
 final class SplicedQuery implements Query {
   private record Bound(Expression expression, List<String> holes) {}
 
-  private final Markup markup;
+  private final QuerySyntax syntax;
   private final List<Variable> variables;
   private final BitSet unquoted;
   private final TemplateCompiler compiler;
   private final @Nullable Expression compiled;
 
   SplicedQuery(
-      Markup markup,
+      QuerySyntax syntax,
       List<Variable> variables,
       TemplateCompiler compiler,
       Consumer<InvalidExpressionException> errors,
       Consumer<InvalidExpressionException> flaws) {
-    this.markup = markup;
+    this.syntax = syntax;
     this.variables = variables;
-    this.unquoted = Splices.unquoted(markup);
+    this.unquoted = Splices.unquoted(syntax);
     this.compiler = compiler;
     Expression expression = null;
-    if (unquoted.isEmpty()) {
-      try {
-        expression = compiler.expressions().compile(markup.withHoles());
-        expression.flaws().forEach(flaws);
-      } catch (InvalidExpressionException e) {
-        errors.accept(e);
-      }
+    try {
+      expression = syntax.tree(compiler.limits()).map(compiler.expressions()::compile).orElse(null);
+    } catch (InvalidExpressionException e) {
+      errors.accept(e);
+    }
+    if (expression != null) {
+      expression.flaws().forEach(flaws);
     }
     this.compiled = expression;
   }
@@ -72,12 +72,12 @@ final class SplicedQuery implements Query {
 
   @Override
   public String source() {
-    return markup.source();
+    return syntax.source();
   }
 
   @Override
   public String source(Scope scope) {
-    return markup.with(variables.stream().map(variable -> variable.text(scope, 0)).toList());
+    return syntax.with(variables.stream().map(variable -> variable.text(scope, 0)).toList());
   }
 
   private Bound bind(Scope scope, int depth) {
@@ -99,11 +99,11 @@ final class SplicedQuery implements Query {
         holes.add(text);
         splices.add(String.valueOf(Expression.HOLE));
       } else {
-        refused = Splices.isHarmless(expanded, text, markup.pieces().get(i)) ? refused : i;
+        refused = Splices.isHarmless(expanded, text, syntax.pieces().get(i)) ? refused : i;
         splices.add(text);
       }
     }
-    String text = markup.with(splices);
+    String text = syntax.with(splices);
     scope.environment().budget().spend(text.length());
     if (refused < 0) {
       return new Bound(compiler.compileAgain(text), holes);
@@ -112,7 +112,7 @@ final class SplicedQuery implements Query {
     compiler.expressions().compile(text);
     throw new EvaluationException(
         "the value of {{"
-            + markup.variables().get(refused).source()
+            + syntax.variables().get(refused).query().source()
             + "}} does not come from the policy, so it cannot be read as an expression; put it in quotes");
   }
 }

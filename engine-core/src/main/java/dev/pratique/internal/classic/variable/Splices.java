@@ -24,7 +24,7 @@ final class Splices {
   private Splices() {}
 
   /** Returns which variables of an expression stand outside quotes. */
-  static BitSet unquoted(Markup expression) {
+  static BitSet unquoted(QuerySyntax expression) {
     BitSet unquoted = new BitSet();
     char quote = 0;
     for (int i = 0; i < expression.variables().size(); i++) {

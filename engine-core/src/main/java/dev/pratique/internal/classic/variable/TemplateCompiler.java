@@ -57,23 +57,23 @@ public final class TemplateCompiler {
   /** Compiles a {@code jmesPath} or {@code list} text. */
   public Query compileQuery(Field text) {
     TreeCompiler tree = new TreeCompiler(this, text.json(), false);
-    return tree.textCompiler(text, Place.TOP).query(tree.markup(text.text().strip(), text));
+    return tree.textCompiler(text, Place.TOP).query(tree.scan(text.text().strip(), text));
   }
 
   /** Compiles a text whose values the caller escapes. References are not resolved. */
   public Interpolation compileInterpolation(Field text, Field document) {
     TreeCompiler tree = new TreeCompiler(this, document.json(), false);
-    Markup markup = tree.markup(text.text(), text);
+    QuerySyntax found = tree.scan(text.text(), text);
     return new Interpolation(
-        TextCompiler.unescaped(markup),
-        tree.textCompiler(text, Place.of(text, document)).variables(markup));
+        found.unescapedPieces(),
+        tree.textCompiler(text, Place.of(text, document)).variables(found.variables()));
   }
 
   /** Returns the expression of each variable in a text, nested ones first. */
   public List<String> variablesIn(String text) {
     List<String> found = new ArrayList<>();
     try {
-      collect(Markup.parse(text, limits), found);
+      collect(TemplateSyntax.parse(text, limits).variables(), found);
     } catch (EvaluationException e) {
       // Compiling the text reports this.
       return List.of();
@@ -81,10 +81,10 @@ public final class TemplateCompiler {
     return found;
   }
 
-  private static void collect(Markup markup, List<String> found) {
-    for (Markup variable : markup.variables()) {
-      collect(variable, found);
-      found.add(variable.withoutShallowMark().source());
+  private static void collect(List<TemplateSyntax.Variable> variables, List<String> found) {
+    for (TemplateSyntax.Variable variable : variables) {
+      collect(variable.query().variables(), found);
+      found.add(variable.query().source());
     }
   }
 
@@ -104,7 +104,7 @@ public final class TemplateCompiler {
   /** Compiles authored text that was the value of a variable. */
   Templates.Part compileValue(String text, Place place) {
     return new TextCompiler(this, place, TextCompiler.Findings.IGNORED)
-        .text(Markup.parse(text, limits));
+        .text(TemplateSyntax.parse(text, limits));
   }
 
   /** Compiles an expression whose text is only known during evaluation, and tends to recur. */

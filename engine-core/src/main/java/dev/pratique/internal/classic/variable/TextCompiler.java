@@ -13,7 +13,7 @@ final class TextCompiler {
   interface Findings {
     Findings IGNORED = (expression, problem, isSyntax) -> {};
 
-    void report(Markup expression, InvalidExpressionException problem, boolean isSyntax);
+    void report(QuerySyntax expression, InvalidExpressionException problem, boolean isSyntax);
   }
 
   private static final String OBJECT = "request.object";
@@ -29,62 +29,52 @@ final class TextCompiler {
     this.findings = findings;
   }
 
-  Part text(Markup markup) {
-    if (markup.isOneVariable()) {
-      return new Templates.Whole(variable(markup.variables().get(0)));
+  Part text(TemplateSyntax text) {
+    if (text instanceof TemplateSyntax.Literal literal) {
+      return new Templates.Constant(TextNode.valueOf(literal.text()));
     }
-    List<String> pieces = unescaped(markup);
-    return markup.variables().isEmpty()
-        ? new Templates.Constant(TextNode.valueOf(pieces.get(0)))
-        : new Templates.Text(pieces, variables(markup));
+    return text instanceof TemplateSyntax.Concatenation joined
+        ? new Templates.Text(joined.pieces(), variables(joined.variables()))
+        : new Templates.Whole(variable((TemplateSyntax.Variable) text));
   }
 
-  static List<String> unescaped(Markup markup) {
-    return markup.withPieces(piece -> piece.replace("\\{{", "{{")).pieces();
+  SplicedQuery query(QuerySyntax expression) {
+    return query(expression, variables(expression.variables()), findings);
   }
 
-  SplicedQuery query(Markup expression) {
-    return query(expression, variables(expression), findings);
+  List<Variable> variables(List<TemplateSyntax.Variable> written) {
+    return written.stream().map(this::variable).toList();
   }
 
-  List<Variable> variables(Markup markup) {
-    return markup.variables().stream().map(this::variable).toList();
-  }
-
-  private Variable variable(Markup written) {
-    Markup expression = written.withoutShallowMark();
+  private Variable variable(TemplateSyntax.Variable written) {
     Variable.Choice choice;
-    if (expression.pieces().equals(List.of("@"))) {
+    if (written.isCurrentPlace()) {
       Variable.Choice inTarget = choice(path("target"));
       Variable.Choice inObject = choice(path(OBJECT));
       choice = scope -> (scope.lookup("target") != null ? inTarget : inObject).in(scope);
     } else {
-      choice = choice(expression);
+      choice = choice(written.query());
     }
     return new Variable(choice, written.isShallow(), place, compiler);
   }
 
-  private Markup path(String resource) {
-    return new Markup(List.of(place.below(resource)), List.of());
+  private QuerySyntax path(String resource) {
+    return QuerySyntax.of(place.below(resource));
   }
 
-  private Variable.Choice choice(Markup expression) {
-    List<Variable> nested = variables(expression);
+  private Variable.Choice choice(QuerySyntax expression) {
+    List<Variable> nested = variables(expression.variables());
     SplicedQuery usual = query(expression, nested, findings);
     if (!expression.withHoles().contains(OBJECT)) {
       return scope -> usual;
     }
     Supplier<SplicedQuery> onDeletion =
         Suppliers.memoize(
-            () ->
-                query(
-                    expression.withPieces(piece -> piece.replace(OBJECT, OLD_OBJECT)),
-                    nested,
-                    Findings.IGNORED));
+            () -> query(expression.replace(OBJECT, OLD_OBJECT), nested, Findings.IGNORED));
     return scope -> scope.isDeletion() ? onDeletion.get() : usual;
   }
 
-  private SplicedQuery query(Markup expression, List<Variable> nested, Findings findings) {
+  private SplicedQuery query(QuerySyntax expression, List<Variable> nested, Findings findings) {
     return new SplicedQuery(
         expression,
         nested,

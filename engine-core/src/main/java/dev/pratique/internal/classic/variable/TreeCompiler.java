@@ -104,15 +104,15 @@ final class TreeCompiler {
           "use a context variable in place of `$( )`");
       return new Constant(TextNode.valueOf(source));
     }
-    return textCompiler(field, place).text(markup(resolved, field));
+    return textCompiler(field, place).text(scan(resolved, field).asTemplate());
   }
 
-  Markup markup(String text, Field field) {
+  QuerySyntax scan(String text, Field field) {
     try {
-      return Markup.parse(text, compiler.limits());
+      return VariableScanner.scan(text, compiler.limits());
     } catch (EvaluationException e) {
       field.error(Code.INVALID_EXPRESSION, e.getMessage(), "simplify the text");
-      return new Markup(List.of(text), List.of());
+      return QuerySyntax.of(text);
     }
   }
 

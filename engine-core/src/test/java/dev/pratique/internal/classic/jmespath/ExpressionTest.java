@@ -175,12 +175,21 @@ class ExpressionTest {
   @Test
   void limitsEndRunawayExpressions() {
     assertThat(search("(".repeat(100_000) + "a")).contains("(limit: depth)");
-    assertThat(search("a" + " || a".repeat(100_000))).contains("(limit: depth)");
+    assertThat(search("a" + " == a".repeat(100_000))).contains("(limit: depth)");
+    assertThat(search("a" + " | [@]".repeat(100_000))).contains("(limit: depth)");
+    assertThat(search("a" + ".[@]".repeat(100_000))).contains("(limit: depth)");
     assertThat(search("a" + " | [@, @]".repeat(60))).contains("(limit: outputSize)");
     assertThat(search("to_string(a" + " | [@, @]".repeat(60) + ")[]"))
         .contains("(limit: outputSize)");
     assertThat(search("s" + " | join('', [@, @])".repeat(60))).contains("(limit: outputSize)");
     assertThat(search("random('((a+)+)+')")).containsPattern("limit: (steps|outputSize)");
+  }
+
+  @Test
+  void aFlatChainIsOneLevelHoweverLong() {
+    assertThat(search("zz || ".repeat(20_000) + "'last'")).isEqualTo(search("'last'"));
+    assertThat(search("'x' && ".repeat(20_000) + "'last'")).isEqualTo(search("'last'"));
+    assertThat(search("s == 'no' || ".repeat(250) + "s == s")).isEqualTo("true");
   }
 
   @Test

@@ -1,0 +1,125 @@
+package dev.pratique.internal.classic.model;
+
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One rule of a policy.
+ *
+ * @param imageExtractors the entries for each kind, in the order written
+ * @param reportProperties a map of texts
+ */
+public record RuleSpec(
+    Field source,
+    Field name,
+    MatchBlock match,
+    MatchBlock exclude,
+    List<ContextEntry> context,
+    ConditionBlock preconditions,
+    Field celPreconditionList,
+    List<CelSpec.NamedExpression> celPreconditions,
+    Field imageExtractorMap,
+    List<ImageExtractorSpec> imageExtractors,
+    Field reportProperties,
+    boolean skipsBackgroundRequests,
+    Body body) {
+  private static final List<String> BODIES =
+      List.of("validate", "mutate", "generate", "verifyImages");
+
+  /** What a rule does. */
+  public sealed interface Body
+      permits ValidationSpec, MutationSpec, GenerationSpec, ImageVerification, NoBody {}
+
+  /** A rule's {@code verifyImages}. */
+  public record ImageVerification(Field source, List<ImageCheckSpec> checks) implements Body {}
+
+  /** The body of a rule that does nothing, which reading has reported as an error. */
+  public record NoBody() implements Body {}
+
+  public static RuleSpec read(Field rule) {
+    Field celPreconditions = rule.get("celPreconditions");
+    Field extractors = rule.get("imageExtractors");
+    return new RuleSpec(
+        rule,
+        rule.get("name"),
+        MatchBlock.read(rule.get("match")),
+        MatchBlock.read(rule.get("exclude")),
+        ContextEntry.readAll(rule),
+        ConditionBlock.readPreconditions(rule),
+        celPreconditions,
+        Fields.each(celPreconditions, CelSpec.NamedExpression::read),
+        extractors,
+        ImageExtractorSpec.readAll(extractors),
+        rule.get("reportProperties"),
+        rule.get("skipBackgroundRequests").booleanOr(true),
+        body(rule));
+  }
+
+  private static Body body(Field rule) {
+    Fields.requireAtMostOne(rule, BODIES, "put it in a rule of its own");
+    if (rule.get("validate").hasContent()) {
+      return ValidationSpec.read(rule.get("validate"));
+    }
+    if (rule.get("mutate").hasContent()) {
+      return MutationSpec.read(rule.get("mutate"));
+    }
+    if (rule.get("generate").hasContent()) {
+      return GenerationSpec.read(rule.get("generate"));
+    }
+    Field images = rule.get("verifyImages");
+    if (images.hasContent()) {
+      return new ImageVerification(images, Fields.each(images, ImageCheckSpec::read));
+    }
+    rule.error(
+        Code.MISSING_FIELD,
+        "the rule does nothing",
+        "add one of `validate`, `mutate`, `generate` and `verifyImages`");
+    return new NoBody();
+  }
+
+  public Optional<ValidationSpec> validation() {
+    return body instanceof ValidationSpec validation ? Optional.of(validation) : Optional.empty();
+  }
+
+  public Optional<MutationSpec> mutation() {
+    return body instanceof MutationSpec mutation ? Optional.of(mutation) : Optional.empty();
+  }
+
+  public Optional<GenerationSpec> generation() {
+    return body instanceof GenerationSpec generation ? Optional.of(generation) : Optional.empty();
+  }
+
+  /** Returns the entries of {@code verifyImages}; none for any other type of rule. */
+  public List<ImageCheckSpec> imageChecks() {
+    return body instanceof ImageVerification images ? images.checks() : List.of();
+  }
+
+  /** Returns what the rule validates with, if that is of the given type. */
+  public <T extends CheckSpec> Optional<T> check(Class<T> type) {
+    return validation().map(ValidationSpec::check).filter(type::isInstance).map(type::cast);
+  }
+
+  /** Returns whether the rule mutates other resources than the requested one. */
+  public boolean hasTargets() {
+    return body instanceof MutationSpec mutation && !mutation.targets().isEmpty();
+  }
+
+  /** Returns the rule's outermost loops, whatever its type. */
+  public List<LoopSpec> loops() {
+    List<LoopSpec> loops = new ArrayList<>();
+    check(CheckSpec.ForEach.class)
+        .ifPresent(each -> each.entries().forEach(entry -> loops.add(entry.loop())));
+    if (body instanceof MutationSpec mutation
+        && mutation.patch() instanceof PatchSpec.ForEach each) {
+      each.entries().forEach(entry -> loops.add(entry.loop()));
+    }
+    generation()
+        .ifPresent(
+            generation ->
+                generation.entries().forEach(entry -> entry.loop().ifPresent(loops::add)));
+    return loops;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.pratique.internal.classic.variable;
+
+import dev.pratique.Limits;
+import dev.pratique.internal.classic.jmespath.Expression;
+import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
+import dev.pratique.internal.classic.jmespath.JmesPath;
+import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The text of a JMESPath expression, which may hold variables of its own: the inside of a {@code {{
+ * }}}, a {@code jmesPath} or a {@code list}.
+ *
+ * @param pieces the text before, between and after the variables
+ */
+public record QuerySyntax(List<String> pieces, List<TemplateSyntax.Variable> variables) {
+
+  /** Throws {@link EvaluationException} if variables nest beyond the limit. */
+  public static QuerySyntax parse(String text, Limits limits) {
+    return VariableScanner.scan(text.strip(), limits);
+  }
+
+  static QuerySyntax of(String text) {
+    return new QuerySyntax(List.of(text), List.of());
+  }
+
+  /**
+   * Returns the syntax tree, whose hole number {@code i} is variable {@code i}. There is none if a
+   * variable stands outside quotes, since its value then decides what the expression is. Throws
+   * {@link InvalidExpressionException} if the text is no expression.
+   */
+  public Optional<JmesPath> tree(Limits limits) {
+    return Splices.unquoted(this).isEmpty()
+        ? Optional.of(JmesPath.parse(withHoles(), limits))
+        : Optional.empty();
+  }
+
+  /** Returns the text as written, but for spaces inside braces. */
+  public String source() {
+    return with(
+        variables.stream()
+            .map(inner -> (inner.isShallow() ? "{{- " : "{{") + inner.query().source() + "}}")
+            .toList());
+  }
+
+  /** Returns the text with the given values in place of the variables. */
+  String with(List<String> values) {
+    StringBuilder text = new StringBuilder(pieces.get(0));
+    for (int i = 0; i < values.size(); i++) {
+      text.append(values.get(i)).append(pieces.get(i + 1));
+    }
+    return text.toString();
+  }
+
+  String withHoles() {
+    return String.join(String.valueOf(Expression.HOLE), pieces);
+  }
+
+  QuerySyntax replace(String old, String replacement) {
+    return new QuerySyntax(
+        pieces.stream().map(piece -> piece.replace(old, replacement)).toList(), variables);
+  }
+
+  /** Reads the same pieces and variables as an ordinary text. */
+  TemplateSyntax asTemplate() {
+    if (variables.size() == 1 && pieces.get(0).isEmpty() && pieces.get(1).isEmpty()) {
+      return variables.get(0);
+    }
+    return variables.isEmpty()
+        ? new TemplateSyntax.Literal(unescapedPieces().get(0))
+        : new TemplateSyntax.Concatenation(unescapedPieces(), variables);
+  }
+
+  List<String> unescapedPieces() {
+    return replace("\\{{", "{{").pieces;
+  }
+}
