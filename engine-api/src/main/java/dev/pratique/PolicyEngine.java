@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.provider.Provider;
 import dev.pratique.spi.Authorizer;
 import dev.pratique.spi.CallHandler;
+import dev.pratique.spi.CelFunction;
 import dev.pratique.spi.ConfigMapSource;
 import dev.pratique.spi.DataSources;
 import dev.pratique.spi.EvaluationListener;
@@ -104,6 +105,13 @@ public interface PolicyEngine {
      * so a function that a later release brings changes nothing.
      */
     Builder function(JmesPathFunction function);
+
+    /**
+     * Adds a CEL function. It takes the place of a built-in or earlier one of the same name, while
+     * methods of that name, which are called as {@code value.name()}, stay.
+     */
+    @Incubating
+    Builder function(CelFunction function);
 
     /**
      * Configures an extension, such as image verification. A later value replaces one of its class.

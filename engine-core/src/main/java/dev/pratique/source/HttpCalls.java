@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 
 /**
  * Makes the service calls of policies, to the URLs on an allow-list and to no others.
@@ -58,8 +59,18 @@ public final class HttpCalls implements CallHandler {
 
   @Override
   public Lookup<JsonNode> call(Call call, Deadline deadline) {
+    return make(call, deadline, this::read);
+  }
+
+  @Override
+  public Lookup<Reply> exchange(Call call, Deadline deadline) {
+    return make(call, deadline, this::readWithStatus);
+  }
+
+  private <T> Lookup<T> make(
+      Call call, Deadline deadline, Function<HttpResponse<byte[]>, Lookup<T>> reader) {
     try {
-      return follow(call, deadline);
+      return follow(call, deadline, reader);
     } catch (URISyntaxException e) {
       return Lookup.failed("the URL is malformed: " + e.getReason());
     } catch (IllegalArgumentException e) {
@@ -80,7 +91,8 @@ public final class HttpCalls implements CallHandler {
     }
   }
 
-  private Lookup<JsonNode> follow(Call call, Deadline deadline)
+  private <T> Lookup<T> follow(
+      Call call, Deadline deadline, Function<HttpResponse<byte[]>, Lookup<T>> reader)
       throws URISyntaxException,
           GeneralSecurityException,
           ExecutionException,
@@ -100,7 +112,7 @@ public final class HttpCalls implements CallHandler {
       int status = reply.statusCode();
       Optional<String> location = reply.headers().firstValue("Location");
       if (!REDIRECTS.contains(status) || location.isEmpty()) {
-        return read(reply);
+        return reader.apply(reply);
       }
       url = url.resolve(new URI(location.get()));
       posts &= status >= 307;
@@ -145,10 +157,24 @@ public final class HttpCalls implements CallHandler {
     if (status / 100 != 2) {
       return Lookup.failed("HTTP " + status);
     }
+    return Lookup.found(parse(reply.body()));
+  }
+
+  private Lookup<Reply> readWithStatus(HttpResponse<byte[]> reply) {
+    JsonNode body;
+    try {
+      body = parse(reply.body());
+    } catch (EvaluationException notJson) {
+      body = null;
+    }
+    return Lookup.found(Reply.of(reply.statusCode(), body));
+  }
+
+  private JsonNode parse(byte[] body) {
     // A host that allows a large reply allows the values that such a reply really has.
     int values = Math.max(Limits.defaults().documentValues(), maxResponseSize / 8);
     Limits limits = Limits.defaults().withDocumentSize(maxResponseSize).withDocumentValues(values);
-    return Lookup.found(JsonText.parse(reply.body(), limits));
+    return JsonText.parse(body, limits);
   }
 
   /** Collects the settings. Not thread-safe. */

@@ -51,6 +51,7 @@ final class Sandbox {
         null,
         List.of(),
         List.of(),
+        List.of(),
         Map.of());
   }
 }

@@ -11,6 +11,7 @@ import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.value.kind.KindCatalog;
 import dev.pratique.spi.Authorizer;
 import dev.pratique.spi.CallHandler;
+import dev.pratique.spi.CelFunction;
 import dev.pratique.spi.ConfigMapSource;
 import dev.pratique.spi.DataSources;
 import dev.pratique.spi.EvaluationListener;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** The one implementation of {@link PolicyEngine.Builder}. */
 public final class EngineBuilder implements PolicyEngine.Builder {
   private final List<JmesPathFunction> functions = new ArrayList<>();
+  private final List<CelFunction> celFunctions = new ArrayList<>();
   private final List<EvaluationListener> listeners = new ArrayList<>();
   private final Map<Class<?>, ExtensionSettings> extensions = new HashMap<>();
   private Limits limits = Limits.defaults();
@@ -128,6 +130,12 @@ public final class EngineBuilder implements PolicyEngine.Builder {
   }
 
   @Override
+  public EngineBuilder function(CelFunction function) {
+    celFunctions.add(requireNonNull(function));
+    return this;
+  }
+
+  @Override
   public EngineBuilder extension(ExtensionSettings settings) {
     extensions.put(settings.getClass(), settings);
     return this;
@@ -197,6 +205,7 @@ public final class EngineBuilder implements PolicyEngine.Builder {
                 sources,
                 executor,
                 List.copyOf(functions),
+                List.copyOf(celFunctions),
                 List.copyOf(listeners),
                 Map.copyOf(extensions))));
   }

@@ -1,32 +1,15 @@
 package dev.pratique.internal.classic.context;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import dev.pratique.internal.classic.variable.Interpolation;
 import dev.pratique.internal.classic.variable.Scope;
-import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.json.AuthoredText;
+import dev.pratique.internal.value.url.CallUrl;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 
-/**
- * The path or URL of a call. A value that is not {@link AuthoredText} is escaped, and fills no more
- * than the one host label, path segment or query value where the policy put it.
- */
+/** The path or URL of a call. A value that is not {@link AuthoredText} is escaped or refused. */
 final class UrlTemplate {
-  private static final CharMatcher LABEL =
-      CharMatcher.inRange('a', 'z')
-          .or(CharMatcher.inRange('A', 'Z'))
-          .or(CharMatcher.inRange('0', '9'))
-          .or(CharMatcher.is('-'));
-  private static final CharMatcher UNRESERVED = LABEL.or(CharMatcher.anyOf("._~"));
-  private static final CharMatcher IN_SEGMENT = UNRESERVED.or(CharMatcher.anyOf(":@"));
-  private static final CharMatcher IN_URL = UNRESERVED.or(CharMatcher.anyOf(":/?@[]!$&'()*+,;="));
-
   private final Interpolation text;
   private final boolean isService;
 
@@ -38,108 +21,22 @@ final class UrlTemplate {
   String render(Scope scope) {
     List<String> pieces = text.pieces();
     List<JsonNode> values = text.values(scope);
-    StringBuilder url = new StringBuilder(authored(pieces.get(0)));
-    List<Integer> filledSegments = new ArrayList<>();
+    List<String> authored = new ArrayList<>();
+    List<String> foreign = new ArrayList<>();
+    StringBuilder run = new StringBuilder(pieces.get(0));
     for (int i = 0; i < values.size(); i++) {
       String value = values.get(i).textValue();
-      scope.environment().budget().grow(3L * value.length());
       if (values.get(i) instanceof AuthoredText) {
-        url.append(authored(value));
-      } else if (!hasReachedPath(url)) {
-        url.append(hostLabel(value, url, pieces.get(i + 1)));
-      } else if (url.indexOf("?") >= 0) {
-        url.append(escaped(value, UNRESERVED, false));
+        scope.environment().budget().grow(3L * value.length());
+        run.append(value);
       } else {
-        filledSegments.add(url.length());
-        url.append(segment(value, url));
+        authored.add(run.toString());
+        run.setLength(0);
+        foreign.add(value);
       }
-      url.append(authored(pieces.get(i + 1)));
+      run.append(pieces.get(i + 1));
     }
-    filledSegments.forEach(index -> checkSegment(url, index));
-    // Kyverno's client puts the slash before a path that lacks it.
-    return isService || url.indexOf("/") == 0 ? url.toString() : "/" + url;
-  }
-
-  private boolean hasReachedPath(StringBuilder url) {
-    if (!isService) {
-      return url.length() > 1;
-    }
-    int scheme = url.indexOf("://");
-    return scheme >= 0 && (url.indexOf("/", scheme + 3) >= 0 || url.indexOf("?", scheme) >= 0);
-  }
-
-  private String hostLabel(String value, StringBuilder url, String after) {
-    int hostEnd = CharMatcher.anyOf(":/?@").indexIn(after);
-    String restOfHost = hostEnd < 0 ? after : after.substring(0, hostEnd);
-    int dot = restOfHost.indexOf('.');
-    boolean domainFollows =
-        dot >= 0 && dot + 1 < restOfHost.length() && Character.isLetter(restOfHost.charAt(dot + 1));
-    if (!isService
-        || url.indexOf("://") < 0
-        || !domainFollows
-        || value.isEmpty()
-        || !LABEL.matchesAllOf(value)) {
-      throw refusal(isService ? "choose the host" : "choose the API");
-    }
-    return value;
-  }
-
-  private String segment(String value, StringBuilder url) {
-    List<String> steps = Splitter.on(CharMatcher.anyOf("/\\")).splitToList(value);
-    if (steps.size() == 1) {
-      return escaped(value, IN_SEGMENT, false);
-    }
-    // An `apiVersion` is one value, though it spans two segments.
-    boolean isApiVersion =
-        "/apis/".contentEquals(url)
-            && steps.size() == 2
-            && !steps.get(0).isEmpty()
-            && steps.get(1).startsWith("v")
-            && LABEL.or(CharMatcher.anyOf("./")).matchesAllOf(value);
-    if (steps.contains("..") || steps.contains(".") || !(isService || isApiVersion)) {
-      throw refusal("add segments to the path");
-    }
-    return isApiVersion ? value : escaped(value, IN_SEGMENT, false);
-  }
-
-  /** An empty name would turn the reading of one resource into a list of all of them. */
-  private static void checkSegment(StringBuilder url, int index) {
-    int start = url.lastIndexOf("/", index - 1) + 1;
-    int end = CharMatcher.anyOf("/?").indexIn(url, index);
-    String segment = url.substring(start, end < 0 ? url.length() : end);
-    if (segment.isEmpty() || segment.equals(".") || segment.equals("..")) {
-      throw refusal("make a path segment empty, `.` or `..`");
-    }
-  }
-
-  private static String authored(String text) {
-    return escaped(text, IN_URL, true);
-  }
-
-  private static String escaped(String text, CharMatcher allowed, boolean keepsEscapes) {
-    if (allowed.matchesAllOf(text)) {
-      return text;
-    }
-    byte[] bytes = text.getBytes(UTF_8);
-    StringBuilder out = new StringBuilder();
-    for (int i = 0; i < bytes.length; i++) {
-      char c = (char) (bytes[i] & 0xff);
-      boolean isEscape =
-          c == '%'
-              && i + 2 < bytes.length
-              && HexFormat.isHexDigit(bytes[i + 1])
-              && HexFormat.isHexDigit(bytes[i + 2]);
-      if (allowed.matches(c) || (keepsEscapes && isEscape)) {
-        out.append(c);
-      } else {
-        out.append('%').append(HexFormat.of().withUpperCase().toHexDigits(bytes[i]));
-      }
-    }
-    return out.toString();
-  }
-
-  /** The sender of a resource can bring this about, so nothing may turn it into a pass. */
-  private static AbortException refusal(String what) {
-    return new AbortException("a value that does not come from the policy cannot " + what);
+    authored.add(run.toString());
+    return CallUrl.join(authored, foreign, isService, scope.environment().budget());
   }
 }

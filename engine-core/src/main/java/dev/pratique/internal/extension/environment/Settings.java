@@ -2,6 +2,7 @@ package dev.pratique.internal.extension.environment;
 
 import dev.pratique.Limits;
 import dev.pratique.internal.value.kind.KindCatalog;
+import dev.pratique.spi.CelFunction;
 import dev.pratique.spi.EvaluationListener;
 import dev.pratique.spi.ExtensionSettings;
 import dev.pratique.spi.JmesPathFunction;
@@ -25,6 +26,7 @@ public record Settings(
     HostSources sources,
     @Nullable Executor executor,
     List<JmesPathFunction> functions,
+    List<CelFunction> celFunctions,
     List<EvaluationListener> listeners,
     Map<Class<?>, ExtensionSettings> extensions) {
 
@@ -38,6 +40,7 @@ public record Settings(
         new KindCatalog(List::of),
         new HostSources(null, null, null, null, null, null, null, null, null),
         null,
+        List.of(),
         List.of(),
         List.of(),
         Map.of());

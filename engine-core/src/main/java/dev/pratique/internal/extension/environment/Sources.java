@@ -123,6 +123,19 @@ public final class Sources {
         call(request.method() + " " + request.url(), deadline -> handler.call(request, deadline)));
   }
 
+  /** Like {@link #serviceCall}, but a reply with any status is an answer. */
+  public CallHandler.Reply serviceReply(CallHandler.Call request) {
+    CallHandler handler = required(host.serviceCalls(), "calls to services", "serviceCalls");
+    CallHandler.Reply reply =
+        requireNonNullElse(
+            call(
+                request.method() + " " + request.url(),
+                deadline -> handler.exchange(request, deadline)),
+            CallHandler.Reply.of(404, null));
+    reply.body().ifPresent(trace::noteValue);
+    return reply;
+  }
+
   public @Nullable JsonNode globalContext(String name) {
     GlobalContextSource source = required(host.globalContext(), "global context", "globalContext");
     return noted(

@@ -1,6 +1,6 @@
 package dev.pratique.cel.internal.language;
 
-import dev.pratique.cel.internal.language.function.Host;
+import dev.pratique.cel.internal.language.function.EvaluationInputs;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.internal.value.budget.Budget;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Activation {
   private static final Object[] NONE = {};
 
-  private final @Nullable Host host;
+  private final @Nullable EvaluationInputs host;
   final Budget budget;
 
   /** The variables of comprehensions and bindings; each has a slot of its own. */
@@ -23,7 +23,7 @@ public final class Activation {
   /** For each of {@code variables}: null, its value, or its error. */
   @Nullable Object[] variables = NONE;
 
-  public Activation(Host host, Budget budget) {
+  public Activation(EvaluationInputs host, Budget budget) {
     this.host = host;
     this.budget = budget;
   }
@@ -38,7 +38,7 @@ public final class Activation {
     return budget;
   }
 
-  Host host() {
+  EvaluationInputs host() {
     if (host == null) {
       throw new CelException("not a constant");
     }

@@ -10,14 +10,14 @@ import java.util.concurrent.ConcurrentHashMap;
  * A regular expression that is not a constant. It remembers the first few that it compiles, because
  * most come from a short list, as in {@code patterns.exists(p, name.matches(p))}.
  */
-final class ComputedRegex extends Node {
+final class ComputedRegex extends PlanNode {
   private static final int MOST_PATTERNS = 64;
   private static final int LARGEST_PATTERN = 1000;
 
-  private final Node text;
+  private final PlanNode text;
   private final Map<String, Pattern> compiled = new ConcurrentHashMap<>();
 
-  ComputedRegex(Node text) {
+  ComputedRegex(PlanNode text) {
     this.text = text;
   }
 

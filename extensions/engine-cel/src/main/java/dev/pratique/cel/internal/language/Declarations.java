@@ -29,7 +29,7 @@ final class Declarations implements CelTypeProvider {
   static final String VARIABLES = "variables";
   private static final String VARIABLES_TYPE = "kubernetes.variables";
 
-  private final Environment environment;
+  private final CelEnvironment environment;
   private final CelCheckerBuilder checker;
   private final Set<String> functions = new HashSet<>();
   private final Set<String> names = new HashSet<>();
@@ -37,7 +37,7 @@ final class Declarations implements CelTypeProvider {
   /** The checker wants a list of the fields of a type, and {@code Object} has any field. */
   private final Set<String> fields = new HashSet<>();
 
-  Declarations(Environment environment, CelCheckerBuilder checker) {
+  Declarations(CelEnvironment environment, CelCheckerBuilder checker) {
     this.environment = environment;
     this.checker = checker;
   }
@@ -83,7 +83,7 @@ final class Declarations implements CelTypeProvider {
   }
 
   private void declareFunction(String name) {
-    Functions.Declared function =
+    FunctionTable.Declared function =
         functions.add(name)
             ? environment.functions.find(name.startsWith(".") ? name.substring(1) : name)
             : null;
@@ -93,7 +93,7 @@ final class Declarations implements CelTypeProvider {
   }
 
   private void declareName(String name) {
-    Environment.Global global = environment.globals.get(name);
+    CelEnvironment.Global global = environment.globals.get(name);
     CelType type = global != null ? global.type() : builtIn(name);
     if (type != null) {
       checker.addVarDeclarations(CelVarDecl.newVarDeclaration(name, type));
@@ -127,11 +127,11 @@ final class Declarations implements CelTypeProvider {
     if (!name.equals(VARIABLES_TYPE)) {
       return environment.functions.objectType(name, ImmutableSet.copyOf(fields));
     }
-    Map<String, Environment.Global> variables = environment.variables;
+    Map<String, CelEnvironment.Global> variables = environment.variables;
     return Optional.of(
         StructType.create(
             name,
             ImmutableSet.copyOf(variables.keySet()),
-            field -> Optional.ofNullable(variables.get(field)).map(Environment.Global::type)));
+            field -> Optional.ofNullable(variables.get(field)).map(CelEnvironment.Global::type)));
   }
 }

@@ -1,17 +1,17 @@
 package dev.pratique.cel.internal.language;
 
-import dev.pratique.cel.internal.language.value.Access;
 import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.Containers;
 import dev.pratique.cel.internal.language.value.Values;
 import java.util.Optional;
 
 /** {@code a[b]} and {@code a[?b]}. */
-final class Index extends Node {
-  private final Node container;
-  private final Node key;
+final class Index extends PlanNode {
+  private final PlanNode container;
+  private final PlanNode key;
   private final boolean optional;
 
-  Index(Node container, Node key, boolean optional) {
+  Index(PlanNode container, PlanNode key, boolean optional) {
     this.container = container;
     this.key = key;
     this.optional = optional;
@@ -23,11 +23,11 @@ final class Index extends Node {
     if (value instanceof Optional<?> wrapped) {
       return wrapped.isEmpty()
           ? wrapped
-          : Optional.ofNullable(Access.find(wrapped.get(), key(activation)));
+          : Optional.ofNullable(Containers.find(wrapped.get(), key(activation)));
     }
     return optional
-        ? Optional.ofNullable(Access.find(value, key(activation)))
-        : Access.get(value, key(activation));
+        ? Optional.ofNullable(Containers.find(value, key(activation)))
+        : Containers.get(value, key(activation));
   }
 
   private Object key(Activation activation) {

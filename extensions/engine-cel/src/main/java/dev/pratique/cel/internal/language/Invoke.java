@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** A call of a library's function, which goes to the first overload that accepts the arguments. */
-final class Invoke extends Node {
+final class Invoke extends PlanNode {
   private static final int CHARACTERS_PER_STEP = 16;
 
   private final String name;
   private final Overload[] overloads;
-  private final Node[] arguments;
+  private final PlanNode[] arguments;
 
-  Invoke(String name, List<Overload> overloads, Node[] arguments) {
+  Invoke(String name, List<Overload> overloads, PlanNode[] arguments) {
     this.name = name;
     this.overloads = overloads.toArray(new Overload[0]);
     this.arguments = arguments;

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A comprehension over the elements of a list or the keys of a map. */
-abstract class Loop extends Node {
+abstract class Loop extends PlanNode {
   private final Header header;
 
   /**
@@ -20,7 +20,7 @@ abstract class Loop extends Node {
    * @param second the slot of the second variable, or -1
    * @param cost the steps of one round, which grow with the size of the body
    */
-  record Header(Node range, int first, int second, int cost) {}
+  record Header(PlanNode range, int first, int second, int cost) {}
 
   Loop(Header header) {
     this.header = header;
@@ -63,10 +63,10 @@ abstract class Loop extends Node {
 
   /** {@code all} and {@code exists}, which treat errors as {@code &&} and {@code ||} do. */
   static final class Quantifier extends Loop {
-    private final Node predicate;
+    private final PlanNode predicate;
     private final boolean decisive;
 
-    Quantifier(Header header, Node predicate, boolean decisive) {
+    Quantifier(Header header, PlanNode predicate, boolean decisive) {
       super(header);
       this.predicate = predicate;
       this.decisive = decisive;
@@ -82,7 +82,7 @@ abstract class Loop extends Node {
             return decisive;
           }
         } catch (CelException e) {
-          error = Logic.absorb(error, e, activation);
+          error = LogicNodes.absorb(error, e, activation);
         }
       }
       if (error != null) {
@@ -93,9 +93,9 @@ abstract class Loop extends Node {
   }
 
   static final class ExistsOne extends Loop {
-    private final Node predicate;
+    private final PlanNode predicate;
 
-    ExistsOne(Header header, Node predicate) {
+    ExistsOne(Header header, PlanNode predicate) {
       super(header);
       this.predicate = predicate;
     }
@@ -113,10 +113,10 @@ abstract class Loop extends Node {
 
   /** {@code map}, {@code filter} and {@code transformList}. */
   static final class ToList extends Loop {
-    private final @Nullable Node filter;
-    private final Node element;
+    private final @Nullable PlanNode filter;
+    private final PlanNode element;
 
-    ToList(Header header, @Nullable Node filter, Node element) {
+    ToList(Header header, @Nullable PlanNode filter, PlanNode element) {
       super(header);
       this.filter = filter;
       this.element = element;
@@ -139,11 +139,11 @@ abstract class Loop extends Node {
 
   /** {@code transformMap}, and {@code transformMapEntry} when there is no key. */
   static final class ToMap extends Loop {
-    private final @Nullable Node filter;
-    private final @Nullable Node key;
-    private final Node value;
+    private final @Nullable PlanNode filter;
+    private final @Nullable PlanNode key;
+    private final PlanNode value;
 
-    ToMap(Header header, @Nullable Node filter, @Nullable Node key, Node value) {
+    ToMap(Header header, @Nullable PlanNode filter, @Nullable PlanNode key, PlanNode value) {
       super(header);
       this.filter = filter;
       this.key = key;

@@ -21,17 +21,17 @@ import org.jspecify.annotations.Nullable;
  * Turns a checked syntax tree into nodes: resolves names to slots, and computes what is constant.
  */
 final class Planner {
-  private final Environment environment;
+  private final CelEnvironment environment;
   private final CelAbstractSyntaxTree tree;
-  private final Folder folder = new Folder();
+  private final ConstantFolder folder = new ConstantFolder();
 
   /** The variables of the enclosing loops and bindings, innermost first. */
-  private final Deque<Map.Entry<String, Node>> scope = new ArrayDeque<>();
+  private final Deque<Map.Entry<String, PlanNode>> scope = new ArrayDeque<>();
 
   private int localCount;
   private int nodeCount;
 
-  Planner(Environment environment, CelAbstractSyntaxTree tree) {
+  Planner(CelEnvironment environment, CelAbstractSyntaxTree tree) {
     this.environment = environment;
     this.tree = tree;
     this.localCount = environment.reservedLocals;
@@ -41,10 +41,10 @@ final class Planner {
     return localCount;
   }
 
-  Node plan(CelExpr expr) {
+  PlanNode plan(CelExpr expr) {
     nodeCount++;
     return switch (expr.getKind()) {
-      case CONSTANT -> new Constant(literal(expr.constant()));
+      case CONSTANT -> new ConstantNode(literal(expr.constant()));
       case IDENT -> name(expr.ident().name());
       case SELECT -> select(expr);
       case CALL -> call(expr);
@@ -59,8 +59,8 @@ final class Planner {
     };
   }
 
-  private Node[] plan(List<CelExpr> exprs) {
-    Node[] nodes = new Node[exprs.size()];
+  private PlanNode[] plan(List<CelExpr> exprs) {
+    PlanNode[] nodes = new PlanNode[exprs.size()];
     for (int i = 0; i < nodes.length; i++) {
       nodes[i] = plan(exprs.get(i));
     }
@@ -79,85 +79,87 @@ final class Planner {
     };
   }
 
-  private Node name(String name) {
-    for (Map.Entry<String, Node> local : scope) {
+  private PlanNode name(String name) {
+    for (Map.Entry<String, PlanNode> local : scope) {
       if (local.getKey().equals(name)) {
         return local.getValue();
       }
     }
     String absolute = name.startsWith(".") ? name.substring(1) : name;
-    Environment.Global global = environment.globals.get(absolute);
+    CelEnvironment.Global global = environment.globals.get(absolute);
     if (global != null) {
       return global.node();
     }
     if (absolute.equals(Declarations.VARIABLES)) {
-      return new Names.AllVariables(environment.variables);
+      return new NameNodes.AllVariables(environment.variables);
     }
     boolean type =
         Declarations.builtIn(absolute) != null
             || environment.functions.objectType(absolute, ImmutableSet.of()).isPresent();
-    return type ? new Constant(new TypeValue(absolute)) : new Names.Undefined(absolute);
+    return type ? new ConstantNode(new TypeValue(absolute)) : new NameNodes.Undefined(absolute);
   }
 
-  private Node select(CelExpr expr) {
+  private PlanNode select(CelExpr expr) {
     Optional<CelReference> qualified = tree.getReference(expr.id());
     if (qualified.isPresent()) {
       return name(qualified.get().name());
     }
     CelExpr.CelSelect select = expr.select();
-    Node operand = plan(select.operand());
+    PlanNode operand = plan(select.operand());
     if (select.testOnly()) {
       return folder.fold(new Select.Has(operand, select.field()), operand);
     }
-    Environment.Global variable =
-        operand instanceof Names.AllVariables ? environment.variables.get(select.field()) : null;
+    CelEnvironment.Global variable =
+        operand instanceof NameNodes.AllVariables
+            ? environment.variables.get(select.field())
+            : null;
     return variable != null
         ? variable.node()
         : folder.fold(Select.of(operand, select.field(), false), operand);
   }
 
-  private Node call(CelExpr expr) {
+  private PlanNode call(CelExpr expr) {
     CelExpr.CelCall call = expr.call();
     List<CelExpr> operands = new ArrayList<>(call.args());
     if (call.target().isPresent()) {
       operands.add(0, call.target().get());
     }
-    Node[] arguments = plan(operands);
-    Node operator = operator(call.function(), arguments);
+    PlanNode[] arguments = plan(operands);
+    PlanNode operator = operator(call.function(), arguments);
     return folder.fold(operator != null ? operator : invoke(expr, arguments), arguments);
   }
 
-  private static @Nullable Node operator(String name, Node[] operands) {
+  private static @Nullable PlanNode operator(String name, PlanNode[] operands) {
     return switch (name) {
-      case "_&&_" -> new Logic.Junction(operands[0], operands[1], false);
-      case "_||_" -> new Logic.Junction(operands[0], operands[1], true);
-      case "!_" -> new Logic.Not(operands[0]);
-      case "_?_:_" -> new Logic.Conditional(operands[0], operands[1], operands[2]);
-      case "orValue" -> new Logic.OrValue(operands[0], operands[1]);
-      case "or" -> new Logic.Or(operands[0], operands[1]);
-      case "_==_" -> Operators.equal(operands[0], operands[1], true);
-      case "_!=_" -> Operators.equal(operands[0], operands[1], false);
-      case "_<_", "_<=_", "_>_", "_>=_" -> new Operators.Order(name, operands[0], operands[1]);
-      case "@in" -> Operators.in(operands[0], operands[1]);
-      case "_+_" -> new Operators.Add(operands[0], operands[1]);
+      case "_&&_" -> new LogicNodes.Junction(operands[0], operands[1], false);
+      case "_||_" -> new LogicNodes.Junction(operands[0], operands[1], true);
+      case "!_" -> new LogicNodes.Not(operands[0]);
+      case "_?_:_" -> new LogicNodes.Conditional(operands[0], operands[1], operands[2]);
+      case "orValue" -> new LogicNodes.OrValue(operands[0], operands[1]);
+      case "or" -> new LogicNodes.Or(operands[0], operands[1]);
+      case "_==_" -> OperatorNodes.equal(operands[0], operands[1], true);
+      case "_!=_" -> OperatorNodes.equal(operands[0], operands[1], false);
+      case "_<_", "_<=_", "_>_", "_>=_" -> new OperatorNodes.Order(name, operands[0], operands[1]);
+      case "@in" -> OperatorNodes.in(operands[0], operands[1]);
+      case "_+_" -> new OperatorNodes.Add(operands[0], operands[1]);
       case "_-_", "_*_", "_/_", "_%_" ->
-          new Operators.Calculate(name.charAt(1), operands[0], operands[1]);
-      case "-_" -> new Operators.Negate(operands[0]);
-      case "size" -> new Operators.Size(operands[0]);
+          new OperatorNodes.Calculate(name.charAt(1), operands[0], operands[1]);
+      case "-_" -> new OperatorNodes.Negate(operands[0]);
+      case "size" -> new OperatorNodes.Size(operands[0]);
       case "dyn" -> operands[0];
       case "_[_]", "_?._", "_[?_]" ->
-          operands[1] instanceof Constant key && key.value instanceof String field
+          operands[1] instanceof ConstantNode key && key.value instanceof String field
               ? Select.of(operands[0], field, name.contains("?"))
               : new Index(operands[0], operands[1], name.contains("?"));
       default -> null;
     };
   }
 
-  private Node invoke(CelExpr expr, Node[] arguments) {
+  private PlanNode invoke(CelExpr expr, PlanNode[] arguments) {
     String name = expr.call().function();
     List<Overload> overloads = new ArrayList<>();
     Optional<CelReference> candidates = tree.getReference(expr.id());
-    Functions.Declared function = environment.functions.find(name);
+    FunctionTable.Declared function = environment.functions.find(name);
     if (candidates.isPresent() && function != null) {
       for (Overload overload : function.overloads()) {
         if (candidates.get().overloadIds().contains(overload.declaration().overloadId())) {
@@ -165,7 +167,7 @@ final class Planner {
         }
       }
     }
-    Node[] prepared = arguments.clone();
+    PlanNode[] prepared = arguments.clone();
     for (int i = 0; i < prepared.length; i++) {
       if (overloads.size() == 1 && overloads.get(0).takesRegex(i)) {
         prepared[i] = folder.fold(new ComputedRegex(prepared[i]), prepared[i]);
@@ -174,21 +176,21 @@ final class Planner {
     return new Invoke(name, overloads, prepared);
   }
 
-  private Node list(CelExpr.CelList list) {
-    Node[] elements = plan(list.elements());
+  private PlanNode list(CelExpr.CelList list) {
+    PlanNode[] elements = plan(list.elements());
     boolean[] optional = new boolean[elements.length];
     for (int index : list.optionalIndices()) {
       optional[index] = true;
     }
     return elements.length == 0
-        ? new Constant(ListValue.EMPTY)
-        : folder.fold(new Literals.OfList(elements, optional), elements);
+        ? new ConstantNode(ListValue.EMPTY)
+        : folder.fold(new LiteralNodes.OfList(elements, optional), elements);
   }
 
-  private Node map(CelExpr.CelMap map) {
+  private PlanNode map(CelExpr.CelMap map) {
     int size = map.entries().size();
-    Node[] keys = new Node[size];
-    Node[] values = new Node[size];
+    PlanNode[] keys = new PlanNode[size];
+    PlanNode[] values = new PlanNode[size];
     boolean[] optional = new boolean[size];
     for (int i = 0; i < size; i++) {
       CelExpr.CelMap.Entry entry = map.entries().get(i);
@@ -196,49 +198,51 @@ final class Planner {
       values[i] = plan(entry.value());
       optional[i] = entry.optionalEntry();
     }
-    Node node = new Literals.OfMap("map", keys, values, optional);
-    return Folder.areConstant(keys) ? folder.fold(node, values) : node;
+    PlanNode node = new LiteralNodes.OfMap("map", keys, values, optional);
+    return ConstantFolder.areConstant(keys) ? folder.fold(node, values) : node;
   }
 
-  private Node object(CelExpr expr) {
+  private PlanNode object(CelExpr expr) {
     List<CelExpr.CelStruct.Entry> entries = expr.struct().entries();
-    Node[] keys = new Node[entries.size()];
-    Node[] values = new Node[keys.length];
+    PlanNode[] keys = new PlanNode[entries.size()];
+    PlanNode[] values = new PlanNode[keys.length];
     boolean[] optional = new boolean[keys.length];
     for (int i = 0; i < keys.length; i++) {
-      keys[i] = new Constant(entries.get(i).fieldKey());
+      keys[i] = new ConstantNode(entries.get(i).fieldKey());
       values[i] = plan(entries.get(i).value());
       optional[i] = entries.get(i).optionalEntry();
     }
     return folder.fold(
-        new Literals.OfMap(tree.getTypeOrThrow(expr.id()).name(), keys, values, optional), values);
+        new LiteralNodes.OfMap(tree.getTypeOrThrow(expr.id()).name(), keys, values, optional),
+        values);
   }
 
-  private Node bind(CelExpr.CelComprehension binding) {
-    Node value = plan(binding.accuInit());
+  private PlanNode bind(CelExpr.CelComprehension binding) {
+    PlanNode value = plan(binding.accuInit());
     int slot = localCount++;
     scope.push(
-        Map.entry(binding.accuVar(), value instanceof Constant ? value : new Names.Bound(slot)));
-    Node body = plan(binding.result());
+        Map.entry(
+            binding.accuVar(), value instanceof ConstantNode ? value : new NameNodes.Bound(slot)));
+    PlanNode body = plan(binding.result());
     scope.pop();
-    return value instanceof Constant ? body : new Names.Bind(slot, value, body);
+    return value instanceof ConstantNode ? body : new NameNodes.Bind(slot, value, body);
   }
 
-  private Node loop(CelExpr.CelComprehension loop) {
-    Node range = plan(loop.iterRange());
+  private PlanNode loop(CelExpr.CelComprehension loop) {
+    PlanNode range = plan(loop.iterRange());
     int first = enterScope(loop.iterVar());
     int second = loop.iterVar2().isEmpty() ? -1 : enterScope(loop.iterVar2());
     int nodesBefore = nodeCount;
     // The shapes below are those that Macros makes.
     CelExpr.CelCall step = loop.loopStep().call();
-    Node filter = null;
+    PlanNode filter = null;
     if (step.function().equals("_?_:_")) {
       filter = plan(step.args().get(0));
       step = step.args().get(1).call();
     }
     CelExpr last = step.args().get(step.args().size() - 1);
-    Node key = step.args().size() == 3 ? plan(step.args().get(1)) : null;
-    Node body = plan(loop.accuVar().equals(Macros.LIST) ? last.list().elements().get(0) : last);
+    PlanNode key = step.args().size() == 3 ? plan(step.args().get(1)) : null;
+    PlanNode body = plan(loop.accuVar().equals(Macros.LIST) ? last.list().elements().get(0) : last);
     scope.pop();
     if (second >= 0) {
       scope.pop();
@@ -254,7 +258,7 @@ final class Planner {
   }
 
   private int enterScope(String variable) {
-    scope.push(Map.entry(variable, new Names.Local(localCount)));
+    scope.push(Map.entry(variable, new NameNodes.Local(localCount)));
     return localCount++;
   }
 }

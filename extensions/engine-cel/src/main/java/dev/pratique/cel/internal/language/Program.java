@@ -3,6 +3,7 @@ package dev.pratique.cel.internal.language;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.CelTypes;
+import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Values;
 
 /**
@@ -11,12 +12,12 @@ import dev.pratique.cel.internal.language.value.Values;
  */
 public final class Program {
   private final String source;
-  final Node root;
+  final PlanNode root;
   final CelType type;
   final int localCount;
   private final int variableCount;
 
-  Program(String source, Node root, CelType type, int localCount, int variableCount) {
+  Program(String source, PlanNode root, CelType type, int localCount, int variableCount) {
     this.source = source;
     this.root = root;
     this.type = type;

@@ -2,8 +2,8 @@ package dev.pratique.cel.internal.language;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.cel.internal.language.value.Access;
 import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.Containers;
 import dev.pratique.cel.internal.language.value.JsonMap;
 import dev.pratique.cel.internal.language.value.Values;
 import java.util.Arrays;
@@ -14,20 +14,20 @@ import org.jspecify.annotations.Nullable;
  * A chain of fields such as {@code a.b.?c.d}, walked over the JSON without making a value for each
  * step. From the first optional step on, a missing field gives none and not an error.
  */
-final class Select extends Node {
-  private final Node operand;
+final class Select extends PlanNode {
+  private final PlanNode operand;
   private final String[] fields;
 
   /** The index of the first optional step, or the number of steps if none is. */
   private final int firstOptional;
 
-  private Select(Node operand, String[] fields, int firstOptional) {
+  private Select(PlanNode operand, String[] fields, int firstOptional) {
     this.operand = operand;
     this.fields = fields;
     this.firstOptional = firstOptional;
   }
 
-  static Select of(Node operand, String field, boolean optional) {
+  static Select of(PlanNode operand, String field, boolean optional) {
     // Jackson interns the names it parses, so that looking one up ends at a comparison of
     // references.
     String name = field.intern();
@@ -84,7 +84,7 @@ final class Select extends Node {
     Object value = start instanceof Optional<?> optional ? optional.orElse(null) : start;
     int lenientFrom = start instanceof Optional ? 0 : firstOptional;
     for (int i = from; value != null && i < fields.length; i++) {
-      value = Access.find(value, fields[i]);
+      value = Containers.find(value, fields[i]);
       if (value == null) {
         return missing(i, lenientFrom);
       }
@@ -100,10 +100,10 @@ final class Select extends Node {
   }
 
   /** {@code has(a.b)}, over the chain {@code a.?b}. */
-  static final class Has extends Node.Condition {
+  static final class Has extends PlanNode.Condition {
     private final Select chain;
 
-    Has(Node operand, String field) {
+    Has(PlanNode operand, String field) {
       this.chain = Select.of(operand, field, true);
     }
 

@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.library;
 
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.library.kubernetes.KubernetesLibrary;
 import dev.pratique.cel.internal.library.kyverno.KyvernoLibrary;
@@ -7,9 +8,12 @@ import java.util.List;
 
 /** Lists the libraries that need no data source. */
 public final class Libraries {
+  /** The language with these libraries, and no variables. */
+  public static final CelEnvironment STANDARD = CelEnvironment.of(standard());
+
   private Libraries() {}
 
-  public static List<Library> standard() {
+  private static List<Library> standard() {
     return List.of(
         new OperatorSignatures(),
         new Conversions(),

@@ -6,7 +6,7 @@ import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.Arithmetic;
 import dev.pratique.cel.internal.language.value.CelException;
-import dev.pratique.cel.internal.language.value.Comparison;
+import dev.pratique.cel.internal.language.value.EqualityAndOrder;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.internal.value.budget.Budget;
 import java.time.Duration;
@@ -135,7 +135,7 @@ final class Lists implements Library {
   private static ListValue sort(ListValue elements, ListValue keyList, Budget budget) {
     Object[] keys = keyList.toArray();
     for (Object key : keys) {
-      if (!Comparison.isOrdered(keys[0])) {
+      if (!EqualityAndOrder.isOrdered(keys[0])) {
         throw new CelException("list elements must be comparable");
       }
       if (key.getClass() != keys[0].getClass()) {
@@ -152,7 +152,7 @@ final class Lists implements Library {
 
   private static int compare(Object left, Object right, Budget budget) {
     budget.spend(left instanceof String text ? 1 + text.length() / 64 : 1);
-    return Comparison.compare(left, right);
+    return EqualityAndOrder.compare(left, right);
   }
 
   private static boolean isSorted(Call call) {

@@ -7,7 +7,7 @@ import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.Arithmetic;
 import dev.pratique.cel.internal.language.value.CelException;
-import dev.pratique.cel.internal.language.value.Comparison;
+import dev.pratique.cel.internal.language.value.EqualityAndOrder;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
 
@@ -81,7 +81,7 @@ final class Maths implements Library {
       if (!(number instanceof Number)) {
         throw CelException.noSuchOverload(name);
       }
-      best = Integer.signum(Comparison.compare(number, best)) == direction ? number : best;
+      best = Integer.signum(EqualityAndOrder.compare(number, best)) == direction ? number : best;
     }
     return best;
   }

@@ -4,8 +4,8 @@ import dev.cel.common.values.CelByteString;
 import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Overloads;
-import dev.pratique.cel.internal.language.value.Access;
 import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.Containers;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.ValueText;
@@ -35,11 +35,12 @@ final class Optionals implements Library {
           overloads.method("optional<T> -> T", call -> Values.present(call.optional(0)));
       case "first" ->
           overloads.method(
-              "list<T> -> optional<T>", call -> Optional.ofNullable(Access.find(call.list(0), 0L)));
+              "list<T> -> optional<T>",
+              call -> Optional.ofNullable(Containers.find(call.list(0), 0L)));
       case "last" ->
           overloads.method(
               "list<T> -> optional<T>",
-              call -> Optional.ofNullable(Access.find(call.list(0), call.list(0).size() - 1L)));
+              call -> Optional.ofNullable(Containers.find(call.list(0), call.list(0).size() - 1L)));
       case "optional.unwrap" ->
           overloads.function("list<optional<T>> -> list<T>", Optionals::unwrap);
       case "unwrapOpt" -> overloads.method("list<optional<T>> -> list<T>", Optionals::unwrap);

@@ -60,7 +60,7 @@ final class Strings implements Library {
       case "format" ->
           overloads.method(
               "string, list<dyn> -> string",
-              call -> new Formatter(call.budget()).format(call.string(0), call.list(1)));
+              call -> new StringFormat(call.budget()).format(call.string(0), call.list(1)));
       default -> {}
     }
   }

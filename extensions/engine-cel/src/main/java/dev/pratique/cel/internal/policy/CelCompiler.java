@@ -2,8 +2,7 @@ package dev.pratique.cel.internal.policy;
 
 import dev.pratique.Action;
 import dev.pratique.Rule;
-import dev.pratique.cel.internal.language.Environment;
-import dev.pratique.cel.internal.library.source.Environments;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.policy.binding.Binding;
 import dev.pratique.cel.internal.policy.delete.DeletingPolicy;
 import dev.pratique.cel.internal.policy.exception.PolicyException;
@@ -13,6 +12,7 @@ import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.match.MatchConstraints;
 import dev.pratique.cel.internal.policy.mutate.MutatingAdmissionPolicy;
 import dev.pratique.cel.internal.policy.mutate.MutatingPolicy;
+import dev.pratique.cel.internal.policy.run.Environments;
 import dev.pratique.cel.internal.policy.validate.CelRule;
 import dev.pratique.cel.internal.policy.validate.ValidatingAdmissionPolicy;
 import dev.pratique.cel.internal.policy.validate.ValidatingPolicy;
@@ -37,7 +37,7 @@ final class CelCompiler implements CelSupport {
   private static final String NAMESPACED = "Namespaced";
 
   private final Toolchain toolchain;
-  private final Environment names;
+  private final CelEnvironment names;
 
   CelCompiler(Toolchain toolchain) {
     this.toolchain = toolchain;

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pratique.Limits;
-import dev.pratique.cel.internal.language.function.Host;
+import dev.pratique.cel.internal.language.function.EvaluationInputs;
 import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.library.Libraries;
 import dev.pratique.cel.internal.library.kubernetes.KubernetesLibrary;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;
@@ -123,7 +124,7 @@ class ApiServerIT {
         Evaluations.json(
             "{'userInfo': {'username': 'admin', 'groups': ['system:masters']}, 'resource': {'resource': 'secrets'}}");
     Program program =
-        Environment.standard()
+        Libraries.STANDARD
             .withConstant(
                 "authorizer",
                 KubernetesLibrary.AUTHORIZER,
@@ -144,7 +145,7 @@ class ApiServerIT {
     }
   }
 
-  private record ClusterHost(Instant now, RandomGenerator random) implements Host {
+  private record ClusterHost(Instant now, RandomGenerator random) implements EvaluationInputs {
     @Override
     public Lookup<JsonNode> authorize(JsonNode spec) {
       String review = JsonText.write(Json.object().set("spec", spec));

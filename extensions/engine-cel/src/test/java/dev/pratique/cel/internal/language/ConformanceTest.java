@@ -14,6 +14,7 @@ import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.TypeValue;
 import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.cel.internal.library.Libraries;
 import dev.pratique.internal.value.go.GoNumbers;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.testing.Corpus;
@@ -71,20 +72,20 @@ class ConformanceTest {
   }
 
   private static void run(TextProto test) throws CelValidationException {
-    Environment environment = Environment.standard();
+    CelEnvironment environment = Libraries.STANDARD;
     for (TextProto binding : test.messages("bindings")) {
       Object value = value(binding.message("value").message("value"));
       environment = environment.withInput(binding.text("key"), "dyn", host -> value);
     }
     String expression = test.text("expr");
-    Compiled compiled = environment.compile(expression);
+    CompileResult compiled = environment.compile(expression);
     boolean expectsError = test.has("eval_error") || test.has("any_eval_errors");
     if (!compiled.problems().isEmpty() && test.text("disable_check").equals("true")) {
-      CelAbstractSyntaxTree parsed = Compiler.PARSER.parse(expression).getAst();
+      CelAbstractSyntaxTree parsed = ProgramCompiler.PARSER.parse(expression).getAst();
       Planner planner = new Planner(environment, parsed);
-      Node root = planner.plan(parsed.getExpr());
+      PlanNode root = planner.plan(parsed.getExpr());
       compiled =
-          new Compiled(new Program(expression, root, SimpleType.DYN, planner.localCount(), 0));
+          new CompileResult(new Program(expression, root, SimpleType.DYN, planner.localCount(), 0));
     }
     if (expectsError && !compiled.problems().isEmpty()) {
       return;

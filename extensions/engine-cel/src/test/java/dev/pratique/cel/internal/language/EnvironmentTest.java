@@ -20,7 +20,7 @@ class EnvironmentTest {
           "{'spec': {'containers': [{'name': 'a', 'ports': [80]}, {'name': 'b'}], 'none': null, 'big': 1e3}}");
 
   private final AtomicInteger calls = new AtomicInteger();
-  private final Environment counting =
+  private final CelEnvironment counting =
       ENVIRONMENT.withLibrary(
           (name, overloads) -> {
             switch (name) {
@@ -34,12 +34,12 @@ class EnvironmentTest {
             }
           });
 
-  private static Environment define(Environment environment, String name, String expression) {
+  private static CelEnvironment define(CelEnvironment environment, String name, String expression) {
     return environment.withVariable(name, environment.compile(expression).orElseThrow());
   }
 
   private static Object evaluate(
-      Environment environment, String expression, Activation activation) {
+      CelEnvironment environment, String expression, Activation activation) {
     return environment.compile(expression).orElseThrow().evaluate(activation);
   }
 
@@ -83,7 +83,7 @@ class EnvironmentTest {
 
   @Test
   void aVariableIsComputedOnFirstUseAndOncePerActivation() {
-    Environment environment =
+    CelEnvironment environment =
         define(define(counting, "n", "test.hosted()"), "broken", "object.nothing");
     Activation activation = activation();
     assertThat(evaluate(environment, "true || variables.n > 0", activation)).isEqualTo(true);
@@ -98,7 +98,8 @@ class EnvironmentTest {
 
   @Test
   void aVariableThatLoopsLeavesTheLoopThatReadsItAlone() {
-    Environment environment = define(ENVIRONMENT, "names", "object.spec.containers.map(c, c.name)");
+    CelEnvironment environment =
+        define(ENVIRONMENT, "names", "object.spec.containers.map(c, c.name)");
     assertThat(
             evaluate(
                 environment,
@@ -109,11 +110,11 @@ class EnvironmentTest {
 
   @Test
   void variablesHaveTheirTypesAndLocalsHideThem() {
-    Environment environment = define(ENVIRONMENT, "text", "'a'").withBrokenVariable("broken");
+    CelEnvironment environment = define(ENVIRONMENT, "text", "'a'").withBrokenVariable("broken");
     assertThat(environment.compile("variables.text + 1").problems()).isNotEmpty();
     assertThat(environment.compile("variables.broken + 1").problems()).isEmpty();
     assertThat(environment.compile("variables.txet").problems())
-        .containsExactly(new Problem(9, "undefined field 'txet'"));
+        .containsExactly(new CompileError(9, "undefined field 'txet'"));
     assertThat(evaluate(environment, "[{'text': 1}].map(variables, variables.text)", activation()))
         .isEqualTo(List.of(1L));
   }
@@ -133,23 +134,23 @@ class EnvironmentTest {
     String expression = "'😀' == '' ||\n  '😀' == objekt";
     assertThat(ENVIRONMENT.compile(expression).problems())
         .containsExactly(
-            new Problem(expression.indexOf("objekt"), "undeclared reference to 'objekt'"));
+            new CompileError(expression.indexOf("objekt"), "undeclared reference to 'objekt'"));
     assertThat(ENVIRONMENT.compile("1 + )").problems().get(0).offset()).isEqualTo(4);
     assertThat(ENVIRONMENT.compile("[1].all(1, true)").problems())
-        .containsExactly(new Problem(8, "argument must be a simple name"));
+        .containsExactly(new CompileError(8, "argument must be a simple name"));
     assertThat(ENVIRONMENT.compile("JSONPatch{opp: 'add'}").problems())
-        .extracting(Problem::message)
+        .extracting(CompileError::message)
         .containsExactly("undefined field 'opp'");
     assertThat(ENVIRONMENT.compile("1 + 'a'").problems())
         .containsExactly(
-            new Problem(2, "found no matching overload for '_+_' applied to '(int, string)'"));
+            new CompileError(2, "found no matching overload for '_+_' applied to '(int, string)'"));
     assertThat(ENVIRONMENT.compile(" ").problems()).isNotEmpty();
   }
 
   @Test
   void theResultTypeCanBeRequired() {
     assertThat(ENVIRONMENT.compile("'a'", "bool").problems())
-        .containsExactly(new Problem(0, "must evaluate to bool but got string"));
+        .containsExactly(new CompileError(0, "must evaluate to bool but got string"));
     assertThat(ENVIRONMENT.compile("object.a", "bool").problems()).isEmpty();
     assertThat(ENVIRONMENT.compile("null", "string", "null").problems()).isEmpty();
     assertThat(ENVIRONMENT.compile("[JSONPatch{}]", "list<object<JSONPatch>>").problems())
@@ -160,7 +161,7 @@ class EnvironmentTest {
 
   @Test
   void aFailedAuthorizerDeniesAndSaysWhy() {
-    Environment environment =
+    CelEnvironment environment =
         ENVIRONMENT.withConstant(
             "authorizer", KubernetesLibrary.AUTHORIZER, KubernetesLibrary.authorizer(json("{}")));
     assertThat(

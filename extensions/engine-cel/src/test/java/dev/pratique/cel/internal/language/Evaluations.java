@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Limits;
-import dev.pratique.cel.internal.language.function.Host;
+import dev.pratique.cel.internal.language.function.EvaluationInputs;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.cel.internal.library.Libraries;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.JsonText;
 import java.io.IOException;
@@ -21,12 +22,13 @@ import java.util.random.RandomGenerator;
 public final class Evaluations {
   public static final Instant NOW = Instant.parse("2026-03-04T05:06:07Z");
 
-  public static final Environment ENVIRONMENT =
-      Environment.standard().withInput("object", "dyn", host -> ((TestHost) host).object());
+  public static final CelEnvironment ENVIRONMENT =
+      Libraries.STANDARD.withInput("object", "dyn", host -> ((TestHost) host).object());
 
   private Evaluations() {}
 
-  public record TestHost(JsonNode object, Instant now, RandomGenerator random) implements Host {}
+  public record TestHost(JsonNode object, Instant now, RandomGenerator random)
+      implements EvaluationInputs {}
 
   public static JsonNode json(String text) {
     return JsonText.parse(text.replace('\'', '"'), Limits.defaults());

@@ -67,7 +67,14 @@ class SourceLibraryTest {
         "resource.List('v1', 'configmaps', '').items.size() == 3",
         "resource.List('v1', 'configmaps', '', {'use': 'limit'}).items.size() == 2",
         "globalContext.Get('teams', '').size == 3",
-        "globalContext.Get('none') == null"
+        "globalContext.Get('none') == null",
+        "resource.get(resource.toGVR('v1', 'ConfigMap'), 'bank', 'far').data.most == '9'",
+        "resource.get('v1', 'configmaps', 'shop', 'gone') == null",
+        "resource.list('v1', 'configmaps', '').items.size() == 3",
+        "resource.post('v1', 'configmaps', 'shop', {}).ok",
+        "http.get('https://a.test/').ok && http.post('https://a.test/', 1).statusCode == 200",
+        "http.client('').get('https://a.test/').ok && http.client('').post('https://a.test/', 1).ok",
+        "globalContext.get('teams').size == 3"
       })
   void readsTheHostsSources(String expression) {
     assertThat(result("ValidatingPolicy", expression)).isEqualTo("PASS success");
@@ -95,7 +102,7 @@ class SourceLibraryTest {
       quoteCharacter = '~',
       textBlock =
           """
-      resource.Get('v1', 'configmaps', 'shop', 'gone').ok | configmaps "gone" not found
+      resource.Get('v1', 'configmaps', 'shop', '').ok | name is required
       http.Get('https://a.test/down').ok | failed: refused
       http.Get('https://a.test/x', {'k': 'a\\nb'}).ok | a header cannot hold a line break
       resource.Get('x.io/v1', 'widgets', 'shop', '../x').ok | cannot be a part of an API path

@@ -1,5 +1,7 @@
 package dev.pratique.cel.internal.language.function;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.re2j.Pattern;
 import dev.cel.common.values.CelByteString;
@@ -7,6 +9,7 @@ import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.Values;
 import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.json.Growth;
 import java.time.OffsetDateTime;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -15,9 +18,9 @@ import java.util.function.Supplier;
 public final class Call {
   private final Object[] arguments;
   private final Budget budget;
-  private final Supplier<Host> host;
+  private final Supplier<EvaluationInputs> host;
 
-  public Call(Object[] arguments, Budget budget, Supplier<Host> host) {
+  public Call(Object[] arguments, Budget budget, Supplier<EvaluationInputs> host) {
     this.arguments = arguments;
     this.budget = budget;
     this.host = host;
@@ -72,6 +75,16 @@ public final class Call {
     return Values.toJson(arguments[index], budget);
   }
 
+  /**
+   * Returns an argument as JSON that is about to be written out. A value can hold one subtree many
+   * times at no cost, so this charges for each use.
+   */
+  public JsonNode jsonToWrite(int index) {
+    JsonNode json = json(index);
+    Growth.charge(json, 0, budget);
+    return json;
+  }
+
   /** Returns an argument of type {@code regex}; a constant one was compiled with the expression. */
   public Pattern regex(int index) {
     return arguments[index] instanceof Pattern pattern
@@ -90,8 +103,13 @@ public final class Call {
     return text;
   }
 
-  /** Returns the host of this evaluation. */
-  public Host host() {
+  /** Has the call made at each evaluation, even if its arguments are constants. */
+  public void preventFolding() {
+    requireNonNull(host.get());
+  }
+
+  /** Returns what the policy knows of this evaluation. Asking for it prevents folding. */
+  public EvaluationInputs host() {
     return host.get();
   }
 }

@@ -11,6 +11,9 @@ public final class Overloads {
   private final String name;
   private final List<Overload> overloads = new ArrayList<>();
 
+  private boolean isOverridden;
+  private int declared;
+
   private Overloads(String name) {
     this.name = name;
   }
@@ -27,6 +30,13 @@ public final class Overloads {
   /** Adds an overload that is called as {@code f(a, b)}. */
   public void function(String signature, Implementation implementation) {
     add(false, signature, implementation);
+  }
+
+  /** Like {@link #function}, but in place of all other functions of this name. Methods stay. */
+  public void overridingFunction(String signature, Implementation implementation) {
+    overloads.removeIf(overload -> !overload.declaration().isInstanceFunction());
+    function(signature, implementation);
+    isOverridden = true;
   }
 
   /** Adds an overload that is called as {@code a.f(b)}; the receiver is the first parameter. */
@@ -53,6 +63,8 @@ public final class Overloads {
   }
 
   private void add(boolean method, String signature, Implementation implementation) {
-    overloads.add(new Overload(name, overloads.size(), method, signature, implementation));
+    if (method || !isOverridden) {
+      overloads.add(new Overload(name, declared++, method, signature, implementation));
+    }
   }
 }

@@ -43,7 +43,7 @@ public abstract class ListValue extends AbstractList<Object> implements RandomAc
     int size = size();
     budget.spend(size);
     for (int i = 0; i < size; i++) {
-      if (Comparison.equal(value, get(i), budget)) {
+      if (EqualityAndOrder.equal(value, get(i), budget)) {
         return i;
       }
     }

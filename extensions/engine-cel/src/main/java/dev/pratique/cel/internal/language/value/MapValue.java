@@ -62,8 +62,8 @@ public abstract class MapValue {
     private @Nullable Object findNumber(Number key) {
       Long signed = key.longValue();
       UnsignedLong unsigned = UnsignedLong.fromLongBits(signed);
-      Object value = Comparison.equalNumbers(key, signed) ? entries.get(signed) : null;
-      return value == null && Comparison.equalNumbers(key, unsigned)
+      Object value = EqualityAndOrder.equalNumbers(key, signed) ? entries.get(signed) : null;
+      return value == null && EqualityAndOrder.equalNumbers(key, unsigned)
           ? entries.get(unsigned)
           : value;
     }

@@ -19,12 +19,12 @@ public final class KubernetesLibrary implements Library {
 
   /** Returns the authorizer of the user in the {@code userInfo} of an admission request. */
   public static Object authorizer(JsonNode userInfo) {
-    return Authorization.of(userInfo);
+    return AuthorizerFunctions.of(userInfo);
   }
 
   /** Returns a check on the resource of an admission request, for the request's user. */
   public static Object requestResource(JsonNode request) {
-    return Authorization.ofRequest(request);
+    return AuthorizerFunctions.ofRequest(request);
   }
 
   // Each name leads straight to its library, so that the others are not even loaded.
@@ -84,7 +84,7 @@ public final class KubernetesLibrary implements Library {
           "reason",
           "errored",
           "error" ->
-          Authorization.declare(name, overloads);
+          AuthorizerFunctions.declare(name, overloads);
       case "string" ->
           overloads.functions(
               List.of("net.IP", "net.CIDR"), "# -> string", call -> call.get(0).toString());

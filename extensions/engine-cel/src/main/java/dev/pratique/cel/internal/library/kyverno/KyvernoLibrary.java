@@ -34,7 +34,7 @@ public final class KyvernoLibrary implements Library {
   @Override
   public void declare(String name, Overloads overloads) {
     switch (name) {
-      case "parseServiceAccount" ->
+      case "parseServiceAccount", "user.parseServiceAccount" ->
           overloads.function(
               "string -> object<" + SERVICE_ACCOUNT + ">", call -> serviceAccount(call.string(0)));
       case "image",
@@ -46,17 +46,17 @@ public final class KyvernoLibrary implements Library {
           "identifier",
           "tag",
           "digest" ->
-          Image.declare(name, overloads);
-      case "md5" -> hash(overloads, "MD5");
-      case "sha1" -> hash(overloads, "SHA-1");
-      case "sha256" -> hash(overloads, "SHA-256");
-      case "listObjToMap" ->
+          ImageValue.declare(name, overloads);
+      case "md5", "hash.md5" -> hash(overloads, "MD5");
+      case "sha1", "hash.sha1" -> hash(overloads, "SHA-1");
+      case "sha256", "hash.sha256" -> hash(overloads, "SHA-256");
+      case "listObjToMap", "transform.listObjToMap" ->
           overloads.function(
               "list<dyn>, list<dyn>, string, string -> map<string, dyn>", KyvernoLibrary::zipToMap);
-      case "json.unmarshal" -> overloads.function("string -> dyn", Documents::json);
-      case "yaml.parse" -> overloads.function("string -> dyn", Documents::yaml);
-      case "x509.decode" -> overloads.function("string -> dyn", Documents::x509);
-      case "random" ->
+      case "json.unmarshal" -> overloads.function("string -> dyn", DocumentFunctions::json);
+      case "yaml.parse" -> overloads.function("string -> dyn", DocumentFunctions::yaml);
+      case "x509.decode" -> overloads.function("string -> dyn", DocumentFunctions::x509);
+      case "random", "random.random" ->
           overloads.functions(List.of("", "string"), "# -> string", KyvernoLibrary::random);
       case "time.now" ->
           overloads.function("-> timestamp", call -> call.host().now().atOffset(ZoneOffset.UTC));

@@ -1,11 +1,15 @@
 package dev.pratique.cel.internal.library.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import dev.pratique.cel.internal.language.function.Implementation;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.OpaqueValue;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.spi.CallHandler;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,18 +34,18 @@ final class HttpFunctions {
 
   static void declare(String name, Overloads overloads) {
     switch (name) {
-      case "http.Client" ->
+      case "http.client" ->
           overloads.function("string -> " + CLIENT, call -> new Client(call.string(0)));
-      case "http.Get" -> overloads.functions(GET, "# -> dyn", sending("GET"));
-      case "http.Post" -> overloads.functions(POST, "# -> dyn", sending("POST"));
-      case "Get" -> overloads.methods(GET, CLIENT + ", # -> dyn", sending("GET"));
+      case "http.get" -> overloads.functions(GET, "# -> dyn", sending("GET"));
+      case "http.post" -> overloads.functions(POST, "# -> dyn", sending("POST"));
+      case "get" -> overloads.methods(GET, CLIENT + ", # -> dyn", sending("GET"));
       default -> overloads.methods(POST, CLIENT + ", # -> dyn", sending("POST"));
     }
   }
 
   private static Implementation sending(String method) {
     return SourceLibrary.reading(
-        (call, run) -> {
+        (call, access) -> {
           Optional<String> caBundle =
               call.get(0) instanceof Client client
                   ? Optional.of(client.caBundle)
@@ -51,18 +55,22 @@ final class HttpFunctions {
           Optional<JsonNode> body =
               method.equals("POST") ? Optional.of(call.json(next++)) : Optional.empty();
           Map<String, String> headers = next < call.count() ? headers(call.json(next)) : Map.of();
-          JsonNode reply =
-              run.context()
+          return withStatus(
+              access
+                  .context()
                   .environment()
                   .sources()
-                  .serviceCall(
+                  .serviceReply(
                       new HttpCall(
-                          method, url, headers, body, caBundle.filter(pem -> !pem.isEmpty())));
-          if (reply == null) {
-            throw new CelException("request failed: HTTP 404 Not Found");
-          }
-          return reply;
+                          method, url, headers, body, caBundle.filter(pem -> !pem.isEmpty()))));
         });
+  }
+
+  /** No status is an error: the policy reads it from the reply. */
+  private static JsonNode withStatus(CallHandler.Reply reply) {
+    JsonNode body = reply.body().orElse(NullNode.getInstance());
+    ObjectNode result = body.isObject() ? Json.shallowCopy(body) : Json.object().set("body", body);
+    return result.put("statusCode", reply.status());
   }
 
   private static Map<String, String> headers(JsonNode written) {

@@ -3,15 +3,16 @@ package dev.pratique.cel.internal.library.source;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.net.UrlEscapers;
 import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Implementation;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.OpaqueValue;
-import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.extension.environment.Sources;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.json.Json;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResourceFunctions {
   private static final String GVR = "resource.GVR";
+  private static final List<String> PLACES =
+      List.of("string, string, string", "string, string", GVR + ", string", GVR);
 
   private record Gvr(String apiVersion, String resource) implements OpaqueValue {
     @Override
@@ -39,13 +42,14 @@ final class ResourceFunctions {
 
   /** What a call is about; {@code last} is the index of the argument after the namespace. */
   private record Place(Gvr gvr, String namespace, Optional<ApiResource> kind, int last) {
-    static Place of(Call call, Run run, int further) {
+    static Place of(Call call, SourceAccess access, int further) {
       Gvr gvr = call.get(0) instanceof Gvr given ? given : new Gvr(call.string(0), call.string(1));
       int next = call.get(0) instanceof Gvr ? 1 : 2;
-      Optional<String> home = run.context().rule().policy().namespace();
+      Optional<String> home = access.context().rule().policy().namespace();
       String namespace = call.count() > next + further ? call.string(next++) : home.orElse("");
       Optional<ApiResource> kind =
-          run.context()
+          access
+              .context()
               .environment()
               .settings()
               .kinds()
@@ -89,27 +93,23 @@ final class ResourceFunctions {
 
   private ResourceFunctions() {}
 
-  static void declare(String name, Overloads overloads) {
-    List<String> places =
-        List.of("string, string, string", "string, string", GVR + ", string", GVR);
-    switch (name) {
-      case "resource.Get" ->
-          overloads.functions(
-              places, "#, string -> dyn", SourceLibrary.reading(ResourceFunctions::get));
-      case "resource.List" -> {
-        overloads.functions(places, "# -> dyn", SourceLibrary.reading(ResourceFunctions::list));
-        overloads.functions(
-            places,
-            "#, map<string, string> -> dyn",
-            SourceLibrary.reading(ResourceFunctions::list));
-      }
-      case "resource.Post" ->
-          overloads.functions(
-              places, "#, map<string, dyn> -> dyn", SourceLibrary.reading(ResourceFunctions::post));
-      default ->
-          overloads.function(
-              "string, string -> " + GVR, SourceLibrary.reading(ResourceFunctions::toGvr));
-    }
+  static void declareGet(Overloads overloads) {
+    overloads.functions(PLACES, "#, string -> dyn", SourceLibrary.reading(ResourceFunctions::get));
+  }
+
+  static void declareList(Overloads overloads) {
+    Implementation list = SourceLibrary.reading(ResourceFunctions::list);
+    overloads.functions(PLACES, "# -> dyn", list);
+    overloads.functions(PLACES, "#, map<string, string> -> dyn", list);
+  }
+
+  static void declarePost(Overloads overloads) {
+    overloads.functions(
+        PLACES, "#, map<string, dyn> -> dyn", SourceLibrary.reading(ResourceFunctions::post));
+  }
+
+  static void declareToGvr(Overloads overloads) {
+    overloads.function("string, string -> " + GVR, SourceLibrary.reading(ResourceFunctions::toGvr));
   }
 
   /** No {@code ||} may hide this, so it aborts the rule. */
@@ -118,39 +118,32 @@ final class ResourceFunctions {
         "a policy in namespace " + namespace + " cannot read " + what + ", which lies outside it");
   }
 
-  private static JsonNode get(Call call, Run run) {
-    Place place = Place.of(call, run, 1);
+  private static JsonNode get(Call call, SourceAccess access) {
+    Place place = Place.of(call, access, 1);
     String name = call.string(place.last);
     if (name.isEmpty()) {
       throw new CelException("failed to get resource: name is required");
     }
     JsonNode found =
         place.kind.isPresent()
-            ? sources(run)
+            ? sources(access)
                 .resource(place.gvr.apiVersion, place.kind.get().kind(), place.namespace, name)
-            : sources(run).apiCall(request("GET", place.path(name), null));
+            : sources(access).apiCall(request("GET", place.path(name), null));
     if (found == null) {
-      String group = KindCatalog.groupOf(place.gvr.apiVersion);
-      throw new CelException(
-          "failed to get resource: "
-              + place.gvr.resource
-              + (group.isEmpty() ? "" : "." + group)
-              + " \""
-              + name
-              + "\" not found");
+      return NullNode.getInstance();
     }
-    run.noteFetched(found);
+    access.noteFetched(found);
     return found;
   }
 
-  private static JsonNode list(Call call, Run run) {
+  private static JsonNode list(Call call, SourceAccess access) {
     boolean hasLabels = call.get(call.count() - 1) instanceof MapValue;
-    Place place = Place.of(call, run, hasLabels ? 1 : 0);
+    Place place = Place.of(call, access, hasLabels ? 1 : 0);
     Iterable<JsonNode> all;
     if (place.kind.isPresent()) {
-      all = sources(run).list(place.gvr.apiVersion, place.kind.get().kind(), place.namespace);
+      all = sources(access).list(place.gvr.apiVersion, place.kind.get().kind(), place.namespace);
     } else {
-      JsonNode reply = sources(run).apiCall(request("GET", place.path(""), null));
+      JsonNode reply = sources(access).apiCall(request("GET", place.path(""), null));
       all = reply == null ? null : reply.path("items");
     }
     if (all == null) {
@@ -167,7 +160,7 @@ final class ResourceFunctions {
     for (JsonNode resource : all) {
       call.budget().spend(1);
       if (hasLabels(resource.path("metadata").path("labels"), wanted)) {
-        run.noteFetched(resource);
+        access.noteFetched(resource);
         items.add(resource);
       }
     }
@@ -183,11 +176,11 @@ final class ResourceFunctions {
     return true;
   }
 
-  private static JsonNode post(Call call, Run run) {
-    Place place = Place.of(call, run, 1);
+  private static JsonNode post(Call call, SourceAccess access) {
+    Place place = Place.of(call, access, 1);
     JsonNode body = call.json(place.last);
     String name = place.gvr.resource.contains("/") ? Json.text(body.path("metadata"), "name") : "";
-    JsonNode reply = sources(run).apiCall(request("POST", place.path(name), body));
+    JsonNode reply = sources(access).apiCall(request("POST", place.path(name), body));
     if (reply == null) {
       throw new CelException(
           "failed to create resource: the server could not find the requested resource");
@@ -195,8 +188,9 @@ final class ResourceFunctions {
     return reply;
   }
 
-  private static Gvr toGvr(Call call, Run run) {
-    return run.context()
+  private static Gvr toGvr(Call call, SourceAccess access) {
+    return access
+        .context()
         .environment()
         .settings()
         .kinds()
@@ -216,7 +210,7 @@ final class ResourceFunctions {
     return new HttpCall(method, path, Map.of(), Optional.ofNullable(body), Optional.empty());
   }
 
-  private static Sources sources(Run run) {
-    return run.context().environment().sources();
+  private static Sources sources(SourceAccess access) {
+    return access.context().environment().sources();
   }
 }

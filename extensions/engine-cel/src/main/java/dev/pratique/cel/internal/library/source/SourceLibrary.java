@@ -3,13 +3,13 @@ package dev.pratique.cel.internal.library.source;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.google.common.base.Ascii;
 import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Implementation;
 import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Values;
-import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.classic.context.GlobalContextEntry;
 import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.image.ImageService;
@@ -24,32 +24,44 @@ import java.util.function.BiFunction;
 public final class SourceLibrary implements Library {
   private final Toolchain toolchain;
 
-  SourceLibrary(Toolchain toolchain) {
+  public SourceLibrary(Toolchain toolchain) {
     this.toolchain = toolchain;
   }
 
   @Override
   public void declare(String name, Overloads overloads) {
     switch (name) {
-      case "resource.Get", "resource.List", "resource.Post", "resource.ToGVR" ->
-          ResourceFunctions.declare(name, overloads);
-      case "http.Get", "http.Post", "http.Client", "Get", "Post" ->
-          HttpFunctions.declare(name, overloads);
-      case "globalContext.Get" ->
+      case "resource.get", "resource.Get" -> ResourceFunctions.declareGet(overloads);
+      case "resource.list", "resource.List" -> ResourceFunctions.declareList(overloads);
+      case "resource.post", "resource.Post" -> ResourceFunctions.declarePost(overloads);
+      case "resource.toGVR", "resource.ToGVR" -> ResourceFunctions.declareToGvr(overloads);
+      case "http.get",
+          "http.Get",
+          "http.post",
+          "http.Post",
+          "http.client",
+          "http.Client",
+          "get",
+          "Get",
+          "post",
+          "Post" ->
+          HttpFunctions.declare(Ascii.toLowerCase(name), overloads);
+      case "globalContext.get", "globalContext.Get" ->
           overloads.functions(
               List.of("string", "string, string"),
               "# -> dyn",
               reading(SourceLibrary::globalContext));
-      case "image.GetMetadata" -> overloads.function("string -> dyn", reading(this::imageData));
+      case "image.getMetadata", "image.GetMetadata" ->
+          overloads.function("string -> dyn", reading(this::imageData));
       default -> {}
     }
   }
 
   /** Makes a function of a source, whose failure is an error value like any other. */
-  public static Implementation reading(BiFunction<Call, Run, Object> function) {
+  public static Implementation reading(BiFunction<Call, SourceAccess, Object> function) {
     return call -> {
       try {
-        Object result = function.apply(call, Run.of(call.host()));
+        Object result = function.apply(call, (SourceAccess) call.host());
         return result instanceof JsonNode json ? Values.of(json) : result;
       } catch (EvaluationException e) {
         throw new CelException(e.getMessage());
@@ -57,18 +69,22 @@ public final class SourceLibrary implements Library {
     };
   }
 
-  private ImageSession openImages(Run run) {
+  private ImageSession openImages(SourceAccess access) {
     return toolchain
         .find(ImageService.class)
         .orElseThrow(
             () ->
                 new AbortException(
                     "the rule needs image data, but dev.pratique:engine-image is not on the class path"))
-        .open(run.context().rule(), MissingNode.getInstance(), run.now(), run.budget().deadline());
+        .open(
+            access.context().rule(),
+            MissingNode.getInstance(),
+            access.now(),
+            access.context().environment().budget().deadline());
   }
 
-  private static JsonNode globalContext(Call call, Run run) {
-    Optional<String> home = run.context().rule().policy().namespace();
+  private static JsonNode globalContext(Call call, SourceAccess access) {
+    Optional<String> home = access.context().rule().policy().namespace();
     if (home.isPresent()) {
       throw ResourceFunctions.refusal(home.get(), "the global context");
     }
@@ -76,13 +92,13 @@ public final class SourceLibrary implements Library {
     JsonNode data =
         GlobalContextEntry.lookUp(
             projection.isEmpty() ? call.string(0) : call.string(0) + "." + projection,
-            run.context());
+            access.context());
     return data == null ? NullNode.getInstance() : data;
   }
 
-  private JsonNode imageData(Call call, Run run) {
+  private JsonNode imageData(Call call, SourceAccess access) {
     ImageSession session =
-        run.context().shared(SourceLibrary.class, ImageSession.class, () -> openImages(run));
+        access.context().shared(SourceLibrary.class, ImageSession.class, () -> openImages(access));
     try {
       return session.imageData(call.string(0));
     } catch (EvaluationException e) {

@@ -1,6 +1,6 @@
 package dev.pratique.cel.internal.policy.delete;
 
-import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.run.Conditions;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
@@ -18,7 +18,7 @@ public final class DeletingPolicy implements RuleBody {
 
   private final Conditions conditions;
 
-  public DeletingPolicy(Field spec, Environment names) {
+  public DeletingPolicy(Field spec, CelEnvironment names) {
     this.conditions =
         Conditions.compile(
             spec.get("conditions"),

@@ -1,6 +1,6 @@
 package dev.pratique.cel.internal.policy.exception;
 
-import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.run.Conditions;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
@@ -35,7 +35,7 @@ public final class PolicyException implements Exemption, PartialException {
   private final boolean reportsPass;
   private final int priority;
 
-  public PolicyException(Field document, Environment names) {
+  public PolicyException(Field document, CelEnvironment names) {
     Field metadata = document.get("metadata");
     Field spec = document.get("spec");
     String namespace = metadata.get("namespace").text();

@@ -1,6 +1,6 @@
 package dev.pratique.cel.internal.policy.generate;
 
-import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.run.Conditions;
 import dev.pratique.cel.internal.policy.run.Expression;
@@ -23,7 +23,7 @@ public final class GeneratingPolicy implements RuleBody {
   private final boolean synchronize;
   private final boolean orphans;
 
-  public GeneratingPolicy(Field spec, Environment names) {
+  public GeneratingPolicy(Field spec, CelEnvironment names) {
     ExpressionCompiler expressions =
         new ExpressionCompiler(names.withLibrary(Generator::declare))
             .withVariables(spec.get("variables"));

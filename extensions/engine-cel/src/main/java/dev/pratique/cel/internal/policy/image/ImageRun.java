@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
-import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Implementation;
 import dev.pratique.cel.internal.language.function.Overloads;
@@ -47,11 +47,11 @@ final class ImageRun extends Run {
   }
 
   /** Returns the names for {@code matchImageReferences}, which sees one image as {@code ref}. */
-  static Environment forReferences(Environment names) {
+  static CelEnvironment forReferences(CelEnvironment names) {
     return names.withInput("ref", "string", host -> ((ImageRun) host).reference);
   }
 
-  static Environment forValidations(Environment names) {
+  static CelEnvironment forValidations(CelEnvironment names) {
     return names
         .withLibrary(ImageRun::declare)
         .withInput("images", "map<string, list<string>>", host -> ((ImageRun) host).images())

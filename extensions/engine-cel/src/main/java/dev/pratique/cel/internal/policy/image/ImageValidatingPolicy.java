@@ -1,6 +1,6 @@
 package dev.pratique.cel.internal.policy.image;
 
-import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.run.Conditions;
@@ -26,7 +26,7 @@ public final class ImageValidatingPolicy implements RuleBody {
 
   /** The service is missing only after that has been reported. */
   public ImageValidatingPolicy(
-      Field spec, Autogen autogen, Environment names, Optional<ImageService> service) {
+      Field spec, Autogen autogen, CelEnvironment names, Optional<ImageService> service) {
     ExpressionCompiler expressions =
         autogen
             .redirecting(new ExpressionCompiler(ImageRun.forValidations(names)), "spec", "metadata")

@@ -1,7 +1,7 @@
 package dev.pratique.cel.internal.policy.match;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
@@ -74,7 +74,7 @@ public final class Autogen {
   }
 
   /** Declares the names that {@link #redirecting} brings in. */
-  public static Environment declare(Environment environment) {
+  public static CelEnvironment declare(CelEnvironment environment) {
     return environment
         .withInput("_bject", "dyn", host -> pod(Run.of(host).object(), Run.of(host)))
         .withInput("_ldObject", "dyn", host -> pod(Run.of(host).oldObject(), Run.of(host)))

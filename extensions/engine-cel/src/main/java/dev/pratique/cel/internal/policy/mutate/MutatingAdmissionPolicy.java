@@ -2,10 +2,10 @@ package dev.pratique.cel.internal.policy.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.cel.internal.language.value.CelException;
-import dev.pratique.cel.internal.library.source.Environments;
 import dev.pratique.cel.internal.policy.binding.Binding;
 import dev.pratique.cel.internal.policy.binding.ParamKind;
 import dev.pratique.cel.internal.policy.run.Conditions;
+import dev.pratique.cel.internal.policy.run.Environments;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;

@@ -2,7 +2,7 @@ package dev.pratique.cel.internal.policy.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Explanation;
-import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.run.Conditions;
@@ -29,7 +29,7 @@ public final class MutatingPolicy {
   private final Mutations mutations;
   private final @Nullable Targets targets;
 
-  public MutatingPolicy(Field spec, Autogen autogen, Environment names) {
+  public MutatingPolicy(Field spec, Autogen autogen, CelEnvironment names) {
     // As in Kyverno, variables and JSON patches are about a controller's own metadata.
     ExpressionCompiler ownMetadata =
         autogen

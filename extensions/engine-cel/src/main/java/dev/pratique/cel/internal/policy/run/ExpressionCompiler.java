@@ -1,9 +1,9 @@
 package dev.pratique.cel.internal.policy.run;
 
 import com.google.common.base.CharMatcher;
-import dev.pratique.cel.internal.language.Compiled;
-import dev.pratique.cel.internal.language.Environment;
-import dev.pratique.cel.internal.language.Problem;
+import dev.pratique.cel.internal.language.CelEnvironment;
+import dev.pratique.cel.internal.language.CompileError;
+import dev.pratique.cel.internal.language.CompileResult;
 import dev.pratique.cel.internal.language.Program;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -20,14 +20,14 @@ public final class ExpressionCompiler {
           .or(CharMatcher.inRange('0', '9'))
           .or(CharMatcher.is('_'));
 
-  private final Environment environment;
+  private final CelEnvironment environment;
   private final UnaryOperator<String> rewrite;
 
-  public ExpressionCompiler(Environment environment) {
+  public ExpressionCompiler(CelEnvironment environment) {
     this(environment, UnaryOperator.identity());
   }
 
-  private ExpressionCompiler(Environment environment, UnaryOperator<String> rewrite) {
+  private ExpressionCompiler(CelEnvironment environment, UnaryOperator<String> rewrite) {
     this.environment = environment;
     this.rewrite = rewrite;
   }
@@ -84,8 +84,8 @@ public final class ExpressionCompiler {
       }
       return null;
     }
-    Compiled compiled = environment.compile(rewrite.apply(text.text()), resultTypes);
-    for (Problem problem : compiled.problems()) {
+    CompileResult compiled = environment.compile(rewrite.apply(text.text()), resultTypes);
+    for (CompileError problem : compiled.problems()) {
       text.errorAt(
           problem.offset(),
           Code.INVALID_EXPRESSION,

@@ -6,11 +6,12 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.Operation;
 import dev.pratique.cel.internal.language.Activation;
-import dev.pratique.cel.internal.language.function.Host;
+import dev.pratique.cel.internal.language.function.EvaluationInputs;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.cel.internal.library.source.SourceAccess;
 import dev.pratique.internal.extension.Exemption;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Trace;
@@ -30,7 +31,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** One policy on one object: the values of its expressions' names. Not thread-safe. */
-public class Run implements Host {
+public class Run implements SourceAccess {
   private final RuleContext context;
   private final MessageStyle style;
   private JsonNode object;
@@ -49,10 +50,11 @@ public class Run implements Host {
   }
 
   /** Returns the run behind the host that an input or a function is given. */
-  public static Run of(Host host) {
+  public static Run of(EvaluationInputs host) {
     return (Run) host;
   }
 
+  @Override
   public final RuleContext context() {
     return context;
   }
@@ -143,6 +145,7 @@ public class Run implements Host {
   /**
    * Notes a stored resource that an expression has read, so that a copy of it counts as a clone.
    */
+  @Override
   public final void noteFetched(JsonNode resource) {
     if (fetched == null) {
       fetched = Collections.newSetFromMap(new IdentityHashMap<>());

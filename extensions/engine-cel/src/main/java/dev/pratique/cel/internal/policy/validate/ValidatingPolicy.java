@@ -1,6 +1,6 @@
 package dev.pratique.cel.internal.policy.validate;
 
-import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.run.Conditions;
@@ -21,7 +21,7 @@ public final class ValidatingPolicy implements RuleBody {
   private final Conditions conditions;
   private final Validations validations;
 
-  public ValidatingPolicy(Field spec, Autogen autogen, Environment names) {
+  public ValidatingPolicy(Field spec, Autogen autogen, CelEnvironment names) {
     ExpressionCompiler expressions =
         autogen
             .redirecting(new ExpressionCompiler(names), "spec", "metadata")

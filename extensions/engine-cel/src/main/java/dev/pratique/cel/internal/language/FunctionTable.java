@@ -17,20 +17,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The functions and object types of a list of libraries, looked up on first use. Thread-safe. */
-final class Functions {
+final class FunctionTable {
   private final List<Library> libraries;
   private final Map<String, Declared> known = new ConcurrentHashMap<>();
 
   record Declared(CelFunctionDecl declaration, List<Overload> overloads) {}
 
-  Functions(List<Library> libraries) {
+  FunctionTable(List<Library> libraries) {
     this.libraries = List.copyOf(libraries);
   }
 
-  Functions with(Library library) {
+  FunctionTable with(Library library) {
     List<Library> extended = new ArrayList<>(libraries);
     extended.add(library);
-    return new Functions(extended);
+    return new FunctionTable(extended);
   }
 
   // Unknown names are not remembered, since there is no end to them.

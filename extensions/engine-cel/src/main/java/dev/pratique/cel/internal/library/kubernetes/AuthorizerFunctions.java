@@ -12,7 +12,7 @@ import dev.pratique.spi.Lookup;
 import java.util.List;
 
 /** {@code authorizer}: its functions fill in a SubjectAccessReview, which the host then answers. */
-final class Authorization {
+final class AuthorizerFunctions {
   private static final String AUTHORIZER = KubernetesLibrary.AUTHORIZER;
   private static final String RESOURCE_CHECK = KubernetesLibrary.RESOURCE_CHECK;
   private static final String PATH_CHECK = "kubernetes.authorization.PathCheck";
@@ -24,7 +24,7 @@ final class Authorization {
   // Kubernetes' own cost, which allows only a few checks in one expression.
   private static final int CHECK_COST = 350_000;
 
-  private Authorization() {}
+  private AuthorizerFunctions() {}
 
   /** The {@code spec} of a review so far. */
   private record Review(String typeName, JsonNode spec) implements OpaqueValue {
@@ -81,7 +81,7 @@ final class Authorization {
           overloads.methods(
               List.of(PATH_CHECK, RESOURCE_CHECK),
               "#, string -> " + DECISION,
-              Authorization::check);
+              AuthorizerFunctions::check);
       case "allowed" ->
           overloads.method(DECISION + " -> bool", call -> call.get(0, Verdict.class).allowed());
       case "reason" ->

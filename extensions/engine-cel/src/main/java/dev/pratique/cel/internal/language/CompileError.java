@@ -5,4 +5,4 @@ package dev.pratique.cel.internal.language;
  *
  * @param offset the index of the {@code char} in the expression at which it was found
  */
-public record Problem(int offset, String message) {}
+public record CompileError(int offset, String message) {}

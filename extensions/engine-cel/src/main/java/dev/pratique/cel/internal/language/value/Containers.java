@@ -5,8 +5,8 @@ import dev.pratique.internal.value.budget.Budget;
 import org.jspecify.annotations.Nullable;
 
 /** Reads fields, keys and elements. */
-public final class Access {
-  private Access() {}
+public final class Containers {
+  private Containers() {}
 
   /** Returns {@code container[key]}, or fails. */
   public static Object get(Object container, Object key) {
@@ -38,7 +38,7 @@ public final class Access {
     if (!(key instanceof Number number)) {
       throw new CelException("unsupported index type '" + Values.typeName(key) + "' in list");
     }
-    if (!Comparison.equalNumbers(number, number.longValue())) {
+    if (!EqualityAndOrder.equalNumbers(number, number.longValue())) {
       throw new CelException("unsupported index value " + ValueText.of(key) + " in list");
     }
     return number.longValue();

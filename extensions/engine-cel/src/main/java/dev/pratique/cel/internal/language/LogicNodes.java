@@ -8,33 +8,33 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The operators that do not evaluate all their operands. */
-final class Logic {
-  private Logic() {}
+final class LogicNodes {
+  private LogicNodes() {}
 
   /**
    * {@code &&} and {@code ||}: an operand that decides the result outweighs an error in another.
    */
-  static final class Junction extends Node.Condition {
-    private final Node[] operands;
+  static final class Junction extends PlanNode.Condition {
+    private final PlanNode[] operands;
     private final boolean decisive;
 
-    Junction(Node left, Node right, boolean decisive) {
-      List<Node> flat = new ArrayList<>();
-      for (Node operand : List.of(left, right)) {
+    Junction(PlanNode left, PlanNode right, boolean decisive) {
+      List<PlanNode> flat = new ArrayList<>();
+      for (PlanNode operand : List.of(left, right)) {
         if (operand instanceof Junction junction && junction.decisive == decisive) {
           Collections.addAll(flat, junction.operands);
         } else {
           flat.add(operand);
         }
       }
-      this.operands = flat.toArray(new Node[0]);
+      this.operands = flat.toArray(new PlanNode[0]);
       this.decisive = decisive;
     }
 
     @Override
     boolean test(Activation activation) {
       CelException error = null;
-      for (Node operand : operands) {
+      for (PlanNode operand : operands) {
         try {
           if (operand.test(activation) == decisive) {
             return decisive;
@@ -57,10 +57,10 @@ final class Logic {
     return earlier == null ? error : earlier;
   }
 
-  static final class Not extends Node.Condition {
-    private final Node operand;
+  static final class Not extends PlanNode.Condition {
+    private final PlanNode operand;
 
-    Not(Node operand) {
+    Not(PlanNode operand) {
       this.operand = operand;
     }
 
@@ -70,12 +70,12 @@ final class Logic {
     }
   }
 
-  static final class Conditional extends Node {
-    private final Node condition;
-    private final Node whenTrue;
-    private final Node whenFalse;
+  static final class Conditional extends PlanNode {
+    private final PlanNode condition;
+    private final PlanNode whenTrue;
+    private final PlanNode whenFalse;
 
-    Conditional(Node condition, Node whenTrue, Node whenFalse) {
+    Conditional(PlanNode condition, PlanNode whenTrue, PlanNode whenFalse) {
       this.condition = condition;
       this.whenTrue = whenTrue;
       this.whenFalse = whenFalse;
@@ -90,11 +90,11 @@ final class Logic {
   }
 
   /** {@code a.orValue(b)}. Policies rely on a receiver that is no optional standing for itself. */
-  static final class OrValue extends Node {
-    private final Node optional;
-    private final Node fallback;
+  static final class OrValue extends PlanNode {
+    private final PlanNode optional;
+    private final PlanNode fallback;
 
-    OrValue(Node optional, Node fallback) {
+    OrValue(PlanNode optional, PlanNode fallback) {
       this.optional = optional;
       this.fallback = fallback;
     }
@@ -107,11 +107,11 @@ final class Logic {
   }
 
   /** {@code a.or(b)}. */
-  static final class Or extends Node {
-    private final Node optional;
-    private final Node fallback;
+  static final class Or extends PlanNode {
+    private final PlanNode optional;
+    private final PlanNode fallback;
 
-    Or(Node optional, Node fallback) {
+    Or(PlanNode optional, PlanNode fallback) {
       this.optional = optional;
       this.fallback = fallback;
     }

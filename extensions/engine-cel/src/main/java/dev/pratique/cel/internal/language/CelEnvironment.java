@@ -2,10 +2,9 @@ package dev.pratique.cel.internal.language;
 
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.SimpleType;
-import dev.pratique.cel.internal.language.function.Host;
+import dev.pratique.cel.internal.language.function.EvaluationInputs;
 import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Types;
-import dev.pratique.cel.internal.library.Libraries;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,14 +15,11 @@ import java.util.function.Function;
  * The names that expressions may use. Immutable and cheap to extend: each {@code with} method
  * returns a copy.
  */
-public final class Environment {
+public final class CelEnvironment {
   // Types could otherwise double from each variable to the next.
   private static final int DEEPEST_VARIABLE_TYPE = 4;
 
-  private static final Environment STANDARD =
-      new Environment(new Functions(Libraries.standard()), Map.of(), Map.of(), 0, 0);
-
-  final Functions functions;
+  final FunctionTable functions;
   final Map<String, Global> globals;
   final Map<String, Global> variables;
 
@@ -35,10 +31,10 @@ public final class Environment {
   final int variableSlots;
 
   /** A name with its type and the node that reads it. */
-  record Global(CelType type, Node node) {}
+  record Global(CelType type, PlanNode node) {}
 
-  private Environment(
-      Functions functions,
+  private CelEnvironment(
+      FunctionTable functions,
       Map<String, Global> globals,
       Map<String, Global> variables,
       int reservedLocals,
@@ -50,16 +46,16 @@ public final class Environment {
     this.variableSlots = variableSlots;
   }
 
-  /** Returns the language with every library that needs no data source, and no variables. */
-  public static Environment standard() {
-    return STANDARD;
+  /** Returns the language with these libraries, and no variables. */
+  public static CelEnvironment of(List<Library> libraries) {
+    return new CelEnvironment(new FunctionTable(libraries), Map.of(), Map.of(), 0, 0);
   }
 
   /**
    * Adds functions. Do so once and keep the result, which remembers the functions it has looked up.
    */
-  public Environment withLibrary(Library library) {
-    return new Environment(
+  public CelEnvironment withLibrary(Library library) {
+    return new CelEnvironment(
         functions.with(library), globals, variables, reservedLocals, variableSlots);
   }
 
@@ -69,13 +65,14 @@ public final class Environment {
    * @param type as in a signature, such as {@code dyn} or {@code list<string>}
    * @param reader returns a CEL value or a {@code JsonNode}; it is called at each use
    */
-  public Environment withInput(String name, String type, Function<Host, Object> reader) {
-    return withGlobal(name, new Global(Types.parse(type), new Names.Input(reader)));
+  public CelEnvironment withInput(
+      String name, String type, Function<EvaluationInputs, Object> reader) {
+    return withGlobal(name, new Global(Types.parse(type), new NameNodes.Input(reader)));
   }
 
   /** Adds a name for a CEL value. */
-  public Environment withConstant(String name, String type, Object value) {
-    return withGlobal(name, new Global(Types.parse(type), new Constant(value)));
+  public CelEnvironment withConstant(String name, String type, Object value) {
+    return withGlobal(name, new Global(Types.parse(type), new ConstantNode(value)));
   }
 
   /**
@@ -83,17 +80,17 @@ public final class Environment {
    *
    * @param program compiled in this environment
    */
-  public Environment withVariable(String name, Program program) {
-    Node node =
-        program.root instanceof Constant
+  public CelEnvironment withVariable(String name, Program program) {
+    PlanNode node =
+        program.root instanceof ConstantNode
             ? program.root
-            : new Names.Lazy(name, variableSlots, program.root);
+            : new NameNodes.Lazy(name, variableSlots, program.root);
     Map<String, Global> extended = new LinkedHashMap<>(variables);
     extended.put(
         name,
         new Global(
             isSmall(program.type, DEEPEST_VARIABLE_TYPE) ? program.type : SimpleType.DYN, node));
-    return new Environment(
+    return new CelEnvironment(
         functions,
         globals,
         extended,
@@ -104,8 +101,8 @@ public final class Environment {
   /**
    * Adds {@code variables.NAME} for an expression that did not compile, so that its uses still do.
    */
-  public Environment withBrokenVariable(String name) {
-    return withVariable(name, new Program("", new Names.Undefined(name), SimpleType.DYN, 0, 0));
+  public CelEnvironment withBrokenVariable(String name) {
+    return withVariable(name, new Program("", new NameNodes.Undefined(name), SimpleType.DYN, 0, 0));
   }
 
   private static boolean isSmall(CelType type, int depth) {
@@ -117,19 +114,19 @@ public final class Environment {
     return true;
   }
 
-  private Environment withGlobal(String name, Global global) {
+  private CelEnvironment withGlobal(String name, Global global) {
     Map<String, Global> extended = new HashMap<>(globals);
     extended.put(name, global);
-    return new Environment(functions, extended, variables, reservedLocals, variableSlots);
+    return new CelEnvironment(functions, extended, variables, reservedLocals, variableSlots);
   }
 
   /** Parses, checks and plans an expression. */
-  public Compiled compile(String expression) {
-    return new Compiler(this, expression).compile(List.of());
+  public CompileResult compile(String expression) {
+    return new ProgramCompiler(this, expression).compile(List.of());
   }
 
   /** Like {@link #compile(String)}, for a result that has one of these types or may turn out to. */
-  public Compiled compile(String expression, String... resultTypes) {
-    return new Compiler(this, expression).compile(List.of(resultTypes));
+  public CompileResult compile(String expression, String... resultTypes) {
+    return new ProgramCompiler(this, expression).compile(List.of(resultTypes));
   }
 }

@@ -6,7 +6,7 @@ import com.google.common.base.Ascii;
 import com.google.common.primitives.UnsignedLong;
 import dev.cel.common.values.CelByteString;
 import dev.pratique.cel.internal.language.value.CelException;
-import dev.pratique.cel.internal.language.value.Comparison;
+import dev.pratique.cel.internal.language.value.EqualityAndOrder;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.OpaqueValue;
@@ -29,7 +29,7 @@ import java.util.TreeMap;
  * {@code string.format} in the version that Kubernetes and Kyverno have: {@code %s} writes lists
  * and maps as CEL literals, and {@code %f} and {@code %e} write American English.
  */
-final class Formatter {
+final class StringFormat {
   private static final int DEFAULT_PRECISION = 6;
   private static final int MAX_PRECISION = 1100;
   private static final String SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
@@ -37,7 +37,7 @@ final class Formatter {
   private final Budget budget;
   private final StringBuilder out = new StringBuilder();
 
-  Formatter(Budget budget) {
+  StringFormat(Budget budget) {
     this.budget = budget;
   }
 
@@ -188,7 +188,7 @@ final class Formatter {
       }
       write("]");
     } else if (value instanceof MapValue map) {
-      Map<String, Object> sorted = new TreeMap<>(Comparison::compare);
+      Map<String, Object> sorted = new TreeMap<>(EqualityAndOrder::compare);
       for (Object key : map.keys()) {
         sorted.put(
             key instanceof String name ? GoText.quote(name) : ValueText.of(key), map.get(key));

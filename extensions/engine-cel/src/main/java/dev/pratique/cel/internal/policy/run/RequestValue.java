@@ -1,4 +1,4 @@
-package dev.pratique.cel.internal.library.source;
+package dev.pratique.cel.internal.policy.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.cel.internal.language.value.ListValue;

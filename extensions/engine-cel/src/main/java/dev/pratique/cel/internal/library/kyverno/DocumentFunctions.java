@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Reads text into CEL values as Go's decoders do, for which every number is a double. */
-final class Documents {
-  private Documents() {}
+final class DocumentFunctions {
+  private DocumentFunctions() {}
 
   static Object json(Call call) {
     return read(call, text -> JsonText.parse(text, call.budget().limits()));

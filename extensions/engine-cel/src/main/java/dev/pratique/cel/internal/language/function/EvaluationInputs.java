@@ -9,7 +9,7 @@ import java.util.random.RandomGenerator;
 /**
  * What one evaluation knows beyond its expression. The policy kinds add what their libraries need.
  */
-public interface Host {
+public interface EvaluationInputs {
   /** Returns the time of the evaluation. */
   Instant now();
 

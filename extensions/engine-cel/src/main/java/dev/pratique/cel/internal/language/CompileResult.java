@@ -5,16 +5,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A program, or the problems that prevented one. */
-public final class Compiled {
+public final class CompileResult {
   private final @Nullable Program program;
-  private final List<Problem> problems;
+  private final List<CompileError> problems;
 
-  Compiled(Program program) {
+  CompileResult(Program program) {
     this.program = program;
     this.problems = List.of();
   }
 
-  Compiled(List<Problem> problems) {
+  CompileResult(List<CompileError> problems) {
     this.program = null;
     this.problems = List.copyOf(problems);
   }
@@ -24,7 +24,7 @@ public final class Compiled {
     return Optional.ofNullable(program);
   }
 
-  public List<Problem> problems() {
+  public List<CompileError> problems() {
     return problems;
   }
 

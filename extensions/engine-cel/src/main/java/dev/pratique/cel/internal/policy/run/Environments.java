@@ -1,15 +1,17 @@
-package dev.pratique.cel.internal.library.source;
+package dev.pratique.cel.internal.policy.run;
 
-import dev.pratique.cel.internal.language.Environment;
+import dev.pratique.cel.internal.language.CelEnvironment;
+import dev.pratique.cel.internal.library.Libraries;
+import dev.pratique.cel.internal.library.UserFunctions;
 import dev.pratique.cel.internal.library.kubernetes.KubernetesLibrary;
+import dev.pratique.cel.internal.library.source.SourceLibrary;
 import dev.pratique.cel.internal.policy.match.Autogen;
-import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.extension.Toolchain;
 
 /** The names that each family of policies may use. */
 public final class Environments {
-  private static final Environment REQUEST =
-      Environment.standard()
+  private static final CelEnvironment REQUEST =
+      Libraries.STANDARD
           .withInput("object", "dyn", host -> Run.of(host).object())
           .withInput("oldObject", "dyn", host -> Run.of(host).oldObject())
           .withInput("request", "dyn", host -> new RequestValue(Run.of(host).request()))
@@ -24,7 +26,7 @@ public final class Environments {
               host -> KubernetesLibrary.requestResource(Run.of(host).request()));
 
   /** For Kubernetes' admission policies, and for CEL in a ClusterPolicy. */
-  public static final Environment KUBERNETES =
+  public static final CelEnvironment KUBERNETES =
       REQUEST.withInput("params", "dyn", host -> Run.of(host).params());
 
   private Environments() {}
@@ -32,8 +34,8 @@ public final class Environments {
   /**
    * Returns the names for the kinds of {@code policies.kyverno.io}. Keep it for the engine's life.
    */
-  public static Environment kyverno(Toolchain toolchain) {
-    return Autogen.declare(REQUEST)
+  public static CelEnvironment kyverno(Toolchain toolchain) {
+    return UserFunctions.addTo(Autogen.declare(REQUEST), toolchain.settings().celFunctions())
         .withLibrary(new SourceLibrary(toolchain))
         .withInput(
             "exceptions", "map<string, list<string>>", host -> Run.of(host).exceptionLists());

@@ -1,10 +1,10 @@
 package dev.pratique.cel.internal.language;
 
 /** A literal, or a part of an expression that was computed at compile time. */
-final class Constant extends Node {
+final class ConstantNode extends PlanNode {
   final Object value;
 
-  Constant(Object value) {
+  ConstantNode(Object value) {
     this.value = value;
   }
 

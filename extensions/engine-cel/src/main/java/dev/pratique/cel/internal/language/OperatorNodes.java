@@ -1,26 +1,26 @@
 package dev.pratique.cel.internal.language;
 
-import dev.pratique.cel.internal.language.value.Access;
 import dev.pratique.cel.internal.language.value.Arithmetic;
 import dev.pratique.cel.internal.language.value.CelException;
-import dev.pratique.cel.internal.language.value.Comparison;
+import dev.pratique.cel.internal.language.value.Containers;
+import dev.pratique.cel.internal.language.value.EqualityAndOrder;
 import dev.pratique.cel.internal.language.value.ListValue;
 import java.util.HashSet;
 import java.util.Set;
 
 /** Nodes for the operators that policies use most, which spare them the search for an overload. */
-final class Operators {
-  private Operators() {}
+final class OperatorNodes {
+  private OperatorNodes() {}
 
-  static Node equal(Node left, Node right, boolean expected) {
-    return right instanceof Constant constant
+  static PlanNode equal(PlanNode left, PlanNode right, boolean expected) {
+    return right instanceof ConstantNode constant
             && (constant.value instanceof String || constant.value instanceof Boolean)
         ? new EqualsConstant(left, constant.value, expected)
         : new Equals(left, right, expected);
   }
 
-  static Node in(Node element, Node container) {
-    if (container instanceof Constant constant
+  static PlanNode in(PlanNode element, PlanNode container) {
+    if (container instanceof ConstantNode constant
         && constant.value instanceof ListValue list
         && list.stream().allMatch(String.class::isInstance)) {
       return new InStrings(element, new HashSet<>(list));
@@ -28,12 +28,12 @@ final class Operators {
     return new In(element, container);
   }
 
-  private static final class Equals extends Node.Condition {
-    private final Node left;
-    private final Node right;
+  private static final class Equals extends PlanNode.Condition {
+    private final PlanNode left;
+    private final PlanNode right;
     private final boolean expected;
 
-    Equals(Node left, Node right, boolean expected) {
+    Equals(PlanNode left, PlanNode right, boolean expected) {
       this.left = left;
       this.right = right;
       this.expected = expected;
@@ -41,18 +41,18 @@ final class Operators {
 
     @Override
     boolean test(Activation activation) {
-      return Comparison.equal(
+      return EqualityAndOrder.equal(
               left.evaluate(activation), right.evaluate(activation), activation.budget)
           == expected;
     }
   }
 
-  private static final class EqualsConstant extends Node.Condition {
-    private final Node left;
+  private static final class EqualsConstant extends PlanNode.Condition {
+    private final PlanNode left;
     private final Object right;
     private final boolean expected;
 
-    EqualsConstant(Node left, Object right, boolean expected) {
+    EqualsConstant(PlanNode left, Object right, boolean expected) {
       this.left = left;
       this.right = right;
       this.expected = expected;
@@ -64,11 +64,11 @@ final class Operators {
     }
   }
 
-  private static final class In extends Node.Condition {
-    private final Node element;
-    private final Node container;
+  private static final class In extends PlanNode.Condition {
+    private final PlanNode element;
+    private final PlanNode container;
 
-    In(Node element, Node container) {
+    In(PlanNode element, PlanNode container) {
       this.element = element;
       this.container = container;
     }
@@ -76,15 +76,15 @@ final class Operators {
     @Override
     boolean test(Activation activation) {
       Object value = element.evaluate(activation);
-      return Access.contains(container.evaluate(activation), value, activation.budget);
+      return Containers.contains(container.evaluate(activation), value, activation.budget);
     }
   }
 
-  private static final class InStrings extends Node.Condition {
-    private final Node element;
+  private static final class InStrings extends PlanNode.Condition {
+    private final PlanNode element;
     private final Set<Object> strings;
 
-    InStrings(Node element, Set<Object> strings) {
+    InStrings(PlanNode element, Set<Object> strings) {
       this.element = element;
       this.strings = strings;
     }
@@ -96,14 +96,14 @@ final class Operators {
   }
 
   /** {@code <}, {@code <=}, {@code >} and {@code >=}. */
-  static final class Order extends Node.Condition {
+  static final class Order extends PlanNode.Condition {
     private final String operator;
-    private final Node left;
-    private final Node right;
+    private final PlanNode left;
+    private final PlanNode right;
     private final boolean whenLess;
     private final boolean whenEqual;
 
-    Order(String operator, Node left, Node right) {
+    Order(String operator, PlanNode left, PlanNode right) {
       this.operator = operator;
       this.left = left;
       this.right = right;
@@ -115,20 +115,20 @@ final class Operators {
     boolean test(Activation activation) {
       Object first = left.evaluate(activation);
       Object second = right.evaluate(activation);
-      if (!Comparison.isOrdered(first)) {
+      if (!EqualityAndOrder.isOrdered(first)) {
         throw CelException.noSuchOverload(operator);
       }
       activation.budget.spend(Invoke.cost(first));
-      int order = Comparison.compare(first, second);
+      int order = EqualityAndOrder.compare(first, second);
       return order == 0 ? whenEqual : (order < 0) == whenLess;
     }
   }
 
-  static final class Add extends Node {
-    private final Node left;
-    private final Node right;
+  static final class Add extends PlanNode {
+    private final PlanNode left;
+    private final PlanNode right;
 
-    Add(Node left, Node right) {
+    Add(PlanNode left, PlanNode right) {
       this.left = left;
       this.right = right;
     }
@@ -141,12 +141,12 @@ final class Operators {
   }
 
   /** The arithmetic operators other than addition. */
-  static final class Calculate extends Node {
+  static final class Calculate extends PlanNode {
     private final char operator;
-    private final Node left;
-    private final Node right;
+    private final PlanNode left;
+    private final PlanNode right;
 
-    Calculate(char operator, Node left, Node right) {
+    Calculate(char operator, PlanNode left, PlanNode right) {
       this.operator = operator;
       this.left = left;
       this.right = right;
@@ -165,10 +165,10 @@ final class Operators {
     }
   }
 
-  static final class Negate extends Node {
-    private final Node operand;
+  static final class Negate extends PlanNode {
+    private final PlanNode operand;
 
-    Negate(Node operand) {
+    Negate(PlanNode operand) {
       this.operand = operand;
     }
 
@@ -178,16 +178,16 @@ final class Operators {
     }
   }
 
-  static final class Size extends Node {
-    private final Node operand;
+  static final class Size extends PlanNode {
+    private final PlanNode operand;
 
-    Size(Node operand) {
+    Size(PlanNode operand) {
       this.operand = operand;
     }
 
     @Override
     Object evaluate(Activation activation) {
-      return Access.size(operand.evaluate(activation), activation.budget);
+      return Containers.size(operand.evaluate(activation), activation.budget);
     }
   }
 }

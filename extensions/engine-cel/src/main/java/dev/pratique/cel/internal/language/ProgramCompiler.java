@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Takes one expression through cel-java's parser and checker, and then through the planner. */
-final class Compiler {
+final class ProgramCompiler {
   private static final CelOptions OPTIONS =
       CelOptions.current()
           .enablePrattParser(true)
@@ -27,27 +27,27 @@ final class Compiler {
   static final CelParser PARSER =
       CelParserImpl.newBuilder().setOptions(OPTIONS).addMacros(Macros.all()).build();
 
-  private final Environment environment;
+  private final CelEnvironment environment;
   private final String source;
 
-  Compiler(Environment environment, String source) {
+  ProgramCompiler(CelEnvironment environment, String source) {
     this.environment = environment;
     this.source = source;
   }
 
-  Compiled compile(List<String> resultTypes) {
+  CompileResult compile(List<String> resultTypes) {
     CelAbstractSyntaxTree checked;
     try {
       CelAbstractSyntaxTree parsed = PARSER.parse(source).getAst();
       if (SyntaxTrees.mayHaveHugeType(parsed.getExpr())) {
-        return new Compiled(
-            List.of(new Problem(0, "maps with computed keys are nested too deeply")));
+        return new CompileResult(
+            List.of(new CompileError(0, "maps with computed keys are nested too deeply")));
       }
       CelCheckerBuilder checker = CelCheckerLegacyImpl.newBuilder().setOptions(OPTIONS);
       new Declarations(environment, checker).addFor(parsed.getExpr());
       checked = checker.build().check(parsed).getAst();
     } catch (CelValidationException e) {
-      return new Compiled(e.getErrors().stream().map(this::problem).toList());
+      return new CompileResult(e.getErrors().stream().map(this::problem).toList());
     }
     CelType type = checked.getResultType();
     if (!resultTypes.isEmpty()
@@ -56,13 +56,14 @@ final class Compiler {
           resultTypes.stream()
               .map(name -> CelTypes.format(Types.parse(name)))
               .collect(Collectors.joining(" or "));
-      return new Compiled(
+      return new CompileResult(
           List.of(
-              new Problem(0, "must evaluate to " + wanted + " but got " + CelTypes.format(type))));
+              new CompileError(
+                  0, "must evaluate to " + wanted + " but got " + CelTypes.format(type))));
     }
     Planner planner = new Planner(environment, checked);
-    Node root = planner.plan(checked.getExpr());
-    return new Compiled(
+    PlanNode root = planner.plan(checked.getExpr());
+    return new CompileResult(
         new Program(source, root, type, planner.localCount(), environment.variableSlots));
   }
 
@@ -78,7 +79,7 @@ final class Compiler {
   }
 
   // cel-java counts lines from 1, and columns in code points from 0.
-  private Problem problem(CelIssue issue) {
+  private CompileError problem(CelIssue issue) {
     int offset = 0;
     for (int line = 1; line < issue.getSourceLocation().getLine(); line++) {
       int end = source.indexOf('\n', offset);
@@ -91,6 +92,6 @@ final class Compiler {
     }
     String message = issue.getMessage().replace(" (in container '')", "");
     int candidates = message.indexOf(" (candidates: ");
-    return new Problem(offset, candidates < 0 ? message : message.substring(0, candidates));
+    return new CompileError(offset, candidates < 0 ? message : message.substring(0, candidates));
   }
 }

@@ -1,7 +1,7 @@
 package dev.pratique.cel.internal.language;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.cel.internal.language.function.Host;
+import dev.pratique.cel.internal.language.function.EvaluationInputs;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
@@ -11,14 +11,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that read a name. */
-final class Names {
-  private Names() {}
+final class NameNodes {
+  private NameNodes() {}
 
   /** A value of the host's, such as {@code object}. */
-  static final class Input extends Node {
-    private final Function<Host, Object> reader;
+  static final class Input extends PlanNode {
+    private final Function<EvaluationInputs, Object> reader;
 
-    Input(Function<Host, Object> reader) {
+    Input(Function<EvaluationInputs, Object> reader) {
       this.reader = reader;
     }
 
@@ -30,7 +30,7 @@ final class Names {
   }
 
   /** A name that has no value. */
-  static final class Undefined extends Node {
+  static final class Undefined extends PlanNode {
     private final String name;
 
     Undefined(String name) {
@@ -44,7 +44,7 @@ final class Names {
   }
 
   /** The variable of a loop. */
-  static final class Local extends Node {
+  static final class Local extends PlanNode {
     final int slot;
 
     Local(int slot) {
@@ -58,12 +58,12 @@ final class Names {
   }
 
   /** {@code cel.bind}, which leaves the value's own node in the slot until the value is needed. */
-  static final class Bind extends Node {
+  static final class Bind extends PlanNode {
     private final int slot;
-    private final Node value;
-    private final Node body;
+    private final PlanNode value;
+    private final PlanNode body;
 
-    Bind(int slot, Node value, Node body) {
+    Bind(int slot, PlanNode value, PlanNode body) {
       this.slot = slot;
       this.value = value;
       this.body = body;
@@ -77,7 +77,7 @@ final class Names {
   }
 
   /** A name that {@link Bind} introduced. */
-  static final class Bound extends Node {
+  static final class Bound extends PlanNode {
     private final int slot;
 
     Bound(int slot) {
@@ -87,7 +87,7 @@ final class Names {
     @Override
     Object evaluate(Activation activation) {
       Object value = activation.locals[slot];
-      if (value instanceof Node pending) {
+      if (value instanceof PlanNode pending) {
         try {
           value = pending.evaluate(activation);
         } catch (CelException e) {
@@ -100,12 +100,12 @@ final class Names {
   }
 
   /** One of {@code variables}. */
-  static final class Lazy extends Node {
+  static final class Lazy extends PlanNode {
     private final String name;
     private final int slot;
-    private final Node definition;
+    private final PlanNode definition;
 
-    Lazy(String name, int slot, Node definition) {
+    Lazy(String name, int slot, PlanNode definition) {
       this.name = name;
       this.slot = slot;
       this.definition = definition;
@@ -128,10 +128,10 @@ final class Names {
   }
 
   /** {@code variables} as a whole, for the uses that do not name a field outright. */
-  static final class AllVariables extends Node {
-    private final Map<String, Environment.Global> variables;
+  static final class AllVariables extends PlanNode {
+    private final Map<String, CelEnvironment.Global> variables;
 
-    AllVariables(Map<String, Environment.Global> variables) {
+    AllVariables(Map<String, CelEnvironment.Global> variables) {
       this.variables = variables;
     }
 
@@ -140,7 +140,7 @@ final class Names {
       return new MapValue() {
         @Override
         public @Nullable Object find(Object key) {
-          Environment.Global variable = key instanceof String name ? variables.get(name) : null;
+          CelEnvironment.Global variable = key instanceof String name ? variables.get(name) : null;
           return variable == null ? null : variable.node().evaluate(activation);
         }
 

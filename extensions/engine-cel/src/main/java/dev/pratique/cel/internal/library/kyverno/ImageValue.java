@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * An image's name as Kyverno's CEL reads it. Its rules are looser than those of {@code images} in
  * ClusterPolicies, Docker Hub is {@code index.docker.io}, and a digest hides the tag.
  */
-record Image(String written, String registry, String repository, String tag, String digest)
+record ImageValue(String written, String registry, String repository, String tag, String digest)
     implements OpaqueValue {
   private static final String TYPE = "kyverno.image";
   private static final String PART = TYPE + " -> string";
@@ -47,19 +47,19 @@ record Image(String written, String registry, String repository, String tag, Str
     }
   }
 
-  private static Image of(Call call) {
-    return call.get(0, Image.class);
+  private static ImageValue of(Call call) {
+    return call.get(0, ImageValue.class);
   }
 
-  private static Image parseOrFail(String text) {
-    Image image = parse(text);
+  private static ImageValue parseOrFail(String text) {
+    ImageValue image = parse(text);
     if (image == null) {
       throw new CelException("could not parse reference: " + text);
     }
     return image;
   }
 
-  private static @Nullable Image parse(String text) {
+  private static @Nullable ImageValue parse(String text) {
     int at = text.indexOf('@');
     String digest = at < 0 ? "" : text.substring(at + 1);
     String tagged = at < 0 ? text : text.substring(0, at);
@@ -80,7 +80,7 @@ record Image(String written, String registry, String repository, String tag, Str
       return null;
     }
     boolean official = registry.equals(DOCKER_HUB) && !repository.contains("/");
-    return new Image(
+    return new ImageValue(
         text, registry, official ? "library/" + repository : repository, at < 0 ? tag : "", digest);
   }
 

@@ -9,23 +9,23 @@ import dev.pratique.internal.value.budget.Budget;
  * Computes the constant parts of one expression, within a small budget. Whatever fails, asks for
  * the host or costs too much is left for evaluation, which may never reach it.
  */
-final class Folder {
+final class ConstantFolder {
   private static final Limits LIMITS = Limits.defaults().withSteps(200_000).withOutputSize(1 << 20);
 
   private final Activation activation = new Activation(Budget.of(LIMITS));
 
-  static boolean areConstant(Node[] nodes) {
-    for (Node node : nodes) {
-      if (!(node instanceof Constant)) {
+  static boolean areConstant(PlanNode[] nodes) {
+    for (PlanNode node : nodes) {
+      if (!(node instanceof ConstantNode)) {
         return false;
       }
     }
     return true;
   }
 
-  Node fold(Node node, Node... operands) {
+  PlanNode fold(PlanNode node, PlanNode... operands) {
     try {
-      return areConstant(operands) ? new Constant(node.evaluate(activation)) : node;
+      return areConstant(operands) ? new ConstantNode(node.evaluate(activation)) : node;
     } catch (CelException | AbortException e) {
       return node;
     }

@@ -9,11 +9,11 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** CEL's equality and order. Numbers compare by value, whatever their types. */
-public final class Comparison {
+public final class EqualityAndOrder {
   // Comparing this many characters costs about as much as visiting one value.
   private static final int CHARACTERS_PER_STEP = 256;
 
-  private Comparison() {}
+  private EqualityAndOrder() {}
 
   public static boolean equal(Object left, Object right, Budget budget) {
     if (left instanceof String text) {

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The nodes that build a list, a map or an object. An entry marked {@code ?} is left out when none.
  */
-final class Literals {
-  private Literals() {}
+final class LiteralNodes {
+  private LiteralNodes() {}
 
-  static final class OfList extends Node {
-    private final Node[] elements;
+  static final class OfList extends PlanNode {
+    private final PlanNode[] elements;
     private final boolean[] optional;
 
-    OfList(Node[] elements, boolean[] optional) {
+    OfList(PlanNode[] elements, boolean[] optional) {
       this.elements = elements;
       this.optional = optional;
     }
@@ -43,13 +43,13 @@ final class Literals {
     }
   }
 
-  static final class OfMap extends Node {
+  static final class OfMap extends PlanNode {
     private final String typeName;
-    private final Node[] keys;
-    private final Node[] values;
+    private final PlanNode[] keys;
+    private final PlanNode[] values;
     private final boolean[] optional;
 
-    OfMap(String typeName, Node[] keys, Node[] values, boolean[] optional) {
+    OfMap(String typeName, PlanNode[] keys, PlanNode[] values, boolean[] optional) {
       this.typeName = typeName;
       this.keys = keys;
       this.values = values;

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A planned expression. Immutable. The other two methods are shortcuts for {@link #evaluate}. */
-abstract class Node {
+abstract class PlanNode {
   abstract Object evaluate(Activation activation);
 
   /** Evaluates a condition. */
@@ -23,7 +23,7 @@ abstract class Node {
   }
 
   /** A node that always gives a bool. */
-  abstract static class Condition extends Node {
+  abstract static class Condition extends PlanNode {
     @Override
     final Object evaluate(Activation activation) {
       return test(activation);
