@@ -8,6 +8,7 @@ import dev.pratique.Limits;
 import dev.pratique.image.internal.memory.Signer;
 import dev.pratique.image.internal.memory.Store;
 import dev.pratique.image.internal.registry.Repository;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
@@ -69,7 +70,7 @@ public final class ImageSigner {
   static JsonNode json(String text) {
     try {
       return JsonText.parse(text, Limits.defaults());
-    } catch (EvaluationException e) {
+    } catch (EvaluationException | AbortException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
   }

@@ -3,8 +3,7 @@ package dev.pratique.internal.classic.jmespath;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import dev.pratique.Limits;
-import dev.pratique.internal.document.yaml.YamlManifests;
-import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.document.yaml.YamlText;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.AuthoredText;
 import dev.pratique.internal.value.json.BinaryText;
@@ -35,7 +34,7 @@ final class EncodingFunctions {
       case "sha1" -> Definition.of(name, "string", in -> hash("SHA-1", in));
       case "sha256" -> Definition.of(name, "string", in -> hash("SHA-256", in));
       case "parse_json" -> Definition.of(name, "string", in -> parse(in, JsonSyntax::parse));
-      case "parse_yaml" -> Definition.of(name, "string", in -> parse(in, YamlManifests::parse));
+      case "parse_yaml" -> Definition.of(name, "string", in -> parse(in, YamlText::parse));
       case "x509_decode" ->
           Definition.of(name, "string", in -> parse(in, (pem, limits) -> X509Decoder.decode(pem)));
       default -> null;
@@ -89,9 +88,7 @@ final class EncodingFunctions {
     try {
       value = parser.apply(in.text(0), in.budget().limits());
     } catch (EvaluationException e) {
-      throw e.getMessage().contains("(limit: ")
-          ? new AbortException(e.getMessage())
-          : new ExpressionException(e.getMessage());
+      throw new ExpressionException(e.getMessage());
     }
     // YAML's aliases repeat values.
     Values.checkSize(value, in.budget());

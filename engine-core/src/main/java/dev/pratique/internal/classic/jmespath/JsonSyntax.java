@@ -35,9 +35,6 @@ final class JsonSyntax {
     try {
       return JsonText.parse(text, limits);
     } catch (EvaluationException e) {
-      if (e.getMessage().contains("(limit: ")) {
-        throw new ExpressionException(e.getMessage());
-      }
       JsonSyntax syntax = new JsonSyntax(text, limits.depth());
       syntax.value(0);
       syntax.skipSpace();

@@ -4,7 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Limits;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.document.yaml.YamlManifests;
+import dev.pratique.internal.document.yaml.YamlText;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
@@ -83,10 +84,10 @@ final class MutationChecks {
   static List<String> paths(Field patch) {
     List<String> paths = new ArrayList<>();
     try {
-      for (JsonNode operation : YamlManifests.parse(patch.text(), Limits.defaults())) {
+      for (JsonNode operation : YamlText.parse(patch.text(), Limits.defaults())) {
         paths.add(Json.text(operation, "path"));
       }
-    } catch (EvaluationException e) {
+    } catch (EvaluationException | AbortException e) {
       return List.of();
     }
     return paths;

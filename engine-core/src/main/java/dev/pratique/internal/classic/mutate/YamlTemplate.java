@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.primitives.Ints;
 import dev.pratique.Limits;
-import dev.pratique.internal.document.yaml.YamlManifests;
+import dev.pratique.internal.document.yaml.YamlText;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Growth;
@@ -64,7 +64,7 @@ final class YamlTemplate {
     for (int i = 1; i < pieces.size(); i++) {
       text.append(mark.apply(i - 1)).append(pieces.get(i));
     }
-    return YamlManifests.parse(text.toString(), limits);
+    return YamlText.parse(text.toString(), limits);
   }
 
   /** Returns the tree with marks for the variables. */
@@ -127,7 +127,7 @@ final class YamlTemplate {
 
   private static JsonNode unquoted(String text, Budget budget) {
     JsonNode enclosed = enclosed(text, budget);
-    return enclosed != null ? enclosed : YamlManifests.plainScalar(text);
+    return enclosed != null ? enclosed : YamlText.plainScalar(text);
   }
 
   private static @Nullable JsonNode enclosed(String text, Budget budget) {
@@ -138,7 +138,7 @@ final class YamlTemplate {
     budget.spend(text.length());
     try {
       // In a list of its own, the text has to be exactly one value.
-      JsonNode list = YamlManifests.parse("[" + text + "]", budget.limits());
+      JsonNode list = YamlText.parse("[" + text + "]", budget.limits());
       return list.isArray() && list.size() == 1 ? Growth.chargeParsed(list.get(0), budget) : null;
     } catch (EvaluationException e) {
       return null;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.Spelling;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,19 +18,32 @@ public final class SchemaCheck {
 
   /** Returns whether this is the name of a policy kind, or of one that goes with policies. */
   public static boolean knowsKind(String kind) {
-    return !SchemaTable.versionsOf(kind).isEmpty();
+    return !SchemaTable.builtIn().versionsOf(kind).isEmpty();
   }
 
-  /** Reports unknown kinds, versions and fields, missing fields, wrong types and bad choices. */
+  /** Checks a document of any kind in {@link SchemaTable#builtIn}. */
   public static void check(Field document) {
-    Field kind = document.get("kind");
-    Field apiVersion = document.get("apiVersion");
-    Map<String, Shape> versions = SchemaTable.versionsOf(kind.text());
-    Shape shape = versions.get(apiVersion.text());
+    Map<String, Shape> versions = SchemaTable.builtIn().versionsOf(document.get("kind").text());
+    Shape shape = versions.get(document.get("apiVersion").text());
     if (shape != null) {
       check(document, shape);
-    } else if (!document.json().isObject()) {
-      Mismatch.report(document, "a map");
+    } else {
+      reportUnknown(document, SchemaTable.builtIn().kinds(), versions.keySet());
+    }
+  }
+
+  /**
+   * Says why a document is of no known kind and version.
+   *
+   * @param kinds the names of all known kinds
+   * @param versions the API versions in which the document's kind is known; none if it is unknown
+   */
+  public static void reportUnknown(
+      Field document, Collection<String> kinds, Collection<String> versions) {
+    Field kind = document.get("kind");
+    Field apiVersion = document.get("apiVersion");
+    if (!document.json().isObject()) {
+      WrongType.report(document, "a map");
     } else if (!kind.isPresent()) {
       document.error(
           Code.MISSING_FIELD,
@@ -40,23 +54,23 @@ public final class SchemaCheck {
       kind.error(
           Code.UNKNOWN_KIND,
           "`" + written + "` is not a kind of policy",
-          Spelling.nearest(written, SchemaTable.kinds())
+          Spelling.nearest(written, kinds)
               .map(name -> "try `" + name + "`")
               .orElse("keep resources apart from policies"));
     } else if (!apiVersion.isPresent()) {
       document.error(
           Code.MISSING_FIELD,
           "the document has no `apiVersion`",
-          "use one of " + Spelling.list(versions.keySet()));
+          "use one of " + Spelling.list(versions));
     } else {
       apiVersion.error(
           Code.UNKNOWN_KIND,
           "`" + apiVersion.json().asText() + "` is not a version of `" + kind.text() + "`",
-          "use one of " + Spelling.list(versions.keySet()));
+          "use one of " + Spelling.list(versions));
     }
   }
 
-  private static void check(Field field, Shape shape) {
+  static void check(Field field, Shape shape) {
     JsonNode value = field.json();
     if (shape instanceof Shape.Text text) {
       checkText(field, text.choices());
@@ -80,6 +94,8 @@ public final class SchemaCheck {
       expect(field, value.isBoolean(), "`true` or `false`");
     } else if (shape == Shape.Simple.INTEGER) {
       expect(field, value.isNumber() && value.canConvertToExactIntegral(), "a whole number");
+    } else if (shape == Shape.Simple.NUMBER) {
+      expect(field, value.isNumber(), "a number");
     }
   }
 
@@ -91,18 +107,18 @@ public final class SchemaCheck {
 
   private static boolean expect(Field field, boolean fits, String wanted) {
     if (!fits) {
-      Mismatch.report(field, wanted);
+      WrongType.report(field, wanted);
     }
     return fits;
   }
 
   private static void checkText(Field field, List<String> choices) {
-    if (expect(field, field.json().isTextual(), Mismatch.TEXT)
+    if (expect(field, field.json().isTextual(), WrongType.TEXT)
         && !choices.isEmpty()
         && !choices.contains(field.text())) {
       field.error(
           Code.INVALID_VALUE,
-          "`" + field.text() + "` is not a value of " + Mismatch.nameOf(field),
+          "`" + field.text() + "` is not a value of " + WrongType.nameOf(field),
           Spelling.help(field.text(), choices));
     }
   }
@@ -119,7 +135,7 @@ public final class SchemaCheck {
         Spelling.nearest(field.key(), struct.fields().keySet()).ifPresent(misspelt::add);
         field.error(
             Code.UNKNOWN_FIELD,
-            "`" + field.key() + "` is not a field of " + Mismatch.nameOf(owner),
+            "`" + field.key() + "` is not a field of " + WrongType.nameOf(owner),
             helpForUnknown(field.key(), struct));
       }
     }
@@ -127,7 +143,7 @@ public final class SchemaCheck {
       if (!owner.get(name).isPresent() && !misspelt.contains(name)) {
         owner.error(
             Code.MISSING_FIELD,
-            Mismatch.nameOf(owner) + " has no `" + name + "`",
+            WrongType.nameOf(owner) + " has no `" + name + "`",
             "add `" + name + "`");
       }
     }

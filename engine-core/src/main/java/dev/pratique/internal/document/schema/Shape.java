@@ -18,6 +18,7 @@ sealed interface Shape {
   enum Simple implements Shape {
     ANY,
     BOOLEAN,
-    INTEGER
+    INTEGER,
+    NUMBER
   }
 }

@@ -15,6 +15,7 @@ import dev.pratique.Position;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Problem;
 import dev.pratique.internal.provider.ManifestFactory;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -105,7 +106,8 @@ public final class YamlManifests implements ManifestFactory {
       }
       throw Allowance.tooLarge(limits);
     } catch (Refusal e) {
-      throw new EvaluationException("line " + (e.line() + 1) + ": " + e.getMessage());
+      String message = "line " + (e.line() + 1) + ": " + e.getMessage();
+      throw e.isLimit() ? new AbortException(message) : new EvaluationException(message);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

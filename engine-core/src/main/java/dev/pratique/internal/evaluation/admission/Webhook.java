@@ -82,7 +82,7 @@ record Webhook(
     ResourceRequest request;
     try {
       request = ReviewReader.request(JsonText.parse(review, settings.limits()));
-    } catch (EvaluationException | IllegalArgumentException e) {
+    } catch (EvaluationException | AbortException | IllegalArgumentException e) {
       return ReviewResponse.undecided(
           uid,
           failurePolicy,

@@ -6,61 +6,84 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.DoubleNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Limits;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.util.Iterator;
+import java.io.Writer;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes JSON text. It avoids {@code ObjectMapper}, whose start-up costs more than a
  * small run.
  */
 public final class JsonText {
-  // The callers' limits apply, not the parser's.
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .maxNestingDepth(Integer.MAX_VALUE)
-                  .build())
-          .build();
+  // A factory remembers the keys that it has read, so a long text gets one of its own.
+  private static final int LONGEST_SHARED = 1 << 16;
+  private static final JsonFactory SHARED = factory(LONGEST_SHARED);
 
   private JsonText() {}
 
-  public static JsonParser parser(byte[] json) throws IOException {
-    return FACTORY.createParser(json);
+  /** The callers' limits apply, not Jackson's, which refuse a key that a cluster stores. */
+  private static JsonFactory factory(int longestToken) {
+    StreamReadConstraints.Builder constraints =
+        StreamReadConstraints.builder()
+            .maxStringLength(longestToken)
+            .maxNestingDepth(Integer.MAX_VALUE);
+    try {
+      constraints.maxNameLength(longestToken);
+    } catch (NoSuchMethodError expected) {
+      // The host has Jackson 2.15, which does not limit keys.
+    }
+    return JsonFactory.builder()
+        .streamReadConstraints(constraints.build())
+        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+        .build();
   }
 
-  /** Parses exactly one value; throws {@link EvaluationException} if the text is anything else. */
+  private static JsonFactory factoryFor(int length) {
+    return length <= LONGEST_SHARED / 2 ? SHARED : factory(Integer.MAX_VALUE);
+  }
+
+  public static JsonParser parser(byte[] json) throws IOException {
+    return factoryFor(json.length).createParser(json);
+  }
+
+  public static JsonParser parser(String json) throws IOException {
+    return factoryFor(json.length()).createParser(json);
+  }
+
+  /** Returns a parser for a text of any length, whose keys and strings are bounded. */
+  public static JsonParser parser(Reader json, int longestToken) throws IOException {
+    return factory(longestToken).createParser(json);
+  }
+
+  /** As {@link #parse(byte[], Limits)}. */
   public static JsonNode parse(String json, Limits limits) {
     return parse(json.getBytes(UTF_8), limits);
   }
 
   /**
-   * Parses exactly one value; throws {@link EvaluationException} if the bytes are anything else.
+   * Parses exactly one value.
+   *
+   * @throws EvaluationException if the bytes are anything else
+   * @throws AbortException if they are past a limit
    */
   public static JsonNode parse(byte[] json, Limits limits) {
-    if (json.length > limits.documentSize()) {
-      throw new EvaluationException(
-          "the JSON text has more than " + limits.documentSize() + " bytes (limit: documentSize)");
-    }
+    Allowance allowance =
+        new Allowance(
+            limits,
+            (predicate, limit) ->
+                new AbortException("the JSON text " + predicate + " (limit: " + limit + ")"));
+    allowance.checkSize(json.length);
     try (JsonParser parser = parser(json)) {
-      JsonNode value = new Reading(parser, limits).read(parser.nextToken(), 1);
+      parser.nextToken();
+      JsonNode value = new JsonReader(parser, allowance).read();
       if (parser.nextToken() != null) {
         throw new EvaluationException("invalid JSON: more text follows the value");
       }
@@ -72,64 +95,6 @@ public final class JsonText {
     }
   }
 
-  private static final class Reading {
-    private final JsonParser parser;
-    private final Limits limits;
-    private int values;
-
-    Reading(JsonParser parser, Limits limits) {
-      this.parser = parser;
-      this.limits = limits;
-    }
-
-    private void count() {
-      if (++values > limits.documentValues()) {
-        throw new EvaluationException(
-            "the JSON text has more than "
-                + limits.documentValues()
-                + " keys and values (limit: documentValues)");
-      }
-    }
-
-    JsonNode read(@Nullable JsonToken token, int depth) throws IOException {
-      count();
-      if (token == null) {
-        throw new EvaluationException("invalid JSON: unexpected end of the text");
-      }
-      if (token.isStructStart() && depth > limits.depth()) {
-        throw new EvaluationException(
-            "the JSON text nests deeper than " + limits.depth() + " levels (limit: depth)");
-      }
-      return switch (token) {
-        case START_OBJECT -> {
-          ObjectNode object = Json.object();
-          for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            count();
-            object.set(name, read(parser.nextToken(), depth + 1));
-          }
-          yield object;
-        }
-        case START_ARRAY -> {
-          ArrayNode array = Json.array();
-          for (JsonToken next = parser.nextToken();
-              next != JsonToken.END_ARRAY;
-              next = parser.nextToken()) {
-            array.add(read(next, depth + 1));
-          }
-          yield array;
-        }
-        case VALUE_STRING -> TextNode.valueOf(parser.getText());
-        case VALUE_NUMBER_INT ->
-            parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-                ? JsonNodeFactory.instance.numberNode(parser.getBigIntegerValue())
-                : Json.number(parser.getLongValue());
-        case VALUE_NUMBER_FLOAT -> DoubleNode.valueOf(parser.getDoubleValue());
-        case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(token == JsonToken.VALUE_TRUE);
-        default -> NullNode.getInstance();
-      };
-    }
-  }
-
   /** Returns compact JSON with the keys in the tree's order. */
   public static String write(JsonNode value) {
     return new String(bytes(value), UTF_8);
@@ -138,39 +103,34 @@ public final class JsonText {
   /** Returns the start of the compact JSON, at a cost that does not grow with the value. */
   public static String abbreviated(JsonNode value, int longest) {
     StringBuilder text = new StringBuilder();
-    appendUpTo(longest, value, text);
-    return text.length() <= longest ? text.toString() : text.substring(0, longest) + "...";
-  }
+    Writer untilFull =
+        new Writer() {
+          @Override
+          public void write(char[] characters, int start, int count) throws IOException {
+            text.append(characters, start, count);
+            if (text.length() > longest) {
+              throw new IOException("full");
+            }
+          }
 
-  private static void appendUpTo(int longest, JsonNode value, StringBuilder text) {
-    if (!value.isContainerNode()) {
-      boolean isLong = value.isTextual() && value.textValue().length() > longest;
-      text.append(
-          write(isLong ? TextNode.valueOf(value.textValue().substring(0, longest)) : value));
-      return;
+          @Override
+          public void flush() {}
+
+          @Override
+          public void close() {}
+        };
+    try (JsonGenerator out = SHARED.createGenerator(untilFull)) {
+      write(value, out);
+    } catch (IOException full) {
+      return text.substring(0, Math.min(longest, text.length())) + "...";
     }
-    text.append(value.isArray() ? '[' : '{');
-    Iterator<String> keys = value.fieldNames();
-    String separator = "";
-    for (JsonNode child : value) {
-      if (text.length() > longest) {
-        return;
-      }
-      text.append(separator);
-      separator = ",";
-      if (keys.hasNext()) {
-        appendUpTo(longest, TextNode.valueOf(keys.next()), text);
-        text.append(':');
-      }
-      appendUpTo(longest, child, text);
-    }
-    text.append(value.isArray() ? ']' : '}');
+    return text.toString();
   }
 
   /** Returns compact JSON in UTF-8. */
   public static byte[] bytes(JsonNode value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
-    try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
+    try (JsonGenerator out = SHARED.createGenerator(bytes)) {
       write(value, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -42,9 +42,9 @@ final class Extensions {
       listed
           .put("Critical", extension.child(1).isTrue())
           .put("Value", Der.base64(extension.lastChild().content()));
-      Names.append(out, "Extensions", listed);
+      DistinguishedNames.append(out, "Extensions", listed);
       if (extension.child(0).identifier().equals(ALTERNATIVE_NAMES)) {
-        Names.alternative(value(extension), out);
+        DistinguishedNames.alternative(value(extension), out);
       }
     }
   }
@@ -78,7 +78,7 @@ final class Extensions {
         .put("PermittedDNSDomainsCritical", false);
     for (Der extension : extensions) {
       if (!decode(extension, out) && extension.child(1).isTrue()) {
-        Names.append(out, "UnhandledCriticalExtensions", extension.child(0).arcs());
+        DistinguishedNames.append(out, "UnhandledCriticalExtensions", extension.child(0).arcs());
       }
     }
   }
@@ -92,20 +92,21 @@ final class Extensions {
       case "2.5.29.19" -> basicConstraints(value(extension), out);
       case "2.5.29.30" -> {
         out.put("PermittedDNSDomainsCritical", extension.child(1).isTrue());
-        Names.constraints(value(extension).tagged(0), "Permitted", out);
-        Names.constraints(value(extension).tagged(1), "Excluded", out);
+        DistinguishedNames.constraints(value(extension).tagged(0), "Permitted", out);
+        DistinguishedNames.constraints(value(extension).tagged(1), "Excluded", out);
       }
       case "2.5.29.31" ->
           value(extension).children().forEach(point -> distributionPoint(point, out));
       case "2.5.29.32" -> {
         for (Der policy : value(extension).children()) {
-          Names.append(out, "Policies", TextNode.valueOf(policy.child(0).identifier()));
-          Names.append(out, "PolicyIdentifiers", policy.child(0).arcs());
+          DistinguishedNames.append(
+              out, "Policies", TextNode.valueOf(policy.child(0).identifier()));
+          DistinguishedNames.append(out, "PolicyIdentifiers", policy.child(0).arcs());
         }
       }
       case "2.5.29.33" -> {
         for (Der mapping : value(extension).children()) {
-          Names.append(
+          DistinguishedNames.append(
               out,
               "PolicyMappings",
               Json.object()
@@ -167,8 +168,8 @@ final class Extensions {
   private static void distributionPoint(Der point, ObjectNode out) {
     for (Der fullName : point.tagged(0)) {
       for (Der name : fullName.children()) {
-        if (name.choice() == Names.URL) {
-          Names.append(out, "CRLDistributionPoints", TextNode.valueOf(name.text()));
+        if (name.choice() == DistinguishedNames.URL) {
+          DistinguishedNames.append(out, "CRLDistributionPoints", TextNode.valueOf(name.text()));
         }
       }
     }
@@ -176,7 +177,7 @@ final class Extensions {
 
   private static void purpose(Der purpose, ObjectNode out) {
     int known = PURPOSES.indexOf(purpose.identifier());
-    Names.append(
+    DistinguishedNames.append(
         out,
         known < 0 ? "UnknownExtKeyUsage" : "ExtKeyUsage",
         known < 0 ? purpose.arcs() : IntNode.valueOf(known));
@@ -184,8 +185,9 @@ final class Extensions {
 
   private static void access(Der access, ObjectNode out) {
     String method = access.child(0).identifier();
-    if (access.child(1).choice() == Names.URL && (method.equals(OCSP) || method.equals(ISSUERS))) {
-      Names.append(
+    if (access.child(1).choice() == DistinguishedNames.URL
+        && (method.equals(OCSP) || method.equals(ISSUERS))) {
+      DistinguishedNames.append(
           out,
           method.equals(OCSP) ? "OCSPServer" : "IssuingCertificateURL",
           TextNode.valueOf(access.child(1).text()));

@@ -73,7 +73,7 @@ public final class X509Decoder {
             ? Json.number(number.longValue())
             : DoubleNode.valueOf(number.doubleValue()));
     out.put("RawIssuer", issuer.encodedInBase64());
-    out.set("Issuer", Names.distinguished(issuer));
+    out.set("Issuer", DistinguishedNames.distinguished(issuer));
     out.put("NotBefore", validity.child(0).time());
     out.put("NotAfter", validity.child(1).time());
     Extensions.ofCertificate(
@@ -102,7 +102,7 @@ public final class X509Decoder {
                   : TextNode.valueOf(Der.base64(second.content())));
           extensions.add(extension);
         }
-        Names.append(out, "Attributes", listed);
+        DistinguishedNames.append(out, "Attributes", listed);
       }
     }
     Extensions.ofRequest(extensions, out);
@@ -118,7 +118,7 @@ public final class X509Decoder {
     out.put("Raw", whole.encodedInBase64());
     out.put("RawSubjectPublicKeyInfo", keyInfo.encodedInBase64());
     out.put("RawSubject", subject.encodedInBase64());
-    out.set("Subject", Names.distinguished(subject));
+    out.set("Subject", DistinguishedNames.distinguished(subject));
     out.put("Signature", Der.base64(whole.child(2).bits()));
     out.put("SignatureAlgorithm", signatureAlgorithm(whole.child(1)));
     out.put("PublicKeyAlgorithm", 1);

@@ -6,15 +6,22 @@ import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.yaml.YamlManifests;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaCheckTest {
   private static final String HEAD =
       "apiVersion: kyverno.io/v1\nkind: ClusterPolicy\nmetadata: {name: p}\n";
 
   private static List<String> check(String yaml) {
+    return check(SchemaCheck::check, yaml);
+  }
+
+  private static List<String> check(Consumer<Field> schema, String yaml) {
     List<String> problems = new ArrayList<>();
-    SchemaCheck.check(
+    schema.accept(
         Field.of(
             YamlManifests.single(yaml),
             problem -> problems.add(problem.toString().substring("<text>:".length()))));
@@ -96,5 +103,41 @@ class SchemaCheckTest {
         .singleElement()
         .asString()
         .contains("`policy` is not a field of `spec`", "`policyName`");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "policies.kyverno.io/v1, kind: MutatingPolicy, spec: {evaluation: {skipBackgroundRequests: true}}",
+        "policies.kyverno.io/v1beta1, kind: GeneratingPolicy, spec: {generate: [{template: {value: a, interpolate: cel}}]}",
+        "policies.kyverno.io/v1, kind: PolicyException, spec: {policyRefs: [], expiresAt: '2030-01-01T00:00:00Z'}",
+        "kyverno.io/v2beta1, kind: Policy, spec: {rules: [{name: r, match: {}, reportProperties: {a: b}}]}",
+        "admissionregistration.k8s.io/v1, kind: MutatingAdmissionPolicy, spec: {reinvocationPolicy: Never}"
+      })
+  void knowsTheNewestFieldsAndVersions(String rest) {
+    assertThat(check("{metadata: {name: p}, apiVersion: " + rest + "}")).isEmpty();
+  }
+
+  @Test
+  void takesASmallTableAsText() {
+    KindSchema schema =
+        SchemaTable.parse(
+                """
+                colour choice red|green
+                colours list colour
+                spec object allowed!=colours weight=number
+                policy object apiVersion=string kind=string spec!=spec
+                kind example.com/v1 ColourPolicy policy
+                """)
+            .schemaOf("example.com", "ColourPolicy");
+    String yaml =
+        "apiVersion: example.com/v1\nkind: ColourPolicy\nspec: {allowed: [gren], weight: 0.5}";
+    assertThat(check(schema::check, yaml))
+        .containsExactly(
+            "3:18 error[invalid-value] `gren` is not a value of an entry of `allowed` (help: try `green`)");
+    assertThat(check(schema::check, yaml.replace("v1", "v2")))
+        .singleElement()
+        .asString()
+        .contains("`example.com/v2` is not a version of `ColourPolicy`");
   }
 }

@@ -5,6 +5,7 @@ import static dev.pratique.image.internal.crypto.ImageException.rejected;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Limits;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
@@ -29,11 +30,11 @@ public final class Documents {
     requireBounded(json, what);
     try {
       return JsonText.parse(json, Limits.defaults());
+    } catch (AbortException e) {
+      throw rejected(what + " is too complex: " + e.getMessage());
     } catch (EvaluationException e) {
-      throw e.getMessage().contains("(limit: ")
-          ? rejected(what + " is too complex: " + e.getMessage())
-          // The parser's own text quotes the input, which may hold a credential.
-          : rejected(what + " is not valid JSON");
+      // The parser's own text quotes the input, which may hold a credential.
+      throw rejected(what + " is not valid JSON");
     }
   }
 

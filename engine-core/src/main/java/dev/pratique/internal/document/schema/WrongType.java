@@ -5,10 +5,10 @@ import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 
 /** Words a value of the wrong type, with the habit of YAML that most likely caused it. */
-final class Mismatch {
+final class WrongType {
   static final String TEXT = "a text";
 
-  private Mismatch() {}
+  private WrongType() {}
 
   static void report(Field field, String wanted) {
     field.error(

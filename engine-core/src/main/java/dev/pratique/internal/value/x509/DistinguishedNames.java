@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.TreeSet;
 
 /** Decodes distinguished names and alternative names. An empty list is null, as in Go. */
-final class Names {
+final class DistinguishedNames {
   static final int EMAIL = 1;
   static final int DNS = 2;
   static final int URL = 6;
@@ -44,7 +44,7 @@ final class Names {
           "2.5.4.17",
           "PostalCode");
 
-  private Names() {}
+  private DistinguishedNames() {}
 
   static JsonNode distinguished(Der name) {
     ObjectNode out =
