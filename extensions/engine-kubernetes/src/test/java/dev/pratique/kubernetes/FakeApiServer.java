@@ -12,11 +12,13 @@ import dev.pratique.kubernetes.internal.client.Api;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.client.Trees;
+import dev.pratique.kubernetes.internal.work.Threads;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -28,10 +30,15 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Stores a few kinds, and gives answers on demand that a real API server gives only under stress.
- * It has no watches; the integration tests of the example controller cover those.
+ * It has lists, watches and merge patches, and no validation.
  */
 public final class FakeApiServer implements AutoCloseable {
   private static final String VERBS = "verbs: [get, list, watch]";
@@ -49,7 +56,7 @@ public final class FakeApiServer implements AutoCloseable {
                       scope: Namespaced
                       responseKind: {kind: Pod}
                       %1$s
-                      subresources: [{subresource: ephemeralcontainers}, {subresource: exec}]
+                      subresources: [{subresource: ephemeralcontainers}, {subresource: exec}, {subresource: resize}]
           """
               .formatted(VERBS));
   public static final JsonNode GROUPS =
@@ -61,6 +68,24 @@ public final class FakeApiServer implements AutoCloseable {
                 - version: v1
                   resources:
                     - {resource: deployments, scope: Namespaced, responseKind: {kind: Deployment}, %1$s, subresources: [{subresource: scale}]}
+            - metadata: {name: admissionregistration.k8s.io}
+              versions:
+                - version: v1
+                  resources:
+                    - {resource: mutatingwebhookconfigurations, scope: Cluster, responseKind: {kind: MutatingWebhookConfiguration}, %1$s}
+                    - {resource: validatingwebhookconfigurations, scope: Cluster, responseKind: {kind: ValidatingWebhookConfiguration}, %1$s}
+            - metadata: {name: autoscaling}
+              versions:
+                - {version: v2, resources: [{resource: horizontalpodautoscalers, scope: Namespaced, responseKind: {kind: HorizontalPodAutoscaler}, %1$s}]}
+                - {version: v1, resources: [{resource: horizontalpodautoscalers, scope: Namespaced, responseKind: {kind: HorizontalPodAutoscaler}, %1$s}]}
+            - metadata: {name: kyverno.io}
+              versions:
+                - version: v1
+                  resources:
+                    - {resource: clusterpolicies, scope: Cluster, responseKind: {kind: ClusterPolicy}, %1$s, subresources: [{subresource: status}]}
+                    - {resource: policies, scope: Namespaced, responseKind: {kind: Policy}, %1$s, subresources: [{subresource: status}]}
+                - version: v2
+                  resources: [{resource: policyexceptions, scope: Namespaced, responseKind: {kind: PolicyException}, %1$s}]
             - metadata: {name: wgpolicyk8s.io}
               versions:
                 - version: v1alpha2
@@ -80,7 +105,14 @@ public final class FakeApiServer implements AutoCloseable {
   private final SortedMap<String, ObjectNode> stored = new TreeMap<>();
   private final List<Map.Entry<String, Answer>> scripted = new ArrayList<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
+  private final List<Event> events = new ArrayList<>();
+  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("fake"));
+  private Predicate<String> forbidden = request -> false;
+  private int watchRound;
+  private int forgottenUpTo;
   private int version;
+
+  private record Event(String type, String key, JsonNode resource) {}
 
   public FakeApiServer() {
     try {
@@ -89,6 +121,7 @@ public final class FakeApiServer implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     server.createContext("/", this::serve);
+    server.setExecutor(threads);
     server.start();
     client =
         new KubernetesClientBuilder()
@@ -130,16 +163,100 @@ public final class FakeApiServer implements AutoCloseable {
     return requests;
   }
 
+  /**
+   * Refuses the requests whose method, path and query a test accepts, and ends the open watches.
+   */
+  public synchronized void forbid(Predicate<String> requests) {
+    forbidden = requests;
+    watchRound++;
+    notifyAll();
+  }
+
+  /** Makes changes that no watch sees, as when the server has compacted its history. */
+  public synchronized void unwatched(Runnable changes) {
+    forbid(request -> request.contains("watch=true"));
+    // The server's threads need the lock to make the changes.
+    Future<?> done = threads.submit(changes);
+    while (!done.isDone()) {
+      await(10);
+    }
+    forgottenUpTo = version;
+    forbid(request -> false);
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // The callers loop.
+  private void await(long millis) {
+    try {
+      wait(millis);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private void watch(HttpExchange exchange) throws IOException {
+    URI uri = exchange.getRequestURI();
+    int seen = Integer.parseInt("0" + parameter(uri, "resourceVersion"));
+    exchange.sendResponseHeaders(200, 0);
+    try (OutputStream out = exchange.getResponseBody()) {
+      out.flush();
+      if (seen < forgottenUpTo) {
+        out.write("{\"type\": \"ERROR\", \"object\": {\"code\": 410}}\n".getBytes(UTF_8));
+        return;
+      }
+      for (int round = watchRound; round == watchRound; await(0)) {
+        for (Event event : events.subList(seen, events.size())) {
+          if (selects(uri, event.key(), event.resource())) {
+            out.write(
+                Trees.bytes(
+                    Trees.object().put("type", event.type()).set("object", event.resource())));
+            out.write('\n');
+          }
+        }
+        seen = events.size();
+        out.flush();
+      }
+    }
+  }
+
+  private static String parameter(URI uri, String name) {
+    return Stream.of(String.valueOf(uri.getQuery()).split("&"))
+        .filter(pair -> pair.startsWith(name + "="))
+        .map(pair -> pair.substring(name.length() + 1))
+        .findFirst()
+        .orElse("");
+  }
+
+  private static boolean selects(URI uri, String key, JsonNode resource) {
+    String collection = key.substring(0, key.lastIndexOf('/'));
+    String[] label = parameter(uri, "labelSelector").split("=", 2);
+    String field = parameter(uri, "fieldSelector");
+    return (collection.equals(uri.getPath())
+            || collection.replaceFirst("/namespaces/[^/]+/", "/").equals(uri.getPath()))
+        && (label.length == 1
+            ? label[0].isEmpty() || resource.path("metadata").path("labels").has(label[0])
+            : Trees.label(resource, label[0]).equals(label[1]))
+        && (field.isEmpty() || field.equals("metadata.name=" + Trees.metadata(resource, "name")));
+  }
+
   private synchronized void serve(HttpExchange exchange) throws IOException {
     String line = exchange.getRequestMethod() + " " + exchange.getRequestURI();
     requests.add(line);
     JsonNode body = Trees.parse(exchange.getRequestBody().readAllBytes());
-    var script = scripted.stream().filter(it -> line.contains(it.getKey())).findFirst();
+    boolean watches = line.contains("watch=true");
+    if (watches && !forbidden.test(line)) {
+      watch(exchange);
+      return;
+    }
+    var script = scripted.stream().filter(it -> !watches && line.contains(it.getKey())).findFirst();
     script.ifPresent(scripted::remove);
     Answer answer =
-        script
-            .map(Map.Entry::getValue)
-            .orElseGet(() -> answer(exchange.getRequestMethod(), exchange.getRequestURI(), body));
+        forbidden.test(line)
+            ? failure(403)
+            : script
+                .map(Map.Entry::getValue)
+                .orElseGet(
+                    () -> answer(exchange.getRequestMethod(), exchange.getRequestURI(), body));
+
     byte[] bytes = answer.body().getBytes(UTF_8);
     exchange.getResponseHeaders().add("Connection", "close");
     exchange.sendResponseHeaders(answer.code(), bytes.length);
@@ -148,19 +265,24 @@ public final class FakeApiServer implements AutoCloseable {
   }
 
   private Answer answer(String method, URI uri, JsonNode body) {
-    String path = uri.getPath();
+    String path = uri.getPath().replaceFirst("/status$", "");
     ObjectNode existing = stored.get(path);
     if (List.of("/api", "/apis", "/readyz").contains(path)) {
       return new Answer(200, path.equals("/api") ? CORE : GROUPS);
+    } else if (parameter(uri, "dryRun").equals("All")) {
+      return new Answer(200, body);
     } else if (method.equals("POST")) {
       String key = path + "/" + Trees.metadata(body, "name");
       return stored.containsKey(key)
           ? failure(409)
           : store(key, body, UUID.randomUUID().toString());
     } else if (method.equals("GET") && String.valueOf(uri.getQuery()).contains("labelSelector")) {
-      return list(path, uri.getQuery().replaceAll(".*labelSelector=([^&]*).*", "$1").split("=", 2));
+      return list(uri);
+
     } else if (existing == null) {
-      return failure(404);
+      ObjectNode status = Trees.object().put("message", "status 404");
+      status.putObject("details").put("name", path.substring(path.lastIndexOf('/') + 1));
+      return new Answer(404, status);
     }
     String expected =
         body.at(
@@ -173,20 +295,34 @@ public final class FakeApiServer implements AutoCloseable {
     }
     return switch (method) {
       case "PUT" -> store(path, body, Trees.uid(existing));
-      case "DELETE" -> new Answer(200, stored.remove(path));
+      case "PATCH" -> store(path, merged(existing, body), Trees.uid(existing));
+      case "DELETE" -> record("DELETED", path, stored.remove(path).deepCopy());
       default -> new Answer(200, existing);
     };
   }
 
-  private Answer list(String path, String[] label) {
+  private static JsonNode merged(JsonNode target, JsonNode patch) {
+    if (!patch.isObject()) {
+      return patch;
+    }
+    ObjectNode result = target.isObject() ? target.deepCopy() : Trees.object();
+    for (Map.Entry<String, JsonNode> field : patch.properties()) {
+      if (field.getValue().isNull()) {
+        result.remove(field.getKey());
+      } else {
+        result.set(field.getKey(), merged(result.path(field.getKey()), field.getValue()));
+      }
+    }
+    return result;
+  }
+
+  private Answer list(URI uri) {
     ObjectNode list = Trees.object();
+    list.putObject("metadata").put("resourceVersion", String.valueOf(version));
     ArrayNode items = list.putArray("items");
     stored.forEach(
         (key, resource) -> {
-          String collection = key.substring(0, key.lastIndexOf('/'));
-          if ((collection.equals(path)
-                  || collection.replaceFirst("/namespaces/[^/]+/", "/").equals(path))
-              && (label.length == 1 || Trees.label(resource, label[0]).equals(label[1]))) {
+          if (selects(uri, key, resource)) {
             items.add(resource);
           }
         });
@@ -195,10 +331,14 @@ public final class FakeApiServer implements AutoCloseable {
 
   private Answer store(String key, JsonNode body, String uid) {
     ObjectNode resource = body.deepCopy();
-    Trees.child(resource, "metadata")
-        .put("uid", uid)
-        .put("resourceVersion", String.valueOf(++version));
-    stored.put(key, resource);
+    Trees.child(resource, "metadata").put("uid", uid);
+    return record(stored.put(key, resource) == null ? "ADDED" : "MODIFIED", key, resource);
+  }
+
+  private Answer record(String type, String key, ObjectNode resource) {
+    Trees.child(resource, "metadata").put("resourceVersion", String.valueOf(++version));
+    events.add(new Event(type, key, resource));
+    notifyAll();
     return new Answer(200, resource);
   }
 
@@ -208,7 +348,9 @@ public final class FakeApiServer implements AutoCloseable {
 
   @Override
   public void close() {
+    forbid(request -> true);
     client.close();
     server.stop(0);
+    threads.shutdown();
   }
 }

@@ -2,23 +2,15 @@ package dev.pratique.kubernetes.internal.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Deadline;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Api {
   static final String JSON = "application/json";
 
-  /** One careless {@code apiCall} that lists a large cluster must not use up the heap. */
+  /**
+   * One careless {@code apiCall} that lists a large cluster must not use up the heap. A single
+   * resource always fits: etcd stores 1.5 MiB, and JSON may spend six bytes on each.
+   */
   private static final long LARGEST_REPLY =
-      Math.min(Runtime.getRuntime().maxMemory() / 16, 1 << 28);
+      Math.max(10 << 20, Math.min(Runtime.getRuntime().maxMemory() / 16, 1 << 28));
 
   private final HttpClient http;
   private final String server;
@@ -60,6 +55,27 @@ public final class Api {
     return send(method, path, JSON, body, deadline);
   }
 
+  /** Reads one page of a list, and gives up on it past a size. */
+  Reply page(String path, long largest, Deadline deadline) {
+    return exchange(request(path, JSON), Math.min(largest, largestReply), deadline);
+  }
+
+  /**
+   * Reads the events of a watch until the server ends it. The next bytes are asked for only once
+   * the last have been dealt with.
+   */
+  void watch(String path, Deadline end, Runnable opened, Consumer<JsonNode> events) {
+    try (ReplyStream reply = ReplyStream.open(http, request(path, JSON), end)) {
+      if (reply.code() != 200) {
+        throw refusal(reply.request(), reply.code(), reply.rest(largestReply));
+      }
+      opened.run();
+      for (byte[] line = reply.line(largestReply); line != null; line = reply.line(largestReply)) {
+        events.accept(new Reply(reply.request(), 200, null, line).json());
+      }
+    }
+  }
+
   JsonNode send(String method, String path, String type, JsonNode body, Deadline deadline) {
     return exchange(request(path, JSON).method(method, type, body.toString()), deadline).json();
   }
@@ -77,47 +93,17 @@ public final class Api {
   }
 
   /** Returns a successful reply or a 304, and throws {@link ApiException} for anything else. */
-  Reply exchange(HttpRequest.Builder builder, Deadline deadline) {
-    long millis = Math.max(1, deadline.remaining().toMillis());
-    HttpRequest request = builder.timeout(millis, TimeUnit.MILLISECONDS).build();
-    String what = request.method() + " " + request.uri().getPath();
-    ByteArrayOutputStream received = new ByteArrayOutputStream();
-    CompletableFuture<HttpResponse<AsyncBody>> head =
-        http.consumeBytes(request, (chunks, body) -> append(chunks, body, received));
-    HttpResponse<AsyncBody> response = await(head, deadline, what, () -> head.cancel(true));
-    response.body().consume();
-    await(response.body().done(), deadline, what, response.body()::cancel);
-    if (!response.isSuccessful() && response.code() != 304) {
-      throw refusal(what, response.code(), received.toByteArray());
-    }
-    return new Reply(what, response.code(), response.header("ETag"), received.toByteArray());
+  Reply exchange(HttpRequest.Builder request, Deadline deadline) {
+    return exchange(request, largestReply, deadline);
   }
 
-  private void append(List<ByteBuffer> chunks, AsyncBody body, ByteArrayOutputStream out)
-      throws IOException {
-    for (ByteBuffer chunk : chunks) {
-      byte[] bytes = new byte[chunk.remaining()];
-      chunk.get(bytes);
-      out.writeBytes(bytes);
-    }
-    if (out.size() > largestReply) {
-      throw new ApiException.ReplyTooLarge(largestReply);
-    }
-    body.consume();
-  }
-
-  private static <T> T await(Future<T> future, Deadline deadline, String what, Runnable cancel) {
-    try {
-      return future.get(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS);
-    } catch (ExecutionException e) {
-      throw new ApiException(what + " failed: " + e.getCause(), e.getCause());
-    } catch (TimeoutException e) {
-      cancel.run();
-      throw new ApiException(what + " was not answered in time", e);
-    } catch (InterruptedException e) {
-      cancel.run();
-      Thread.currentThread().interrupt();
-      throw new ApiException(what + " was interrupted", e);
+  private Reply exchange(HttpRequest.Builder request, long largest, Deadline deadline) {
+    try (ReplyStream reply = ReplyStream.open(http, request, deadline)) {
+      byte[] body = reply.rest(largest);
+      if (reply.code() / 100 != 2 && reply.code() != 304) {
+        throw refusal(reply.request(), reply.code(), body);
+      }
+      return new Reply(reply.request(), reply.code(), reply.header("ETag"), body);
     }
   }
 
@@ -144,6 +130,16 @@ public final class Api {
         return json;
       } catch (UncheckedIOException e) {
         throw new ApiException(request + ": the reply is not JSON", e);
+      }
+    }
+
+    /** Visits the items of a list, and returns its {@code metadata}. */
+    JsonNode forEachItem(Consumer<ObjectNode> each) {
+      try {
+        return TreeReader.readList(body, each);
+      } catch (IOException e) {
+        throw new ApiException(
+            request + ": the reply is " + (body.length == 0 ? "empty" : "not JSON"), e);
       }
     }
   }

@@ -19,7 +19,7 @@ public final class ApiException extends RuntimeException {
     this.status = status;
   }
 
-  ApiException(String message, @Nullable Throwable cause) {
+  public ApiException(String message, @Nullable Throwable cause) {
     super(message, cause);
     this.code = 0;
     this.status = MissingNode.getInstance();
@@ -32,6 +32,16 @@ public final class ApiException extends RuntimeException {
 
   public boolean isNotFound() {
     return code == 404;
+  }
+
+  /** Returns whether the client lacks the right, or is not signed in. */
+  public boolean isForbidden() {
+    return code == 401 || code == 403;
+  }
+
+  /** Returns whether it is the kind that the server does not have, as opposed to one resource. */
+  public boolean isKindUnserved() {
+    return isNotFound() && status.path("details").path("name").asText("").isEmpty();
   }
 
   public boolean isConflict() {
@@ -66,12 +76,6 @@ public final class ApiException extends RuntimeException {
 
     ReplyTooLarge(long limit) {
       super("the reply is larger than " + limit + " bytes");
-    }
-
-    @Override
-    @SuppressWarnings("OverrideThrowableToString") // The client makes this the message it throws.
-    public String toString() {
-      return String.valueOf(getMessage());
     }
   }
 }

@@ -94,6 +94,18 @@ public final class Catalog {
     return Optional.ofNullable(byKind.get(apiVersion + "/" + kind));
   }
 
+  /** Returns a kind in the version that the server prefers. */
+  public Optional<ApiResource> preferred(String group, String kind) {
+    return resources.stream()
+        .filter(it -> it.group().equals(group) && it.kind().equals(kind))
+        .findFirst();
+  }
+
+  /** Returns every kind in every version, with its verbs and subresources. */
+  public List<Served> served() {
+    return served;
+  }
+
   public Optional<ApiResource> byPlural(String group, String version, String plural) {
     return resources.stream()
         .filter(it -> it.group().equals(group) && it.version().equals(version))

@@ -1,40 +1,50 @@
 package dev.pratique.kubernetes.internal.client;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Throwables;
+import dev.pratique.Deadline;
+import dev.pratique.kubernetes.internal.work.Threads;
 import dev.pratique.spi.ApiResource;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.fabric8.kubernetes.client.informers.cache.Cache;
-import io.fabric8.kubernetes.client.informers.cache.ItemStore;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fabric8 informer that hands on JSON trees, keeps only names and versions, and never gives up.
+ * Lists and watches some resources on a thread of its own, and never gives up. Thread-safe.
  *
- * <p>The listener is called from the informer's store instead of an event handler. Handlers sit
- * behind an unbounded queue, so a large list would pile up in memory, and "synced" would not mean
- * that the listener has seen everything.
+ * <p>The client's informer is not used. It binds each resource to its model within Jackson's
+ * limits, so one with a long key or deep nesting ends the watch for good, and it holds whole pages
+ * and queues of resources, however large. This one keeps only names and versions, and reads the
+ * next event once the listener has returned.
  */
 public final class Informer implements AutoCloseable {
   private static final Logger LOG = System.getLogger(Informer.class.getName());
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+  /** The server checks permissions only when a watch opens, and a dead connection says nothing. */
+  private static final int WATCH_SECONDS = 120;
 
   /** Receives one event at a time. */
   public interface Listener {
     void changed(JsonNode resource);
 
     default void deleted(Ref ref) {}
+
+    /** Is called in place of {@link #deleted(Ref)} if the watch saw the deletion itself. */
+    default void deleted(JsonNode lastState) {
+      deleted(Ref.of(lastState));
+    }
 
     /** Is called once, after all that was stored at the start has been passed on. */
     default void synced(ApiResource kind) {}
@@ -47,164 +57,172 @@ public final class Informer implements AutoCloseable {
     }
   }
 
-  private final ApiResource kind;
-  private final Listener listener;
-  private final Map<String, GenericKubernetesResource> stubs = new ConcurrentHashMap<>();
-  private final SharedIndexInformer<GenericKubernetesResource> informer;
-  private volatile boolean synced;
-  private volatile boolean forbidden;
-  private volatile String lastProblem = "";
-
-  private Informer(KubernetesClient client, Selection selection, Listener listener) {
-    this.kind = selection.kind();
-    this.listener = listener;
-    var all =
-        client.genericKubernetesResources(
-            new ResourceDefinitionContext.Builder()
-                .withGroup(kind.group())
-                .withVersion(kind.version())
-                .withKind(kind.kind())
-                .withPlural(kind.plural())
-                .withNamespaced(kind.isNamespaced())
-                .build());
-    var scoped =
-        selection.namespace().isEmpty()
-            ? all.inAnyNamespace().withFields(fields(selection))
-            : all.inNamespace(selection.namespace()).withFields(fields(selection));
-    this.informer =
-        (selection.labels().isEmpty() ? scoped : scoped.withLabelSelector(selection.labels()))
-            .withLimit((long) Resources.PAGE)
-            .runnableInformer(0)
-            .removeNamespaceIndex()
-            .itemStore(new Relay())
-            .exceptionHandler((started, problem) -> keepTrying(problem));
+  private record Key(String namespace, String name) {
+    static Key of(JsonNode resource) {
+      return new Key(Trees.metadata(resource, "namespace"), Trees.metadata(resource, "name"));
+    }
   }
 
-  private static Map<String, String> fields(Selection selection) {
-    return selection.name().isEmpty() ? Map.of() : Map.of("metadata.name", selection.name());
+  private final Connection connection;
+  private final Selection selection;
+  private final Listener listener;
+  private final Map<Key, String> versions = new ConcurrentHashMap<>();
+  private final Thread thread = Threads.named("watch").newThread(this::run);
+  private volatile boolean synced;
+  private volatile boolean current;
+  private volatile boolean forbidden;
+  private volatile boolean closed;
+
+  /** Where the next watch goes on; null if a list is needed first. */
+  private @Nullable String resumeAt;
+
+  private String lastProblem = "";
+  private Duration pause = FIRST_PAUSE;
+
+  private Informer(Connection connection, Selection selection, Listener listener) {
+    this.connection = connection;
+    this.selection = selection;
+    this.listener = listener;
   }
 
   /** Starts to list and watch, without waiting for the server. */
   public static Informer start(Connection connection, Selection selection, Listener listener) {
-    Informer informer = new Informer(connection.client(), selection, listener);
-    var unused =
-        informer
-            .informer
-            .start()
-            .thenRun(
-                () -> {
-                  informer.synced = true;
-                  listener.synced(selection.kind());
-                });
+    Informer informer = new Informer(connection, selection, listener);
+    informer.thread.start();
     return informer;
   }
 
+  /** Returns whether all that was stored at the start has been passed on. */
   public boolean isSynced() {
     return synced;
   }
 
-  boolean isForbidden() {
+  /** Returns whether changes are arriving, so that what the listener has is up to date. */
+  public boolean isCurrent() {
+    return current;
+  }
+
+  /** Returns whether the last attempt was refused for lack of permissions. */
+  public boolean isForbidden() {
     return forbidden;
   }
 
   boolean contains(Ref ref) {
-    return stubs.containsKey(
-        ref.namespace().isEmpty() ? ref.name() : ref.namespace() + "/" + ref.name());
+    return versions.containsKey(new Key(ref.namespace(), ref.name()));
   }
 
-  private boolean keepTrying(Throwable problem) {
-    Throwable cause = problem.getCause() == null ? problem : problem.getCause();
-    String text = String.valueOf(cause).replaceFirst("(?s)Received status:.*", "");
-    if (!text.equals(lastProblem)) {
-      LOG.log(Level.WARNING, "cannot watch {0}, and will keep trying: {1}", kind, text);
+  private void run() {
+    while (!closed) {
+      try {
+        watch(resumeAt == null ? list() : resumeAt);
+      } catch (RuntimeException | OutOfMemoryError e) {
+        failed(e);
+      }
+      Threads.pause(pause);
+    }
+  }
+
+  private String list() {
+    Set<Key> gone = new HashSet<>(versions.keySet());
+    String version =
+        connection
+            .resources()
+            .list(
+                selection,
+                Api::patiently,
+                resource -> {
+                  gone.remove(Key.of(resource));
+                  changed(resource);
+                });
+    ApiResource kind = selection.kind();
+    for (Key key : gone) {
+      versions.remove(key);
+      Ref ref = new Ref(kind.apiVersion(), kind.kind(), key.namespace(), key.name());
+      tell(key, () -> listener.deleted(ref));
+    }
+    resumeAt = version;
+    if (!synced) {
+      synced = true;
+      tell("its first list", () -> listener.synced(kind));
+    }
+    return version;
+  }
+
+  private void watch(String from) {
+    int seconds = WATCH_SECONDS + ThreadLocalRandom.current().nextInt(WATCH_SECONDS);
+    String path =
+        Resources.query(selection)
+            + "&watch=true&allowWatchBookmarks=true&timeoutSeconds="
+            + seconds
+            + "&resourceVersion="
+            + Resources.escape(from);
+    connection
+        .api()
+        .watch(path, Deadline.after(Duration.ofSeconds(seconds + 15L)), this::opened, this::take);
+  }
+
+  private void opened() {
+    current = true;
+    forbidden = false;
+    lastProblem = "";
+    pause = FIRST_PAUSE;
+  }
+
+  private void take(JsonNode event) {
+    String type = event.path("type").asText();
+    if (type.equals("ERROR") || !(event.path("object") instanceof ObjectNode object)) {
+      JsonNode status = event.path("object");
+      throw new ApiException(
+          status.path("code").asInt(500), status.path("message").asText(), status);
+    }
+    resumeAt = Trees.metadata(object, "resourceVersion");
+    if (type.equals("DELETED")) {
+      versions.remove(Key.of(object));
+      tell(Key.of(object), () -> listener.deleted(Resources.withKind(object, selection.kind())));
+    } else if (!type.equals("BOOKMARK")) {
+      changed(Resources.withKind(object, selection.kind()));
+    }
+  }
+
+  private void changed(JsonNode resource) {
+    String version = Trees.metadata(resource, "resourceVersion");
+    if (!version.equals(versions.put(Key.of(resource), version))) {
+      tell(Key.of(resource), () -> listener.changed(resource));
+    }
+  }
+
+  // An exception would end the watch, and one resource would then hold up all others.
+  private void tell(Object about, Runnable event) {
+    try {
+      if (!closed) {
+        event.run();
+      }
+    } catch (RuntimeException | StackOverflowError e) {
+      LOG.log(Level.ERROR, "cannot take in " + selection.kind() + ", " + about, e);
+    }
+  }
+
+  private void failed(Throwable problem) {
+    int code = problem instanceof ApiException refusal ? refusal.code() : 0;
+    current = false;
+    forbidden = problem instanceof ApiException refusal && refusal.isForbidden();
+    // After a broken connection the watch can go on where it was; after a refusal it cannot.
+    if (code != 0) {
+      resumeAt = null;
+    }
+    pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+    String text = requireNonNullElse(problem.getMessage(), problem.toString());
+    // 410 only says that the server has forgotten that far back.
+    if (!closed && code != 410 && !text.equals(lastProblem)) {
+      LOG.log(Level.WARNING, "cannot watch {0}, and will keep trying: {1}", selection.kind(), text);
     }
     lastProblem = text;
-    forbidden =
-        Throwables.getCausalChain(problem).stream()
-            .anyMatch(
-                it -> it instanceof KubernetesClientException refusal && refusal.getCode() == 403);
-    return true;
   }
 
   @Override
   public void close() {
-    informer.close();
-  }
-
-  private final class Relay implements ItemStore<GenericKubernetesResource> {
-    @Override
-    public @Nullable GenericKubernetesResource put(String key, GenericKubernetesResource item) {
-      ObjectMeta metadata = item.getMetadata();
-      GenericKubernetesResource previous = stubs.put(key, stub(metadata));
-      if (previous == null
-          || !previous.getMetadata().getResourceVersion().equals(metadata.getResourceVersion())) {
-        metadata.setManagedFields(null);
-        ObjectNode tree = (ObjectNode) Trees.of(item);
-        tree.put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
-        tell(key, () -> listener.changed(tree));
-      }
-      return previous;
-    }
-
-    @Override
-    public @Nullable GenericKubernetesResource remove(String key) {
-      GenericKubernetesResource previous = stubs.remove(key);
-      if (previous != null) {
-        ObjectMeta metadata = previous.getMetadata();
-        String namespace = Objects.requireNonNullElse(metadata.getNamespace(), "");
-        Ref ref = new Ref(kind.apiVersion(), kind.kind(), namespace, metadata.getName());
-        tell(key, () -> listener.deleted(ref));
-      }
-      return previous;
-    }
-
-    // An exception would end the watch, and one resource would then hold up all others.
-    private void tell(String key, Runnable event) {
-      try {
-        event.run();
-      } catch (RuntimeException e) {
-        LOG.log(Level.ERROR, "cannot take in " + kind + " " + key, e);
-      }
-    }
-
-    private GenericKubernetesResource stub(ObjectMeta full) {
-      ObjectMeta metadata = new ObjectMeta();
-      metadata.setNamespace(full.getNamespace());
-      metadata.setName(full.getName());
-      metadata.setResourceVersion(full.getResourceVersion());
-      GenericKubernetesResource stub = new GenericKubernetesResource();
-      stub.setMetadata(metadata);
-      return stub;
-    }
-
-    @Override
-    public String getKey(GenericKubernetesResource item) {
-      return Cache.metaNamespaceKeyFunc(item);
-    }
-
-    @Override
-    public @Nullable GenericKubernetesResource get(String key) {
-      return stubs.get(key);
-    }
-
-    @Override
-    public Stream<String> keySet() {
-      return stubs.keySet().stream();
-    }
-
-    @Override
-    public Stream<GenericKubernetesResource> values() {
-      return stubs.values().stream();
-    }
-
-    @Override
-    public int size() {
-      return stubs.size();
-    }
-
-    @Override
-    public boolean isFullState() {
-      return false;
-    }
+    closed = true;
+    current = false;
+    thread.interrupt();
   }
 }

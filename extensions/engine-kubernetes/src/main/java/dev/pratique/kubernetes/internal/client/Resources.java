@@ -3,6 +3,7 @@ package dev.pratique.kubernetes.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Deadline;
 import dev.pratique.spi.ApiResource;
@@ -16,7 +17,11 @@ public final class Resources {
   /** Marks our writes, in {@code managedFields} and in the admission requests they cause. */
   public static final String FIELD_MANAGER = "pratique";
 
-  static final int PAGE = 100;
+  private static final int PAGE = 100;
+
+  /** Many lists are read at once when a leader starts, and each holds one page. */
+  private static final int LARGEST_PAGE = 2 << 20;
+
   private static final String AS_US = "?fieldManager=" + FIELD_MANAGER;
 
   private final Api api;
@@ -47,6 +52,37 @@ public final class Resources {
     }
   }
 
+  /**
+   * Returns a resource in the version named, or else in another one. Nothing is returned only if
+   * the server says that this very resource is not there.
+   *
+   * @throws ApiException that {@linkplain ApiException#isKindUnserved says so} if no version is
+   *     served
+   */
+  public Optional<JsonNode> findInAnyVersion(Ref ref) {
+    ApiResource named = ApiResource.clusterScoped(ref.apiVersion(), ref.kind(), "");
+    ApiResource kind =
+        discovery
+            .resolve(ref.apiVersion(), ref.kind(), Api.patiently())
+            .or(() -> discovery.catalog().preferred(named.group(), ref.kind()))
+            .orElseThrow(
+                () ->
+                    new ApiException(
+                        404, "the cluster has no kind " + named, MissingNode.getInstance()));
+    if (!isName(ref.name()) || (kind.isNamespaced() && !isName(ref.namespace()))) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(
+          api.get(path(kind, ref.namespace()) + "/" + escape(ref.name()), Api.patiently()));
+    } catch (ApiException e) {
+      if (e.isNotFound() && !e.isKindUnserved()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
   public void forEach(ApiResource kind, String namespace, String labels, Consumer<JsonNode> each) {
     forEach(kind, namespace, labels, Api::patiently, each);
   }
@@ -61,39 +97,69 @@ public final class Resources {
     if (!namespace.isEmpty() && !isName(namespace)) {
       return;
     }
-    String collection = path(kind, namespace) + "?labelSelector=" + escape(labels);
-    String token = "";
-    do {
-      JsonNode page = page(collection, PAGE, token, deadline.get());
-      for (JsonNode item : page.path("items")) {
-        // The items of Kubernetes' own kinds come without these two.
-        each.accept(
-            ((ObjectNode) item).put("apiVersion", kind.apiVersion()).put("kind", kind.kind()));
-      }
-      token = Trees.metadata(page, "continue");
-    } while (!token.isEmpty());
+    list(new Informer.Selection(kind, namespace, "", labels), deadline, each);
   }
 
-  /** Asks for fewer at a time if they are large, as the Secrets of Helm releases are. */
-  private JsonNode page(String collection, int size, String token, Deadline deadline) {
-    try {
-      return page(collection + "&limit=" + size, token, deadline);
-    } catch (ApiException e) {
-      if (size == 1 || !e.isReplyTooLarge()) {
-        throw e;
+  /**
+   * Visits what is selected, and returns the {@code resourceVersion} from which to watch it. Pages
+   * shrink while resources are large, as the Secrets of Helm releases are, and grow again after.
+   */
+  String list(Informer.Selection selection, Supplier<Deadline> deadline, Consumer<JsonNode> each) {
+    String version = "";
+    String token = "";
+    int size = PAGE;
+    while (true) {
+      Api.Reply page;
+      try {
+        page =
+            page(
+                query(selection) + "&limit=" + size,
+                token,
+                size == 1 ? Long.MAX_VALUE : LARGEST_PAGE,
+                deadline.get());
+      } catch (ApiException e) {
+        if (size == 1 || !e.isReplyTooLarge()) {
+          throw e;
+        }
+        size = Math.max(1, size / 4);
+        continue;
       }
-      return page(collection, Math.max(1, size / 4), token, deadline);
+      JsonNode metadata = page.forEachItem(item -> each.accept(withKind(item, selection.kind())));
+      version = version.isEmpty() ? metadata.path("resourceVersion").asText("") : version;
+      token = metadata.path("continue").asText("");
+      if (token.isEmpty()) {
+        return version;
+      }
+      if (page.body().length < LARGEST_PAGE / 4) {
+        size = Math.min(PAGE, 2 * size);
+      }
     }
   }
 
-  private JsonNode page(String first, String token, Deadline deadline) {
+  /** The items of Kubernetes' own kinds come without these two fields. */
+  static ObjectNode withKind(ObjectNode item, ApiResource kind) {
+    return item.put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
+  }
+
+  /** Returns the path and query that list or watch a selection. */
+  static String query(Informer.Selection selection) {
+    return path(selection.kind(), selection.namespace())
+        + "?labelSelector="
+        + escape(selection.labels())
+        + (selection.name().isEmpty()
+            ? ""
+            : "&fieldSelector=" + escape("metadata.name=" + selection.name()));
+  }
+
+  private Api.Reply page(String first, String token, long largest, Deadline deadline) {
     try {
-      return api.get(token.isEmpty() ? first : first + "&continue=" + escape(token), deadline);
+      return api.page(
+          token.isEmpty() ? first : first + "&continue=" + escape(token), largest, deadline);
     } catch (ApiException e) {
       if (e.continueToken().isEmpty()) {
         throw e;
       }
-      return api.get(first + "&continue=" + escape(e.continueToken()), deadline);
+      return api.page(first + "&continue=" + escape(e.continueToken()), largest, deadline);
     }
   }
 
@@ -198,7 +264,7 @@ public final class Resources {
     return !text.isEmpty() && !text.equals(".") && !text.equals("..") && !text.contains("/");
   }
 
-  private static String escape(String text) {
+  static String escape(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }

@@ -17,6 +17,8 @@ import java.util.stream.IntStream;
 public final class Trees {
   private static final ObjectMapper MAPPER = new ObjectMapper();
 
+  private static final long BYTES_PER_VALUE = 80;
+
   private Trees() {}
 
   public static ObjectNode object() {
@@ -34,7 +36,7 @@ public final class Trees {
   /** Parses JSON, or throws {@link UncheckedIOException}. */
   public static JsonNode parse(byte[] json) {
     try {
-      return MAPPER.readTree(json);
+      return TreeReader.read(json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -46,6 +48,18 @@ public final class Trees {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Returns about how many bytes of heap a tree takes. */
+  public static long heapSize(JsonNode tree) {
+    long size = BYTES_PER_VALUE + (tree.isPojo() ? tree.toString() : tree.asText()).length();
+    for (Map.Entry<String, JsonNode> field : tree.properties()) {
+      size += BYTES_PER_VALUE + field.getKey().length();
+    }
+    for (JsonNode child : tree) {
+      size += heapSize(child);
+    }
+    return size;
   }
 
   /** Returns the object in a field, which is made if it is not there. */
@@ -119,7 +133,7 @@ public final class Trees {
     } else if (tree.isArray()) {
       tree.forEach(element -> feed(hasher, element));
     } else {
-      feed(hasher, tree.asText());
+      feed(hasher, tree.isPojo() ? tree.toString() : tree.asText());
     }
   }
 

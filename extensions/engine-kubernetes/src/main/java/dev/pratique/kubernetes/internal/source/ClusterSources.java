@@ -18,10 +18,11 @@ import dev.pratique.spi.Lookup;
 import dev.pratique.spi.ResourceSource;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -42,12 +43,21 @@ public final class ClusterSources implements DataSources, ResourceSource, AutoCl
 
   private final Connection connection;
   private final Mirrors mirrors;
+
+  /** The heap that one list may take, and that all mirrors may take together. */
+  private final long mostBytes;
+
   private final WorkQueue housekeeping;
   private final List<Predicate<Informer.Selection>> oftenListed = new CopyOnWriteArrayList<>();
 
   public ClusterSources(Connection connection, WorkQueue housekeeping) {
+    this(connection, housekeeping, Runtime.getRuntime().maxMemory() / 6);
+  }
+
+  ClusterSources(Connection connection, WorkQueue housekeeping, long mostBytes) {
+    this.mostBytes = mostBytes;
     this.connection = connection;
-    this.mirrors = new Mirrors(connection);
+    this.mirrors = new Mirrors(connection, mostBytes);
     this.housekeeping = housekeeping;
     housekeeping.every("stopping unused watches", Duration.ofHours(1), mirrors::stopUnused);
   }
@@ -103,12 +113,26 @@ public final class ClusterSources implements DataSources, ResourceSource, AutoCl
     if (oftenListed.stream().noneMatch(often -> often.test(selection))) {
       return list(selection.kind(), selection.namespace(), deadline);
     }
-    return List.copyOf(mirrored(selection, deadline));
+    return mirrored(selection, deadline);
   }
 
   private List<JsonNode> list(ApiResource kind, String namespace, Deadline deadline) {
     List<JsonNode> all = new ArrayList<>();
-    connection.resources().forEach(kind, namespace, "", () -> deadline, all::add);
+    AtomicLong bytes = new AtomicLong();
+    Consumer<JsonNode> keep =
+        resource -> {
+          if (bytes.addAndGet(Trees.heapSize(resource)) > mostBytes) {
+            throw new ApiException(
+                "the list of "
+                    + kind.plural()
+                    + " needs more than "
+                    + mostBytes
+                    + " bytes of heap; narrow it, or give the process more",
+                null);
+          }
+          all.add(resource);
+        };
+    connection.resources().forEach(kind, namespace, "", () -> deadline, keep);
     return all;
   }
 
@@ -120,7 +144,7 @@ public final class ClusterSources implements DataSources, ResourceSource, AutoCl
   private Lookup<JsonNode> mirrored(
       Informer.Selection selection, String namespace, String name, Deadline deadline) {
     Ref ref = new Ref(selection.kind().apiVersion(), selection.kind().kind(), namespace, name);
-    Optional<JsonNode> known = mirrors.synced(selection).flatMap(mirror -> mirror.get(ref));
+    Optional<JsonNode> known = mirrors.find(selection).flatMap(mirror -> mirror.get(ref));
     if (known.isPresent()) {
       return Lookup.found(known.get());
     }
@@ -131,11 +155,12 @@ public final class ClusterSources implements DataSources, ResourceSource, AutoCl
     return read;
   }
 
-  private Collection<JsonNode> mirrored(Informer.Selection selection, Deadline deadline) {
-    Optional<Mirror> mirror = mirrors.synced(selection);
-    if (mirror.isPresent()) {
-      return mirror.get().all();
+  private List<JsonNode> mirrored(Informer.Selection selection, Deadline deadline) {
+    Optional<List<JsonNode>> known = mirrors.find(selection).flatMap(Mirror::all);
+    if (known.isPresent()) {
+      return known.get();
     }
+
     startMirror(selection);
     return list(selection.kind(), selection.namespace(), deadline);
   }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Mirrors that start when a policy first reads from them, so that a cluster pays only for the
@@ -20,33 +21,37 @@ final class Mirrors implements AutoCloseable {
   private final Connection connection;
   private final Map<Informer.Selection, Mirror> running = new ConcurrentHashMap<>();
   private final Set<Informer.Selection> used = ConcurrentHashMap.newKeySet();
+  private final AtomicLong freeBytes;
   private boolean closed;
 
-  Mirrors(Connection connection) {
+  Mirrors(Connection connection, long mostBytes) {
+    this.freeBytes = new AtomicLong(mostBytes);
     this.connection = connection;
   }
 
-  /** Returns the mirror if it is running and has synced. */
-  Optional<Mirror> synced(Informer.Selection selection) {
+  /** Returns the mirror if it has been started. */
+  Optional<Mirror> find(Informer.Selection selection) {
     Mirror mirror = running.get(selection);
-    if (mirror == null) {
-      return Optional.empty();
+    if (mirror != null) {
+      used.add(selection);
     }
-    used.add(selection);
-    return mirror.isSynced() ? Optional.of(mirror) : Optional.empty();
+    return Optional.ofNullable(mirror);
   }
 
   synchronized void start(Informer.Selection selection) {
     if (!closed && (selection.name().isEmpty() || running.size() < MOST_SINGLE)) {
       used.add(selection);
-      running.computeIfAbsent(selection, unused -> new Mirror(connection, selection));
+      running.computeIfAbsent(selection, unused -> new Mirror(connection, selection, freeBytes));
     }
   }
 
-  /** Stops the mirrors that have not been read since the last call. */
+  /**
+   * Stops the mirrors that have not been read since the last call, and forgets those that ran out
+   * of room.
+   */
   synchronized void stopUnused() {
     for (Informer.Selection selection : Set.copyOf(running.keySet())) {
-      if (!used.remove(selection)) {
+      if (!used.remove(selection) || requireNonNull(running.get(selection)).isClosed()) {
         requireNonNull(running.remove(selection)).close();
       }
     }

@@ -73,4 +73,21 @@ class ResourcesTest {
         .hasMessage("the server of metrics.k8s.io/v1beta1 is unavailable");
     assertThat(resources.find(KEY)).isEmpty();
   }
+
+  @Test
+  void onlyTheServersWordOnAResourceSaysThatItIsGoneInEveryVersion() {
+    resources.create(
+        FakeApiServer.yaml(
+            "{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: shop, name: web}}"));
+    Ref retired = new Ref("apps/v1beta1", "Deployment", "shop", "web");
+
+    assertThat(resources.findInAnyVersion(retired)).isPresent();
+    assertThat(resources.findInAnyVersion(retired.withName("other"))).isEmpty();
+
+    server.answerOnce("deployments/web", 404, "message: no such route");
+    for (Ref unserved : List.of(retired, new Ref("example.com/v1", "Widget", "shop", "w"))) {
+      assertThatThrownBy(() -> resources.findInAnyVersion(unserved))
+          .isInstanceOfSatisfying(ApiException.class, e -> assertThat(e.isKindUnserved()).isTrue());
+    }
+  }
 }

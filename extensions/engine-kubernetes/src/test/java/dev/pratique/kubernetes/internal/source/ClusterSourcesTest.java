@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Deadline;
 import dev.pratique.User;
+import dev.pratique.kubernetes.Eventually;
 import dev.pratique.kubernetes.FakeApiServer;
 import dev.pratique.kubernetes.internal.client.Api;
 import dev.pratique.kubernetes.internal.client.ApiException;
@@ -16,6 +17,7 @@ import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import dev.pratique.spi.Lookup;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -30,6 +32,7 @@ class ClusterSourcesTest {
   @AfterEach
   void stop() {
     housekeeping.close();
+    sources.close();
     server.close();
   }
 
@@ -122,5 +125,49 @@ class ClusterSourcesTest {
 
     assertThat(user.roles()).containsExactly("shop:cashier");
     assertThat(user.clusterRoles()).containsExactly("view");
+  }
+
+  private void configMap(String name, String value) {
+    connection
+        .resources()
+        .create(
+            yaml(
+                "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: %s}, data: {key: %s}}"
+                    .formatted(name, value)));
+  }
+
+  private static Lookup<List<JsonNode>> configMaps(ClusterSources from) {
+    return from.list("v1", "ConfigMap", "", Api.patiently());
+  }
+
+  private boolean isServedByAWatch(ClusterSources from) {
+    server.requests().clear();
+    return configMaps(from).value().isPresent() && server.requests().isEmpty();
+  }
+
+  @Test
+  void aWatchThatIsLaterForbiddenServesNothingStale() {
+    configMap("allowed", "a");
+    sources.mirrorLists(selection -> true);
+    Eventually.holds("the watch", () -> isServedByAWatch(sources));
+
+    server.forbid(request -> request.contains("configmaps"));
+
+    Eventually.holds("the failure", () -> configMaps(sources).failure().isPresent());
+  }
+
+  @Test
+  void watchesAndListsHoldABoundedNumberOfBytes() {
+    try (ClusterSources small = new ClusterSources(connection, housekeeping, 10_000)) {
+      configMap("first", "x".repeat(6_000));
+      small.mirrorLists(selection -> true);
+      Eventually.holds("the watch", () -> isServedByAWatch(small));
+
+      configMap("second", "x".repeat(6_000));
+
+      Eventually.holds("the failure", () -> configMaps(small).failure().isPresent());
+      assertThat(configMaps(small).failure().orElseThrow())
+          .contains("more than 10000 bytes of heap");
+    }
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class NamesTest {
+class ResourceNamesTest {
   @Test
   void aValidLabelValueIsKeptAndAnyOtherGetsOneOfItsOwn() {
     assertThat(Stream.of("", "a", "A_b.c-1", "x".repeat(63)))
