@@ -50,6 +50,8 @@ module dev.pratique.core {
   exports dev.pratique.internal.value.go to
       dev.pratique.image,
       dev.pratique.testkit;
+  exports dev.pratique.internal.value.http to
+      dev.pratique.image;
   exports dev.pratique.internal.value.image to
       dev.pratique.image;
   exports dev.pratique.internal.value.json to

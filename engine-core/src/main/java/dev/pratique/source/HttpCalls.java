@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Deadline;
 import dev.pratique.Limits;
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.http.BoundedBody;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.spi.CallHandler;
@@ -141,7 +142,15 @@ public final class HttpCalls implements CallHandler {
       throw new TimeoutException();
     }
     CompletableFuture<HttpResponse<byte[]>> reply =
-        client.sendAsync(request, head -> new CappedBody(maxResponseSize));
+        client.sendAsync(
+            request,
+            head ->
+                BoundedBody.refusing(
+                    head,
+                    maxResponseSize,
+                    "the reply has more than "
+                        + maxResponseSize
+                        + " bytes (limit: maxResponseSize)"));
     try {
       return reply.get(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS);
     } finally {

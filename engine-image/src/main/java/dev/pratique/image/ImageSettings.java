@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.sigstore.TrustMaterial;
-import dev.pratique.image.internal.verify.Provisions;
+import dev.pratique.image.internal.verify.SettingValues;
 import dev.pratique.image.spi.CredentialSource;
 import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.KeySource;
@@ -37,15 +37,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Immutable. Each engine has a cache of its own.
  */
 public abstract sealed class ImageSettings implements ExtensionSettings {
-  private final Provisions values;
+  private final SettingValues values;
 
-  private ImageSettings(Provisions values) {
+  private ImageSettings(SettingValues values) {
     this.values = values;
   }
 
   /** Returns a builder with no registry and no trusted root. */
   public static Builder builder() {
-    return new Builder(Provisions.DEFAULTS);
+    return new Builder(SettingValues.DEFAULTS);
   }
 
   /** Returns a builder that starts from these settings. */
@@ -53,13 +53,13 @@ public abstract sealed class ImageSettings implements ExtensionSettings {
     return new Builder(values);
   }
 
-  private static final class Built extends ImageSettings implements Provisions.Holder {
-    Built(Provisions values) {
+  private static final class Built extends ImageSettings implements SettingValues.Holder {
+    Built(SettingValues values) {
       super(values);
     }
 
     @Override
-    public Provisions provisions() {
+    public SettingValues provisions() {
       return super.values;
     }
   }
@@ -76,7 +76,7 @@ public abstract sealed class ImageSettings implements ExtensionSettings {
     private long cacheBytes;
     private Duration cacheTime;
 
-    private Builder(Provisions start) {
+    private Builder(SettingValues start) {
       registry = start.registry();
       verifier = start.verifier();
       credentials = start.credentials();
@@ -173,7 +173,7 @@ public abstract sealed class ImageSettings implements ExtensionSettings {
     /** Returns the settings. Later changes to this builder do not affect them. */
     public ImageSettings build() {
       return new Built(
-          new Provisions(
+          new SettingValues(
               registry,
               verifier,
               credentials,

@@ -9,12 +9,12 @@ import java.util.List;
 /** Somebody whose signature a policy wants. Immutable. */
 public sealed interface Attestor permits CosignAttestor, NotaryAttestor {
   /** Throws {@link ImageException} unless the attestor has signed the image. */
-  void verifySignature(Repository repository, Digest digest, Surroundings surroundings);
+  void verifySignature(Repository repository, Digest digest, VerificationSources surroundings);
 
   /**
    * Returns the attestor's statements of a type about the image. Throws {@link ImageException} if
    * it has made none of any type.
    */
   List<JsonNode> verifyAttestations(
-      Repository repository, Digest digest, String type, Surroundings surroundings);
+      Repository repository, Digest digest, String type, VerificationSources surroundings);
 }

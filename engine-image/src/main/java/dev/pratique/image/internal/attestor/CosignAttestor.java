@@ -40,7 +40,8 @@ public record CosignAttestor(
   }
 
   @Override
-  public void verifySignature(Repository repository, Digest digest, Surroundings surroundings) {
+  public void verifySignature(
+      Repository repository, Digest digest, VerificationSources surroundings) {
     SigstoreVerifier verifier = trust.verifier(surroundings);
     RegistryReader registry = surroundings.registry();
     List<ImageException> problems = new ArrayList<>();
@@ -72,7 +73,7 @@ public record CosignAttestor(
 
   @Override
   public List<JsonNode> verifyAttestations(
-      Repository repository, Digest digest, String type, Surroundings surroundings) {
+      Repository repository, Digest digest, String type, VerificationSources surroundings) {
     List<Claim> claims =
         attestations(repository, digest, type, surroundings).stream()
             .filter(claim -> claim.hasType(type))
@@ -94,7 +95,7 @@ public record CosignAttestor(
   }
 
   private List<Claim> attestations(
-      Repository repository, Digest digest, String type, Surroundings surroundings) {
+      Repository repository, Digest digest, String type, VerificationSources surroundings) {
     SigstoreVerifier verifier = trust.verifier(surroundings);
     RegistryReader registry = surroundings.registry();
     List<ImageException> problems = new ArrayList<>();

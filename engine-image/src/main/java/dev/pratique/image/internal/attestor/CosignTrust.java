@@ -33,7 +33,7 @@ public record CosignTrust(
     List<Identity> identities,
     boolean namesTuf) {
 
-  public SigstoreVerifier verifier(Surroundings surroundings) {
+  public SigstoreVerifier verifier(VerificationSources surroundings) {
     SigstoreVerifier verifier =
         new SigstoreVerifier(
             namesTuf ? own : own.orElse(surroundings.trustedRoot()),

@@ -30,7 +30,7 @@ record NotaryAttestor(
   private static final String OCSP_IDENTIFIER_HEX = "06082b06010505073001";
 
   @Override
-  public void verifySignature(Repository own, Digest digest, Surroundings surroundings) {
+  public void verifySignature(Repository own, Digest digest, VerificationSources surroundings) {
     String artifact = own + "@" + digest;
     List<ImageException> problems = new ArrayList<>();
     Repository source = repository == null ? own : repository;
@@ -57,7 +57,7 @@ record NotaryAttestor(
 
   @Override
   public List<JsonNode> verifyAttestations(
-      Repository own, Digest digest, String type, Surroundings surroundings) {
+      Repository own, Digest digest, String type, VerificationSources surroundings) {
     Repository source = repository == null ? own : repository;
     List<JsonNode> statements = new ArrayList<>();
     ImageException problem = rejected("failed to fetch attestations of type " + type);
@@ -86,7 +86,7 @@ record NotaryAttestor(
   }
 
   private void verify(
-      Repository source, Descriptor layer, Digest digest, Surroundings surroundings) {
+      Repository source, Descriptor layer, Digest digest, VerificationSources surroundings) {
     NotaryEnvelope envelope =
         NotaryEnvelope.parse(layer.mediaType(), surroundings.registry().blob(source, layer));
     NotaryVerifier.Verified verified = verifier.verify(envelope, digest, surroundings.now());

@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import dev.pratique.Deadline;
 import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.internal.value.http.BoundedBody;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.ProxySelector;
@@ -41,6 +42,7 @@ public final class Transport {
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final long FIRST_BACKOFF_MILLIS = 100;
+  private static final int MAX_ERROR_BYTES = 16 << 10;
 
   private final Supplier<HttpClient> client;
   private final int attempts;
@@ -121,7 +123,7 @@ public final class Transport {
       throw timeout();
     }
     CompletableFuture<HttpResponse<byte[]>> response =
-        client.get().sendAsync(request(call, uri), info -> new BoundedBody(info, call.maxBytes()));
+        client.get().sendAsync(request(call, uri), info -> body(info, call.maxBytes()));
     try {
       // The client's own timeout ends with the headers, and would let a body trickle for ever.
       return new Reply(response.get(call.deadline().remaining().toNanos(), TimeUnit.NANOSECONDS));
@@ -135,6 +137,12 @@ public final class Transport {
       Thread.currentThread().interrupt();
       throw unanswered(call + ": interrupted");
     }
+  }
+
+  private static BoundedBody body(HttpResponse.ResponseInfo head, int maxBytes) {
+    return head.statusCode() == 200
+        ? BoundedBody.refusing(head, maxBytes, "the reply is larger than " + maxBytes + " bytes")
+        : BoundedBody.truncating(MAX_ERROR_BYTES);
   }
 
   private static HttpRequest request(Call call, URI uri) {

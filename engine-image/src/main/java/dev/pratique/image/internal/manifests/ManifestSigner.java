@@ -10,7 +10,7 @@ import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.attestor.CosignAttestor;
 import dev.pratique.image.internal.attestor.CosignStore;
 import dev.pratique.image.internal.attestor.CosignTrust;
-import dev.pratique.image.internal.attestor.Surroundings;
+import dev.pratique.image.internal.attestor.VerificationSources;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.registry.Archives;
 import dev.pratique.image.internal.registry.Descriptor;
@@ -65,7 +65,7 @@ final class ManifestSigner {
     return entry;
   }
 
-  Signed verifyAnnotations(ManifestAnnotations annotations, Surroundings surroundings) {
+  Signed verifyAnnotations(ManifestAnnotations annotations, VerificationSources surroundings) {
     SigstoreVerifier verifier = trust.get().verifier(surroundings);
     byte[] message = annotations.message();
     List<String> suffixes = annotations.signatureSuffixes();
@@ -98,7 +98,7 @@ final class ManifestSigner {
   }
 
   /** Verifies an image whose layers hold the manifests. */
-  Signed verifyImage(ImageReference image, Surroundings surroundings) {
+  Signed verifyImage(ImageReference image, VerificationSources surroundings) {
     RegistryReader registry = surroundings.registry();
     Repository repository = Repository.of(image);
     OciManifest manifest = registry.manifest(image);

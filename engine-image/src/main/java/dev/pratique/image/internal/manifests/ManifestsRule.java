@@ -9,7 +9,7 @@ import dev.pratique.Status;
 import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.attestor.Quorum;
 import dev.pratique.image.internal.attestor.TrustChecks;
-import dev.pratique.image.internal.verify.Inspector;
+import dev.pratique.image.internal.verify.ImageVerifier;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
@@ -43,11 +43,11 @@ public final class ManifestsRule implements RuleBody {
     }
   }
 
-  private final Inspector inspector;
+  private final ImageVerifier inspector;
   private final Template template;
   private final @Nullable Spec constant;
 
-  public ManifestsRule(Field rule, TemplateCompiler templates, Inspector inspector) {
+  public ManifestsRule(Field rule, TemplateCompiler templates, ImageVerifier inspector) {
     Field manifests = rule.get("validate").get("manifests");
     this.inspector = inspector;
     this.template = templates.compile(manifests, rule);
@@ -78,8 +78,8 @@ public final class ManifestsRule implements RuleBody {
       return Outcome.pass("allowed because of DryRun request");
     }
     Spec spec = constant != null ? constant : Spec.of(template.render(context.scope()));
-    ManifestTrial trial =
-        new ManifestTrial(inspector, context, spec.ignored, spec.domain, spec.repository);
+    ManifestComparison trial =
+        new ManifestComparison(inspector, context, spec.ignored, spec.domain, spec.repository);
     List<String> messages = new ArrayList<>();
     for (Quorum<ManifestSigner> quorum : spec.quorums) {
       Outcome outcome = judge(quorum, trial);
@@ -98,7 +98,7 @@ public final class ManifestsRule implements RuleBody {
     return Outcome.pass("verified manifest signatures; " + String.join(",", messages));
   }
 
-  private static Outcome judge(Quorum<ManifestSigner> quorum, ManifestTrial trial) {
+  private static Outcome judge(Quorum<ManifestSigner> quorum, ManifestComparison trial) {
     List<String> passed = new ArrayList<>();
     List<String> failed = new ArrayList<>();
     List<String> errors = new ArrayList<>();

@@ -38,7 +38,7 @@ final class ImageCheck {
   final boolean isRequired;
   final boolean usesCache;
   final boolean hasDemands;
-  final Judge judge;
+  final EvidenceJudge judge;
 
   /** What its failures do, if that is not what those of the rule do. */
   final @Nullable Action action;
@@ -49,15 +49,15 @@ final class ImageCheck {
   private final Template exempt;
   private final @Nullable List<Wildcard> constantExempt;
   private final Template demands;
-  private final @Nullable Demands constantDemands;
+  private final @Nullable RequiredSignatures constantDemands;
 
   ImageCheck(Field entry, Field rule, TemplateCompiler templates) {
     mutatesDigest = entry.get("mutateDigest").booleanOr(true);
     verifiesDigest = entry.get("verifyDigest").booleanOr(true);
     isRequired = entry.get("required").booleanOr(true);
     usesCache = entry.get("useCache").booleanOr(true);
-    hasDemands = Demands.areIn(entry.json());
-    judge = new Judge(entry, templates);
+    hasDemands = RequiredSignatures.areIn(entry.json());
+    judge = new EvidenceJudge(entry, templates);
     action = ownAction(entry);
     List<String> references = new ArrayList<>(entry.get("imageReferences").texts());
     if (entry.get("image").hasContent()) {
@@ -69,7 +69,7 @@ final class ImageCheck {
     JsonNode constant = exempt.constant();
     constantExempt = constant == null ? null : Wildcard.all(Json.texts(constant));
     constant = demands.constant();
-    constantDemands = constant == null ? null : new Demands(constant, version);
+    constantDemands = constant == null ? null : new RequiredSignatures(constant, version);
     report(entry);
   }
 
@@ -88,16 +88,16 @@ final class ImageCheck {
         : Coverage.COVERED;
   }
 
-  Demands demands(Scope scope) {
+  RequiredSignatures demands(Scope scope) {
     if (constantDemands != null) {
       return constantDemands;
     }
     JsonNode entry = render(demands, scope);
-    if (hasDemands && !Demands.areIn(entry)) {
+    if (hasDemands && !RequiredSignatures.areIn(entry)) {
       throw new EvaluationException("the attestor is empty once its variables are substituted");
     }
     // A digest stands in for the entry, whose keys would count against no bound in the cache.
-    return new Demands(entry, List.of(version, Digest.of(JsonText.bytes(entry))));
+    return new RequiredSignatures(entry, List.of(version, Digest.of(JsonText.bytes(entry))));
   }
 
   Outcome withAction(Outcome outcome) {
@@ -138,12 +138,12 @@ final class ImageCheck {
   }
 
   private void report(Field entry) {
-    String type = Demands.type(entry.json());
+    String type = RequiredSignatures.type(entry.json());
     TrustChecks.check(entry.get("attestors"), type);
     for (Field attestation : entry.get("attestations").elements()) {
       TrustChecks.check(attestation.get("attestors"), type);
       if (!attestation.get("attestors").hasContent()
-          && !Demands.hasOlderAttestor(entry.json())
+          && !RequiredSignatures.hasOlderAttestor(entry.json())
           && !entry.get("roots").hasContent()) {
         attestation.warning(
             Code.MISSING_FIELD,
@@ -152,7 +152,8 @@ final class ImageCheck {
       }
     }
 
-    boolean isKeyless = Demands.hasOlderAttestor(entry.json()) && !entry.get("key").hasContent();
+    boolean isKeyless =
+        RequiredSignatures.hasOlderAttestor(entry.json()) && !entry.get("key").hasContent();
     for (Field older : List.of(entry.get("roots"), entry.get("additionalExtensions"))) {
       if (older.hasContent() && !isKeyless) {
         older.warning(

@@ -4,7 +4,7 @@ import dev.pratique.Violation;
 
 /** An image that a check does not admit. */
 record ImageViolation(String path, String reason) implements Violation {
-  ImageViolation(Target target, String reason) {
+  ImageViolation(CheckedImage target, String reason) {
     this(target.found().pointer(), reason);
   }
 }

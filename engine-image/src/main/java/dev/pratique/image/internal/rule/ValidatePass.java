@@ -25,18 +25,18 @@ final class ValidatePass {
   private record Failure(ImageCheck check, String message, Violation violation) {}
 
   private final RuleContext context;
-  private final Ledger ledger;
+  private final ImageFindings ledger;
   private final List<Failure> failures = new ArrayList<>();
   private final Set<String> skipped = new LinkedHashSet<>();
   private boolean anyPassed;
 
   ValidatePass(RuleContext context) {
     this.context = context;
-    this.ledger = Ledger.of(context);
+    this.ledger = ImageFindings.of(context);
   }
 
-  Outcome run(List<Target> targets) {
-    for (Target target : targets) {
+  Outcome run(List<CheckedImage> targets) {
+    for (CheckedImage target : targets) {
       if (target.coverage() != ImageCheck.Coverage.OUTSIDE) {
         check(target);
       }
@@ -53,12 +53,12 @@ final class ValidatePass {
         : Outcome.skip("image skipped" + images);
   }
 
-  private void check(Target target) {
+  private void check(CheckedImage target) {
     ImageCheck check = target.check();
     String image = target.image().reference();
-    if (target.treatment() == Update.Treatment.CARRIED_OVER) {
+    if (target.treatment() == UnchangedImages.Treatment.CARRIED_OVER) {
       anyPassed = true;
-    } else if (target.treatment() == Update.Treatment.TAG_KEPT) {
+    } else if (target.treatment() == UnchangedImages.Treatment.TAG_KEPT) {
       skipped.add(image);
     } else if (check.verifiesDigest && target.image().digest().isEmpty()) {
       fail(target, "missing digest for " + image, null);
@@ -78,12 +78,12 @@ final class ValidatePass {
   // The annotation only chooses between Kyverno's two wordings.
   private String unverified(String image, @Nullable Status status) {
     JsonNode annotations = context.resource().path("metadata").path("annotations");
-    return status == null && !annotations.isEmpty() && !annotations.has(Ledger.ANNOTATION)
+    return status == null && !annotations.isEmpty() && !annotations.has(ImageFindings.ANNOTATION)
         ? "image is not verified"
         : "unverified image " + image;
   }
 
-  private void fail(Target target, String message, @Nullable Outcome cause) {
+  private void fail(CheckedImage target, String message, @Nullable Outcome cause) {
     String reason = cause == null ? message : cause.message();
     failures.add(new Failure(target.check(), message, new ImageViolation(target, reason)));
     context.environment().trace().step(Explanation.Kind.IMAGE, "%v", TextNode.valueOf(reason));

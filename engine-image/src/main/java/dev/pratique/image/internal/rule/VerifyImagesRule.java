@@ -4,7 +4,7 @@ import dev.pratique.EvaluationOptions;
 import dev.pratique.Operation;
 import dev.pratique.Phase;
 import dev.pratique.Status;
-import dev.pratique.image.internal.verify.Inspector;
+import dev.pratique.image.internal.verify.ImageVerifier;
 import dev.pratique.internal.classic.image.ImageExtractor;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
@@ -25,12 +25,12 @@ public final class VerifyImagesRule implements RuleBody {
   private static final Outcome RELEASED =
       Outcome.skip("the resource is being deleted, and the request changes none of its content");
 
-  private final Inspector inspector;
+  private final ImageVerifier inspector;
   private final ImageExtractor extractor;
   private final boolean hasExtractors;
   private final List<ImageCheck> checks;
 
-  public VerifyImagesRule(Field rule, TemplateCompiler templates, Inspector inspector) {
+  public VerifyImagesRule(Field rule, TemplateCompiler templates, ImageVerifier inspector) {
     this.inspector = inspector;
     this.extractor = ImageExtractor.compile(rule.get("imageExtractors"), templates);
     this.hasExtractors = rule.get("imageExtractors").hasContent();
@@ -56,7 +56,9 @@ public final class VerifyImagesRule implements RuleBody {
   // Not even a precondition whose data source is down may hold up a deletion.
   @Override
   public @Nullable Outcome settledEarly(RuleContext context) {
-    return new Update(context, extractor).isRelease() && concerns(context) ? RELEASED : null;
+    return new UnchangedImages(context, extractor).isRelease() && concerns(context)
+        ? RELEASED
+        : null;
   }
 
   @Override
@@ -84,23 +86,23 @@ public final class VerifyImagesRule implements RuleBody {
           context.isMutating() ? Status.ERROR : Status.FAIL,
           "failed to extract images: " + e.getMessage());
     }
-    List<Target> targets = targets(images, context);
+    List<CheckedImage> targets = targets(images, context);
 
     return context.isMutating() ? verify(targets, context) : validate(targets, context);
   }
 
-  private Outcome verify(List<Target> targets, RuleContext context) {
+  private Outcome verify(List<CheckedImage> targets, RuleContext context) {
     try {
       return new VerifyPass(inspector, context).run(targets);
     } catch (AbortException | EvaluationException e) {
-      Ledger.of(context).noteTrouble(this, String.valueOf(e.getMessage()));
+      ImageFindings.of(context).noteTrouble(this, String.valueOf(e.getMessage()));
       throw e;
     }
   }
 
-  private Outcome validate(List<Target> targets, RuleContext context) {
+  private Outcome validate(List<CheckedImage> targets, RuleContext context) {
     Outcome outcome = new ValidatePass(context).run(targets);
-    String trouble = Ledger.of(context).trouble(this);
+    String trouble = ImageFindings.of(context).trouble(this);
     // A validating call on its own drops the results of the verification that it ran.
     EvaluationOptions options = context.environment().options();
     boolean unreported = !options.phases().contains(Phase.MUTATE) && !options.isBackgroundScan();
@@ -123,21 +125,23 @@ public final class VerifyImagesRule implements RuleBody {
   }
 
   /** Pairs each check with each image that any check is about, as Kyverno does. */
-  private List<Target> targets(List<FoundImage> images, RuleContext context) {
-    Update update = new Update(context, extractor);
-    List<Target> targets = new ArrayList<>();
+  private List<CheckedImage> targets(List<FoundImage> images, RuleContext context) {
+    UnchangedImages update = new UnchangedImages(context, extractor);
+    List<CheckedImage> targets = new ArrayList<>();
     for (ImageCheck check : checks) {
       for (FoundImage found : images) {
         ImageReference image = name(check, found, context);
         ImageCheck.Coverage coverage = check.coverage(image, context.scope());
         boolean outside = coverage == ImageCheck.Coverage.OUTSIDE;
         targets.add(
-            new Target(
+            new CheckedImage(
                 check,
                 found,
                 image,
                 coverage,
-                outside ? Update.Treatment.NEW : update.treatment(check, found, coverage)));
+                outside
+                    ? UnchangedImages.Treatment.NEW
+                    : update.treatment(check, found, coverage)));
       }
     }
 
@@ -157,12 +161,12 @@ public final class VerifyImagesRule implements RuleBody {
     boolean matters =
         check.coverage(submitted, context.scope())
             != check.coverage(found.image(), context.scope());
-    return matters || Ledger.of(context).isPinnedBy(found, context.rule().policy())
+    return matters || ImageFindings.of(context).isPinnedBy(found, context.rule().policy())
         ? submitted
         : found.image();
   }
 
   private static ImageReference submitted(FoundImage found, RuleContext context) {
-    return context.isMutating() ? Ledger.of(context).submitted(found) : found.image();
+    return context.isMutating() ? ImageFindings.of(context).submitted(found) : found.image();
   }
 }

@@ -11,9 +11,9 @@ import dev.pratique.Phase;
 import dev.pratique.Status;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.verify.Evidence;
-import dev.pratique.image.internal.verify.Inquiry;
-import dev.pratique.image.internal.verify.Inspector;
-import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.image.internal.verify.ImageVerifier;
+import dev.pratique.image.internal.verify.Requester;
+import dev.pratique.image.internal.verify.VerificationPlan;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Trace;
@@ -30,29 +30,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The mutating pass of one rule on one request: it verifies images, and pins what it verified. */
 final class VerifyPass {
-  private final Inspector inspector;
+  private final ImageVerifier inspector;
   private final RuleContext context;
-  private final Occasion occasion;
-  private final Ledger ledger;
-  private final Map<ImageCheck, Demands> demands = new HashMap<>();
+  private final Requester occasion;
+  private final ImageFindings ledger;
+  private final Map<ImageCheck, RequiredSignatures> demands = new HashMap<>();
 
   private final Map<String, String> pins = new LinkedHashMap<>();
   private final List<Outcome> outcomes = new ArrayList<>();
   private boolean annotates;
 
-  VerifyPass(Inspector inspector, RuleContext context) {
+  VerifyPass(ImageVerifier inspector, RuleContext context) {
     this.inspector = inspector;
     this.context = context;
-    this.occasion = Occasion.of(context.environment());
-    this.ledger = Ledger.of(context);
+    this.occasion = Requester.of(context.environment());
+    this.ledger = ImageFindings.of(context);
   }
 
   /** Starts all inquiries before any is waited for, so that they run side by side. */
-  Map<Target, Supplier<Evidence>> start(List<Target> targets) {
-    Map<Target, Supplier<Evidence>> pending = new HashMap<>();
-    for (Target target : targets) {
+  Map<CheckedImage, Supplier<Evidence>> start(List<CheckedImage> targets) {
+    Map<CheckedImage, Supplier<Evidence>> pending = new HashMap<>();
+    for (CheckedImage target : targets) {
       if (isNew(target) && (target.needsVerifying() || target.needsPinning())) {
-        Inspector.Caching caching = caching(target.check());
+        ImageVerifier.Caching caching = caching(target.check());
         pending.put(
             target,
             ledger.inquiry(
@@ -63,9 +63,9 @@ final class VerifyPass {
     return pending;
   }
 
-  Outcome run(List<Target> targets) {
-    Map<Target, Supplier<Evidence>> pending = start(targets);
-    for (Target target : targets) {
+  Outcome run(List<CheckedImage> targets) {
+    Map<CheckedImage, Supplier<Evidence>> pending = start(targets);
+    for (CheckedImage target : targets) {
       if (isNew(target)) {
         Supplier<Evidence> evidence = pending.get(target);
         examine(target, evidence == null ? null : consistent(target, evidence.get()));
@@ -81,18 +81,18 @@ final class VerifyPass {
     return Outcome.all(outcomes);
   }
 
-  private static boolean isNew(Target target) {
-    return target.treatment() == Update.Treatment.NEW
+  private static boolean isNew(CheckedImage target) {
+    return target.treatment() == UnchangedImages.Treatment.NEW
         && target.coverage() != ImageCheck.Coverage.OUTSIDE;
   }
 
-  private void leave(Target target) {
+  private void leave(CheckedImage target) {
     ImageReference image = target.image();
     if (target.coverage() == ImageCheck.Coverage.OUTSIDE) {
       if (target.check().hasDemands) {
         outcomes.add(skipped(image));
       }
-    } else if (target.treatment() == Update.Treatment.TAG_KEPT) {
+    } else if (target.treatment() == UnchangedImages.Treatment.TAG_KEPT) {
       outcomes.add(
           Outcome.skip("image " + image + " is unchanged, and pinning it would start a rollout"));
     } else {
@@ -104,12 +104,12 @@ final class VerifyPass {
     }
   }
 
-  private boolean verifiesNow(Target target) {
+  private boolean verifiesNow(CheckedImage target) {
     Evidence evidence = inquire(target, target.found().image(), caching(target.check())).get();
     return judge(target, evidence).status() == Status.PASS;
   }
 
-  private void examine(Target target, @Nullable Evidence evidence) {
+  private void examine(CheckedImage target, @Nullable Evidence evidence) {
     ImageCheck check = target.check();
     ImageReference image = target.image();
     Outcome outcome = null;
@@ -140,20 +140,20 @@ final class VerifyPass {
    * tag, and pinned. Anybody can write that tag before any digest, so the registry has to confirm
    * it.
    */
-  private boolean wasSkippedByTag(Target target) {
+  private boolean wasSkippedByTag(CheckedImage target) {
     ImageReference tagged = target.image().withDigest("");
     if (isMutatingCall()
         || tagged.tag().isEmpty()
         || target.check().coverage(tagged, context.scope()) != ImageCheck.Coverage.EXEMPT) {
       return false;
     }
-    Inquiry resolution = Inquiry.ofDigest(inquiry(target).credentials());
+    VerificationPlan resolution = VerificationPlan.ofDigest(inquiry(target).credentials());
     Digest digest =
-        inspector.start(resolution, tagged, Inspector.Caching.NONE, occasion).get().digest();
+        inspector.start(resolution, tagged, ImageVerifier.Caching.NONE, occasion).get().digest();
     return digest != null && digest.toString().equals(target.image().digest());
   }
 
-  private Outcome judge(Target target, Evidence evidence) {
+  private Outcome judge(CheckedImage target, Evidence evidence) {
     ImageCheck check = target.check();
     Outcome outcome = check.judge.judge(demands(check), evidence, target.image(), context);
     if (outcome.status() == Status.PASS) {
@@ -165,13 +165,13 @@ final class VerifyPass {
     if (evidence.isCached()) {
       // A newer attestation may meet the conditions that the cached ones do not.
       ImageReference exact = target.image().withDigest(String.valueOf(evidence.digest()));
-      return judge(target, inquire(target, exact, Inspector.Caching.REFRESH).get());
+      return judge(target, inquire(target, exact, ImageVerifier.Caching.REFRESH).get());
     }
     return outcome.withViolations(List.of(new ImageViolation(target, outcome.message())));
   }
 
   /** Makes all checks speak of one digest, should the tag move between their inquiries. */
-  private Evidence consistent(Target target, Evidence evidence) {
+  private Evidence consistent(CheckedImage target, Evidence evidence) {
     ImageReference image = target.found().image();
     ImageReference submitted = ledger.submitted(target.found());
     Digest found = evidence.digest();
@@ -186,7 +186,7 @@ final class VerifyPass {
         : inquire(target, image, caching(target.check())).get();
   }
 
-  private boolean pin(Target target, Evidence evidence) {
+  private boolean pin(CheckedImage target, Evidence evidence) {
     ImageReference image = target.image();
     if (evidence.digest() == null) {
       String reason = requireNonNull(evidence.unresolved()).getMessage();
@@ -212,8 +212,8 @@ final class VerifyPass {
   }
 
   // A validating call drops the patch, so its later rules meet the images unpinned.
-  private void notePins(List<Target> targets) {
-    for (Target target : targets) {
+  private void notePins(List<CheckedImage> targets) {
+    for (CheckedImage target : targets) {
       if (isMutatingCall() && pins.containsKey(target.found().pointer())) {
         ledger.notePin(target.found(), context.rule().policy());
       }
@@ -236,32 +236,32 @@ final class VerifyPass {
     return annotates
         ? Json.with(
             resource,
-            List.of("metadata", "annotations", Ledger.ANNOTATION),
+            List.of("metadata", "annotations", ImageFindings.ANNOTATION),
             TextNode.valueOf(ledger.annotationValue()))
         : resource;
   }
 
   private Supplier<Evidence> inquire(
-      Target target, ImageReference image, Inspector.Caching caching) {
+      CheckedImage target, ImageReference image, ImageVerifier.Caching caching) {
     return inspector.start(inquiry(target), image, caching, occasion);
   }
 
-  private Inquiry inquiry(Target target) {
-    Inquiry inquiry = demands(target.check()).inquiry();
-    return target.needsVerifying() ? inquiry : Inquiry.ofDigest(inquiry.credentials());
+  private VerificationPlan inquiry(CheckedImage target) {
+    VerificationPlan inquiry = demands(target.check()).inquiry();
+    return target.needsVerifying() ? inquiry : VerificationPlan.ofDigest(inquiry.credentials());
   }
 
-  private Demands demands(ImageCheck check) {
+  private RequiredSignatures demands(ImageCheck check) {
     return demands.computeIfAbsent(check, key -> check.demands(context.scope()));
   }
 
-  private Inspector.Caching caching(ImageCheck check) {
+  private ImageVerifier.Caching caching(ImageCheck check) {
     if (!check.usesCache) {
-      return Inspector.Caching.NONE;
+      return ImageVerifier.Caching.NONE;
     }
     return context.environment().options().isBackgroundScan()
-        ? Inspector.Caching.REFRESH
-        : Inspector.Caching.USE;
+        ? ImageVerifier.Caching.REFRESH
+        : ImageVerifier.Caching.USE;
   }
 
   private Outcome skipped(ImageReference image) {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Deadline;
 import dev.pratique.image.internal.manifests.ManifestsRule;
 import dev.pratique.image.internal.rule.VerifyImagesRule;
-import dev.pratique.image.internal.verify.Inspector;
-import dev.pratique.image.internal.verify.Occasion;
-import dev.pratique.image.internal.verify.Provisions;
+import dev.pratique.image.internal.verify.ImageVerifier;
+import dev.pratique.image.internal.verify.Requester;
+import dev.pratique.image.internal.verify.SettingValues;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.ImageSupport;
@@ -24,7 +24,7 @@ import java.util.function.BiFunction;
 /** The image module of one engine. Thread-safe. */
 final class ImageModule implements ImageSupport, ImageService {
   private final Toolchain toolchain;
-  private final Inspector inspector;
+  private final ImageVerifier inspector;
   private final Map<String, JsonNode> givenData;
 
   ImageModule(Toolchain toolchain) {
@@ -33,11 +33,11 @@ final class ImageModule implements ImageSupport, ImageService {
     this.givenData =
         settings.extension(GivenImages.class).map(GivenImages::byReference).orElse(Map.of());
     this.inspector =
-        new Inspector(
+        new ImageVerifier(
             settings
-                .extension(Provisions.Holder.class)
-                .map(Provisions.Holder::provisions)
-                .orElse(Provisions.DEFAULTS),
+                .extension(SettingValues.Holder.class)
+                .map(SettingValues.Holder::provisions)
+                .orElse(SettingValues.DEFAULTS),
             settings);
   }
 
@@ -64,6 +64,6 @@ final class ImageModule implements ImageSupport, ImageService {
         toolchain.settings().defaultRegistry(),
         policy,
         credentials,
-        new Occasion(now, deadline));
+        new Requester(now, deadline));
   }
 }

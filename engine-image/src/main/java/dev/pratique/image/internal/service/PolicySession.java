@@ -13,12 +13,12 @@ import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.registry.OciManifest;
 import dev.pratique.image.internal.registry.RegistryReader;
 import dev.pratique.image.internal.registry.Repository;
+import dev.pratique.image.internal.verify.AttestorCheck;
 import dev.pratique.image.internal.verify.Evidence;
 import dev.pratique.image.internal.verify.ImageData;
-import dev.pratique.image.internal.verify.Inquiry;
-import dev.pratique.image.internal.verify.Inspector;
-import dev.pratique.image.internal.verify.Occasion;
-import dev.pratique.image.internal.verify.Question;
+import dev.pratique.image.internal.verify.ImageVerifier;
+import dev.pratique.image.internal.verify.Requester;
+import dev.pratique.image.internal.verify.VerificationPlan;
 import dev.pratique.image.spi.Verification;
 import dev.pratique.internal.extension.image.ImageSession;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -36,24 +36,24 @@ final class PolicySession implements ImageSession {
 
   private record Attached(String image, String attestationType) {}
 
-  private final Inspector inspector;
+  private final ImageVerifier inspector;
   private final Map<String, JsonNode> givenData;
   private final String defaultRegistry;
   private final Object policy;
   private final JsonNode credentials;
-  private final Occasion occasion;
+  private final Requester occasion;
   private final Map<String, ImageReference> resolved = new HashMap<>();
   private final Map<Asked, Supplier<Evidence>> inquiries = new HashMap<>();
   private final Map<Attached, JsonNode> payloads = new HashMap<>();
   private final Map<String, JsonNode> data = new HashMap<>();
 
   PolicySession(
-      Inspector inspector,
+      ImageVerifier inspector,
       Map<String, JsonNode> givenData,
       String defaultRegistry,
       Object policy,
       JsonNode credentials,
-      Occasion occasion) {
+      Requester occasion) {
     this.inspector = inspector;
     this.givenData = givenData;
     this.defaultRegistry = defaultRegistry;
@@ -75,7 +75,11 @@ final class PolicySession implements ImageSession {
       settle(
           image,
           inspector
-              .start(Inquiry.ofDigest(credentials), known, Inspector.Caching.NONE, occasion)
+              .start(
+                  VerificationPlan.ofDigest(credentials),
+                  known,
+                  ImageVerifier.Caching.NONE,
+                  occasion)
               .get());
     }
     return reference(image).digest();
@@ -171,15 +175,15 @@ final class PolicySession implements ImageSession {
 
   private Supplier<Evidence> start(Asked asked) {
     JsonNode attestor = asked.attestor;
-    Question question =
-        new Question(
+    AttestorCheck question =
+        new AttestorCheck(
             "",
             attestor.hasNonNull("notary") ? Attestors.NOTARY : Attestors.COSIGN,
             attestor,
             asked.attestationType,
             () -> Attestors.ofImageValidatingPolicy(attestor));
-    Inquiry inquiry =
-        new Inquiry(
+    VerificationPlan inquiry =
+        new VerificationPlan(
             List.of(policy, credentials, attestor, asked.attestationType),
             withSignatureSecrets(attestor),
             ask -> {
@@ -187,7 +191,7 @@ final class PolicySession implements ImageSession {
               return answer.status() == Status.PASS
                   && (asked.attestationType.isEmpty() || !answer.statements().isEmpty());
             });
-    return inspector.start(inquiry, reference(asked.image), Inspector.Caching.USE, occasion);
+    return inspector.start(inquiry, reference(asked.image), ImageVerifier.Caching.USE, occasion);
   }
 
   private JsonNode withSignatureSecrets(JsonNode attestor) {

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.verify.ImageData;
-import dev.pratique.image.internal.verify.Inspector;
-import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.image.internal.verify.ImageVerifier;
+import dev.pratique.image.internal.verify.Requester;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
@@ -31,13 +31,13 @@ final class RegistryEntry {
   private final Template reference;
   private final Template credentials;
   private final @Nullable Query query;
-  private final Inspector inspector;
+  private final ImageVerifier inspector;
   private final Map<String, JsonNode> givenData;
 
   RegistryEntry(
       Field entry,
       TemplateCompiler templates,
-      Inspector inspector,
+      ImageVerifier inspector,
       Map<String, JsonNode> givenData) {
     this.name = entry.parent().get("name").text();
     this.written = entry.get("reference").text();
@@ -103,7 +103,7 @@ final class RegistryEntry {
       ImageReference image =
           ImageReference.parse(wanted.image, environment.settings().defaultRegistry());
       ImageData data =
-          ImageData.fetch(inspector, image, wanted.credentials, Occasion.of(environment));
+          ImageData.fetch(inspector, image, wanted.credentials, Requester.of(environment));
       ObjectNode fields = data.commonFields(wanted.image, image);
       fields.put(
           "resolvedImage",

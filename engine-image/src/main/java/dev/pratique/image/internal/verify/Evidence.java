@@ -23,7 +23,7 @@ public record Evidence(
     Map<String, Verification> answers,
     boolean isCached) {
 
-  public Verification answer(Question question) {
+  public Verification answer(AttestorCheck question) {
     return requireNonNull(answers.get(question.id()));
   }
 

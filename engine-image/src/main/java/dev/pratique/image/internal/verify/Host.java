@@ -35,11 +35,11 @@ final class Host {
 
   private record ParsedRoot(String json, TrustMaterial material) {}
 
-  private final Provisions settings;
+  private final SettingValues settings;
   private final @Nullable ResourceSource resources;
   private volatile ParsedRoot lastRoot = new ParsedRoot("", TrustMaterial.NONE);
 
-  Host(Provisions settings, @Nullable ResourceSource resources) {
+  Host(SettingValues settings, @Nullable ResourceSource resources) {
     this.settings = settings;
     this.resources = resources;
   }

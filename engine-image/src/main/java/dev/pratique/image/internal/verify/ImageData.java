@@ -17,7 +17,7 @@ import dev.pratique.internal.value.json.Json;
 public record ImageData(
     Repository repository, OciManifest top, OciManifest platform, JsonNode config) {
   public static ImageData fetch(
-      Inspector inspector, ImageReference image, JsonNode credentials, Occasion occasion) {
+      ImageVerifier inspector, ImageReference image, JsonNode credentials, Requester occasion) {
     return inspector.read(
         image,
         credentials,

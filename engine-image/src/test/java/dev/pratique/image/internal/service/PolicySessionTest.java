@@ -11,9 +11,9 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.Deadline;
 import dev.pratique.image.ImageSigner;
 import dev.pratique.image.InMemoryRegistry;
-import dev.pratique.image.internal.verify.Inspector;
-import dev.pratique.image.internal.verify.Occasion;
-import dev.pratique.image.internal.verify.Provisions;
+import dev.pratique.image.internal.verify.ImageVerifier;
+import dev.pratique.image.internal.verify.Requester;
+import dev.pratique.image.internal.verify.SettingValues;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.extension.image.ImageSession;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -35,8 +35,9 @@ class PolicySessionTest {
   private final JsonNode byKey =
       json("{'name':'a','cosign':{'key':{'data':" + quoted(signer.pem()) + "}}}");
 
-  private final Inspector inspector =
-      new Inspector(((Provisions.Holder) registry.settings()).provisions(), Settings.defaults());
+  private final ImageVerifier inspector =
+      new ImageVerifier(
+          ((SettingValues.Holder) registry.settings()).provisions(), Settings.defaults());
 
   private ImageSession open() {
     return new PolicySession(
@@ -45,7 +46,7 @@ class PolicySessionTest {
         "docker.io",
         "policy",
         MissingNode.getInstance(),
-        new Occasion(Instant.now(), Deadline.after(Duration.ofSeconds(20))));
+        new Requester(Instant.now(), Deadline.after(Duration.ofSeconds(20))));
   }
 
   @Test

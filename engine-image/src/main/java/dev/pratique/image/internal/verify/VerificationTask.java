@@ -6,7 +6,7 @@ import static dev.pratique.image.internal.crypto.ImageException.unanswered;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Deadline;
 import dev.pratique.image.internal.attestor.Attestor;
-import dev.pratique.image.internal.attestor.Surroundings;
+import dev.pratique.image.internal.attestor.VerificationSources;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.registry.RegistryReader;
@@ -27,15 +27,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One task's access to registries, keys and trust material. Not thread-safe. */
-final class Inspection implements Surroundings {
+final class VerificationTask implements VerificationSources {
   private final Host host;
   private final JsonNode credentials;
   private final String trustedRoot;
-  private final Occasion occasion;
+  private final Requester occasion;
   private final RegistryReader reader = new RegistryReader(this::fetch);
   private final Map<Repository, Optional<Credentials>> logins = new HashMap<>();
 
-  Inspection(Host host, JsonNode credentials, String trustedRoot, Occasion occasion) {
+  VerificationTask(Host host, JsonNode credentials, String trustedRoot, Requester occasion) {
     this.host = host;
     this.credentials = credentials;
     this.trustedRoot = trustedRoot;
@@ -43,7 +43,7 @@ final class Inspection implements Surroundings {
   }
 
   /** Puts a question to the host's verifier, which by default hands it back to ours. */
-  Verification ask(Question question, Repository repository, Digest digest) {
+  Verification ask(AttestorCheck question, Repository repository, Digest digest) {
     try {
       return host.verify(new Asked(question, repository, digest));
     } catch (ImageException e) {
@@ -100,11 +100,11 @@ final class Inspection implements Surroundings {
   }
 
   private final class Asked implements VerificationRequest {
-    private final Question question;
+    private final AttestorCheck question;
     private final Repository repository;
     private final Digest digest;
 
-    Asked(Question question, Repository repository, Digest digest) {
+    Asked(AttestorCheck question, Repository repository, Digest digest) {
       this.question = question;
       this.repository = repository;
       this.digest = digest;
@@ -148,11 +148,11 @@ final class Inspection implements Surroundings {
         Attestor attestor = question.attestor().get();
         String type = question.attestationType();
         if (type.isEmpty()) {
-          attestor.verifySignature(repository, digest, Inspection.this);
+          attestor.verifySignature(repository, digest, VerificationTask.this);
           return Verification.signed();
         }
         return Verification.attested(
-            attestor.verifyAttestations(repository, digest, type, Inspection.this));
+            attestor.verifyAttestations(repository, digest, type, VerificationTask.this));
       } catch (ImageException e) {
         return Evidence.verdict(e);
       }

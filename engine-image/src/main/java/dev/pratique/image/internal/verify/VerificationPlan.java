@@ -12,12 +12,12 @@ import java.util.function.Predicate;
  * @param credentials the policy's {@code secrets} and {@code allowInsecureRegistry}
  * @param asker puts the questions, and returns whether the answers were the ones it hoped for
  */
-public record Inquiry(
-    Object key, JsonNode credentials, Predicate<Function<Question, Verification>> asker) {
+public record VerificationPlan(
+    Object key, JsonNode credentials, Predicate<Function<AttestorCheck, Verification>> asker) {
   private record Resolution(JsonNode credentials) {}
 
   /** Returns an inquiry that wants only the digest. */
-  public static Inquiry ofDigest(JsonNode credentials) {
-    return new Inquiry(new Resolution(credentials), credentials, ask -> false);
+  public static VerificationPlan ofDigest(JsonNode credentials) {
+    return new VerificationPlan(new Resolution(credentials), credentials, ask -> false);
   }
 }

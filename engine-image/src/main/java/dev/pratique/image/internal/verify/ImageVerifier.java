@@ -3,7 +3,7 @@ package dev.pratique.image.internal.verify;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
 import dev.pratique.image.internal.attestor.Attestors;
-import dev.pratique.image.internal.attestor.Surroundings;
+import dev.pratique.image.internal.attestor.VerificationSources;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.registry.Repository;
@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One engine's way to images. It holds the cache and the work in progress. Thread-safe. */
-public final class Inspector {
+public final class ImageVerifier {
   /** How an inquiry uses the cache. */
   public enum Caching {
     USE,
@@ -35,7 +35,7 @@ public final class Inspector {
   private final SharedWork<Evidence> inquiries;
   private final SharedWork<Object> readings;
 
-  public Inspector(Provisions settings, Settings engine) {
+  public ImageVerifier(SettingValues settings, Settings engine) {
     host = new Host(settings, engine.sources().resources());
     cache = new EvidenceCache(settings.cacheBytes(), settings.cacheTime());
     inquiries = new SharedWork<>(engine.executor());
@@ -47,7 +47,7 @@ public final class Inspector {
    * the evidence, but for the {@link AbortException} of an engine without a registry.
    */
   public Supplier<Evidence> start(
-      Inquiry inquiry, ImageReference image, Caching caching, Occasion occasion) {
+      VerificationPlan inquiry, ImageReference image, Caching caching, Requester occasion) {
     Supplier<Evidence> pending;
     try {
       String root = host.trustedRootJson();
@@ -84,10 +84,11 @@ public final class Inspector {
   public <T> T read(
       Object key,
       JsonNode credentials,
-      Occasion occasion,
+      Requester occasion,
       Class<T> type,
-      Function<Surroundings, T> work) {
-    Inspection inspection = new Inspection(host, credentials, host.trustedRootJson(), occasion);
+      Function<VerificationSources, T> work) {
+    VerificationTask inspection =
+        new VerificationTask(host, credentials, host.trustedRootJson(), occasion);
     return type.cast(
         readings
             .start(
@@ -96,8 +97,12 @@ public final class Inspector {
   }
 
   private Evidence gather(
-      Inquiry inquiry, ImageReference image, Caching caching, String root, Occasion occasion) {
-    Inspection inspection = new Inspection(host, inquiry.credentials(), root, occasion);
+      VerificationPlan inquiry,
+      ImageReference image,
+      Caching caching,
+      String root,
+      Requester occasion) {
+    VerificationTask inspection = new VerificationTask(host, inquiry.credentials(), root, occasion);
     Digest digest;
     try {
       digest = inspection.registry().resolve(image);
@@ -122,7 +127,8 @@ public final class Inspector {
     return evidence;
   }
 
-  private static Evidence unresolved(Inquiry inquiry, ImageException why, boolean lacksTag) {
+  private static Evidence unresolved(
+      VerificationPlan inquiry, ImageException why, boolean lacksTag) {
     Map<String, Verification> answers = new HashMap<>();
     ask(
         inquiry,
@@ -139,14 +145,16 @@ public final class Inspector {
   }
 
   private static boolean ask(
-      Inquiry inquiry, Map<String, Verification> answers, Function<Question, Verification> oracle) {
+      VerificationPlan inquiry,
+      Map<String, Verification> answers,
+      Function<AttestorCheck, Verification> oracle) {
     return inquiry
         .asker()
         .test(question -> answers.computeIfAbsent(question.id(), id -> oracle.apply(question)));
   }
 
   private static EvidenceCache.Key key(
-      Inquiry inquiry, ImageReference image, Digest digest, String root) {
+      VerificationPlan inquiry, ImageReference image, Digest digest, String root) {
     return new EvidenceCache.Key(inquiry.key(), Repository.of(image), digest, root);
   }
 }

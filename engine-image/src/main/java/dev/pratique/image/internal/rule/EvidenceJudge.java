@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the evidence about an image into a result, by an entry's conditions. Immutable. */
-final class Judge {
+final class EvidenceJudge {
   /**
    * Kyverno substitutes all conditions before it judges any, so one that is not reached can fail.
    */
@@ -37,7 +37,7 @@ final class Judge {
   private final @Nullable Conditions deny;
   private final Message denyMessage;
 
-  Judge(Field entry, TemplateCompiler templates) {
+  EvidenceJudge(Field entry, TemplateCompiler templates) {
     for (Field attestation : entry.get("attestations").elements()) {
       Field blocks = attestation.get("conditions");
       conditionsByAttestation.add(
@@ -55,7 +55,8 @@ final class Judge {
     denyMessage = Message.compile(validate.get("message"), templates);
   }
 
-  Outcome judge(Demands demands, Evidence evidence, ImageReference image, RuleContext context) {
+  Outcome judge(
+      RequiredSignatures demands, Evidence evidence, ImageReference image, RuleContext context) {
     ImageException unsigned = demands.signatureProblem(evidence::answer);
     if (unsigned != null) {
       return adverse(unsigned.prefixed("failed to verify image " + image + ": "));
@@ -130,12 +131,13 @@ final class Judge {
       this.scope = scope;
     }
 
-    @Nullable ImageException attestationProblem(Demands.Attestation attestation, int index) {
+    @Nullable ImageException attestationProblem(
+        RequiredSignatures.Attestation attestation, int index) {
       if (attestation.type().isEmpty()) {
         return rejected(".attestations[" + index + "]: missing type");
       }
       Blocks conditions = conditionsByAttestation.get(index);
-      for (Quorum<Demands.Signer> quorum : attestation.quorums()) {
+      for (Quorum<RequiredSignatures.Signer> quorum : attestation.quorums()) {
         List<ImageException> problems = new ArrayList<>();
         int passed = quorum.count(signer -> problem(signer, attestation, conditions), problems);
         if (passed < quorum.required()) {
@@ -152,7 +154,9 @@ final class Judge {
     }
 
     private @Nullable ImageException problem(
-        Demands.Signer signer, Demands.Attestation attestation, Blocks conditions) {
+        RequiredSignatures.Signer signer,
+        RequiredSignatures.Attestation attestation,
+        Blocks conditions) {
       Verification answer = evidence.answer(signer.question());
       if (answer.status() != Status.PASS) {
         return Evidence.problem(answer);

@@ -11,14 +11,14 @@ import java.util.function.Supplier;
  * @param id tells it from the other questions of its inquiry
  * @param attestationType empty for the image's own signature
  */
-public record Question(
+public record AttestorCheck(
     String id,
     String type,
     JsonNode definition,
     String attestationType,
     Supplier<Attestor> attestor) {
   /** Keys and certificates are read once, on first use. */
-  public Question {
+  public AttestorCheck {
     attestor = Suppliers.memoize(attestor::get);
   }
 }

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.attestor.Quorum;
 import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.verify.AttestorCheck;
 import dev.pratique.image.internal.verify.Evidence;
-import dev.pratique.image.internal.verify.Inquiry;
-import dev.pratique.image.internal.verify.Question;
+import dev.pratique.image.internal.verify.VerificationPlan;
 import dev.pratique.image.spi.Verification;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * The signatures and attestations that one entry of {@code verifyImages} wants, with its variables
  * substituted. Immutable.
  */
-final class Demands {
+final class RequiredSignatures {
   /** An attestor, under the path that messages give it. */
-  record Signer(String path, Question question) {}
+  record Signer(String path, AttestorCheck question) {}
 
   record Attestation(String type, String name, List<Quorum<Signer>> quorums) {}
 
@@ -34,10 +34,10 @@ final class Demands {
   private final String type;
   private final List<Quorum<Signer>> signatures;
   private final List<Attestation> attestations = new ArrayList<>();
-  private final Inquiry inquiry;
+  private final VerificationPlan inquiry;
 
   /** Reads an entry; the key tells it from all other demands, in the cache too. */
-  Demands(JsonNode entry, Object key) {
+  RequiredSignatures(JsonNode entry, Object key) {
     this.entry = entry;
     this.type = type(entry);
     Optional<JsonNode> older = olderAttestor(entry);
@@ -47,7 +47,7 @@ final class Demands {
     // The older fields name the signer of the attestations if there are any, else of the image.
     this.signatures =
         quorums(sets(entry, attestations.isEmpty() ? older : Optional.empty()), "", "");
-    this.inquiry = new Inquiry(key, entry.path("imageRegistryCredentials"), this::ask);
+    this.inquiry = new VerificationPlan(key, entry.path("imageRegistryCredentials"), this::ask);
   }
 
   static String type(JsonNode entry) {
@@ -64,7 +64,7 @@ final class Demands {
         || hasOlderAttestor(entry);
   }
 
-  Inquiry inquiry() {
+  VerificationPlan inquiry() {
     return inquiry;
   }
 
@@ -77,7 +77,7 @@ final class Demands {
   }
 
   /** Returns why the signatures on the image itself do not suffice; null if they do. */
-  @Nullable ImageException signatureProblem(Function<Question, Verification> answers) {
+  @Nullable ImageException signatureProblem(Function<AttestorCheck, Verification> answers) {
     for (Quorum<Signer> quorum : signatures) {
       ImageException problem =
           quorum.problem(
@@ -93,7 +93,7 @@ final class Demands {
   }
 
   // Which attestors count depends on conditions, which are judged later, so all are asked now.
-  private boolean ask(Function<Question, Verification> answers) {
+  private boolean ask(Function<AttestorCheck, Verification> answers) {
     if (signatureProblem(answers) != null) {
       return false;
     }
@@ -164,7 +164,7 @@ final class Demands {
             : place.substring(0, place.lastIndexOf('[') + 1) + attestations.size() + "]";
     return new Signer(
         kind.isEmpty() || type.equals(Attestors.NOTARY) ? path : path + "." + kind,
-        new Question(
+        new AttestorCheck(
             place,
             type,
             attestor,
@@ -175,7 +175,7 @@ final class Demands {
   private static List<JsonNode> sets(JsonNode owner, Optional<JsonNode> older) {
     List<JsonNode> sets = new ArrayList<>();
     owner.path("attestors").forEach(sets::add);
-    older.map(Demands::setOf).ifPresent(sets::add);
+    older.map(RequiredSignatures::setOf).ifPresent(sets::add);
     return sets;
   }
 

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Manifests;
 import dev.pratique.image.internal.attestor.Annotations;
 import dev.pratique.image.internal.crypto.ImageException;
-import dev.pratique.image.internal.verify.Inspector;
-import dev.pratique.image.internal.verify.Occasion;
+import dev.pratique.image.internal.verify.ImageVerifier;
+import dev.pratique.image.internal.verify.Requester;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.AbortException;
@@ -24,15 +24,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Holds one resource against what single attestors signed. Not thread-safe. */
-final class ManifestTrial {
-  private final Inspector inspector;
+final class ManifestComparison {
+  private final ImageVerifier inspector;
   private final RuleContext context;
   private final IgnoredFields ignored;
   private final ManifestAnnotations annotations;
   private final String repository;
 
-  ManifestTrial(
-      Inspector inspector,
+  ManifestComparison(
+      ImageVerifier inspector,
       RuleContext context,
       IgnoredFields ignored,
       String domain,
@@ -79,7 +79,7 @@ final class ManifestTrial {
     return inspector.read(
         List.of(signer.entry(), image.isEmpty() ? annotations : image),
         MissingNode.getInstance(),
-        Occasion.of(context.environment()),
+        Requester.of(context.environment()),
         ManifestSigner.Signed.class,
         surroundings ->
             image.isEmpty()

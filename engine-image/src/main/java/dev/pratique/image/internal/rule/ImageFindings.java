@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * What the image rules found during one evaluation. {@code required} goes by this alone, and never
  * by the annotation, which anybody can write. Not thread-safe.
  */
-final class Ledger {
+final class ImageFindings {
   static final String ANNOTATION = "kyverno.io/verify-images";
 
   private record Finding(ImageCheck check, String image) {}
@@ -39,8 +39,8 @@ final class Ledger {
   private final Map<ImageReference, Digest> digests = new HashMap<>();
   private final Map<Object, Supplier<Evidence>> inquiries = new HashMap<>();
 
-  static Ledger of(RuleContext context) {
-    return context.shared(Ledger.class, Ledger.class, Ledger::new);
+  static ImageFindings of(RuleContext context) {
+    return context.shared(ImageFindings.class, ImageFindings.class, ImageFindings::new);
   }
 
   /** Notes that a policy added the digest to the image in a field. */
@@ -71,7 +71,7 @@ final class Ledger {
   void record(ImageCheck check, Outcome outcome, List<String> names) {
     for (String name : names) {
       findings.put(new Finding(check, name), outcome);
-      statuses.merge(name, outcome.status(), Ledger::weightier);
+      statuses.merge(name, outcome.status(), ImageFindings::weightier);
     }
   }
 

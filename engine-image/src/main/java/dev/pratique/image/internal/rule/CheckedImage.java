@@ -8,12 +8,12 @@ import dev.pratique.internal.value.image.ImageReference;
  *
  * @param image what the check calls it, which lacks the digest if an earlier rule added that
  */
-record Target(
+record CheckedImage(
     ImageCheck check,
     FoundImage found,
     ImageReference image,
     ImageCheck.Coverage coverage,
-    Update.Treatment treatment) {
+    UnchangedImages.Treatment treatment) {
   boolean needsVerifying() {
     return check.hasDemands && coverage == ImageCheck.Coverage.COVERED;
   }

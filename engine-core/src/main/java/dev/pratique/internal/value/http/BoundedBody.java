@@ -1,4 +1,4 @@
-package dev.pratique.image.internal.http;
+package dev.pratique.internal.value.http;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,37 +12,45 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a response body, and hangs up once it passes a limit. */
-final class BoundedBody implements HttpResponse.BodySubscriber<byte[]> {
-  private static final int MAX_ERROR_BYTES = 16 << 10;
-
-  private final CompletableFuture<byte[]> result = new CompletableFuture<>();
-  private final ByteArrayOutputStream received = new ByteArrayOutputStream();
-  private final boolean isContent;
-  private final int limit;
-  private final long announced;
-  private Flow.@Nullable Subscription subscription;
-
-  /** The content is larger than the caller can use. */
-  static final class TooLargeException extends IOException {
+/** Collects the body of a reply, and hangs up as soon as it passes a limit. */
+public final class BoundedBody implements HttpResponse.BodySubscriber<byte[]> {
+  /** The body is larger than its reader can use. */
+  public static final class TooLargeException extends IOException {
     private static final long serialVersionUID = 1;
 
-    TooLargeException(int limit) {
-      super("the reply is larger than " + limit + " bytes");
+    private TooLargeException(String message) {
+      super(message);
     }
   }
 
-  /** Content that is too long is refused; the text of an error is only cut short. */
-  BoundedBody(HttpResponse.ResponseInfo response, int maxBytes) {
-    isContent = response.statusCode() == 200;
-    limit = isContent ? maxBytes : MAX_ERROR_BYTES;
-    announced = response.headers().firstValueAsLong("Content-Length").orElse(0);
+  private final CompletableFuture<byte[]> result = new CompletableFuture<>();
+  private final ByteArrayOutputStream received = new ByteArrayOutputStream();
+  private final int limit;
+  private final long announced;
+  private final @Nullable String refusal;
+  private Flow.@Nullable Subscription subscription;
+
+  private BoundedBody(int limit, long announced, @Nullable String refusal) {
+    this.limit = limit;
+    this.announced = announced;
+    this.refusal = refusal;
+  }
+
+  /** Fails with a {@link TooLargeException} of this message if the body is too long. */
+  public static BoundedBody refusing(HttpResponse.ResponseInfo head, int limit, String message) {
+    return new BoundedBody(
+        limit, head.headers().firstValueAsLong("Content-Length").orElse(0), message);
+  }
+
+  /** Gives the start of a body that is too long. */
+  public static BoundedBody truncating(int limit) {
+    return new BoundedBody(limit, 0, null);
   }
 
   @Override
   public void onSubscribe(Flow.Subscription started) {
     subscription = started;
-    if (isContent && announced > limit) {
+    if (announced > limit) {
       stop();
     } else {
       started.request(Long.MAX_VALUE);
@@ -78,10 +86,10 @@ final class BoundedBody implements HttpResponse.BodySubscriber<byte[]> {
   }
 
   private void stop() {
-    if (isContent) {
-      onError(new TooLargeException(limit));
-    } else {
+    if (refusal == null) {
       onComplete();
+    } else {
+      onError(new TooLargeException(refusal));
     }
     requireNonNull(subscription).cancel();
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param trustedRoot gives empty text if there is none
  */
-public record Provisions(
+public record SettingValues(
     @Nullable ImageRegistry registry,
     SignatureVerifier verifier,
     @Nullable CredentialSource credentials,
@@ -26,8 +26,8 @@ public record Provisions(
     String secretsNamespace,
     long cacheBytes,
     Duration cacheTime) {
-  public static final Provisions DEFAULTS =
-      new Provisions(
+  public static final SettingValues DEFAULTS =
+      new SettingValues(
           null,
           VerificationRequest::verifyBuiltIn,
           null,
@@ -40,6 +40,6 @@ public record Provisions(
 
   /** The side of the public settings that only the engine sees. */
   public interface Holder extends ExtensionSettings {
-    Provisions provisions();
+    SettingValues provisions();
   }
 }

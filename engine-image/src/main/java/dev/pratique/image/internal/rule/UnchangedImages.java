@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What an UPDATE leaves as it was. Both passes go by this, so that neither refuses an object which
  * the other has left alone. Not thread-safe.
  */
-final class Update {
+final class UnchangedImages {
   /** What is done about one image under one check. */
   enum Treatment {
     /** Verified and pinned, as on creation. */
@@ -36,7 +36,7 @@ final class Update {
   private @Nullable List<FoundImage> oldImages;
   private @Nullable Scope oldScope;
 
-  Update(RuleContext context, ImageExtractor extractor) {
+  UnchangedImages(RuleContext context, ImageExtractor extractor) {
     this.context = context;
     this.extractor = extractor;
     this.old =

@@ -8,7 +8,7 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 
 /** What an attestor may ask for while it verifies. Methods throw {@link ImageException}. */
-public interface Surroundings {
+public interface VerificationSources {
   RegistryReader registry();
 
   Instant now();
