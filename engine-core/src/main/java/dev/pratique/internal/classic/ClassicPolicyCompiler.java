@@ -4,6 +4,8 @@ import dev.pratique.internal.classic.autogen.Autogen;
 import dev.pratique.internal.classic.context.ContextEntries;
 import dev.pratique.internal.classic.lint.PolicyChecks;
 import dev.pratique.internal.classic.match.ResourceMatcher;
+import dev.pratique.internal.classic.model.PolicySpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.validate.Preconditions;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -20,19 +22,17 @@ import java.util.function.Supplier;
 
 /** Compiles one ClusterPolicy or Policy, with the rules generated from it for Pod controllers. */
 public final class ClassicPolicyCompiler {
-  private final Field document;
-  private final Field spec;
+  private final PolicySpec spec;
   private final Toolchain toolchain;
   private final FailureActions actions;
   private final Optional<Guard> matchConditions;
   private boolean dependsOnUser;
 
-  private ClassicPolicyCompiler(Field document, Toolchain toolchain) {
-    this.document = document;
-    this.spec = document.get("spec");
+  private ClassicPolicyCompiler(PolicySpec spec, Toolchain toolchain) {
+    this.spec = spec;
     this.toolchain = toolchain;
     this.actions = new FailureActions(spec);
-    Field conditions = spec.get("webhookConfiguration").get("matchConditions");
+    Field conditions = spec.webhook().matchConditionList();
     this.matchConditions =
         conditions.hasContent()
             ? toolchain.cel(conditions).map(cel -> cel.compileMatchConditions(conditions))
@@ -46,69 +46,68 @@ public final class ClassicPolicyCompiler {
    */
   public static CompiledPolicy compile(
       Field document, Toolchain toolchain, Supplier<Boolean> hasErrors) {
-    return new ClassicPolicyCompiler(document, toolchain).compile(hasErrors);
+    PolicySpec spec = PolicySpec.read(document);
+    PolicyChecks.check(spec, toolchain.settings().kinds(), toolchain.templates());
+    return new ClassicPolicyCompiler(spec, toolchain).compile(hasErrors);
   }
 
   private CompiledPolicy compile(Supplier<Boolean> hasErrors) {
     CompiledPolicy.Builder policy =
-        CompiledPolicy.builder(document, CompiledPolicy.Dialect.CLASSIC);
-    List<Autogen.Generated> generated = Autogen.expand(document);
-    for (Field rule : spec.get("rules").elements()) {
+        CompiledPolicy.builder(spec.source(), CompiledPolicy.Dialect.CLASSIC);
+    List<Autogen.Generated> generated = Autogen.expand(spec);
+    for (RuleSpec rule : spec.rules()) {
       if (Autogen.looksGenerated(rule) && !generated.isEmpty()) {
-        rule.get("name")
+        rule.name()
             .warning(
                 Code.DUPLICATE_NAME,
                 "rule `"
-                    + rule.get("name").text()
+                    + rule.name().text()
                     + "` is replaced by the rules generated for Pod controllers",
                 "remove it, or rename it to keep it");
       } else {
-        compileRule(rule, ResourceMatcher.compile(rule)).ifPresent(policy::rule);
+        compileRule(rule, matcher(rule)).ifPresent(policy::rule);
       }
     }
     // A generated rule would only repeat what is wrong with its origin.
     if (!hasErrors.get()) {
       generated.forEach(
           each ->
-              compileRule(each.rule(), each.narrowing().apply(ResourceMatcher.compile(each.rule())))
-                  .ifPresent(rule -> policy.rule(rule.generatedFrom(each.origin()))));
+              compileRule(each.rule(), each.narrowing().apply(matcher(each.rule())))
+                  .ifPresent(rule -> policy.rule(rule.generatedFrom(each.origin().name().text()))));
     }
     return policy
-        .namespaced(document.get("kind").text().equals("Policy"))
-        .failurePolicy(
-            spec.get("webhookConfiguration")
-                .get("failurePolicy")
-                .textOr(spec.get("failurePolicy").text()))
-        .admission(spec.get("admission").booleanOr(true))
+        .namespaced(spec.isNamespaced())
+        .failurePolicy(spec.webhook().effectiveFailurePolicy())
+        .admission(spec.admission().isOn())
         .background(
-            spec.get("background").booleanOr(true)
+            spec.background().isOn()
                 && !dependsOnUser
-                && !PolicyChecks.usesUserVariables(spec, toolchain))
-        .stopAfterOneRule(spec.get("applyRules").text().equals("One"))
-        .emitWarnings(spec.get("emitWarning").booleanOr(false))
+                && !PolicyChecks.usesUserVariables(spec, toolchain.templates()))
+        .stopAfterOneRule(spec.appliesOneRule())
+        .emitWarnings(spec.emitsWarnings())
         .build();
   }
 
-  private Optional<CompiledRule.Builder> compileRule(Field rule, Matcher matcher) {
+  private static Matcher matcher(RuleSpec rule) {
+    return ResourceMatcher.compile(rule.match(), rule.exclude());
+  }
+
+  private Optional<CompiledRule.Builder> compileRule(RuleSpec rule, Matcher matcher) {
     dependsOnUser |= matcher.dependsOnUser();
-    ContextBinder context = ContextEntries.compile(rule.get("context"), toolchain);
+    ContextBinder context = ContextEntries.compile(rule.context(), toolchain);
     Optional<Guard> preconditions =
-        rule.get("preconditions").hasContent()
-            ? Optional.of(Preconditions.compile(rule.get("preconditions"), toolchain))
+        !rule.preconditions().isEmpty()
+            ? Optional.of(Preconditions.compile(rule.preconditions(), toolchain))
             : Optional.empty();
     return RuleBodies.compile(rule, toolchain)
         .map(
             body -> {
               CompiledRule.Builder builder =
-                  CompiledRule.builder(rule, body.type(), matcher, body.body())
+                  CompiledRule.builder(rule.source(), body.type(), matcher, body.body())
                       .context(context)
                       .action(actions.of(rule))
-                      .allowExistingViolations(
-                          body.excusesExistingViolations()
-                              && rule.get("validate")
-                                  .get("allowExistingViolations")
-                                  .booleanOr(true));
-              Field properties = rule.get("reportProperties");
+                      .allowExistingViolations(body.excusesExistingViolations());
+              Field properties = rule.reportProperties();
               if (properties.hasContent()) {
                 builder.reportProperties(new ReportProperties(properties, toolchain.templates()));
               }

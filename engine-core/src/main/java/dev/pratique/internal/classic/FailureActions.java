@@ -1,13 +1,14 @@
 package dev.pratique.internal.classic;
 
 import dev.pratique.Action;
-import dev.pratique.internal.document.Field;
+import dev.pratique.internal.classic.model.FailureActionSpec;
+import dev.pratique.internal.classic.model.PolicySpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.extension.ActionSelector;
 import dev.pratique.internal.extension.match.LabelSelector;
 import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,32 +27,25 @@ final class FailureActions {
     }
   }
 
-  private final Field spec;
-  private final Action lenient;
+  private final PolicySpec policy;
+  private final Action unlessEnforced;
 
-  FailureActions(Field spec) {
-    this.spec = spec;
+  FailureActions(PolicySpec policy) {
+    this.policy = policy;
     // Kyverno warns about Audit failures only for a policy that enforces nothing.
-    this.lenient =
-        spec.get("emitWarning").booleanOr(false)
-                && spec.get("rules").elements().stream().noneMatch(this::mayEnforce)
+    this.unlessEnforced =
+        policy.emitsWarnings() && policy.rules().stream().noneMatch(this::mayEnforce)
             ? Action.WARN
             : Action.AUDIT;
   }
 
-  ActionSelector of(Field rule) {
-    Action own = action(stated(rule));
+  ActionSelector of(RuleSpec rule) {
+    FailureActionSpec stated = policy.failureActionOf(rule);
+    Action own = action(stated.enforces());
     List<NamespaceOverride> overrides =
-        overrides(rule).stream()
-            .filter(entry -> entry.get("action").hasContent())
-            .map(
-                entry ->
-                    new NamespaceOverride(
-                        Wildcard.all(entry.get("namespaces").texts()),
-                        entry.get("namespaceSelector").isPresent()
-                            ? LabelSelector.compile(entry.get("namespaceSelector"))
-                            : null,
-                        action(entry.get("action"))))
+        stated.overrides().stream()
+            .filter(entry -> entry.action().hasContent())
+            .map(this::compile)
             .toList();
     if (overrides.isEmpty()) {
       return subject -> own;
@@ -64,31 +58,23 @@ final class FailureActions {
             .orElse(own);
   }
 
-  private boolean mayEnforce(Field rule) {
-    return enforces(stated(rule))
-        || overrides(rule).stream().anyMatch(override -> enforces(override.get("action")));
+  private NamespaceOverride compile(FailureActionSpec.ActionOverride entry) {
+    return new NamespaceOverride(
+        Wildcard.all(entry.namespaces().values()),
+        entry
+            .namespaceSelector()
+            .map(selector -> LabelSelector.compile(selector.source()))
+            .orElse(null),
+        action(entry.enforces()));
   }
 
-  private Field stated(Field rule) {
-    return Stream.concat(
-            Stream.of(rule.get("validate")), rule.get("verifyImages").elements().stream())
-        .map(body -> body.get("failureAction"))
-        .filter(Field::hasContent)
-        .findFirst()
-        .orElse(spec.get("validationFailureAction"));
+  private boolean mayEnforce(RuleSpec rule) {
+    FailureActionSpec stated = policy.failureActionOf(rule);
+    return stated.enforces()
+        || stated.overrides().stream().anyMatch(FailureActionSpec.ActionOverride::enforces);
   }
 
-  private List<Field> overrides(Field rule) {
-    Field own = rule.get("validate").get("failureActionOverrides");
-    return (own.hasContent() ? own : spec.get("validationFailureActionOverrides")).elements();
-  }
-
-  private Action action(Field stated) {
-    return enforces(stated) ? Action.ENFORCE : lenient;
-  }
-
-  // The lower-case spelling is deprecated, but still served.
-  private static boolean enforces(Field stated) {
-    return stated.text().equalsIgnoreCase("Enforce");
+  private Action action(boolean enforces) {
+    return enforces ? Action.ENFORCE : unlessEnforced;
   }
 }

@@ -6,7 +6,6 @@ import dev.pratique.internal.classic.ClassicPolicyCompiler;
 import dev.pratique.internal.classic.cleanup.CleanupPolicy;
 import dev.pratique.internal.classic.context.GlobalContextEntry;
 import dev.pratique.internal.classic.exception.PolicyException;
-import dev.pratique.internal.classic.lint.PolicyChecks;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.schema.SchemaCheck;
@@ -70,7 +69,7 @@ record CompiledDocument(Manifest manifest, Optional<Unit> unit, List<Diagnostic>
     if (!group.equals("kyverno.io")) {
       return Optional.empty();
     }
-    PolicyChecks.check(document, toolchain);
+
     return Optional.ofNullable(
         switch (document.get("kind").text()) {
           case "ClusterPolicy", "Policy" ->

@@ -1,18 +1,28 @@
 package dev.pratique.internal.classic.autogen;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.model.CheckSpec;
+import dev.pratique.internal.classic.model.ManifestsSpec;
+import dev.pratique.internal.classic.model.MutationSpec;
+import dev.pratique.internal.classic.model.PatchSpec;
+import dev.pratique.internal.classic.model.PolicySpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.match.KindSelector;
 import dev.pratique.internal.extension.match.Matcher;
-import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.kind.PodControllers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Decides which rules of a policy get versions for Pod controllers. */
 public final class Autogen {
-  /** A rule for controllers, placed where its origin was written. */
-  public record Generated(String origin, Field rule, UnaryOperator<Matcher> narrowing) {}
+  /**
+   * A rule for controllers, whose fields lie where those of its origin were written.
+   *
+   * @param narrowing keeps the rule's matcher to those controllers
+   */
+  public record Generated(RuleSpec origin, RuleSpec rule, UnaryOperator<Matcher> narrowing) {}
 
   private Autogen() {}
 
@@ -20,26 +30,26 @@ public final class Autogen {
    * Returns whether a rule has the name of a generated one, as in a policy saved from an old
    * cluster.
    */
-  public static boolean looksGenerated(Field rule) {
-    return rule.get("name").text().startsWith("autogen-");
+  public static boolean looksGenerated(RuleSpec rule) {
+    return rule.name().text().startsWith("autogen-");
   }
 
-  public static List<Generated> expand(Field policy) {
-    List<Field> rules = policy.get("spec").get("rules").elements();
+  public static List<Generated> expand(PolicySpec policy) {
+    List<RuleSpec> rules = policy.rules();
     // One rule that cannot be carried over switches the whole policy off, as in Kyverno.
-    if (rules.stream().anyMatch(rule -> preventsAutogen(rule.json()))
-        || rules.stream().noneMatch(rule -> namesWorkload(rule.json()))) {
+    if (rules.stream().anyMatch(Autogen::preventsAutogen)
+        || rules.stream().noneMatch(Autogen::namesWorkload)) {
       return List.of();
     }
-    List<Controllers> requested = Controllers.requestedBy(policy.json());
+    List<ControllerGroup> requested = ControllerGroup.requestedBy(policy.autogenControllers());
     List<Generated> generated = new ArrayList<>();
-    for (Field rule : rules) {
-      if (!looksGenerated(rule) && isAboutPods(rule.json())) {
-        for (Controllers controllers : requested) {
+    for (RuleSpec rule : rules) {
+      if (!looksGenerated(rule) && isAboutPods(rule) && canBeMoved(rule)) {
+        for (ControllerGroup controllers : requested) {
           generated.add(
               new Generated(
-                  rule.get("name").text(),
-                  rule.rewritten(new RuleRewriter(controllers).rewrite(rule.json())),
+                  rule,
+                  RuleRewriter.rewrite(rule, controllers),
                   matcher -> new ControllerMatcher(matcher, controllers)));
         }
       }
@@ -47,70 +57,59 @@ public final class Autogen {
     return generated;
   }
 
-  private static boolean preventsAutogen(JsonNode rule) {
-    if (!rule.path("generate").isEmpty() || usesJsonPatch(rule.path("mutate"), 1)) {
+  private static boolean preventsAutogen(RuleSpec rule) {
+    if (rule.generation().isPresent() || usesJsonPatch(rule, 1)) {
       return true;
     }
-    for (JsonNode resources : allResources(rule)) {
-      List<String> kinds = Json.texts(resources.path("kinds"));
-      // Names, labels and annotations of a Pod say nothing about its controller's.
-      if (!Json.text(resources, "name").isEmpty()
-          || !resources.path("names").isEmpty()
-          || resources.hasNonNull("selector")
-          || resources.hasNonNull("annotations")
-          || (kinds.size() > 1 && namesPod(kinds))) {
-        return true;
-      }
-    }
-    return false;
+    // Names, labels and annotations of a Pod say nothing about its controller's.
+    return Stream.concat(rule.match().filters().stream(), rule.exclude().filters().stream())
+        .anyMatch(
+            filter ->
+                filter.name().hasContent()
+                    || !filter.names().isEmpty()
+                    || filter.selector().isPresent()
+                    || filter.annotations().isPresent()
+                    || (filter.kinds().items().size() > 1 && namesPod(filter.kinds().items())));
   }
 
-  private static boolean usesJsonPatch(JsonNode mutation, int loopsToEnter) {
-    for (JsonNode entry : mutation.path("foreach")) {
-      if (loopsToEnter > 0 && usesJsonPatch(entry, loopsToEnter - 1)) {
-        return true;
-      }
-    }
-    return !Json.text(mutation, "patchesJson6902").isEmpty();
+  private static boolean usesJsonPatch(RuleSpec rule, int loopsToEnter) {
+    return rule.body() instanceof MutationSpec mutation
+        && usesJsonPatch(mutation.patch(), loopsToEnter);
   }
 
-  private static boolean namesWorkload(JsonNode rule) {
-    return kinds(allResources(rule)).stream().anyMatch(Controllers::isPodOrController);
+  private static boolean usesJsonPatch(PatchSpec patch, int loopsToEnter) {
+    return patch instanceof PatchSpec.ForEach loops
+        ? loopsToEnter > 0
+            && loops.entries().stream()
+                .anyMatch(entry -> usesJsonPatch(entry.body(), loopsToEnter - 1))
+        : patch instanceof PatchSpec.Operations;
   }
 
-  private static boolean isAboutPods(JsonNode rule) {
-    List<String> excluded = kinds(resources(rule.path("exclude")));
-    return namesPod(kinds(resources(rule.path("match"))))
-        && (excluded.isEmpty() || namesPod(excluded))
-        && rule.path("mutate").path("targets").isEmpty()
-        && !usesJsonPatch(rule.path("mutate"), Integer.MAX_VALUE)
-        && !rule.path("validate").has("manifests");
+  private static boolean namesWorkload(RuleSpec rule) {
+    return Stream.concat(rule.match().kinds().stream(), rule.exclude().kinds().stream())
+        .anyMatch(
+            kind -> kind.text().equals("Pod") || PodControllers.ofKind(kind.text()).isPresent());
+  }
+
+  private static boolean isAboutPods(RuleSpec rule) {
+    List<Field> excluded = rule.exclude().kinds();
+    return namesPod(rule.match().kinds()) && (excluded.isEmpty() || namesPod(excluded));
+  }
+
+  /** Returns whether what the rule does to a Pod can be done to a template instead. */
+  private static boolean canBeMoved(RuleSpec rule) {
+    return !rule.hasTargets()
+        && !usesJsonPatch(rule, Integer.MAX_VALUE)
+        && rule.check(ManifestsSpec.class).isEmpty()
+        && rule.check(CheckSpec.AnyPattern.class)
+            .map(any -> any.source().json().isArray())
+            .orElse(true);
   }
 
   /** As in Kyverno, a subresource such as {@code Pod/exec} counts. */
-  static boolean namesPod(List<String> kinds) {
+  static boolean namesPod(List<Field> kinds) {
     return kinds.stream()
-        .flatMap(kind -> KindSelector.parse(kind).stream())
+        .flatMap(kind -> KindSelector.parse(kind.text()).stream())
         .anyMatch(parsed -> parsed.kind().toString().equals("Pod"));
-  }
-
-  private static List<String> kinds(List<JsonNode> resources) {
-    List<String> kinds = new ArrayList<>();
-    resources.forEach(each -> kinds.addAll(Json.texts(each.path("kinds"))));
-    return kinds;
-  }
-
-  private static List<JsonNode> allResources(JsonNode rule) {
-    List<JsonNode> all = resources(rule.path("match"));
-    all.addAll(resources(rule.path("exclude")));
-    return all;
-  }
-
-  private static List<JsonNode> resources(JsonNode block) {
-    List<JsonNode> resources = new ArrayList<>();
-    resources.add(block.path("resources"));
-    block.path("any").forEach(filter -> resources.add(filter.path("resources")));
-    block.path("all").forEach(filter -> resources.add(filter.path("resources")));
-    return resources;
   }
 }

@@ -12,7 +12,7 @@ import java.util.Set;
  * Keeps a generated rule off the other kinds that its origin names, and off a custom resource that
  * merely shares a controller's name.
  */
-record ControllerMatcher(Matcher written, Controllers controllers) implements Matcher {
+record ControllerMatcher(Matcher written, ControllerGroup controllers) implements Matcher {
   @Override
   public boolean matches(Subject subject) {
     if (!controllers.kinds().contains(subject.kind())) {
@@ -23,7 +23,7 @@ record ControllerMatcher(Matcher written, Controllers controllers) implements Ma
       return false;
     }
     // A custom resource's group has a dot. Any other, such as the old `extensions`, is checked.
-    if (subject.group().indexOf('.') >= 0 && controllers.groupOf(subject.kind()) != null) {
+    if (subject.group().indexOf('.') >= 0 && controllers.apiGroupOf(subject.kind()) != null) {
       subject
           .environment()
           .trace()
@@ -39,7 +39,7 @@ record ControllerMatcher(Matcher written, Controllers controllers) implements Ma
   }
 
   private KindTrigger inItsGroup(KindTrigger trigger) {
-    String group = controllers.groupOf(trigger.kind());
+    String group = controllers.apiGroupOf(trigger.kind());
     return group == null
         ? trigger
         : new KindTrigger(

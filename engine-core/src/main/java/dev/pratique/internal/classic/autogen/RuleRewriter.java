@@ -4,166 +4,127 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.internal.classic.model.CelSpec;
+import dev.pratique.internal.classic.model.CheckSpec;
+import dev.pratique.internal.classic.model.ConditionBlock;
+import dev.pratique.internal.classic.model.MatchFilter;
+import dev.pratique.internal.classic.model.PatchSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
+import dev.pratique.internal.classic.model.ValidationSpec;
+import dev.pratique.internal.document.Field;
 import dev.pratique.internal.value.json.Json;
-import java.util.List;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 
-/** Turns a rule for Pods into the same rule for the Pod template of some controllers. */
+/**
+ * Turns a rule for Pods into the same rule for the Pod template of some controllers.
+ *
+ * <p>The model says which fields have to change, but the changes go into a copy of the rule's tree,
+ * which is then read like any other rule. References, <code>{{@}}</code> and the paths in messages
+ * all go by that tree, and have to come out as they do in Kyverno's generated rules.
+ */
 final class RuleRewriter {
   private static final int LONGEST_NAME = 63;
 
-  private final Controllers controllers;
+  private final ControllerGroup controllers;
+  private final JsonNode copy;
+  private final int lengthOfRulePointer;
 
-  RuleRewriter(Controllers controllers) {
+  private RuleRewriter(Field rule, ControllerGroup controllers) {
     this.controllers = controllers;
+    this.copy = rule.json().deepCopy();
+    this.lengthOfRulePointer = rule.pointer().length();
   }
 
-  JsonNode rewrite(JsonNode original) {
-    ObjectNode rule = Json.shallowCopy(redirect(original, original.path("validate").has("cel")));
-    String name = controllers.prefix() + Json.text(original, "name");
-    rule.put("name", name.substring(0, Math.min(name.length(), LONGEST_NAME)));
-    replace(rule, "match", block -> block(block, true));
-    replace(rule, "exclude", block -> block(block, false));
-    replace(rule, "preconditions", RuleRewriter::conditions);
-    replace(rule, "mutate", this::mutation);
-    replace(rule, "validate", this::validation);
-    return rule;
+  static RuleSpec rewrite(RuleSpec rule, ControllerGroup controllers) {
+    RuleRewriter rewriter = new RuleRewriter(rule.source(), controllers);
+    String name = controllers.prefix() + rule.name().text();
+    rewriter.set(
+        rule.name(), TextNode.valueOf(name.substring(0, Math.min(name.length(), LONGEST_NAME))));
+    rule.match().filters().forEach(filter -> rewriter.filter(filter, true));
+    rule.exclude().filters().forEach(filter -> rewriter.filter(filter, false));
+    rewriter.conditions(rule.preconditions());
+    rule.mutation().ifPresent(mutation -> rewriter.patch(mutation.patch()));
+    rule.validation().ifPresent(rewriter::validation);
+    ObjectPaths paths =
+        new ObjectPaths(controllers.templatePath(), rule.check(CelSpec.class).isPresent());
+    return RuleSpec.read(rule.source().rewritten(paths.redirect(rewriter.copy)));
   }
 
-  private JsonNode block(JsonNode original, boolean isMatch) {
-    ObjectNode block = Json.shallowCopy(original);
-    if (!block.path("any").isEmpty()) {
-      replace(block, "any", filters -> each(filters, filter -> filter(filter, isMatch)));
-    } else if (!block.path("all").isEmpty()) {
-      replace(block, "all", filters -> each(filters, filter -> filter(filter, isMatch)));
-    } else {
-      return filter(block, isMatch);
+  private void filter(MatchFilter filter, boolean isMatch) {
+    if (Autogen.namesPod(filter.kinds().items()) || (isMatch && filter.kinds().isEmpty())) {
+      set(filter.resources(), Json.shallowCopy(filter.resources().json()));
+      set(filter.kinds().source(), Json.array(controllers.kinds()));
     }
-    return block;
   }
 
-  private JsonNode filter(JsonNode filter, boolean isMatch) {
-    List<String> kinds = kindsOf(filter);
-    return Autogen.namesPod(kinds) || (isMatch && kinds.isEmpty())
-        ? Json.with(filter, List.of("resources", "kinds"), Json.array(controllers.kinds()))
-        : filter;
+  private void patch(PatchSpec patch) {
+    if (patch instanceof PatchSpec.Merge) {
+      moveIntoTemplate(patch.source());
+    } else if (patch instanceof PatchSpec.ForEach loops) {
+      for (PatchSpec.ForEach.Entry entry : loops.entries()) {
+        conditions(entry.loop().preconditions());
+        patch(entry.body());
+      }
+    }
   }
 
-  private static List<String> kindsOf(JsonNode filter) {
-    return Json.texts(filter.path("resources").path("kinds"));
+  private void validation(ValidationSpec validation) {
+    CheckSpec check = validation.check();
+    check.patterns().forEach(this::moveIntoTemplate);
+    if (check instanceof CheckSpec.Assert assertion) {
+      moveIntoTemplate(assertion.object());
+      moveIntoTemplate(assertion.oldObject());
+    }
+    conditionsIn(check);
+    shiftReferences(validation.message());
   }
 
-  private JsonNode mutation(JsonNode original) {
-    ObjectNode mutation = Json.shallowCopy(original);
-    replace(mutation, "patchStrategicMerge", controllers::nest);
-    replace(mutation, "preconditions", RuleRewriter::conditions);
-    replace(mutation, "foreach", entries -> each(entries, this::mutation));
-    return mutation;
-  }
-
-  private JsonNode validation(JsonNode original) {
-    ObjectNode validation = withConditions(original);
-    replace(validation, "pattern", controllers::nest);
-    replace(validation, "anyPattern", patterns -> each(patterns, controllers::nest));
-    replace(validation, "message", this::shiftReferences);
-    replace(
-        validation,
-        "assert",
-        tree -> {
-          ObjectNode assertion = Json.shallowCopy(tree);
-          replace(assertion, "object", controllers::nest);
-          replace(assertion, "oldObject", controllers::nest);
-          return assertion;
-        });
-    return validation;
-  }
-
-  /** Copies a validation, a {@code deny} or a {@code foreach} entry. */
-  private static ObjectNode withConditions(JsonNode original) {
-    ObjectNode owner = Json.shallowCopy(original);
-    replace(owner, "preconditions", RuleRewriter::conditions);
-    replace(owner, "conditions", RuleRewriter::conditions);
-    replace(owner, "deny", RuleRewriter::withConditions);
-    replace(owner, "foreach", entries -> each(entries, RuleRewriter::withConditions));
-    return owner;
+  private void conditionsIn(CheckSpec check) {
+    if (check instanceof CheckSpec.Deny deny) {
+      conditions(deny.conditions());
+    } else if (check instanceof CheckSpec.ForEach loops) {
+      for (CheckSpec.ForEach.Entry entry : loops.entries()) {
+        conditions(entry.loop().preconditions());
+        conditionsIn(entry.body());
+      }
+    }
   }
 
   /** An empty {@code any} never holds, but Kyverno's generated rules do not have it. */
-  private static JsonNode conditions(JsonNode original) {
-    return original.has("any") && original.get("any").isEmpty()
-        ? Json.shallowCopy(original).without("any")
-        : original;
+  private void conditions(ConditionBlock block) {
+    if (block.hasEmptyAny()) {
+      set(block.source(), block.treeWithoutAny());
+    }
   }
 
   /**
    * Keeps a message's {@code $(../pattern/spec/x)} pointing at the same value in the moved pattern.
    */
-  private JsonNode shiftReferences(JsonNode message) {
-    String template = String.join("/", controllers.templatePath());
-    return message.asText().contains("$(")
-        ? TextNode.valueOf(
-            message
-                .asText()
-                .replaceAll(
-                    "(\\$\\([./]*(?:validate/)?(?:pattern|anyPattern/\\d+))/",
-                    "$1/" + template + "/"))
-        : message;
-  }
-
-  /** Rewrites every text, messages too, as Kyverno does. Unchanged subtrees are shared. */
-  private JsonNode redirect(JsonNode node, boolean isCel) {
-    if (node.isTextual()) {
-      String text = redirect(node.textValue(), isCel);
-      return text.equals(node.textValue()) ? node : TextNode.valueOf(text);
-    }
-    boolean changed = false;
-    if (node.isArray()) {
-      ArrayNode array = Json.array();
-      for (JsonNode element : node) {
-        JsonNode rewritten = redirect(element, isCel);
-        changed |= !Json.same(rewritten, element);
-        array.add(rewritten);
-      }
-      return changed ? array : node;
-    }
-    ObjectNode object = Json.object();
-    for (Map.Entry<String, JsonNode> field : node.properties()) {
-      String key = redirect(field.getKey(), isCel);
-      JsonNode rewritten = redirect(field.getValue(), isCel);
-      changed |= !Json.same(rewritten, field.getValue()) || !key.equals(field.getKey());
-      object.set(key, rewritten);
-    }
-    return changed ? object : node;
-  }
-
-  private String redirect(String text, boolean isCel) {
-    if (!text.contains("bject.")) {
-      return text;
-    }
-    String template = "." + String.join(".", controllers.templatePath());
-    String redirected = text;
-    for (String root :
-        isCel ? List.of("object", "oldObject") : List.of("request.object", "request.oldObject")) {
-      redirected =
-          redirected
-              .replace(root + ".spec", root + template + ".spec")
-              .replace(root + ".metadata", root + template + ".metadata")
-              // A template has no namespace: its Pods get the controller's.
-              .replace(root + template + ".metadata.namespace", root + ".metadata.namespace");
-    }
-    return redirected;
-  }
-
-  private static void replace(ObjectNode owner, String field, UnaryOperator<JsonNode> change) {
-    if (owner.hasNonNull(field)) {
-      owner.set(field, change.apply(owner.get(field)));
+  private void shiftReferences(Field message) {
+    if (message.text().contains("$(")) {
+      String template = String.join("/", controllers.templatePath());
+      set(
+          message,
+          TextNode.valueOf(
+              message
+                  .text()
+                  .replaceAll(
+                      "(\\$\\([./]*(?:validate/)?(?:pattern|anyPattern/\\d+))/",
+                      "$1/" + template + "/")));
     }
   }
 
-  private static JsonNode each(JsonNode list, UnaryOperator<JsonNode> change) {
-    ArrayNode changed = Json.array();
-    list.forEach(element -> changed.add(change.apply(element)));
-    return changed;
+  private void moveIntoTemplate(Field tree) {
+    if (tree.isPresent()) {
+      set(tree, Json.with(Json.object(), controllers.templatePath(), tree.json()));
+    }
+  }
+
+  private void set(Field field, JsonNode value) {
+    JsonNode owner = copy.at(field.parent().pointer().substring(lengthOfRulePointer));
+    if (owner instanceof ArrayNode list && field.key().chars().allMatch(Character::isDigit)) {
+      list.set(Integer.parseInt(field.key()), value);
+    } else if (owner instanceof ObjectNode map) {
+      map.set(field.key(), value);
+    }
   }
 }

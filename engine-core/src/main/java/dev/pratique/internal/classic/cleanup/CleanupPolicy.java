@@ -3,7 +3,9 @@ package dev.pratique.internal.classic.cleanup;
 import dev.pratique.Rule;
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.context.ContextEntries;
+import dev.pratique.internal.classic.lint.PolicyChecks;
 import dev.pratique.internal.classic.match.ResourceMatcher;
+import dev.pratique.internal.classic.model.CleanupSpec;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.CompiledPolicy;
 import dev.pratique.internal.extension.CompiledRule;
@@ -23,24 +25,24 @@ public final class CleanupPolicy {
   private CleanupPolicy() {}
 
   public static CompiledPolicy compile(Field document, Toolchain toolchain) {
-    Field spec = document.get("spec");
-    ContextBinder entries = ContextEntries.compile(spec.get("context"), toolchain);
-    Conditions conditions =
-        Conditions.compileIgnoringEmptyAny(spec.get("conditions"), toolchain.templates());
+    CleanupSpec policy = CleanupSpec.read(document);
+    PolicyChecks.check(policy, toolchain.settings().kinds());
+    ContextBinder entries = ContextEntries.compile(policy.context(), toolchain);
+    Conditions conditions = Conditions.compile(policy.conditions(), toolchain.templates());
     CompiledRule.Builder rule =
         CompiledRule.builder(
-                spec,
+                policy.spec(),
                 Rule.Type.CLEANUP,
-                ResourceMatcher.compile(spec),
+                ResourceMatcher.compile(policy.match(), policy.exclude()),
                 context -> judge(context, conditions))
             .context(
                 (scope, context) ->
                     entries.bind(scope.with("target", context.resource()), context));
     return CompiledPolicy.builder(document, CompiledPolicy.Dialect.CLASSIC)
-        .namespaced(document.get("kind").text().equals("CleanupPolicy"))
+        .namespaced(policy.isNamespaced())
         .admission(false)
         .background(false)
-        .schedule(Cron.compile(spec.get("schedule"))::next)
+        .schedule(Cron.compile(policy.schedule())::next)
         .rule(rule)
         .build();
   }

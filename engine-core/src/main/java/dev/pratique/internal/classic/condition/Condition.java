@@ -3,10 +3,11 @@ package dev.pratique.internal.classic.condition;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
+import dev.pratique.internal.classic.model.ConditionSpec;
+import dev.pratique.internal.classic.model.Operator;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -55,29 +56,12 @@ final class Condition {
   private final Operator operator;
   private final Side value;
 
-  Condition(Field condition, String place, TemplateCompiler templates) {
-    this.message = Message.compile(condition.get("message"), templates);
+  Condition(ConditionSpec condition, String place, TemplateCompiler templates) {
+    this.message = Message.compile(condition.message(), templates);
     this.place = place;
-    this.key = Side.compile(condition.get("key"), templates);
-    this.operator = operator(condition);
-    this.value = Side.compile(condition.get("value"), templates);
-  }
-
-  private static Operator operator(Field condition) {
-    Field name = condition.get("operator");
-    Operator operator = Operator.named(name.text());
-    if (operator != null) {
-      return operator;
-    }
-    String help =
-        "use `Equals`, `NotEquals`, `AnyIn`, `AllIn`, `AnyNotIn`, `AllNotIn`, `GreaterThan`,"
-            + " `GreaterThanOrEquals`, `LessThan` or `LessThanOrEquals`";
-    if (name.isPresent()) {
-      name.error(Code.INVALID_VALUE, "`" + name.json().asText() + "` is not an operator", help);
-    } else {
-      condition.error(Code.MISSING_FIELD, "the condition has no `operator`", help);
-    }
-    return Operator.EQUALS;
+    this.key = Side.compile(condition.key(), templates);
+    this.operator = condition.operator();
+    this.value = Side.compile(condition.value(), templates);
   }
 
   /** Returns what was compared if the condition holds, or else null. */
@@ -85,7 +69,7 @@ final class Condition {
     Operand left = key.in(scope);
     Operand right = value.in(scope);
     Environment environment = scope.environment();
-    boolean holds = operator.holds(left, right, environment.budget());
+    boolean holds = Operators.holds(operator, left, right, environment.budget());
     if (environment.trace().isOn()) {
       String sentence = place + ": %v " + operator + " %v is " + holds;
       environment.trace().step(Explanation.Kind.CONDITION, sentence, left.json, right.json);

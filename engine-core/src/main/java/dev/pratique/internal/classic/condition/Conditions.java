@@ -1,9 +1,9 @@
 package dev.pratique.internal.classic.condition;
 
+import dev.pratique.internal.classic.model.ConditionBlock;
+import dev.pratique.internal.classic.model.ConditionSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,48 +25,19 @@ public final class Conditions {
     this.isBareList = isBareList;
   }
 
-  public static Conditions compile(Field block, TemplateCompiler templates) {
-    if (block.json().isArray()) {
-      return new Conditions(null, compileList(block, block.key(), templates), true);
-    }
-    checkShape(block);
-    Field any = block.get("any");
+  public static Conditions compile(ConditionBlock block, TemplateCompiler templates) {
+    String name = block.source().key();
     return new Conditions(
-        any.isPresent() ? compileList(any, block.key() + ".any", templates) : null,
-        compileList(block.get("all"), block.key() + ".all", templates),
-        false);
+        block.any().map(any -> compileList(any, name + ".any", templates)).orElse(null),
+        compileList(block.all(), block.isBareList() ? name : name + ".all", templates),
+        block.isBareList());
   }
 
-  /** Compiles the block of an exception or a cleanup policy, where an empty {@code any} holds. */
-  public static Conditions compileIgnoringEmptyAny(Field block, TemplateCompiler templates) {
-    Conditions written = compile(block, templates);
-    return block.get("any").hasContent()
-        ? written
-        : new Conditions(null, written.all, written.isBareList);
-  }
-
-  /** The schema leaves most blocks open, and one that is misread would always hold. */
-  private static void checkShape(Field block) {
-    String help = "put a list of conditions under `any` or `all`";
-    if (block.isPresent() && !block.json().isObject()) {
-      block.error(Code.WRONG_TYPE, "`" + block.key() + "` must be a map or a list", help);
-    }
-    for (Field entry : block.entries()) {
-      if (!entry.key().equals("any") && !entry.key().equals("all")) {
-        entry.error(
-            Code.UNKNOWN_FIELD,
-            "`" + entry.key() + "` is not a field of `" + block.key() + "`",
-            help);
-      } else if (entry.isPresent() && !entry.json().isArray()) {
-        entry.error(Code.WRONG_TYPE, "`" + entry.key() + "` must be a list", help);
-      }
-    }
-  }
-
-  private static List<Condition> compileList(Field list, String place, TemplateCompiler templates) {
+  private static List<Condition> compileList(
+      List<ConditionSpec> list, String place, TemplateCompiler templates) {
     List<Condition> conditions = new ArrayList<>();
-    for (Field condition : list.elements()) {
-      conditions.add(new Condition(condition, place + "[" + condition.key() + "]", templates));
+    for (ConditionSpec condition : list) {
+      conditions.add(new Condition(condition, place + "[" + conditions.size() + "]", templates));
     }
     return conditions;
   }

@@ -1,9 +1,9 @@
 package dev.pratique.internal.classic.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
@@ -17,11 +17,11 @@ final class ApiCallLoader implements Loader {
   private final Selection selection;
   private final JsonNode fallback;
 
-  ApiCallLoader(String name, Field apiCall, TemplateCompiler templates) {
+  ApiCallLoader(String name, ContextEntry.ApiCall apiCall, TemplateCompiler templates) {
     this.name = name;
-    this.call = new CallTemplate(apiCall, templates);
-    this.selection = Selection.compile(name, apiCall, templates);
-    this.fallback = apiCall.get("default").json();
+    this.call = new CallTemplate(apiCall.call(), templates);
+    this.selection = Selection.compile(name, apiCall.jmesPath(), templates);
+    this.fallback = apiCall.defaultValue().json();
   }
 
   @Override

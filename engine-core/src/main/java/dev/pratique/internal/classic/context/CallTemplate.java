@@ -3,10 +3,11 @@ package dev.pratique.internal.classic.context;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
+import dev.pratique.internal.classic.jmespath.Values;
+import dev.pratique.internal.classic.model.CallSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Sources;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -15,6 +16,7 @@ import dev.pratique.internal.value.json.Json;
 import dev.pratique.spi.CallHandler;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -55,31 +57,35 @@ final class CallTemplate {
     }
   }
 
+  private record Pair(Template key, Template value) {
+    static List<Pair> compile(
+        List<CallSpec.KeyValue> pairs, Field call, TemplateCompiler templates) {
+      return pairs.stream()
+          .map(
+              pair ->
+                  new Pair(
+                      templates.compile(pair.key(), call), templates.compile(pair.value(), call)))
+          .toList();
+    }
+  }
+
   private final String method;
   private final boolean isService;
   private final String written;
   private final UrlTemplate url;
-  private final Template headers;
-  private final Template data;
+  private final List<Pair> headers;
+  private final List<Pair> data;
   private final Template caBundle;
 
-  CallTemplate(Field call, TemplateCompiler templates) {
-    Field service = call.get("service");
-    this.method = call.get("method").textOr("GET");
-    this.isService = service.isPresent();
-    if (isService == call.get("urlPath").hasContent()) {
-      call.error(
-          isService ? Code.CONFLICTING_FIELDS : Code.MISSING_FIELD,
-          "`apiCall` has "
-              + (isService ? "both `urlPath` and `service`" : "neither `urlPath` nor `service`"),
-          "use `urlPath` for the Kubernetes API and `service` for any other server");
-    }
-    Field target = isService ? service.get("url") : call.get("urlPath");
-    this.written = target.text();
-    this.url = new UrlTemplate(templates.compileInterpolation(target, call), isService);
-    this.headers = templates.compile(service.get("headers"), call);
-    this.data = templates.compile(call.get("data"), call);
-    this.caBundle = templates.compile(service.get("caBundle"), call);
+  CallTemplate(CallSpec call, TemplateCompiler templates) {
+    this.method = call.method();
+    this.isService = call.isService();
+    this.written = call.url().text();
+    this.url =
+        new UrlTemplate(templates.compileInterpolation(call.url(), call.source()), isService);
+    this.headers = Pair.compile(call.headers(), call.source(), templates);
+    this.data = Pair.compile(call.data(), call.source(), templates);
+    this.caBundle = templates.compile(call.caBundle(), call.source());
   }
 
   /** Returns the path or URL as the policy has it. */
@@ -99,9 +105,9 @@ final class CallTemplate {
 
   private Map<String, String> headers(Scope scope) {
     Map<String, String> all = new LinkedHashMap<>();
-    for (JsonNode header : headers.render(scope)) {
-      String key = header.path("key").asText();
-      String value = header.path("value").asText("");
+    for (Pair header : headers) {
+      String key = header.key.render(scope).asText();
+      String value = header.value.render(scope).asText("");
       if (CharMatcher.javaIsoControl().and(CharMatcher.isNot('\t')).matchesAnyOf(key + value)) {
         throw new EvaluationException(
             "a header cannot hold a line break or another control character");
@@ -116,9 +122,10 @@ final class CallTemplate {
 
   private JsonNode body(Scope scope) {
     ObjectNode body = Json.object();
-    for (JsonNode item : data.render(scope)) {
-      body.set(item.path("key").asText(), item.get("value"));
+    for (Pair item : data) {
+      body.set(item.key.render(scope).asText(), item.value.render(scope));
     }
+    Values.checkSize(body, scope.environment().budget());
     return body;
   }
 }

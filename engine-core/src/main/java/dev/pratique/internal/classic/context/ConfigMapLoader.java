@@ -2,6 +2,7 @@ package dev.pratique.internal.classic.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
@@ -18,13 +19,13 @@ final class ConfigMapLoader implements Loader {
   private final String entry;
   private final Template name;
   private final Template namespace;
-  private final JsonNode source;
+  private final ContextEntry.ConfigMap spec;
 
-  ConfigMapLoader(String entry, Field configMap, TemplateCompiler templates) {
+  ConfigMapLoader(String entry, ContextEntry.ConfigMap configMap, TemplateCompiler templates) {
     this.entry = entry;
-    this.name = templates.compile(configMap.get("name"));
-    this.namespace = templates.compile(configMap.get("namespace"));
-    this.source = configMap.json();
+    this.name = templates.compile(configMap.name());
+    this.namespace = templates.compile(configMap.namespace());
+    this.spec = configMap;
   }
 
   @Override
@@ -52,8 +53,8 @@ final class ConfigMapLoader implements Loader {
   }
 
   private JsonNode fetch(Scope scope, Optional<String> home) {
-    String wanted = text(name, "name", scope);
-    String written = text(namespace, "namespace", scope);
+    String wanted = text(name, spec.name(), scope);
+    String written = text(namespace, spec.namespace(), scope);
     String in = written.isEmpty() ? home.orElse("default") : written;
     if (home.isPresent() && !home.get().equals(in)) {
       throw Confinement.refusal(home.get(), "ConfigMap " + in + "/" + wanted);
@@ -75,11 +76,11 @@ final class ConfigMapLoader implements Loader {
     return value;
   }
 
-  private String text(Template template, String field, Scope scope) {
+  private String text(Template template, Field field, Scope scope) {
     String problem;
     try {
       JsonNode value = template.render(scope);
-      if (value.isTextual() || !source.hasNonNull(field)) {
+      if (value.isTextual() || !field.isPresent()) {
         return value.asText("");
       }
       problem = "expected string, got " + GoText.type(value);
@@ -90,9 +91,9 @@ final class ConfigMapLoader implements Loader {
         "failed to substitute variables in context "
             + entry
             + " configMap."
-            + field
+            + field.key()
             + " "
-            + Json.text(source, field)
+            + field.text()
             + ": "
             + problem);
   }

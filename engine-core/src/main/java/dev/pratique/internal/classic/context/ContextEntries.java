@@ -3,10 +3,9 @@ package dev.pratique.internal.classic.context;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pratique.Explanation;
+import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.ContextBinder;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.Toolchain;
@@ -20,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code context} list. Each entry sees those before it, and is loaded when first read. */
 public final class ContextEntries implements ContextBinder {
-  private static final List<String> KINDS =
-      List.of("configMap", "apiCall", "globalReference", "imageRegistry", "variable");
 
   private record Entry(String name, Loader loader, boolean needsSource) {}
 
@@ -31,42 +28,38 @@ public final class ContextEntries implements ContextBinder {
     this.entries = entries;
   }
 
-  public static ContextBinder compile(Field list, Toolchain toolchain) {
+  public static ContextBinder compile(List<ContextEntry> list, Toolchain toolchain) {
     List<Entry> entries = new ArrayList<>();
-    for (Field entry : list.elements()) {
-      String name = entry.get("name").text();
-      List<String> kinds = KINDS.stream().filter(kind -> entry.get(kind).isPresent()).toList();
-      if (kinds.size() == 1) {
-        Field source = entry.get(kinds.get(0));
-        entries.add(
-            new Entry(name, loader(name, source, toolchain), !source.key().equals("variable")));
-      } else {
-        entry.error(
-            kinds.isEmpty() ? Code.MISSING_FIELD : Code.CONFLICTING_FIELDS,
-            "context entry `"
-                + name
-                + "` has "
-                + (kinds.isEmpty() ? "no source" : "more than one source"),
-            "give it exactly one of `" + String.join("`, `", KINDS) + "`");
-      }
+    for (ContextEntry entry : list) {
+      String name = entry.name().text();
+      entries.add(
+          new Entry(
+              name,
+              loader(name, entry.origin(), toolchain),
+              !(entry.origin() instanceof ContextEntry.Variable)));
     }
     return entries.isEmpty() ? NONE : new ContextEntries(List.copyOf(entries));
   }
 
-  private static Loader loader(String name, Field source, Toolchain toolchain) {
+  private static Loader loader(String name, ContextEntry.Origin origin, Toolchain toolchain) {
     TemplateCompiler templates = toolchain.templates();
-    return switch (source.key()) {
-      case "variable" -> new VariableLoader(name, source, templates);
-      case "configMap" -> new ConfigMapLoader(name, source, templates);
-      case "apiCall" -> new ApiCallLoader(name, source, templates);
-      case "globalReference" -> new GlobalReferenceLoader(name, source, templates);
-      default ->
-          toolchain
-              .images(source)
-              .map(images -> images.compileRegistryEntry(source))
-              .<Loader>map(registry -> registry::apply)
-              .orElse((scope, context) -> NullNode.getInstance());
-    };
+    Loader afterError = (scope, context) -> NullNode.getInstance();
+    if (origin instanceof ContextEntry.Variable variable) {
+      return new VariableLoader(name, variable, templates);
+    } else if (origin instanceof ContextEntry.ConfigMap configMap) {
+      return new ConfigMapLoader(name, configMap, templates);
+    } else if (origin instanceof ContextEntry.ApiCall call) {
+      return new ApiCallLoader(name, call, templates);
+    } else if (origin instanceof ContextEntry.GlobalReference reference) {
+      return new GlobalReferenceLoader(name, reference, templates);
+    } else if (origin instanceof ContextEntry.ImageRegistry registry) {
+      return toolchain
+          .images(registry.source())
+          .map(images -> images.compileRegistryEntry(registry.source()))
+          .<Loader>map(load -> load::apply)
+          .orElse(afterError);
+    }
+    return afterError;
   }
 
   @Override

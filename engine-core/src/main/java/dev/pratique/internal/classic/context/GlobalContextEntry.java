@@ -1,6 +1,9 @@
 package dev.pratique.internal.classic.context;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.model.GlobalContextSpec;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
@@ -34,30 +37,24 @@ public final class GlobalContextEntry implements Attachment {
   private record Snapshot(JsonNode data, Instant taken, Map<String, JsonNode> projections) {}
 
   private final String name;
-  private final JsonNode resource;
+  private final GlobalContextSpec.@Nullable Resources resources;
   private final @Nullable CallTemplate call;
   private final Duration refreshInterval;
   private final int attempts;
   private final Map<String, Query> projections = new HashMap<>();
   private volatile @Nullable Snapshot latest;
 
-  private GlobalContextEntry(Field document, TemplateCompiler templates) {
-    Field spec = document.get("spec");
-    Field apiCall = spec.get("apiCall");
-    this.name = document.get("metadata").get("name").text();
-    this.resource = spec.get("kubernetesResource").json();
-    if (apiCall.isPresent() == resource.isObject()) {
-      spec.error(
-          apiCall.isPresent() ? Code.CONFLICTING_FIELDS : Code.MISSING_FIELD,
-          "a GlobalContextEntry needs exactly one source",
-          "give it either `kubernetesResource` or `apiCall`");
-    }
-    this.call = apiCall.isPresent() ? new CallTemplate(apiCall, templates) : null;
-    this.refreshInterval = interval(apiCall.get("refreshInterval"));
-    this.attempts = Math.max(1, Math.min(MOST_RETRIES, apiCall.get("retryLimit").intOr(3)));
-    for (Field projection : spec.get("projections").elements()) {
-      Field key = projection.get("name");
-      if (projections.put(key.text(), templates.compileQuery(projection.get("jmesPath"))) != null) {
+  private GlobalContextEntry(GlobalContextSpec entry, TemplateCompiler templates) {
+    GlobalContextSpec.RepeatedCall repeated = entry.call().orElse(null);
+    this.name = entry.metadata().name().text();
+    this.resources = entry.resources().orElse(null);
+    this.call = repeated == null ? null : new CallTemplate(repeated.request(), templates);
+    this.refreshInterval = repeated == null ? Duration.ZERO : interval(repeated.refreshInterval());
+    this.attempts =
+        repeated == null ? 1 : Math.max(1, Math.min(MOST_RETRIES, repeated.retryLimit()));
+    for (GlobalContextSpec.Projection projection : entry.projections()) {
+      Field key = projection.name();
+      if (projections.put(key.text(), templates.compileQuery(projection.jmesPath())) != null) {
         key.error(
             Code.DUPLICATE_NAME,
             "there is another projection named `" + key.text() + "`",
@@ -67,7 +64,7 @@ public final class GlobalContextEntry implements Attachment {
   }
 
   public static Attachment compile(Field document, Toolchain toolchain) {
-    return new GlobalContextEntry(document, toolchain.templates());
+    return new GlobalContextEntry(GlobalContextSpec.read(document), toolchain.templates());
   }
 
   private static Duration interval(Field field) {
@@ -133,7 +130,8 @@ public final class GlobalContextEntry implements Attachment {
   private Snapshot current(Environment environment) {
     Instant now = environment.now();
     if (call == null) {
-      return new Snapshot(list(environment), now, new ConcurrentHashMap<>());
+      return new Snapshot(
+          list(requireNonNull(resources), environment), now, new ConcurrentHashMap<>());
     }
     Snapshot snapshot = latest;
     if (snapshot == null
@@ -157,20 +155,16 @@ public final class GlobalContextEntry implements Attachment {
     }
   }
 
-  private JsonNode list(Environment environment) {
-    String group = Json.text(resource, "group");
-    String plural = Json.text(resource, "resource");
-    String apiVersion = (group.isEmpty() ? "" : group + "/") + Json.text(resource, "version");
+  private static JsonNode list(GlobalContextSpec.Resources resources, Environment environment) {
+    String group = resources.group();
+    String plural = resources.plural();
+    String apiVersion = (group.isEmpty() ? "" : group + "/") + resources.version();
     List<JsonNode> items =
         environment
             .settings()
             .kinds()
             .byPlural(group, plural)
-            .map(
-                kind ->
-                    environment
-                        .sources()
-                        .list(apiVersion, kind.kind(), Json.text(resource, "namespace")))
+            .map(kind -> environment.sources().list(apiVersion, kind.kind(), resources.namespace()))
             .orElseThrow(
                 () ->
                     new EvaluationException(

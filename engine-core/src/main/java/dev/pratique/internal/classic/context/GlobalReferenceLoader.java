@@ -1,10 +1,10 @@
 package dev.pratique.internal.classic.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
 
@@ -14,10 +14,11 @@ final class GlobalReferenceLoader implements Loader {
   private final Template name;
   private final Selection selection;
 
-  GlobalReferenceLoader(String entry, Field reference, TemplateCompiler templates) {
+  GlobalReferenceLoader(
+      String entry, ContextEntry.GlobalReference reference, TemplateCompiler templates) {
     this.entry = entry;
-    this.name = templates.compile(reference.get("name"), reference);
-    this.selection = Selection.compile(entry, reference, templates);
+    this.name = templates.compile(reference.name(), reference.source());
+    this.selection = Selection.compile(entry, reference.jmesPath(), templates);
   }
 
   @Override

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The optional {@code jmesPath} of an entry, which picks from what the entry fetched. */
 record Selection(String entry, @Nullable Query query) {
-  static Selection compile(String entry, Field source, TemplateCompiler templates) {
-    Field text = source.get("jmesPath");
+  static Selection compile(String entry, Field text, TemplateCompiler templates) {
+
     return new Selection(entry, text.hasContent() ? templates.compileQuery(text) : null);
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
 import dev.pratique.internal.classic.jmespath.Values;
+import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
@@ -26,13 +27,13 @@ final class VariableLoader implements Loader {
   private final @Nullable Query query;
   private final boolean holdsVariables;
 
-  VariableLoader(String name, Field variable, TemplateCompiler templates) {
+  VariableLoader(String name, ContextEntry.Variable variable, TemplateCompiler templates) {
     this.name = name;
-    this.value = part(variable.get("value"), templates);
-    this.fallback = part(variable.get("default"), templates);
-    Field path = variable.get("jmesPath");
+    this.value = part(variable.value(), templates);
+    this.fallback = part(variable.defaultValue(), templates);
+    Field path = variable.jmesPath();
     this.query = path.hasContent() ? templates.compileQuery(path) : null;
-    this.holdsVariables = hasEscapedVariable(variable.json());
+    this.holdsVariables = hasEscapedVariable(variable.source().json());
   }
 
   private static @Nullable Part part(Field field, TemplateCompiler templates) {

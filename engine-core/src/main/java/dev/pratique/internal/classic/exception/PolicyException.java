@@ -6,8 +6,12 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.Rule;
 import dev.pratique.internal.classic.condition.Conditions;
+import dev.pratique.internal.classic.lint.PolicyChecks;
 import dev.pratique.internal.classic.match.ResourceMatcher;
+import dev.pratique.internal.classic.model.ExceptionSpec;
 import dev.pratique.internal.classic.validate.podsecurity.Exclusion;
+import dev.pratique.internal.classic.validate.podsecurity.PodSecurityRule;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.CompiledRule;
 import dev.pratique.internal.extension.Exemption;
@@ -33,28 +37,26 @@ public final class PolicyException implements Exemption, Exclusion.Source {
   private final List<Exclusion> exclusions;
   private final boolean appliesInBackground;
 
-  private PolicyException(Field document, Toolchain toolchain) {
-    Field spec = document.get("spec");
-    String namespace = document.get("metadata").get("namespace").text();
-    this.name = document.get("metadata").get("name").text();
+  private PolicyException(ExceptionSpec exception, TemplateCompiler templates) {
+    String namespace = exception.metadata().namespace();
+    this.name = exception.metadata().name().text();
     this.qualifiedName = namespace.isEmpty() ? name : namespace + "/" + name;
     this.rules =
-        spec.get("exceptions").elements().stream()
+        exception.exceptions().stream()
             .map(
                 entry ->
-                    new Rules(
-                        entry.get("policyName").text(),
-                        Wildcard.all(entry.get("ruleNames").texts())))
+                    new Rules(entry.policyName().text(), Wildcard.all(entry.ruleNames().values())))
             .toList();
-    this.matcher = ResourceMatcher.compile(spec);
-    this.conditions =
-        Conditions.compileIgnoringEmptyAny(spec.get("conditions"), toolchain.templates());
-    this.exclusions = Exclusion.compile(spec.get("podSecurity"));
-    this.appliesInBackground = spec.get("background").booleanOr(true);
+    this.matcher = ResourceMatcher.compile(exception.match());
+    this.conditions = Conditions.compile(exception.conditions(), templates);
+    this.exclusions = Exclusion.compile(exception.podSecurity());
+    this.appliesInBackground = exception.background();
   }
 
   public static Exemption compile(Field document, Toolchain toolchain) {
-    return new PolicyException(document, toolchain);
+    ExceptionSpec exception = ExceptionSpec.read(document);
+    PolicyChecks.check(exception, toolchain.templates());
+    return new PolicyException(exception, toolchain.templates());
   }
 
   @Override
@@ -118,8 +120,8 @@ public final class PolicyException implements Exemption, Exclusion.Source {
     return exclusions.isEmpty() || !isPodSecurity(rule);
   }
 
-  private static boolean isPodSecurity(Rule rule) {
-    return rule.definition().path("validate").hasNonNull("podSecurity");
+  private static boolean isPodSecurity(CompiledRule rule) {
+    return rule.body() instanceof PodSecurityRule;
   }
 
   /** Kyverno's wording depends on the type of rule, down to a missing space. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.context.ContextEntries;
+import dev.pratique.internal.classic.model.LoopSpec;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.UnresolvedVariableException;
@@ -45,30 +46,22 @@ public final class Loop {
   private final ContextBinder entries;
   private final @Nullable Conditions preconditions;
 
-  private Loop(Field entry, int depth, Query list, Toolchain toolchain) {
+  private Loop(LoopSpec loop, Query list, Toolchain toolchain) {
     this.list = list;
-    this.names = ElementScope.Names.atDepth(depth);
-    Field scoped = entry.get("elementScope");
-    this.elementScope = scoped.isPresent() ? scoped.booleanOr(true) : null;
-    this.entries = ContextEntries.compile(entry.get("context"), toolchain);
-    Field conditions = entry.get("preconditions");
+    this.names = ElementScope.Names.atDepth(loop.depth());
+    this.elementScope = loop.elementScope().isStated() ? loop.elementScope().isOn() : null;
+    this.entries = ContextEntries.compile(loop.context(), toolchain);
     this.preconditions =
-        conditions.hasContent() ? Conditions.compile(conditions, toolchain.templates()) : null;
+        loop.preconditions().isEmpty()
+            ? null
+            : Conditions.compile(loop.preconditions(), toolchain.templates());
   }
 
-  /**
-   * Compiles an entry.
-   *
-   * @param depth how many loops lie around this one
-   */
-  public static Loop compile(Field entry, int depth, Toolchain toolchain) {
-    Field list = entry.get("list");
+  public static Loop compile(LoopSpec loop, Toolchain toolchain) {
+    Field list = loop.list();
     String text = list.text().strip();
     if (text.isEmpty()) {
-      entry.error(
-          Code.MISSING_FIELD,
-          "the `foreach` entry has no `list`",
-          "name what to go through, such as `list: request.object.spec.containers`");
+      // Reading has reported this, and an empty expression would be a second error.
       list = list.rewritten(TextNode.valueOf("@"));
     } else if (text.startsWith("{{") && text.endsWith("}}")) {
       list.warning(
@@ -76,7 +69,7 @@ public final class Loop {
           "`list` is an expression already, so the variable's value is read as one",
           "leave out `{{` and `}}`");
     }
-    return new Loop(entry, depth, toolchain.templates().compileQuery(list), toolchain);
+    return new Loop(loop, toolchain.templates().compileQuery(list), toolchain);
   }
 
   /** Returns the expression of the list, as written. */

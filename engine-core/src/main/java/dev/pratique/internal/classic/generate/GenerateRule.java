@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Explanation;
 import dev.pratique.ResourceChange;
 import dev.pratique.internal.classic.foreach.Loop;
+import dev.pratique.internal.classic.model.GenerationSpec;
 import dev.pratique.internal.classic.variable.Scope;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.BackgroundBody;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
@@ -36,15 +36,13 @@ public final class GenerateRule implements BackgroundBody {
     this.entries = entries;
   }
 
-  public static RuleBody compile(Field rule, Toolchain toolchain) {
-    Field generate = rule.get("generate");
+  public static RuleBody compile(GenerationSpec generation, Toolchain toolchain) {
     List<Entry> entries = new ArrayList<>();
-    for (Field entry : generate.get("foreach").elements()) {
+    for (GenerationSpec.Entry entry : generation.entries()) {
       entries.add(
-          new Entry(Loop.compile(entry, 0, toolchain), new Generation(entry, generate, toolchain)));
-    }
-    if (entries.isEmpty()) {
-      entries.add(new Entry(null, new Generation(generate, generate, toolchain)));
+          new Entry(
+              entry.loop().map(loop -> Loop.compile(loop, toolchain)).orElse(null),
+              new Generation(entry, generation, toolchain.templates())));
     }
     return new GenerateRule(entries);
   }

@@ -4,11 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Explanation;
 import dev.pratique.ResourceChange;
+import dev.pratique.internal.classic.model.GenerationSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.extension.change.GeneratedResource;
 import dev.pratique.internal.extension.match.KindSelector;
@@ -21,58 +22,111 @@ import dev.pratique.spi.ApiResource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What a {@code generate}, or one entry of its {@code foreach}, makes. Immutable. */
 final class Generation {
-  private static final List<String> OWN_FIELDS =
-      List.of("apiVersion", "kind", "name", "namespace", "data", "clone", "cloneList");
+
   private static final List<String> SET_BY_THE_SERVER =
       List.of("uid", "selfLink", "creationTimestamp", "managedFields");
 
-  private final Template fields;
-  private final boolean clonesOne;
-  private final boolean clonesMany;
-  private final boolean synchronize;
-  private final boolean orphan;
+  /** A field of the entry, whose variables are substituted for each trigger or element. */
+  private record Part(String field, Template template) {
+    JsonNode value(Scope scope) {
+      try {
+        return template.render(scope);
+      } catch (EvaluationException e) {
+        throw new EvaluationException("variable substitution failed: " + e.getMessage());
+      }
+    }
 
-  /** Compiles {@code generate} itself or an entry below it. */
-  Generation(Field owner, Field generate, Toolchain toolchain) {
-    JsonNode own = Json.shallowCopy(owner.json()).retain(OWN_FIELDS);
-    this.fields = toolchain.templates().compile(owner.rewritten(own));
-    this.clonesOne = owner.get("clone").get("name").hasContent();
-    this.clonesMany = owner.get("cloneList").get("kinds").hasContent();
-    this.synchronize = generate.get("synchronize").booleanOr(false);
-    this.orphan = generate.get("orphanDownstreamOnPolicyDelete").booleanOr(false);
+    String text(Scope scope) {
+      JsonNode value = value(scope);
+      if (!value.isTextual() && !Json.isAbsent(value)) {
+        throw new EvaluationException("the `" + field + "` in `generate` is no text");
+      }
+      return value.asText("");
+    }
+  }
+
+  /** What to generate and where, with the variables substituted. */
+  private record Destination(String apiVersion, String kind, String namespace, String name) {}
+
+  /** Makes the resources from data or from stored ones. */
+  private interface Maker {
+    List<ResourceChange> make(
+        Destination wanted, Scope scope, StoredResources stored, RuleContext context);
+  }
+
+  private final Part apiVersion;
+  private final Part kind;
+  private final Part namespace;
+  private final Part name;
+  private final Maker maker;
+  private final boolean synchronize;
+  private final boolean outlivesPolicy;
+
+  Generation(GenerationSpec.Entry entry, GenerationSpec generation, TemplateCompiler templates) {
+    Function<Field, Part> parts =
+        field -> new Part(field.key(), templates.compile(field, entry.source()));
+    this.apiVersion = parts.apply(entry.apiVersion());
+    this.kind = parts.apply(entry.kind());
+    this.namespace = parts.apply(entry.namespace());
+    this.name = parts.apply(entry.name());
+    this.maker = maker(entry.content(), parts);
+    this.synchronize = generation.synchronizes();
+    // As in Kyverno, a single clone always stays when its policy goes.
+    this.outlivesPolicy =
+        !synchronize
+            || generation.orphansOnPolicyDelete()
+            || entry.content() instanceof GenerationSpec.Clone;
+  }
+
+  private Maker maker(GenerationSpec.Content content, Function<Field, Part> parts) {
+    if (content instanceof GenerationSpec.Clone clone) {
+      Part from = parts.apply(clone.namespace());
+      Part named = parts.apply(clone.name());
+      return (wanted, scope, stored, context) ->
+          cloneOne(wanted, from.text(scope), named.text(scope), stored, context);
+    }
+    if (content instanceof GenerationSpec.CloneList list) {
+      Part kinds = parts.apply(list.kinds().source());
+      Part from = parts.apply(list.namespace());
+      Optional<Part> selector = list.selector().map(labels -> parts.apply(labels.source()));
+      return (wanted, scope, stored, context) ->
+          cloneMany(
+              wanted.namespace,
+              Json.texts(kinds.value(scope)),
+              from.text(scope),
+              LabelSelector.of(selector.map(labels -> labels.value(scope)).orElseGet(Json::object)),
+              stored,
+              context);
+    }
+    Part data = parts.apply(((GenerationSpec.Data) content).tree());
+    return (wanted, scope, stored, context) ->
+        List.of(fromData(wanted, data.value(scope), stored, context));
   }
 
   /** Throws {@link EvaluationException} if a variable or a source cannot be had. */
   List<ResourceChange> generate(Scope scope, RuleContext context) {
-    JsonNode wanted;
-    try {
-      wanted = fields.render(scope);
-    } catch (EvaluationException e) {
-      throw new EvaluationException("variable substitution failed: " + e.getMessage());
-    }
+    Destination wanted =
+        new Destination(
+            apiVersion.text(scope), kind.text(scope), namespace.text(scope), name.text(scope));
     StoredResources stored =
         new StoredResources(context.environment(), context.rule().policy().namespace());
-    if (clonesOne) {
-      return cloneOne(wanted, stored, context);
-    }
-    return clonesMany
-        ? cloneMany(wanted, stored, context)
-        : List.of(fromData(wanted, stored, context));
+    return maker.make(wanted, scope, stored, context);
   }
 
-  private ResourceChange fromData(JsonNode wanted, StoredResources stored, RuleContext context) {
-    JsonNode data = wanted.path("data");
+  private ResourceChange fromData(
+      Destination wanted, JsonNode data, StoredResources stored, RuleContext context) {
     if (!data.isObject() && !Json.isAbsent(data)) {
       throw new EvaluationException("the `data` to generate is no map");
     }
     String ownKind = Json.text(data, "kind");
-    ApiResource kind = kindOf(wanted, ownKind.isEmpty() ? text(wanted, "kind") : ownKind, stored);
-    String namespace = text(wanted, "namespace");
+    ApiResource kind = kindOf(wanted, ownKind.isEmpty() ? wanted.kind : ownKind, stored);
+    String namespace = wanted.namespace;
     stored.requireWithinReach(kind, namespace);
-    JsonNode resource = placed(data, kind, namespace, text(wanted, "name"));
+    JsonNode resource = placed(data, kind, namespace, wanted.name);
     if (!GeneratedLabels.areValid(resource)) {
       context
           .environment()
@@ -88,16 +142,19 @@ final class Generation {
         resource,
         Optional.empty(),
         synchronize,
-        orphan || !synchronize);
+        outlivesPolicy);
   }
 
   private List<ResourceChange> cloneOne(
-      JsonNode wanted, StoredResources stored, RuleContext context) {
-    ApiResource kind = kindOf(wanted, text(wanted, "kind"), stored);
-    String namespace = text(wanted, "namespace");
-    String name = text(wanted, "name");
-    String sourceNamespace = text(wanted.path("clone"), "namespace");
-    String sourceName = text(wanted.path("clone"), "name");
+      Destination wanted,
+      String sourceNamespace,
+      String sourceName,
+      StoredResources stored,
+      RuleContext context) {
+    ApiResource kind = kindOf(wanted, wanted.kind, stored);
+    String namespace = wanted.namespace;
+    String name = wanted.name;
+
     stored.requireWithinReach(kind, namespace);
     if (sourceName.isEmpty()) {
       throw new EvaluationException("the name of the resource to clone is empty");
@@ -115,15 +172,17 @@ final class Generation {
   }
 
   private List<ResourceChange> cloneMany(
-      JsonNode wanted, StoredResources stored, RuleContext context) {
-    JsonNode list = wanted.path("cloneList");
-    String namespace = text(wanted, "namespace");
-    LabelSelector selector = LabelSelector.of(list.path("selector"));
+      String namespace,
+      List<String> kinds,
+      String sourceNamespace,
+      LabelSelector selector,
+      StoredResources stored,
+      RuleContext context) {
     List<ResourceChange> clones = new ArrayList<>();
-    for (String name : Json.texts(list.path("kinds"))) {
+    for (String name : kinds) {
       ApiResource kind = kindOf(name, stored);
       stored.requireWithinReach(kind, namespace);
-      for (JsonNode source : stored.list(kind, text(list, "namespace"), "", selector)) {
+      for (JsonNode source : stored.list(kind, sourceNamespace, "", selector)) {
         JsonNode metadata = source.path("metadata");
         if (kind.isNamespaced() && !Json.text(metadata, "namespace").equals(namespace)) {
           clones.add(cloneOf(source, kind, namespace, Json.text(metadata, "name"), context));
@@ -148,7 +207,7 @@ final class Generation {
         copy,
         Optional.of(source),
         synchronize,
-        true);
+        outlivesPolicy);
   }
 
   private static GeneratedLabels labels(RuleContext context) {
@@ -171,11 +230,11 @@ final class Generation {
     return resource;
   }
 
-  private static ApiResource kindOf(JsonNode wanted, String kind, StoredResources stored) {
+  private static ApiResource kindOf(Destination wanted, String kind, StoredResources stored) {
     if (kind.isEmpty() || Wildcard.isPattern(kind)) {
       throw new EvaluationException("`" + kind + "` is no kind to generate");
     }
-    return stored.kinds(text(wanted, "apiVersion"), kind).get(0);
+    return stored.kinds(wanted.apiVersion, kind).get(0);
   }
 
   private static ApiResource kindOf(String name, StoredResources stored) {
@@ -186,13 +245,5 @@ final class Generation {
             .orElseThrow(() -> new EvaluationException("`" + name + "` is no kind to clone"));
     int slash = name.lastIndexOf('/');
     return stored.kinds(name.substring(0, Math.max(0, slash)), kind.kind().toString()).get(0);
-  }
-
-  private static String text(JsonNode parent, String field) {
-    JsonNode value = parent.path(field);
-    if (!value.isTextual() && !Json.isAbsent(value)) {
-      throw new EvaluationException("the `" + field + "` in `generate` is no text");
-    }
-    return Json.text(parent, field);
   }
 }

@@ -2,13 +2,14 @@ package dev.pratique.internal.classic.image;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.internal.classic.model.ImageExtractorSpec;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.image.FoundImage;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.kind.PodControllers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,21 +31,23 @@ public final class ImageExtractor {
   }
 
   /** Compiles a rule's {@code imageExtractors}. Kinds that it leaves out keep the standard ones. */
-  public static ImageExtractor compile(Field extractors, TemplateCompiler templates) {
-    if (!extractors.hasContent()) {
+  public static ImageExtractor compile(
+      List<ImageExtractorSpec> extractors, TemplateCompiler templates) {
+    if (extractors.isEmpty()) {
       return STANDARD;
     }
     Map<String, List<ImagePath>> paths = new HashMap<>(STANDARD.pathsByKind);
-    for (Field kind : extractors.entries()) {
-      if (!kind.hasContent()) {
-        kind.error(
-            Code.MISSING_FIELD,
-            "`" + kind.key() + "` has no image extractor",
-            "add an entry with a `path`");
+    for (ImageExtractorSpec kind : extractors) {
+      if (kind.paths().isEmpty()) {
+        kind.source()
+            .error(
+                Code.MISSING_FIELD,
+                "`" + kind.kind() + "` has no image extractor",
+                "add an entry with a `path`");
       }
       paths.put(
-          kind.key(),
-          kind.elements().stream().map(entry -> ImagePath.compile(entry, templates)).toList());
+          kind.kind(),
+          kind.paths().stream().map(entry -> ImagePath.compile(entry, templates)).toList());
     }
     return new ImageExtractor(paths);
   }
@@ -80,28 +83,18 @@ public final class ImageExtractor {
 
   private static Map<String, List<ImagePath>> standardPaths() {
     Map<String, List<ImagePath>> paths = new HashMap<>();
-    paths.put("Pod", containersOf("spec"));
-    paths.put("CronJob", containersOf("spec", "jobTemplate", "spec", "template", "spec"));
-    List<ImagePath> inTemplate = containersOf("spec", "template", "spec");
-    for (String kind :
-        List.of(
-            "DaemonSet",
-            "Deployment",
-            "Job",
-            "ReplicaSet",
-            "ReplicationController",
-            "StatefulSet")) {
-      paths.put(kind, inTemplate);
+    paths.put("Pod", containersIn(List.of()));
+    for (PodControllers.Controller controller : PodControllers.ALL) {
+      paths.put(controller.kind(), containersIn(controller.templatePath()));
     }
     return paths;
   }
 
-  private static List<ImagePath> containersOf(String... podSpec) {
+  private static List<ImagePath> containersIn(List<String> pod) {
     List<ImagePath> paths = new ArrayList<>();
     for (String list : List.of("initContainers", "containers", "ephemeralContainers")) {
-      List<String> steps = new ArrayList<>(List.of(podSpec));
-      steps.add(list);
-      steps.add("*");
+      List<String> steps = new ArrayList<>(pod);
+      steps.addAll(List.of("spec", list, "*"));
       paths.add(new ImagePath(list, List.copyOf(steps), "name", "image", null));
     }
     return List.copyOf(paths);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.pratique.internal.classic.jmespath.Expression;
 import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
+import dev.pratique.internal.classic.model.ImageExtractorSpec;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -30,13 +31,13 @@ record ImagePath(
     @Nullable Expression transform) {
 
   /** Without a {@code value}, the last step of the path is the field that holds the image. */
-  static ImagePath compile(Field entry, TemplateCompiler templates) {
+  static ImagePath compile(ImageExtractorSpec.Path entry, TemplateCompiler templates) {
     List<String> steps =
-        Splitter.on('/').trimResults().omitEmptyStrings().splitToList(entry.get("path").text());
-    String imageField = entry.get("value").text();
+        Splitter.on('/').trimResults().omitEmptyStrings().splitToList(entry.path().text());
+    String imageField = entry.value().text();
     if (imageField.isEmpty() && steps.isEmpty()) {
       entry
-          .get("path")
+          .path()
           .error(
               Code.INVALID_VALUE,
               "the `path` of an image extractor names no field",
@@ -46,11 +47,11 @@ record ImagePath(
       steps = steps.subList(0, steps.size() - 1);
     }
     return new ImagePath(
-        entry.get("name").textOr("custom"),
+        entry.name().textOr("custom"),
         steps,
-        entry.get("key").text(),
+        entry.key().text(),
         imageField,
-        transform(entry.get("jmesPath"), templates));
+        transform(entry.jmesPath(), templates));
   }
 
   private static @Nullable Expression transform(Field text, TemplateCompiler templates) {

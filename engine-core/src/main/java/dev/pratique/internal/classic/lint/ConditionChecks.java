@@ -1,8 +1,10 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.classic.model.ConditionBlock;
+import dev.pratique.internal.classic.model.ConditionSpec;
+import dev.pratique.internal.classic.model.Operator;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Checks a rule's preconditions and deny conditions. */
@@ -11,19 +13,21 @@ final class ConditionChecks {
 
   private ConditionChecks() {}
 
-  static void check(Field block) {
-    for (Field condition : conditions(block)) {
-      for (String side : List.of("key", "value")) {
-        if (!condition.get(side).isPresent()) {
-          condition.error(
-              Code.MISSING_FIELD,
-              "the condition has no `" + side + "`",
-              "add it; write `\"\"` for an empty one");
+  static void check(ConditionBlock block) {
+    for (ConditionSpec condition : block.conditions()) {
+      for (Field side : List.of(condition.key(), condition.value())) {
+        if (!side.isPresent()) {
+          condition
+              .source()
+              .error(
+                  Code.MISSING_FIELD,
+                  "the condition has no `" + side.key() + "`",
+                  "add it; write `\"\"` for an empty one");
         }
       }
-      Field value = condition.get("value");
+      Field value = condition.value();
       if (value.isPresent()
-          && condition.get("key").text().replace(" ", "").equals("{{request.operation}}")) {
+          && condition.key().text().replace(" ", "").equals("{{request.operation}}")) {
         (value.json().isArray() ? value.elements() : List.of(value))
             .forEach(ConditionChecks::operation);
       }
@@ -31,15 +35,16 @@ final class ConditionChecks {
     adviseOnOperators(block);
   }
 
-  static void adviseOnOperators(Field block) {
-    for (Field condition : conditions(block)) {
-      Field operator = condition.get("operator");
-      String name = operator.text();
-      if (name.equals("In") || name.equals("NotIn")) {
-        operator.warning(
-            Code.DEPRECATED,
-            "the operator `" + name + "` is deprecated",
-            "use `All" + name + "` or `Any" + name + "`");
+  static void adviseOnOperators(ConditionBlock block) {
+    for (ConditionSpec condition : block.conditions()) {
+      Operator operator = condition.operator();
+      if (operator == Operator.IN || operator == Operator.NOT_IN) {
+        condition
+            .operatorName()
+            .warning(
+                Code.DEPRECATED,
+                "the operator `" + operator + "` is deprecated",
+                "use `All" + operator + "` or `Any" + operator + "`");
       }
     }
   }
@@ -51,14 +56,5 @@ final class ConditionChecks {
           "`" + value.json().asText() + "` is not an operation",
           "use `CREATE`, `UPDATE`, `DELETE` or `CONNECT`");
     }
-  }
-
-  private static List<Field> conditions(Field block) {
-    if (!block.json().isObject()) {
-      return block.elements();
-    }
-    List<Field> conditions = new ArrayList<>(block.get("any").elements());
-    conditions.addAll(block.get("all").elements());
-    return conditions;
   }
 }

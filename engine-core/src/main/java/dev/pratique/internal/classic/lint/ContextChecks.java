@@ -1,5 +1,8 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.classic.model.CheckSpec;
+import dev.pratique.internal.classic.model.ContextEntry;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import java.util.List;
@@ -17,27 +20,27 @@ final class ContextChecks {
 
   private ContextChecks() {}
 
-  static void check(Field rule) {
-    boolean asserts = rule.get("validate").get("assert").hasContent();
-    for (Field entry : rule.get("context").elements()) {
-      name(entry.get("name"), asserts);
-      Field variable = entry.get("variable");
-      if (variable.isPresent() && !variable.get("jmesPath").hasContent()) {
-        if (!variable.get("value").isPresent()) {
-          variable.error(
-              Code.MISSING_FIELD, "the variable has no value", "add `value` or `jmesPath`");
-        } else if (variable.get("default").isPresent()) {
+  static void check(RuleSpec rule) {
+    boolean asserts = rule.check(CheckSpec.Assert.class).isPresent();
+    for (ContextEntry entry : rule.context()) {
+      name(entry.name(), asserts);
+      if (entry.origin() instanceof ContextEntry.Variable variable
+          && !variable.jmesPath().hasContent()) {
+        if (!variable.value().isPresent()) {
           variable
-              .get("default")
+              .source()
+              .error(Code.MISSING_FIELD, "the variable has no value", "add `value` or `jmesPath`");
+        } else if (variable.defaultValue().isPresent()) {
+          variable
+              .defaultValue()
               .error(
                   Code.CONFLICTING_FIELDS,
                   "`default` needs a `jmesPath`",
                   "add one, or remove `default`");
         }
-      }
-      if (entry.get("configMap").isPresent()) {
-        Shapes.require(
-            entry.get("configMap"), "namespace", "`configMap`", "add the namespace that it is in");
+      } else if (entry.origin() instanceof ContextEntry.ConfigMap configMap) {
+        CommonChecks.require(
+            configMap.namespace(), "`configMap`", "add the namespace that it is in");
       }
     }
   }

@@ -1,31 +1,30 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.classic.model.ExceptionSpec;
+import dev.pratique.internal.classic.model.MatchBlock;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.value.wildcard.Wildcard;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Checks a PolicyException. Kyverno's command line takes any, so most findings are warnings. */
+/** Checks a PolicyException. Kyverno's command line takes any, so the findings are warnings. */
 final class ExceptionChecks {
   private ExceptionChecks() {}
 
-  static void check(Field spec, Toolchain toolchain) {
-    Field match = spec.get("match");
-    if (match.get("any").hasContent() && match.get("all").hasContent()) {
+  static void check(ExceptionSpec exception, TemplateCompiler templates) {
+    MatchBlock match = exception.match();
+    if (match.form() == MatchBlock.Form.DIRECT) {
       match
-          .get("all")
-          .error(
-              Code.CONFLICTING_FIELDS,
-              "`all` cannot be used together with `any`",
-              "keep one of them");
-    } else if (match.isPresent()
-        && !match.get("any").hasContent()
-        && !match.get("all").hasContent()) {
-      match.warning(
-          Code.SUSPICIOUS, "the exception matches nothing", "add a filter under `any` or `all`");
+          .source()
+          .warning(
+              Code.SUSPICIOUS,
+              "the exception matches nothing",
+              "add a filter under `any` or `all`");
     }
-    for (Field entry : spec.get("exceptions").elements()) {
-      Field policy = entry.get("policyName");
+    for (ExceptionSpec.Rules entry : exception.exceptions()) {
+      Field policy = entry.policyName();
       if (policy.isPresent() && (policy.text().isEmpty() || Wildcard.isPattern(policy.text()))) {
         policy.warning(
             Code.SUSPICIOUS,
@@ -33,21 +32,16 @@ final class ExceptionChecks {
             "write `NAME` or `NAMESPACE/NAME` in full; only `ruleNames` take wildcards");
       }
     }
-    if (spec.get("background").booleanOr(true)) {
-      MatchChecks.userClauses(match).forEach(ExceptionChecks::needsUser);
-      if (VariableChecks.mentionsUser(spec.get("conditions").json(), toolchain.templates())) {
-        needsUser(spec.get("conditions"));
+    if (exception.background()) {
+      List<Field> needingUser = new ArrayList<>(match.userClauses());
+      if (VariableChecks.mentionsUser(exception.conditions().source().json(), templates)) {
+        needingUser.add(exception.conditions().source());
       }
+      needingUser.forEach(
+          field -> CommonChecks.reportNeedOfUser(field, field.key(), Field::warning));
     }
-    for (Field exclusion : spec.get("podSecurity").elements()) {
-      ExclusionChecks.check(exclusion, "restricted", Field::warning);
-    }
-  }
-
-  private static void needsUser(Field field) {
-    field.warning(
-        Code.NEEDS_ADMISSION,
-        "`" + field.key() + "` needs a user, and background processing has none",
-        "set `spec.background: false`");
+    exception
+        .podSecurity()
+        .forEach(exclusion -> ExclusionChecks.check(exclusion, "restricted", Field::warning));
   }
 }

@@ -1,5 +1,6 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.classic.model.PodSecuritySpec;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import java.util.Set;
@@ -24,10 +25,10 @@ final class ExclusionChecks {
 
   private ExclusionChecks() {}
 
-  static void check(Field exclusion, String level, Severity severity) {
-    Field control = exclusion.get("controlName");
+  static void check(PodSecuritySpec.ControlExclusion exclusion, String level, Severity severity) {
+    Field control = exclusion.controlName();
     String name = "`" + control.text() + "`";
-    Field images = exclusion.get("images");
+    Field images = exclusion.images().source();
     if (level.equals("baseline") && RESTRICTED_ONLY.contains(control.text())) {
       severity.report(
           control,
@@ -36,7 +37,7 @@ final class ExclusionChecks {
           "remove the exclusion");
     } else if (OF_CONTAINERS.contains(control.text()) && !images.hasContent()) {
       severity.report(
-          exclusion,
+          exclusion.source(),
           Code.MISSING_FIELD,
           name + " is about containers, so it needs `images`",
           "write `images: [\"*\"]` for all containers");
@@ -47,9 +48,9 @@ final class ExclusionChecks {
           name + " is about the whole Pod, so it takes no `images`",
           "remove them");
     }
-    if (exclusion.get("restrictedField").hasContent() != exclusion.get("values").hasContent()) {
+    if (exclusion.restrictedField().hasContent() == exclusion.values().isEmpty()) {
       severity.report(
-          exclusion,
+          exclusion.source(),
           Code.MISSING_FIELD,
           "`restrictedField` and `values` only work together",
           "give both or neither");

@@ -1,76 +1,74 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.classic.model.GenerationSpec;
+import dev.pratique.internal.classic.model.SelectorSpec;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.kind.KindCatalog;
+import dev.pratique.spi.ApiResource;
 import java.util.List;
+import java.util.Optional;
 
 /** Checks {@code generate}. */
 final class GenerationChecks {
-  private static final List<String> FORMS = List.of("data", "clone", "cloneList", "foreach");
-
   private GenerationChecks() {}
 
-  static void check(Field generate, Reach reach) {
-    Shapes.atMostOne(generate, FORMS, "put it in a rule or an entry of its own");
-    if (generate.get("foreach").hasContent()) {
-      generate.get("foreach").elements().forEach(entry -> check(entry, reach));
-      return;
-    }
-    if (!generate.get("cloneList").get("kinds").hasContent()) {
-      for (String name : List.of("apiVersion", "kind", "name")) {
-        Shapes.require(
-            generate,
-            name,
-            "the resource to generate",
-            "add `" + name + "` beside `data` or `clone`");
+  static void check(GenerationSpec generation, PolicyBounds bounds) {
+    generation.entries().forEach(entry -> check(entry, bounds));
+  }
+
+  private static void check(GenerationSpec.Entry entry, PolicyBounds bounds) {
+    if (entry.content() instanceof GenerationSpec.CloneList list) {
+      bounds.requireWithin(list.namespace());
+      list.selector()
+          .filter(SelectorSpec::hasWildcard)
+          .ifPresent(
+              selector ->
+                  selector
+                      .matchLabels()
+                      .error(
+                          Code.INVALID_VALUE,
+                          "the selector of `cloneList` cannot hold wildcards",
+                          "use `matchExpressions` with `Exists`"));
+    } else {
+      for (Field part : List.of(entry.apiVersion(), entry.kind(), entry.name())) {
+        CommonChecks.require(
+            part, "the resource to generate", "add `" + part.key() + "` beside `data` or `clone`");
       }
     }
-    if (generate.get("kind").hasContent()) {
-      scope(generate, reach);
+    if (entry.kind().hasContent()) {
+      scope(entry, bounds);
     }
-    if (reach.isNamespaced()) {
-      for (Field holder : List.of(generate, generate.get("clone"), generate.get("cloneList"))) {
-        Field namespace = holder.get("namespace");
-        if (namespace.hasContent() && !namespace.text().equals(reach.namespace())) {
-          namespace.error(
-              Code.OUTSIDE_NAMESPACE,
-              "a Policy cannot reach outside namespace `" + reach.namespace() + "`",
-              "use that namespace, or make it a ClusterPolicy");
-        }
-      }
+    bounds.requireWithin(entry.namespace());
+    if (entry.content() instanceof GenerationSpec.Clone clone) {
+      bounds.requireWithin(clone.namespace());
+    } else if (entry.content() instanceof GenerationSpec.Data data) {
+      TreeChecks.forEachAnchor(
+          data.tree(),
+          (field, kind) ->
+              field.error(
+                  Code.INVALID_PATTERN,
+                  "generated data cannot hold the anchor `" + field.key() + "`",
+                  "write the plain key"));
     }
-    Field labels = generate.get("cloneList").get("selector").get("matchLabels");
-    if (SelectorChecks.hasWildcard(labels)) {
-      labels.error(
-          Code.INVALID_VALUE,
-          "the selector of `cloneList` cannot hold wildcards",
-          "use `matchExpressions` with `Exists`");
-    }
-    TreeChecks.forEachAnchor(
-        generate.get("data"),
-        (field, kind) ->
-            field.error(
-                Code.INVALID_PATTERN,
-                "generated data cannot hold the anchor `" + field.key() + "`",
-                "write the plain key"));
   }
 
   /** Only a cluster knows the scope of every kind, so doubts about it are warnings. */
-  private static void scope(Field generate, Reach reach) {
-    Field kind = generate.get("kind");
-    Field namespace = generate.get("namespace");
-    String apiVersion = generate.get("apiVersion").text();
-    if (!reach.isClusterScoped(apiVersion + "/" + kind.text())) {
+  private static void scope(GenerationSpec.Entry entry, PolicyBounds bounds) {
+    Field kind = entry.kind();
+    Field namespace = entry.namespace();
+    Optional<ApiResource> known =
+        bounds.kinds().byKind(KindCatalog.groupOf(entry.apiVersion().text()), kind.text());
+    if (known.map(ApiResource::isNamespaced).orElse(true)) {
       if (!namespace.hasContent()) {
-        Severity severity =
-            reach.kinds().named(kind.text()).isEmpty() ? Field::warning : Field::error;
+        Severity severity = known.isPresent() ? Field::error : Field::warning;
         severity.report(
-            generate,
+            entry.source(),
             Code.MISSING_FIELD,
             "the resource to generate has no `namespace`",
             "add one, unless `" + kind.text() + "` is cluster-scoped");
       }
-    } else if (reach.isNamespaced()) {
+    } else if (bounds.isNamespaced()) {
       kind.error(
           Code.OUTSIDE_NAMESPACE,
           "a Policy cannot generate the cluster-scoped `" + kind.text() + "`",

@@ -1,5 +1,8 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.classic.model.ImageCheckSpec;
+import dev.pratique.internal.classic.model.ImageExtractorSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import java.util.List;
@@ -8,54 +11,52 @@ import java.util.List;
 final class ImageChecks {
   private ImageChecks() {}
 
-  static void check(Field rule) {
-    Field extractors = rule.get("imageExtractors");
-    List<Field> verifications = rule.get("verifyImages").elements();
-    if (extractors.isPresent() && verifications.isEmpty()) {
-      extractors.error(
-          Code.CONFLICTING_FIELDS, "`imageExtractors` is only for `verifyImages`", "remove it");
+  static void check(RuleSpec rule, String policyAction) {
+    if (rule.imageExtractorMap().isPresent() && rule.imageChecks().isEmpty()) {
+      rule.imageExtractorMap()
+          .error(
+              Code.CONFLICTING_FIELDS, "`imageExtractors` is only for `verifyImages`", "remove it");
     }
-    String action = rule.root().get("spec").get("validationFailureAction").text();
-    for (Field verification : verifications) {
-      action = verification.get("failureAction").textOr(action);
-      for (String name : List.of("image", "imageReferences")) {
+    String action = policyAction;
+    for (ImageCheckSpec entry : rule.imageChecks()) {
+      action = entry.failureAction().textOr(action);
+      for (Field references : List.of(entry.image(), entry.imageReferences().source())) {
         VariableChecks.forbid(
-            verification.get(name),
-            "an image reference",
-            "use a wildcard, and narrow it with `preconditions`");
+            references, "an image reference", "use a wildcard, and narrow it with `preconditions`");
       }
-      if (!verification.get("image").hasContent()) {
-        Shapes.require(
-            verification, "imageReferences", "the entry", "write `[\"*\"]` for all images");
+      if (!entry.image().hasContent()) {
+        CommonChecks.require(
+            entry.imageReferences().source(), "the entry", "write `[\"*\"]` for all images");
       }
-      boolean isNotary = verification.get("type").text().equals("Notary");
-      AttestorChecks.check(verification.get("attestors"), isNotary);
-      if (verification.get("mutateDigest").booleanOr(true)) {
-        pinning(verification, action, extractors);
+      boolean isNotary = entry.type().text().equals("Notary");
+      AttestorChecks.check(entry.attestors(), isNotary);
+      if (entry.mutatesDigest()) {
+        pinning(entry.source(), action, rule.imageExtractors());
       }
-      for (Field attestation : verification.get("attestations").elements()) {
-        AttestorChecks.check(attestation.get("attestors"), isNotary);
-        if (attestation.get("predicateType").hasContent()) {
+      for (ImageCheckSpec.Attestation attestation : entry.attestations()) {
+        AttestorChecks.check(attestation.attestors(), isNotary);
+        if (attestation.predicateType().hasContent()) {
           attestation
-              .get("predicateType")
+              .predicateType()
               .warning(Code.DEPRECATED, "`predicateType` is deprecated", "rename it to `type`");
         }
-        attestation.get("conditions").elements().forEach(ConditionChecks::adviseOnOperators);
+        attestation.conditions().forEach(ConditionChecks::adviseOnOperators);
       }
     }
   }
 
-  private static void pinning(Field verification, String action, Field extractors) {
+  private static void pinning(Field entry, String action, List<ImageExtractorSpec> extractors) {
     String help = "set `mutateDigest: false`";
     if (!action.equalsIgnoreCase("Enforce")) {
-      verification.error(
+      entry.error(
           Code.CONFLICTING_FIELDS,
           "a rule that only audits cannot pin digests",
           help + ", or `failureAction: Enforce`");
     }
-    if (extractors.json().findValues("jmesPath").stream()
-        .anyMatch(text -> !text.asText("").isEmpty())) {
-      verification.error(
+    if (extractors.stream()
+        .flatMap(kind -> kind.paths().stream())
+        .anyMatch(path -> path.jmesPath().hasContent())) {
+      entry.error(
           Code.CONFLICTING_FIELDS,
           "an image that comes out of a `jmesPath` cannot be pinned",
           help);

@@ -2,6 +2,10 @@ package dev.pratique.internal.classic.lint;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Limits;
+import dev.pratique.internal.classic.model.Flag;
+import dev.pratique.internal.classic.model.LoopSpec;
+import dev.pratique.internal.classic.model.MutationSpec;
+import dev.pratique.internal.classic.model.PatchSpec;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.yaml.YamlText;
@@ -10,74 +14,67 @@ import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Checks {@code mutate}. */
 final class MutationChecks {
-  private static final List<String> FORMS =
-      List.of("patchStrategicMerge", "patchesJson6902", "foreach");
 
   private MutationChecks() {}
 
-  static boolean runsOnPolicyUpdate(Field rule) {
-    return rule.get("mutate").hasContent() && onPolicyUpdate(rule).booleanOr(false);
-  }
-
-  private static Field onPolicyUpdate(Field rule) {
-    Field own = rule.get("mutate").get("mutateExistingOnPolicyUpdate");
-    return own.isPresent() ? own : rule.root().get("spec").get("mutateExistingOnPolicyUpdate");
-  }
-
-  static void check(Field rule, Reach reach) {
-    Field mutate = rule.get("mutate");
-    forms(mutate);
-    List<Field> holders =
-        mutate.get("foreach").hasContent() ? mutate.get("foreach").elements() : List.of(mutate);
-    holders.stream()
-        .map(holder -> holder.get("patchStrategicMerge"))
-        .filter(Field::isPresent)
+  static void check(MutationSpec mutation, Flag runsOnPolicyUpdate, PolicyBounds bounds) {
+    PatchSpec patch = mutation.patch();
+    nestedLoops(patch);
+    // Kyverno checks the labels of only the first merge.
+    (patch instanceof PatchSpec.ForEach loops
+            ? loops.entries().stream().map(PatchSpec.ForEach.Entry::body)
+            : Stream.of(patch))
+        .filter(PatchSpec.Merge.class::isInstance)
         .findFirst()
-        .ifPresent(TreeChecks::requireTextLabels);
-    Field patch = mutate.get("patchesJson6902");
-    if (patch.text().contains("{{")
-        && paths(patch).stream().anyMatch(path -> path.contains("{{"))) {
-      patch.error(
-          Code.FORBIDDEN_VARIABLE,
-          "the `path` of a patch operation cannot hold a variable",
-          "put the patch in a `foreach`, where it can");
+        .ifPresent(merge -> TreeChecks.requireTextLabels(merge.source()));
+    if (patch instanceof PatchSpec.Operations
+        && patch.source().text().contains("{{")
+        && paths(patch.source()).stream().anyMatch(path -> path.contains("{{"))) {
+      patch
+          .source()
+          .error(
+              Code.FORBIDDEN_VARIABLE,
+              "the `path` of a patch operation cannot hold a variable",
+              "put the patch in a `foreach`, where it can");
     }
-    if (runsOnPolicyUpdate(rule) && !mutate.get("targets").hasContent()) {
-      onPolicyUpdate(rule)
+    if (runsOnPolicyUpdate.isOn() && mutation.targets().isEmpty()) {
+      runsOnPolicyUpdate
+          .source()
           .error(
               Code.MISSING_FIELD,
               "`mutateExistingOnPolicyUpdate` needs `targets`",
               "add them to every `mutate`, or switch it off");
     }
-    for (Field target : mutate.get("targets").elements()) {
-      Field namespace = target.get("namespace");
-      if (reach.isNamespaced()
-          && namespace.hasContent()
-          && !namespace.text().equals(reach.namespace())) {
-        namespace.error(
-            Code.OUTSIDE_NAMESPACE,
-            "a Policy cannot reach outside namespace `" + reach.namespace() + "`",
-            "use that namespace, or make it a ClusterPolicy");
+    mutation.targets().forEach(target -> bounds.requireWithin(target.namespace()));
+  }
+
+  private static void nestedLoops(PatchSpec patch) {
+    if (!(patch instanceof PatchSpec.ForEach loops)) {
+      return;
+    }
+    for (PatchSpec.ForEach.Entry entry : loops.entries()) {
+      nestedLoops(entry.body());
+      LoopSpec loop = entry.loop();
+      if (entry.body() instanceof PatchSpec.ForEach) {
+        if (!loop.context().isEmpty()) {
+          reportBesideNestedLoop(loop.context().get(0).source().parent());
+        }
+        if (loop.preconditions().source().hasContent()) {
+          reportBesideNestedLoop(loop.preconditions().source());
+        }
       }
     }
   }
 
-  private static void forms(Field holder) {
-    Shapes.atMostOne(holder, FORMS, "put it in a rule or an entry of its own");
-    for (Field entry : holder.get("foreach").elements()) {
-      forms(entry);
-      for (Field extra : List.of(entry.get("context"), entry.get("preconditions"))) {
-        if (entry.get("foreach").isPresent() && extra.hasContent()) {
-          extra.error(
-              Code.CONFLICTING_FIELDS,
-              "`" + extra.key() + "` cannot be used together with a nested `foreach`",
-              "move it into the inner entry");
-        }
-      }
-    }
+  private static void reportBesideNestedLoop(Field extra) {
+    extra.error(
+        Code.CONFLICTING_FIELDS,
+        "`" + extra.key() + "` cannot be used together with a nested `foreach`",
+        "move it into the inner entry");
   }
 
   /** Returns the paths of a JSON Patch; none if it only becomes YAML once it is substituted. */

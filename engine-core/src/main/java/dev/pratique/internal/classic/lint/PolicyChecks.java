@@ -1,30 +1,36 @@
 package dev.pratique.internal.classic.lint;
 
-import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.classic.model.CleanupSpec;
+import dev.pratique.internal.classic.model.ExceptionSpec;
+import dev.pratique.internal.classic.model.PolicySpec;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
+import dev.pratique.internal.value.kind.KindCatalog;
 
 /**
- * Reports what Kyverno refuses in a document of the group {@code kyverno.io}, unless the schema or
- * the compiler of that part does. What Kyverno's command line refuses is an error. What only its
- * webhook refuses, or what it warns about, is a warning.
+ * Reports what Kyverno refuses in a document of the group {@code kyverno.io}, unless the schema,
+ * the model or the compiler of that part does. What Kyverno's command line refuses is an error.
+ * What only its webhook refuses, or what it warns about, is a warning.
  */
 public final class PolicyChecks {
   private PolicyChecks() {}
 
-  public static void check(Field document, Toolchain toolchain) {
-    Field spec = document.get("spec");
-    switch (document.get("kind").text()) {
-      case "ClusterPolicy", "Policy" ->
-          SpecChecks.check(spec, Reach.of(document, toolchain), toolchain);
-      case "PolicyException" -> ExceptionChecks.check(spec, toolchain);
-      case "ClusterCleanupPolicy", "CleanupPolicy" ->
-          CleanupChecks.check(spec, Reach.of(document, toolchain));
-      default -> {}
-    }
+  public static void check(PolicySpec policy, KindCatalog kinds, TemplateCompiler templates) {
+    PolicyBounds bounds = new PolicyBounds(policy.namespace(), kinds);
+    SpecChecks.check(policy, bounds);
+    RuleChecks rules = new RuleChecks(policy, bounds, templates);
+    policy.rules().forEach(rules::check);
+  }
+
+  public static void check(CleanupSpec policy, KindCatalog kinds) {
+    CleanupChecks.check(policy, new PolicyBounds(policy.namespace(), kinds));
+  }
+
+  public static void check(ExceptionSpec exception, TemplateCompiler templates) {
+    ExceptionChecks.check(exception, templates);
   }
 
   /** Returns whether a policy has a variable that only a request with a user can fill. */
-  public static boolean usesUserVariables(Field spec, Toolchain toolchain) {
-    return VariableChecks.mentionsUser(spec.json(), toolchain.templates());
+  public static boolean usesUserVariables(PolicySpec policy, TemplateCompiler templates) {
+    return VariableChecks.mentionsUser(policy.spec().json(), templates);
   }
 }

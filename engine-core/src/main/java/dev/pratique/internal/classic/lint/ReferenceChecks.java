@@ -1,5 +1,11 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.classic.model.CelSpec;
+import dev.pratique.internal.classic.model.CheckSpec;
+import dev.pratique.internal.classic.model.GenerationSpec;
+import dev.pratique.internal.classic.model.MutationSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
+import dev.pratique.internal.classic.model.ValidationSpec;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -9,15 +15,21 @@ import dev.pratique.internal.value.budget.EvaluationException;
 final class ReferenceChecks {
   private ReferenceChecks() {}
 
-  static void check(Field rule, TemplateCompiler templates) {
-    Field validate = rule.get("validate");
-    if (!validate.get("cel").isPresent() && !validate.get("assert").isPresent()) {
-      check(validate, rule, templates);
+  static void check(RuleSpec rule, TemplateCompiler templates) {
+    if (rule.body() instanceof ValidationSpec validation) {
+      if (!(validation.check() instanceof CelSpec
+          || validation.check() instanceof CheckSpec.Assert)) {
+        check(validation.source(), rule.source(), templates);
+      }
+    } else if (rule.body() instanceof MutationSpec mutation && !rule.hasTargets()) {
+      check(mutation.source(), rule.source(), templates);
+    } else if (rule.body() instanceof GenerationSpec generation) {
+      for (GenerationSpec.Entry entry : generation.entries()) {
+        if (entry.loop().isEmpty() && entry.content() instanceof GenerationSpec.Data data) {
+          check(data.tree(), rule.source(), templates);
+        }
+      }
     }
-    if (!rule.get("mutate").get("targets").hasContent()) {
-      check(rule.get("mutate"), rule, templates);
-    }
-    check(rule.get("generate").get("data"), rule, templates);
   }
 
   private static void check(Field field, Field rule, TemplateCompiler templates) {

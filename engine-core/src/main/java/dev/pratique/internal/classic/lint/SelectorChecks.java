@@ -1,9 +1,9 @@
 package dev.pratique.internal.classic.lint;
 
 import com.google.common.base.CharMatcher;
+import dev.pratique.internal.classic.model.SelectorSpec;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.value.wildcard.Wildcard;
 
 /** Checks the labels in the {@code selector} of a filter. */
 final class SelectorChecks {
@@ -15,33 +15,26 @@ final class SelectorChecks {
 
   private SelectorChecks() {}
 
-  static void check(Field selector) {
-    if (!selector.isPresent()) {
+  static void check(SelectorSpec selector) {
+    if (!selector.matchLabels().hasContent() && selector.matchExpressions().isEmpty()) {
+      selector
+          .source()
+          .error(
+              Code.MISSING_FIELD,
+              "the selector is empty",
+              "add `matchLabels` or `matchExpressions`, or remove it");
+    }
+    if (selector.hasWildcard()) {
       return;
     }
-    Field labels = selector.get("matchLabels");
-    if (!labels.hasContent() && !selector.get("matchExpressions").hasContent()) {
-      selector.error(
-          Code.MISSING_FIELD,
-          "the selector is empty",
-          "add `matchLabels` or `matchExpressions`, or remove it");
-    }
-    if (hasWildcard(labels)) {
-      return;
-    }
-    for (Field label : labels.entries()) {
+    for (Field label : selector.matchLabels().entries()) {
       key(label, label.key());
       value(label);
     }
-    for (Field expression : selector.get("matchExpressions").elements()) {
-      key(expression.get("key"), expression.get("key").text());
-      expression.get("values").elements().forEach(SelectorChecks::value);
+    for (SelectorSpec.Requirement requirement : selector.matchExpressions()) {
+      key(requirement.key(), requirement.key().text());
+      requirement.values().items().forEach(SelectorChecks::value);
     }
-  }
-
-  static boolean hasWildcard(Field labels) {
-    return labels.entries().stream()
-        .anyMatch(label -> Wildcard.isPattern(label.key()) || Wildcard.isPattern(label.text()));
   }
 
   private static void key(Field place, String key) {

@@ -1,45 +1,48 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.classic.model.CheckSpec;
+import dev.pratique.internal.classic.model.PodSecuritySpec;
+import dev.pratique.internal.classic.model.ValidationSpec;
 import dev.pratique.internal.classic.validate.pattern.Anchor;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Checks {@code validate}. */
 final class ValidationChecks {
-  private static final List<String> FORMS =
-      List.of(
-          "pattern", "anyPattern", "deny", "foreach", "podSecurity", "cel", "manifests", "assert");
-
   private ValidationChecks() {}
 
-  static void check(Field validate) {
-    Shapes.atMostOne(validate, FORMS, "put it in a rule of its own");
-    List<Field> patterns = new ArrayList<>(validate.get("anyPattern").elements());
-    patterns.add(validate.get("pattern"));
-    for (Field pattern : patterns) {
+  static void check(ValidationSpec validation, PolicyBounds bounds) {
+    ActionChecks.check(validation.failureAction(), bounds);
+    CheckSpec check = validation.check();
+    for (Field pattern : check.patterns()) {
       TreeChecks.forEachAnchor(pattern, ValidationChecks::anchor);
       TreeChecks.requireTextLabels(pattern);
     }
-    ConditionChecks.check(validate.get("deny").get("conditions"));
-    List<Field> loops = validate.get("foreach").elements();
-    loops.forEach(ValidationChecks::loop);
-    loops.stream()
-        .map(loop -> loop.get("pattern"))
-        .filter(Field::isPresent)
-        .findFirst()
-        .ifPresent(TreeChecks::requireTextLabels);
-    Field standard = validate.get("podSecurity");
-    for (Field exclusion : standard.get("exclude").elements()) {
-      ExclusionChecks.check(exclusion, standard.get("level").text(), Field::error);
+    if (check instanceof CheckSpec.Deny deny) {
+      ConditionChecks.check(deny.conditions());
+    } else if (check instanceof CheckSpec.ForEach loops) {
+      loops(loops.entries());
+    } else if (check instanceof PodSecuritySpec standard) {
+      standard
+          .exclusions()
+          .forEach(exclusion -> ExclusionChecks.check(exclusion, standard.level(), Field::error));
     }
   }
 
-  private static void loop(Field loop) {
-    Shapes.atMostOne(loop, FORMS, "put it in an entry of its own");
-    ConditionChecks.adviseOnOperators(loop.get("preconditions"));
-    ConditionChecks.adviseOnOperators(loop.get("deny").get("conditions"));
+  /** Kyverno checks little inside loops, and the labels of only the first pattern. */
+  private static void loops(List<CheckSpec.ForEach.Entry> entries) {
+    for (CheckSpec.ForEach.Entry entry : entries) {
+      ConditionChecks.adviseOnOperators(entry.loop().preconditions());
+      if (entry.body() instanceof CheckSpec.Deny deny) {
+        ConditionChecks.adviseOnOperators(deny.conditions());
+      }
+    }
+    entries.stream()
+        .map(CheckSpec.ForEach.Entry::body)
+        .filter(CheckSpec.Pattern.class::isInstance)
+        .findFirst()
+        .ifPresent(pattern -> TreeChecks.requireTextLabels(pattern.source()));
   }
 
   private static void anchor(Field field, Anchor.Kind kind) {

@@ -1,13 +1,18 @@
 package dev.pratique.internal.classic.lint;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.model.ContextEntry;
+import dev.pratique.internal.classic.model.ImageCheckSpec;
+import dev.pratique.internal.classic.model.LoopSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,24 +40,39 @@ final class VariableChecks {
   private final List<String> prefixes = new ArrayList<>();
   private final List<String> nestedPrefixes = new ArrayList<>();
 
+  private final Set<String> loopPointers = new HashSet<>();
+  private final Set<String> predicatePointers = new HashSet<>();
+  private final @Nullable String loopMessagePointer;
+
   private VariableChecks(
-      Field rule, boolean background, boolean toleratesUser, TemplateCompiler templates) {
+      RuleSpec rule, boolean background, boolean toleratesUser, TemplateCompiler templates) {
     this.templates = templates;
     this.background = background;
     this.toleratesUser = toleratesUser;
-    this.hasTargets = rule.get("mutate").get("targets").isPresent();
-    JsonNode json = rule.json();
-    define(json, 0);
-    for (String type : List.of("validate", "mutate", "generate")) {
-      define(json.path(type), 0);
+    this.hasTargets = rule.hasTargets();
+    define(rule.context(), prefixes);
+    rule.mutation()
+        .ifPresent(
+            mutation -> mutation.targets().forEach(target -> define(target.context(), prefixes)));
+    for (LoopSpec loop : rule.loops()) {
+      define(loop.context(), loop.depth() == 0 ? prefixes : nestedPrefixes);
+      loopPointers.add(loop.source().pointer());
     }
-    for (JsonNode verification : json.path("verifyImages")) {
-      for (JsonNode attestation : verification.path("attestations")) {
-        if (attestation.hasNonNull("name") || verification.has("validate")) {
-          prefixes.add(Json.text(attestation, "name"));
+    for (ImageCheckSpec entry : rule.imageChecks()) {
+      for (ImageCheckSpec.Attestation attestation : entry.attestations()) {
+        if (attestation.name().isPresent()
+            || entry.deny().isPresent()
+            || entry.denyMessage().isPresent()) {
+          prefixes.add(attestation.name().text());
         }
+        // The conditions of an attestation read whatever its predicate holds.
+        predicatePointers.add(attestation.conditionList().pointer());
       }
     }
+    this.loopMessagePointer =
+        loopPointers.isEmpty()
+            ? null
+            : rule.validation().map(validation -> validation.message().pointer()).orElse(null);
   }
 
   /**
@@ -61,11 +81,12 @@ final class VariableChecks {
    * @param toleratesUser whether the policy may read the user even with background processing on
    */
   static void check(
-      Field rule, boolean background, boolean toleratesUser, TemplateCompiler templates) {
-    if (hasBraces(rule.json())) {
+      RuleSpec rule, boolean background, boolean toleratesUser, TemplateCompiler templates) {
+    if (hasBraces(rule.source().json())) {
       VariableChecks checks = new VariableChecks(rule, background, toleratesUser, templates);
-      for (Field part : rule.entries()) {
-        if (part.key().equals("match") || part.key().equals("exclude")) {
+      for (Field part : rule.source().entries()) {
+        if (part.key().equals(rule.match().source().key())
+            || part.key().equals(rule.exclude().source().key())) {
           forbid(part, "`" + part.key() + "`", "use `preconditions`");
         } else {
           checks.visit(part, false, false);
@@ -100,27 +121,23 @@ final class VariableChecks {
     return false;
   }
 
-  private void define(JsonNode owner, int depth) {
-    for (JsonNode entry : owner.path("context")) {
-      String name = Json.text(entry, "name");
-      (depth > 1 ? nestedPrefixes : prefixes)
-          .addAll(
-              entry.has("configMap") ? List.of(name + ".data", name + ".metadata") : List.of(name));
+  private static void define(List<ContextEntry> context, List<String> defined) {
+    for (ContextEntry entry : context) {
+      String name = entry.name().text();
+      defined.addAll(
+          entry.origin() instanceof ContextEntry.ConfigMap
+              ? List.of(name + ".data", name + ".metadata")
+              : List.of(name));
     }
-    owner.path("foreach").forEach(inner -> define(inner, depth + 1));
-    owner.path("targets").forEach(inner -> define(inner, depth + 1));
   }
 
   private void visit(Field field, boolean inLoop, boolean inPredicate) {
     check(field, field.key(), inLoop, inPredicate);
     check(field, field.text(), inLoop, inPredicate);
     if (field.json().isContainerNode() && hasBraces(field.json())) {
-      boolean loop = inLoop || field.key().equals("foreach");
-      // The conditions of an attestation read whatever its predicate holds.
-      boolean predicate =
-          inPredicate
-              || (field.key().equals("conditions")
-                  && field.parent().parent().key().equals("attestations"));
+      String pointer = field.pointer();
+      boolean loop = inLoop || loopPointers.contains(pointer);
+      boolean predicate = inPredicate || predicatePointers.contains(pointer);
       (field.json().isArray() ? field.elements() : field.entries())
           .forEach(child -> visit(child, loop, predicate));
     }
@@ -140,10 +157,7 @@ final class VariableChecks {
     String user = background && !toleratesUser ? userVariableIn(expression) : null;
     boolean defined = inPredicate || startsWithAny(expression, prefixes);
     if (user != null) {
-      place.error(
-          Code.NEEDS_ADMISSION,
-          "`" + user + "` needs a user, and background processing has none",
-          "set `spec.background: false`");
+      CommonChecks.reportNeedOfUser(place, user, Field::error);
     } else if (!defined && !inLoop && expression.startsWith("element")) {
       elementOutsideLoop(place, expression);
     } else if (!defined && !usesBuiltIn(expression)) {
@@ -165,8 +179,8 @@ final class VariableChecks {
     }
   }
 
-  private static void elementOutsideLoop(Field place, String expression) {
-    if (place.key().equals("message") && place.parent().get("foreach").hasContent()) {
+  private void elementOutsideLoop(Field place, String expression) {
+    if (place.pointer().equals(loopMessagePointer)) {
       place.warning(
           Code.NOT_PORTABLE,
           "Kyverno does not allow `" + expression + "` in the rule's message",

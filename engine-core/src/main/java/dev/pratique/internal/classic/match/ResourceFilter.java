@@ -3,6 +3,7 @@ package dev.pratique.internal.classic.match;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Operation;
+import dev.pratique.internal.classic.model.MatchFilter;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.match.KindSelector;
@@ -27,32 +28,27 @@ final class ResourceFilter {
   private final Clause[] clauses;
   private final int resourceClauses;
 
-  ResourceFilter(Field filter) {
-    Field resources = filter.get("resources");
-    this.namespaces = Wildcard.all(resources.get("namespaces").texts());
+  ResourceFilter(MatchFilter filter) {
+    this.namespaces = Wildcard.all(filter.namespaces().values());
     List<Clause> all = new ArrayList<>();
     // Cheap clauses come first, so that no source is asked about a request that they rule out.
-    addIfStated(all, resources.get("kinds"), this::kinds);
-    addIfStated(all, resources.get("operations"), this::operations);
+    addIfStated(all, filter.kinds().source(), this::kinds);
+    addIfStated(all, filter.operations().source(), this::operations);
     addIfStated(
         all,
-        resources.get("namespaces"),
+        filter.namespaces().source(),
         field -> text(field, namespaces, ResourceFilter::namespaceOf));
     addIfStated(
         all,
-        resources.get("name"),
+        filter.name(),
         field -> text(field, List.of(Wildcard.of(field.text())), ResourceFilter::nameOf));
     addIfStated(
         all,
-        resources.get("names"),
+        filter.names().source(),
         field -> text(field, Wildcard.all(field.texts()), ResourceFilter::nameOf));
-    addIfStated(all, resources.get("annotations"), ResourceFilter::annotations);
-    if (resources.get("selector").isPresent()) {
-      all.add(selector(resources.get("selector")));
-    }
-    if (resources.get("namespaceSelector").isPresent()) {
-      all.add(namespaceSelector(resources.get("namespaceSelector")));
-    }
+    addIfStated(all, filter.annotations(), ResourceFilter::annotations);
+    filter.selector().ifPresent(selector -> all.add(selector(selector.source())));
+    filter.namespaceSelector().ifPresent(selector -> all.add(namespaceSelector(selector.source())));
     this.resourceClauses = all.size();
     all.addAll(UserClauses.compile(filter));
     this.clauses = all.toArray(Clause[]::new);

@@ -1,7 +1,7 @@
 package dev.pratique.internal.classic.match;
 
 import dev.pratique.Operation;
-import dev.pratique.internal.document.Field;
+import dev.pratique.internal.classic.model.MatchBlock;
 import dev.pratique.internal.extension.match.KindSelector;
 import dev.pratique.internal.extension.match.KindTrigger;
 import dev.pratique.internal.extension.match.Matcher;
@@ -16,13 +16,14 @@ import java.util.stream.Stream;
 public final class ResourceMatcher implements Matcher {
   /** The filters of one block. The bare form is a single filter. */
   private record Block(List<ResourceFilter> filters, boolean needsAll) {
-    static Block compile(Field block) {
-      boolean any = block.get("any").hasContent();
-      Field list = block.get(any ? "any" : "all");
-      List<Field> filters =
-          list.hasContent() ? list.elements() : block.hasContent() ? List.of(block) : List.of();
-      return new Block(
-          filters.stream().map(ResourceFilter::new).toList(), !any && !filters.isEmpty());
+    static final Block NONE = new Block(List.of(), false);
+
+    static Block compile(MatchBlock block) {
+      return block.source().hasContent()
+          ? new Block(
+              block.filters().stream().map(ResourceFilter::new).toList(),
+              block.form() != MatchBlock.Form.ANY)
+          : NONE;
     }
 
     boolean holds(Subject subject, boolean excluding) {
@@ -44,10 +45,12 @@ public final class ResourceMatcher implements Matcher {
     this.exclude = exclude;
   }
 
-  /** Compiles the {@code match} and {@code exclude} fields of their owner. */
-  public static ResourceMatcher compile(Field owner) {
-    return new ResourceMatcher(
-        Block.compile(owner.get("match")), Block.compile(owner.get("exclude")));
+  public static ResourceMatcher compile(MatchBlock match, MatchBlock exclude) {
+    return new ResourceMatcher(Block.compile(match), Block.compile(exclude));
+  }
+
+  public static ResourceMatcher compile(MatchBlock match) {
+    return new ResourceMatcher(Block.compile(match), Block.NONE);
   }
 
   @Override

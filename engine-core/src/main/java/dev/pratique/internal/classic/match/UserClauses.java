@@ -1,6 +1,7 @@
 package dev.pratique.internal.classic.match;
 
 import dev.pratique.User;
+import dev.pratique.internal.classic.model.MatchFilter;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.request.Subject;
@@ -17,38 +18,37 @@ import java.util.function.Predicate;
 final class UserClauses {
   private UserClauses() {}
 
-  static List<Clause> compile(Field filter) {
+  static List<Clause> compile(MatchFilter filter) {
     List<Clause> clauses = new ArrayList<>();
-    if (filter.get("subjects").hasContent()) {
-      clauses.add(subjects(filter.get("subjects")));
+    if (!filter.subjects().isEmpty()) {
+      clauses.add(subjects(filter.subjectList(), filter.subjects()));
     }
-    if (filter.get("roles").hasContent()) {
-      clauses.add(roles(filter.get("roles"), User::roles));
+    if (!filter.roles().isEmpty()) {
+      clauses.add(roles(filter.roles().source(), User::roles));
     }
-    if (filter.get("clusterRoles").hasContent()) {
-      clauses.add(roles(filter.get("clusterRoles"), User::clusterRoles));
+    if (!filter.clusterRoles().isEmpty()) {
+      clauses.add(roles(filter.clusterRoles().source(), User::clusterRoles));
     }
     return List.copyOf(clauses);
   }
 
-  private static Clause subjects(Field field) {
+  private static Clause subjects(Field field, List<MatchFilter.Principal> subjects) {
     List<Wildcard> names = new ArrayList<>();
     List<Wildcard> groups = new ArrayList<>();
-    for (Field subject : field.elements()) {
-      String name = subject.get("name").text();
-      switch (subject.get("kind").text()) {
+    for (MatchFilter.Principal subject : subjects) {
+      String name = subject.name().text();
+      switch (subject.kind().text()) {
         case "User" -> names.add(Wildcard.of(name));
         case "Group" -> groups.add(Wildcard.of(name));
         case "ServiceAccount" ->
             names.add(
-                Wildcard.of(
-                    "system:serviceaccount:" + subject.get("namespace").text() + ":" + name));
+                Wildcard.of("system:serviceaccount:" + subject.namespace().text() + ":" + name));
         default ->
             subject
-                .get("kind")
+                .kind()
                 .error(
                     Code.INVALID_VALUE,
-                    "`" + subject.get("kind").text() + "` is not a kind of subject",
+                    "`" + subject.kind().text() + "` is not a kind of subject",
                     "use `User`, `Group` or `ServiceAccount`");
       }
     }

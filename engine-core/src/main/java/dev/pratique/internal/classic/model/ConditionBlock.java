@@ -1,7 +1,9 @@
 package dev.pratique.internal.classic.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -65,6 +67,11 @@ public record ConditionBlock(
 
   public boolean hasEmptyAny() {
     return any.isPresent() && any.get().isEmpty();
+  }
+
+  /** Returns the block's tree with {@code any} left out. */
+  public JsonNode treeWithoutAny() {
+    return Json.shallowCopy(source.json()).without("any");
   }
 
   /** Returns the block as exceptions and cleanup policies read it: an empty {@code any} holds. */

@@ -20,7 +20,7 @@ public record ImageExtractorSpec(Field source, String kind, List<Path> paths) {
   public record Path(
       Field source, Field name, Field path, Field key, Field value, Field jmesPath) {}
 
-  static List<ImageExtractorSpec> readAll(Field extractors) {
+  public static List<ImageExtractorSpec> readAll(Field extractors) {
     List<ImageExtractorSpec> kinds = new ArrayList<>();
     for (Field kind : extractors.entries()) {
       kinds.add(

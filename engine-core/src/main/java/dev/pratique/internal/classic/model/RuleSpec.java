@@ -107,19 +107,33 @@ public record RuleSpec(
     return body instanceof MutationSpec mutation && !mutation.targets().isEmpty();
   }
 
-  /** Returns the rule's outermost loops, whatever its type. */
+  /** Returns all the rule's loops, whatever its type, each before those nested in it. */
   public List<LoopSpec> loops() {
     List<LoopSpec> loops = new ArrayList<>();
-    check(CheckSpec.ForEach.class)
-        .ifPresent(each -> each.entries().forEach(entry -> loops.add(entry.loop())));
-    if (body instanceof MutationSpec mutation
-        && mutation.patch() instanceof PatchSpec.ForEach each) {
-      each.entries().forEach(entry -> loops.add(entry.loop()));
-    }
+    validation().ifPresent(validation -> addLoops(validation.check(), loops));
+    mutation().ifPresent(mutation -> addLoops(mutation.patch(), loops));
     generation()
         .ifPresent(
             generation ->
                 generation.entries().forEach(entry -> entry.loop().ifPresent(loops::add)));
     return loops;
+  }
+
+  private static void addLoops(CheckSpec check, List<LoopSpec> loops) {
+    if (check instanceof CheckSpec.ForEach each) {
+      for (CheckSpec.ForEach.Entry entry : each.entries()) {
+        loops.add(entry.loop());
+        addLoops(entry.body(), loops);
+      }
+    }
+  }
+
+  private static void addLoops(PatchSpec patch, List<LoopSpec> loops) {
+    if (patch instanceof PatchSpec.ForEach each) {
+      for (PatchSpec.ForEach.Entry entry : each.entries()) {
+        loops.add(entry.loop());
+        addLoops(entry.body(), loops);
+      }
+    }
   }
 }

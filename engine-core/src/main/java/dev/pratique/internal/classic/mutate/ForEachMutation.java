@@ -2,8 +2,8 @@ package dev.pratique.internal.classic.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.foreach.Loop;
+import dev.pratique.internal.classic.model.PatchSpec;
 import dev.pratique.internal.classic.variable.Scope;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.Toolchain;
@@ -25,24 +25,17 @@ final class ForEachMutation implements Mutation {
   private final List<Entry> entries = new ArrayList<>();
   private final boolean patchesRequest;
 
-  private ForEachMutation(Field list, int depth, boolean patchesRequest, Toolchain toolchain) {
+  ForEachMutation(PatchSpec.ForEach loops, boolean patchesRequest, Toolchain toolchain) {
     this.patchesRequest = patchesRequest;
-    for (Field entry : list.elements()) {
-      // A merge moves its element to the front, so going backwards leaves a list in its order.
-      String usual = entry.get("patchStrategicMerge").isPresent() ? "Descending" : "Ascending";
-      Field nested = entry.get("foreach");
+    for (PatchSpec.ForEach.Entry entry : loops.entries()) {
       entries.add(
           new Entry(
-              Loop.compile(entry, depth, toolchain),
-              entry.get("order").textOr(usual).equals("Descending"),
-              nested.isPresent()
-                  ? new ForEachMutation(nested, depth + 1, patchesRequest, toolchain)
-                  : Patch.compile(entry, entry, toolchain)));
+              Loop.compile(entry.loop(), toolchain),
+              entry.descends(),
+              entry.body() instanceof PatchSpec.ForEach nested
+                  ? new ForEachMutation(nested, patchesRequest, toolchain)
+                  : Patch.compile(entry.body(), entry.loop().source(), true, toolchain)));
     }
-  }
-
-  static Mutation compile(Field list, Toolchain toolchain) {
-    return new ForEachMutation(list, 0, !list.parent().get("targets").hasContent(), toolchain);
   }
 
   @Override

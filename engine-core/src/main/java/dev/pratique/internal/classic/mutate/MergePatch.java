@@ -14,10 +14,10 @@ import java.util.List;
 final class MergePatch extends Patch {
   private final StrategicMerge merge;
 
-  MergePatch(Field patch, Field document, Toolchain toolchain) {
+  MergePatch(Field patch, Field document, boolean inLoop, Toolchain toolchain) {
     this.merge =
         StrategicMerge.compile(
-            patch, part -> toolchain.templates().compile(part, document), isInForEach(patch));
+            patch, part -> toolchain.templates().compile(part, document), inLoop);
   }
 
   @Override

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Explanation;
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.context.ContextEntries;
+import dev.pratique.internal.classic.model.MutationSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
+import dev.pratique.internal.classic.model.TargetSpec;
 import dev.pratique.internal.classic.variable.Scope;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.BackgroundBody;
 import dev.pratique.internal.extension.ContextBinder;
 import dev.pratique.internal.extension.Outcome;
@@ -35,16 +37,16 @@ public final class MutateExistingRule implements BackgroundBody {
     this.mutation = mutation;
   }
 
-  public static RuleBody compile(Field rule, Toolchain toolchain) {
+  public static RuleBody compile(RuleSpec rule, MutationSpec mutation, Toolchain toolchain) {
     List<Entry> entries = new ArrayList<>();
-    for (Field target : rule.get("mutate").get("targets").elements()) {
+    for (TargetSpec target : mutation.targets()) {
       entries.add(
           new Entry(
               new TargetSelector(target, toolchain),
-              ContextEntries.compile(target.get("context"), toolchain),
-              Conditions.compile(target.get("preconditions"), toolchain.templates())));
+              ContextEntries.compile(target.context(), toolchain),
+              Conditions.compile(target.preconditions(), toolchain.templates())));
     }
-    return new MutateExistingRule(entries, Mutation.compile(rule, toolchain));
+    return new MutateExistingRule(entries, Mutation.compile(rule, mutation.patch(), toolchain));
   }
 
   @Override

@@ -1,8 +1,11 @@
 package dev.pratique.internal.classic.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.model.ConditionSpec;
+import dev.pratique.internal.classic.model.ContextEntry;
+import dev.pratique.internal.classic.model.PatchSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.Template;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
@@ -22,8 +25,10 @@ public final class MutateRule implements RuleBody {
     this.mutation = mutation;
   }
 
-  public static RuleBody compile(Field rule, Toolchain toolchain) {
-    return new MutateRule(Mutation.compile(rule, toolchain), unread(rule, toolchain));
+  public static RuleBody compile(RuleSpec rule, PatchSpec patch, Toolchain toolchain) {
+    return new MutateRule(
+        Mutation.compile(rule, patch, toolchain),
+        patch instanceof PatchSpec.ForEach ? List.of() : unread(rule, toolchain));
   }
 
   /**
@@ -31,15 +36,18 @@ public final class MutateRule implements RuleBody {
    * has to resolve even in a context entry that nothing reads, or after the first true condition of
    * {@code any}.
    */
-  private static List<Template> unread(Field rule, Toolchain toolchain) {
-    if (rule.get("mutate").get("foreach").hasContent()) {
-      return List.of();
-    }
-    Field quiet = rule.reportingTo(reportedElsewhere -> {});
+  private static List<Template> unread(RuleSpec rule, Toolchain toolchain) {
     return Stream.concat(
-            Stream.of(quiet.get("context")),
-            quiet.get("preconditions").get("any").elements().stream().skip(1))
-        .map(part -> toolchain.templates().compile(part, rule))
+            rule.context().stream().map(ContextEntry::source),
+            rule.preconditions().any().stream()
+                .flatMap(List::stream)
+                .skip(1)
+                .map(ConditionSpec::source))
+        .map(
+            part ->
+                toolchain
+                    .templates()
+                    .compile(part.reportingTo(reportedElsewhere -> {}), rule.source()))
         .filter(template -> template.constant() == null)
         .toList();
   }

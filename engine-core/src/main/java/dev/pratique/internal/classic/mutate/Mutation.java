@@ -1,8 +1,9 @@
 package dev.pratique.internal.classic.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.model.PatchSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.Scope;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.Toolchain;
@@ -21,11 +22,10 @@ interface Mutation {
   Outcome unchanged();
 
   /** Compiles the {@code mutate} of a rule. */
-  static Mutation compile(Field rule, Toolchain toolchain) {
-    Field mutate = rule.get("mutate");
-    return mutate.get("foreach").hasContent()
-        ? ForEachMutation.compile(mutate.get("foreach"), toolchain)
-        : Patch.compile(mutate, rule, toolchain);
+  static Mutation compile(RuleSpec rule, PatchSpec patch, Toolchain toolchain) {
+    return patch instanceof PatchSpec.ForEach loops
+        ? new ForEachMutation(loops, !rule.hasTargets(), toolchain)
+        : Patch.compile(patch, rule.source(), false, toolchain);
   }
 
   /** Returns the rule's outcome for a resource that it has changed. */

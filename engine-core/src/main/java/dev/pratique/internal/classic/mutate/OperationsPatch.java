@@ -34,7 +34,7 @@ final class OperationsPatch extends Patch {
     }
   }
 
-  static Mutation compile(Field text, Field document, Toolchain toolchain) {
+  static Mutation compile(Field text, Field document, boolean inLoop, Toolchain toolchain) {
     Interpolation variables = toolchain.templates().compileInterpolation(text, document);
     List<String> pieces =
         variables.pieces().stream().map(piece -> piece.replace("\\$(", "$(")).toList();
@@ -44,7 +44,7 @@ final class OperationsPatch extends Patch {
     } catch (EvaluationException e) {
       String message = "`patchesJson6902` is no JSON Patch: " + e.getMessage();
       // Kyverno does not look into a foreach before it runs it.
-      if (isInForEach(text)) {
+      if (inLoop) {
         text.warning(Code.INVALID_VALUE, message, HELP);
       } else {
         text.error(Code.INVALID_VALUE, message, HELP);

@@ -1,6 +1,7 @@
 package dev.pratique.internal.classic.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.model.PatchSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -21,20 +22,18 @@ abstract class Patch implements Mutation {
    *
    * @param document where references, and the paths in errors, start
    */
-  static Mutation compile(Field owner, Field document, Toolchain toolchain) {
-    if (owner.get("patchStrategicMerge").isPresent()) {
-      return new MergePatch(owner.get("patchStrategicMerge"), document, toolchain);
+  static Mutation compile(PatchSpec patch, Field document, boolean inLoop, Toolchain toolchain) {
+    if (patch instanceof PatchSpec.Merge) {
+      return new MergePatch(patch.source(), document, inLoop, toolchain);
     }
-    if (owner.get("patchesJson6902").hasContent()) {
-      return OperationsPatch.compile(owner.get("patchesJson6902"), document, toolchain);
+    if (patch instanceof PatchSpec.Operations) {
+      return OperationsPatch.compile(patch.source(), document, inLoop, toolchain);
     }
     String help = "add `patchStrategicMerge`, `patchesJson6902` or `foreach`";
-    owner.warning(Code.MISSING_FIELD, "there is no patch, which is an error when reached", help);
+    patch
+        .source()
+        .warning(Code.MISSING_FIELD, "there is no patch, which is an error when reached", help);
     return new Failing("empty mutate rule");
-  }
-
-  static boolean isInForEach(Field patch) {
-    return !patch.parent().key().equals("mutate");
   }
 
   static EvaluationException substitutionFailed(EvaluationException cause) {

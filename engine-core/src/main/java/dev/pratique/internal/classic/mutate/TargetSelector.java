@@ -1,8 +1,11 @@
 package dev.pratique.internal.classic.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.pratique.internal.classic.model.TargetSpec;
+import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.Toolchain;
@@ -16,38 +19,54 @@ import dev.pratique.spi.ApiResource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of an entry of {@code targets} that say which resources it means. Immutable. */
 final class TargetSelector {
-  private final Template fields;
   private final String index;
+  private final Part apiVersion;
+  private final Part kind;
+  private final Part namespace;
+  private final Part name;
+  private final Part uid;
+  private final @Nullable Template selector;
 
-  TargetSelector(Field entry, Toolchain toolchain) {
-    ObjectNode own = Json.shallowCopy(entry.json()).remove(List.of("context", "preconditions"));
-    own.properties().removeIf(field -> field.getValue().isNull());
-    this.fields = toolchain.templates().compile(entry.rewritten(own));
-    this.index = entry.key();
+  /** One of the entry's texts; it has no template if it was left out. */
+  private record Part(String field, @Nullable Template template) {
+    static Part compile(Field text, TargetSpec target, TemplateCompiler templates) {
+      return new Part(
+          text.key(), text.isPresent() ? templates.compile(text, target.source()) : null);
+    }
+  }
+
+  TargetSelector(TargetSpec target, Toolchain toolchain) {
+    TemplateCompiler templates = toolchain.templates();
+    this.index = target.index();
+    this.apiVersion = Part.compile(target.apiVersion(), target, templates);
+    this.kind = Part.compile(target.kind(), target, templates);
+    this.namespace = Part.compile(target.namespace(), target, templates);
+    this.name = Part.compile(target.name(), target, templates);
+    this.uid = Part.compile(target.uid(), target, templates);
+    this.selector =
+        target
+            .selector()
+            .map(labels -> templates.compile(labels.source(), target.source()))
+            .orElse(null);
   }
 
   /** Throws {@link EvaluationException} if the targets cannot be had. */
   List<Target> find(RuleContext context) {
-    JsonNode wanted;
-    try {
-      wanted = fields.render(context.scope());
-    } catch (EvaluationException e) {
-      throw new EvaluationException(
-          "failed to substitute variables in target[" + index + "]: " + e.getMessage());
-    }
+    Scope scope = context.scope();
     Optional<String> confinedTo = context.rule().policy().namespace();
     StoredResources stored = new StoredResources(context.environment(), confinedTo);
-    String namespace = confinedTo.orElse(text(wanted, "namespace"));
-    String name = text(wanted, "name");
-    String uid = text(wanted, "uid");
-    LabelSelector selector = LabelSelector.of(wanted.path("selector"));
-    String[] kindAndSubresource = text(wanted, "kind").replace('.', '/').split("/", 2);
+    String namespace = confinedTo.orElse(text(this.namespace, scope));
+    String name = text(this.name, scope);
+    String uid = text(this.uid, scope);
+    LabelSelector selector = LabelSelector.of(render(this.selector, scope));
+    String[] kindAndSubresource = text(this.kind, scope).replace('.', '/').split("/", 2);
     String subresource = kindAndSubresource.length > 1 ? kindAndSubresource[1] : "";
 
-    List<ApiResource> kinds = stored.kinds(text(wanted, "apiVersion"), kindAndSubresource[0]);
+    List<ApiResource> kinds = stored.kinds(text(apiVersion, scope), kindAndSubresource[0]);
     boolean namesOne = kinds.size() == 1 && isLiteral(namespace) && isLiteral(name);
     List<Target> targets = new ArrayList<>();
     for (ApiResource kind : kinds) {
@@ -70,11 +89,20 @@ final class TargetSelector {
   }
 
   // A name that a variable left null must not turn into "any name".
-  private String text(JsonNode wanted, String field) {
-    JsonNode value = wanted.path(field);
+  private String text(Part part, Scope scope) {
+    JsonNode value = render(part.template, scope);
     if (!value.isTextual() && !value.isMissingNode()) {
-      throw new EvaluationException("`" + field + "` of target[" + index + "] is no text");
+      throw new EvaluationException("`" + part.field + "` of target[" + index + "] is no text");
     }
     return value.asText();
+  }
+
+  private JsonNode render(@Nullable Template template, Scope scope) {
+    try {
+      return template == null ? MissingNode.getInstance() : template.render(scope);
+    } catch (EvaluationException e) {
+      throw new EvaluationException(
+          "failed to substitute variables in target[" + index + "]: " + e.getMessage());
+    }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
+import dev.pratique.internal.classic.model.CheckSpec;
 import dev.pratique.internal.classic.validate.pattern.Mismatch;
 import dev.pratique.internal.classic.validate.pattern.Pattern;
 import dev.pratique.internal.classic.validate.pattern.Verdict;
@@ -30,8 +31,9 @@ final class PatternCheck implements Check {
   private final Pattern[] patterns;
   private final Outcome[] passed;
 
-  PatternCheck(Field source, TemplateCompiler templates, Wording wording) {
-    this.isAnyPattern = source.key().equals("anyPattern");
+  PatternCheck(CheckSpec spec, TemplateCompiler templates, Wording wording) {
+    Field source = spec.source();
+    this.isAnyPattern = spec instanceof CheckSpec.AnyPattern;
     this.wording = wording;
     Template compiled = templates.compile(source);
     JsonNode constant = compiled.constant();

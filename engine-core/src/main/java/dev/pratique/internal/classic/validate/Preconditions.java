@@ -1,7 +1,7 @@
 package dev.pratique.internal.classic.validate;
 
 import dev.pratique.internal.classic.condition.Conditions;
-import dev.pratique.internal.document.Field;
+import dev.pratique.internal.classic.model.ConditionBlock;
 import dev.pratique.internal.extension.Guard;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
@@ -20,7 +20,7 @@ public final class Preconditions implements Guard {
     this.conditions = conditions;
   }
 
-  public static Guard compile(Field preconditions, Toolchain toolchain) {
+  public static Guard compile(ConditionBlock preconditions, Toolchain toolchain) {
     return new Preconditions(Conditions.compile(preconditions, toolchain.templates()));
   }
 

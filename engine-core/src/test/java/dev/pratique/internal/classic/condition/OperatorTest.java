@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pratique.Limits;
+import dev.pratique.internal.classic.model.Operator;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
@@ -89,10 +90,12 @@ class OperatorTest {
       'a'            ; NotIn       ; 'b'         ; false
       """)
   void comparesConstantsAndVariablesAlike(String key, String name, String value, boolean holds) {
-    Operator operator = Operator.named(name);
-    assertThat(operator.holds(new Operand(json(key)), new Operand(json(value)), budget))
+    Operator operator = Operator.named(name).orElseThrow();
+    assertThat(Operators.holds(operator, new Operand(json(key)), new Operand(json(value)), budget))
         .isEqualTo(holds);
-    assertThat(operator.holds(Operand.constant(json(key)), Operand.constant(json(value)), budget))
+    assertThat(
+            Operators.holds(
+                operator, Operand.constant(json(key)), Operand.constant(json(value)), budget))
         .isEqualTo(holds);
   }
 
@@ -102,6 +105,7 @@ class OperatorTest {
     for (int i = 0; i < 50_000; i++) {
       names.add("name-" + i);
     }
-    assertThat(Operator.ALL_IN.holds(new Operand(names), new Operand(names), budget)).isTrue();
+    assertThat(Operators.holds(Operator.ALL_IN, new Operand(names), new Operand(names), budget))
+        .isTrue();
   }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Diagnostic;
 import dev.pratique.Fixtures;
 import dev.pratique.Manifests;
+import dev.pratique.internal.classic.model.ImageExtractorSpec;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Environment;
@@ -26,7 +27,8 @@ class ImageExtractorTest {
 
   private ImageExtractor compile(String extractors) {
     Field field = Field.of(Manifests.text("rule.yaml", extractors).read().get(0), problems::add);
-    return ImageExtractor.compile(field, new TemplateCompiler(Settings.defaults()));
+    return ImageExtractor.compile(
+        ImageExtractorSpec.readAll(field), new TemplateCompiler(Settings.defaults()));
   }
 
   @Test

@@ -10,10 +10,10 @@ import dev.pratique.image.internal.verify.Evidence;
 import dev.pratique.image.spi.Verification;
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.condition.Message;
+import dev.pratique.internal.classic.model.ImageCheckSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -37,22 +37,17 @@ final class EvidenceJudge {
   private final @Nullable Conditions deny;
   private final Message denyMessage;
 
-  EvidenceJudge(Field entry, TemplateCompiler templates) {
-    for (Field attestation : entry.get("attestations").elements()) {
-      Field blocks = attestation.get("conditions");
+  EvidenceJudge(ImageCheckSpec entry, TemplateCompiler templates) {
+    for (ImageCheckSpec.Attestation attestation : entry.attestations()) {
       conditionsByAttestation.add(
           new Blocks(
-              templates.compile(blocks),
-              blocks.elements().stream()
+              templates.compile(attestation.conditionList()),
+              attestation.conditions().stream()
                   .map(block -> Conditions.compile(block, templates))
                   .toList()));
     }
-    Field validate = entry.get("validate");
-    deny =
-        validate.get("deny").isPresent()
-            ? Conditions.compile(validate.get("deny").get("conditions"), templates)
-            : null;
-    denyMessage = Message.compile(validate.get("message"), templates);
+    deny = entry.deny().map(block -> Conditions.compile(block, templates)).orElse(null);
+    denyMessage = Message.compile(entry.denyMessage(), templates);
   }
 
   Outcome judge(

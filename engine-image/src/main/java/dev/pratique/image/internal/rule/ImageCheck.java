@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Action;
 import dev.pratique.image.internal.attestor.TrustChecks;
 import dev.pratique.image.internal.crypto.Digest;
+import dev.pratique.internal.classic.model.ImageCheckSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
@@ -51,13 +52,14 @@ final class ImageCheck {
   private final Template demands;
   private final @Nullable RequiredSignatures constantDemands;
 
-  ImageCheck(Field entry, Field rule, TemplateCompiler templates) {
-    mutatesDigest = entry.get("mutateDigest").booleanOr(true);
-    verifiesDigest = entry.get("verifyDigest").booleanOr(true);
-    isRequired = entry.get("required").booleanOr(true);
-    usesCache = entry.get("useCache").booleanOr(true);
+  ImageCheck(ImageCheckSpec spec, Field rule, TemplateCompiler templates) {
+    Field entry = spec.source();
+    mutatesDigest = spec.mutatesDigest();
+    verifiesDigest = spec.verifiesDigest();
+    isRequired = spec.isRequired();
+    usesCache = spec.usesCache();
     hasDemands = RequiredSignatures.areIn(entry.json());
-    judge = new EvidenceJudge(entry, templates);
+    judge = new EvidenceJudge(spec, templates);
     action = ownAction(entry);
     List<String> references = new ArrayList<>(entry.get("imageReferences").texts());
     if (entry.get("image").hasContent()) {

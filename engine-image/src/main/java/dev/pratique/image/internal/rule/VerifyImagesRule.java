@@ -6,9 +6,9 @@ import dev.pratique.Phase;
 import dev.pratique.Status;
 import dev.pratique.image.internal.verify.ImageVerifier;
 import dev.pratique.internal.classic.image.ImageExtractor;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
@@ -30,13 +30,13 @@ public final class VerifyImagesRule implements RuleBody {
   private final boolean hasExtractors;
   private final List<ImageCheck> checks;
 
-  public VerifyImagesRule(Field rule, TemplateCompiler templates, ImageVerifier inspector) {
+  public VerifyImagesRule(RuleSpec rule, TemplateCompiler templates, ImageVerifier inspector) {
     this.inspector = inspector;
-    this.extractor = ImageExtractor.compile(rule.get("imageExtractors"), templates);
-    this.hasExtractors = rule.get("imageExtractors").hasContent();
+    this.extractor = ImageExtractor.compile(rule.imageExtractors(), templates);
+    this.hasExtractors = !rule.imageExtractors().isEmpty();
     this.checks =
-        rule.get("verifyImages").elements().stream()
-            .map(entry -> new ImageCheck(entry, rule, templates))
+        rule.imageChecks().stream()
+            .map(entry -> new ImageCheck(entry, rule.source(), templates))
             .toList();
   }
 

@@ -7,6 +7,7 @@ import dev.pratique.image.internal.rule.VerifyImagesRule;
 import dev.pratique.image.internal.verify.ImageVerifier;
 import dev.pratique.image.internal.verify.Requester;
 import dev.pratique.image.internal.verify.SettingValues;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.ImageSupport;
@@ -43,7 +44,7 @@ final class ImageModule implements ImageSupport, ImageService {
 
   @Override
   public RuleBody compileVerifyImages(Field rule) {
-    return new VerifyImagesRule(rule, toolchain.templates(), inspector);
+    return new VerifyImagesRule(RuleSpec.read(rule), toolchain.templates(), inspector);
   }
 
   @Override

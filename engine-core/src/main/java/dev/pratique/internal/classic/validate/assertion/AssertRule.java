@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.Operation;
+import dev.pratique.internal.classic.model.CheckSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.validate.assertion.AssertionTree.Failure;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.document.Field;
@@ -30,20 +32,18 @@ public final class AssertRule implements RuleBody {
   private final boolean readsNamespaceLabels;
   private final Outcome passed;
 
-  private AssertRule(Field rule, Toolchain toolchain) {
-    Field assertion = rule.get("validate").get("assert");
+  private AssertRule(RuleSpec rule, Field assertion, Toolchain toolchain) {
     this.tree = AssertionTree.compile(assertion, toolchain.templates().expressions());
-    this.contextNames =
-        rule.get("context").elements().stream().map(entry -> entry.get("name").text()).toList();
+    this.contextNames = rule.context().stream().map(entry -> entry.name().text()).toList();
     // These two may have to be looked up, so they are only there for a tree that names them.
     String text = JsonText.write(assertion.json());
     this.readsUser = text.contains("admissionInfo");
     this.readsNamespaceLabels = text.contains("namespaceLabels");
-    this.passed = Outcome.pass("Validation rule '" + rule.get("name").text() + "' passed.");
+    this.passed = Outcome.pass("Validation rule '" + rule.name().text() + "' passed.");
   }
 
-  public static RuleBody compile(Field rule, Toolchain toolchain) {
-    return new AssertRule(rule, toolchain);
+  public static RuleBody compile(RuleSpec rule, CheckSpec.Assert assertion, Toolchain toolchain) {
+    return new AssertRule(rule, assertion.source(), toolchain);
   }
 
   @Override

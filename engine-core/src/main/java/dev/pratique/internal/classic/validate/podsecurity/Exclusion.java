@@ -1,6 +1,6 @@
 package dev.pratique.internal.classic.validate.podsecurity;
 
-import dev.pratique.internal.document.Field;
+import dev.pratique.internal.classic.model.PodSecuritySpec;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.ArrayList;
@@ -23,15 +23,15 @@ public final class Exclusion {
   private final String restrictedField;
   private final List<Wildcard> values;
 
-  private Exclusion(Field entry) {
-    this.controlName = entry.get("controlName").text();
-    this.images = Wildcard.all(entry.get("images").texts());
-    this.restrictedField = entry.get("restrictedField").text();
-    this.values = Wildcard.all(entry.get("values").texts());
+  private Exclusion(PodSecuritySpec.ControlExclusion entry) {
+    this.controlName = entry.controlName().text();
+    this.images = Wildcard.all(entry.images().values());
+    this.restrictedField = entry.restrictedField().text();
+    this.values = Wildcard.all(entry.values().values());
   }
 
-  public static List<Exclusion> compile(Field list) {
-    return list.elements().stream().map(Exclusion::new).toList();
+  public static List<Exclusion> compile(List<PodSecuritySpec.ControlExclusion> list) {
+    return list.stream().map(Exclusion::new).toList();
   }
 
   /** Removes what this excuses from the findings of a control. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.kind.PodControllers;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,21 +20,19 @@ record Pod(String prefix, JsonNode annotations, List<Holder> holders) {
 
   /** Throws {@link EvaluationException} if the kind has no Pod, or a field has the wrong type. */
   static Pod in(JsonNode resource, Budget budget) {
-    return switch (Json.text(resource, "kind")) {
-      case "Pod" -> of("", resource, budget);
-      case "DaemonSet", "Deployment", "Job", "ReplicaSet", "ReplicationController", "StatefulSet" ->
-          of("spec.template.", template(resource), budget);
-      case "CronJob" ->
-          of(
-              "spec.jobTemplate.spec.template.",
-              template(resource.path("spec").path("jobTemplate")),
-              budget);
-      default -> throw new EvaluationException("could not find correct resource type");
-    };
-  }
-
-  private static JsonNode template(JsonNode controller) {
-    return controller.path("spec").path("template");
+    String kind = Json.text(resource, "kind");
+    if (kind.equals("Pod")) {
+      return of("", resource, budget);
+    }
+    List<String> path =
+        PodControllers.ofKind(kind)
+            .orElseThrow(() -> new EvaluationException("could not find correct resource type"))
+            .templatePath();
+    JsonNode template = resource;
+    for (String step : path) {
+      template = template.path(step);
+    }
+    return of(String.join(".", path) + ".", template, budget);
   }
 
   private static Pod of(String prefix, JsonNode pod, Budget budget) {

@@ -8,12 +8,11 @@ import com.google.common.collect.ImmutableMap;
 import dev.pratique.Explanation;
 import dev.pratique.Operation;
 import dev.pratique.Violation;
-import dev.pratique.internal.document.Field;
+import dev.pratique.internal.classic.model.PodSecuritySpec;
 import dev.pratique.internal.extension.Exemption;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -40,22 +39,21 @@ public final class PodSecurityRule implements RuleBody {
   private final List<Exclusion> exclusions;
   private final Outcome passed;
 
-  private PodSecurityRule(Field rule) {
-    Field standard = rule.get("validate").get("podSecurity");
-    this.ruleName = rule.get("name").text();
-    this.level = standard.get("level").text();
-    this.version = standard.get("version").text();
+  private PodSecurityRule(String ruleName, PodSecuritySpec standard) {
+    this.ruleName = ruleName;
+    this.level = standard.level();
+    this.version = standard.version();
     this.minor = minorOf(version);
     this.controls =
         Arrays.stream(Control.values())
             .filter(control -> control.isBaseline() || !level.equals("baseline"))
             .toList();
-    this.exclusions = Exclusion.compile(standard.get("exclude"));
+    this.exclusions = Exclusion.compile(standard.exclusions());
     this.passed = Outcome.pass("Validation rule '" + ruleName + "' passed.");
   }
 
-  public static RuleBody compile(Field rule, Toolchain toolchain) {
-    return new PodSecurityRule(rule);
+  public static RuleBody compile(String ruleName, PodSecuritySpec standard) {
+    return new PodSecurityRule(ruleName, standard);
   }
 
   private static int minorOf(String version) {

@@ -1,7 +1,7 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.match.KindSelector;
 import dev.pratique.internal.value.kind.KindCatalog;
 import dev.pratique.spi.ApiResource;
@@ -9,20 +9,23 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Where a policy may act.
+ * Where a policy may act, and which kinds it can meet there.
  *
- * @param namespace the only namespace of a namespaced policy; empty for a cluster-wide one
+ * @param namespace the only namespace of a namespaced policy
  */
-record Reach(String namespace, KindCatalog kinds) {
-  static Reach of(Field document, Toolchain toolchain) {
-    boolean clusterWide = document.get("kind").text().startsWith("Cluster");
-    return new Reach(
-        clusterWide ? "" : document.get("metadata").get("namespace").textOr("default"),
-        toolchain.settings().kinds());
+record PolicyBounds(Optional<String> namespace, KindCatalog kinds) {
+  boolean isNamespaced() {
+    return namespace.isPresent();
   }
 
-  boolean isNamespaced() {
-    return !namespace.isEmpty();
+  /** Reports a namespace that is stated, and is not the one of a namespaced policy. */
+  void requireWithin(Field stated) {
+    if (namespace.isPresent() && stated.hasContent() && !stated.text().equals(namespace.get())) {
+      stated.error(
+          Code.OUTSIDE_NAMESPACE,
+          "a Policy cannot reach outside namespace `" + namespace.get() + "`",
+          "use that namespace, or make it a ClusterPolicy");
+    }
   }
 
   /** Returns false for a kind that is not known. */
