@@ -23,6 +23,8 @@ public final class Activation {
   /** For each of {@code variables}: null, its value, or its error. */
   @Nullable Object[] variables = NONE;
 
+  private @Nullable TextOrigins origins;
+
   public Activation(EvaluationInputs host, Budget budget) {
     this.host = host;
     this.budget = budget;
@@ -43,6 +45,13 @@ public final class Activation {
       throw new CelException("not a constant");
     }
     return host;
+  }
+
+  TextOrigins origins() {
+    if (origins == null) {
+      origins = new TextOrigins(budget);
+    }
+    return origins;
   }
 
   void reserve(int localCount, int variableCount) {

@@ -2,6 +2,7 @@ package dev.pratique.cel.internal.language;
 
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Containers;
+import dev.pratique.cel.internal.language.value.EqualityAndOrder;
 import dev.pratique.cel.internal.language.value.Values;
 import java.util.Optional;
 
@@ -35,6 +36,7 @@ final class Index extends PlanNode {
     if (!(value instanceof String || value instanceof Number || value instanceof Boolean)) {
       throw new CelException("invalid qualifier type: " + Values.goTypeName(value));
     }
+    EqualityAndOrder.chargeLookup(value, activation.budget);
     return value;
   }
 }

@@ -3,10 +3,15 @@ package dev.pratique.cel.internal.language;
 import com.google.re2j.Pattern;
 import dev.cel.common.values.CelByteString;
 import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.EvaluationInputs;
+import dev.pratique.cel.internal.language.function.Implementation;
 import dev.pratique.cel.internal.language.function.Overload;
+import dev.pratique.cel.internal.language.function.TextPiece;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.cel.internal.language.value.OpaqueValue;
 import dev.pratique.cel.internal.language.value.Values;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -35,12 +40,43 @@ final class Invoke extends PlanNode {
     activation.budget.spend(cost);
     for (Overload overload : overloads) {
       if (overload.accepts(values)) {
-        return overload
-            .implementation()
-            .apply(new Call(values, activation.budget, activation::host));
+        Implementation function = overload.implementation();
+        Object result = apply(function, values, activation);
+        if (isForeign
+            && function instanceof Implementation.JoiningText
+            && result instanceof String text
+            && !isAmong(text, values)) {
+          activation
+              .origins()
+              .noteCall(text, values, arguments, marked -> apply(function, marked, activation));
+        }
+        return result;
       }
     }
     throw mismatch(values);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Notes go by identity, and an argument has its own.
+  private static boolean isAmong(Object result, Object[] values) {
+    return Arrays.stream(values).anyMatch(value -> value == result);
+  }
+
+  private Object apply(Implementation function, Object[] values, Activation activation) {
+    Call.Caller caller =
+        new Call.Caller() {
+          @Override
+          public EvaluationInputs inputs() {
+            return activation.host();
+          }
+
+          @Override
+          public List<TextPiece> piecesOf(int argument) {
+            return activation
+                .origins()
+                .piecesOf((String) values[argument], arguments[argument].isForeign);
+          }
+        };
+    return function.apply(new Call(values, activation.budget, caller));
   }
 
   /** Returns the steps of one pass over a value. */
@@ -50,6 +86,9 @@ final class Invoke extends PlanNode {
     }
     if (value instanceof ListValue list) {
       return list.size();
+    }
+    if (value instanceof OpaqueValue opaque) {
+      return opaque.length() / CHARACTERS_PER_STEP;
     }
     return value instanceof CelByteString bytes ? bytes.size() / CHARACTERS_PER_STEP : 0;
   }

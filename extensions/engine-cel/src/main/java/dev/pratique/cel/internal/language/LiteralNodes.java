@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.language;
 
+import com.google.common.primitives.Booleans;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
@@ -24,6 +25,13 @@ final class LiteralNodes {
     OfList(PlanNode[] elements, boolean[] optional) {
       this.elements = elements;
       this.optional = optional;
+    }
+
+    /**
+     * Returns the node that gave an element, or this one if optional elements may have moved it.
+     */
+    PlanNode elementAt(int index) {
+      return Booleans.contains(optional, true) ? this : elements[index];
     }
 
     @Override

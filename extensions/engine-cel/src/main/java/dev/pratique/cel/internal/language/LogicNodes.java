@@ -83,9 +83,12 @@ final class LogicNodes {
 
     @Override
     Object evaluate(Activation activation) {
-      return condition.test(activation)
-          ? whenTrue.evaluate(activation)
-          : whenFalse.evaluate(activation);
+      PlanNode branch = condition.test(activation) ? whenTrue : whenFalse;
+      Object value = branch.evaluate(activation);
+      if (isForeign && !branch.isForeign && value instanceof String text) {
+        activation.origins().noteAuthored(text);
+      }
+      return value;
     }
   }
 
@@ -103,6 +106,26 @@ final class LogicNodes {
     Object evaluate(Activation activation) {
       Object value = optional.unwrap(activation);
       return value != null ? value : fallback.evaluate(activation);
+    }
+  }
+
+  /**
+   * Kyverno's {@code a.orValue(b)}, in which an error in {@code b} counts even if it is not needed.
+   */
+  static final class EagerOrValue extends PlanNode {
+    private final PlanNode optional;
+    private final PlanNode fallback;
+
+    EagerOrValue(PlanNode optional, PlanNode fallback) {
+      this.optional = optional;
+      this.fallback = fallback;
+    }
+
+    @Override
+    Object evaluate(Activation activation) {
+      Object value = optional.unwrap(activation);
+      Object otherwise = fallback.evaluate(activation);
+      return value != null ? value : otherwise;
     }
   }
 

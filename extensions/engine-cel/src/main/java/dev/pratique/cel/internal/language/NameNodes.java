@@ -20,6 +20,7 @@ final class NameNodes {
 
     Input(Function<EvaluationInputs, Object> reader) {
       this.reader = reader;
+      this.isForeign = true;
     }
 
     @Override
@@ -109,6 +110,7 @@ final class NameNodes {
       this.name = name;
       this.slot = slot;
       this.definition = definition;
+      this.isForeign = definition.isForeign;
     }
 
     @Override
@@ -133,6 +135,7 @@ final class NameNodes {
 
     AllVariables(Map<String, CelEnvironment.Global> variables) {
       this.variables = variables;
+      this.isForeign = true;
     }
 
     @Override

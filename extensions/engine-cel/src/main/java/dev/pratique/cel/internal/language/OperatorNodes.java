@@ -124,22 +124,6 @@ final class OperatorNodes {
     }
   }
 
-  static final class Add extends PlanNode {
-    private final PlanNode left;
-    private final PlanNode right;
-
-    Add(PlanNode left, PlanNode right) {
-      this.left = left;
-      this.right = right;
-    }
-
-    @Override
-    Object evaluate(Activation activation) {
-      return Arithmetic.add(
-          left.evaluate(activation), right.evaluate(activation), activation.budget);
-    }
-  }
-
   /** The arithmetic operators other than addition. */
   static final class Calculate extends PlanNode {
     private final char operator;

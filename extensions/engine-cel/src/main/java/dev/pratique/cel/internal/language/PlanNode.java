@@ -4,8 +4,14 @@ import dev.pratique.cel.internal.language.value.CelException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A planned expression. Immutable. The other two methods are shortcuts for {@link #evaluate}. */
+/** A planned expression. {@link #test} and {@link #unwrap} are shortcuts for {@link #evaluate}. */
 abstract class PlanNode {
+  /**
+   * Whether the value may hold text that the policy's author did not choose, such as the request's.
+   * The planner sets it once, before the program is published.
+   */
+  boolean isForeign;
+
   abstract Object evaluate(Activation activation);
 
   /** Evaluates a condition. */

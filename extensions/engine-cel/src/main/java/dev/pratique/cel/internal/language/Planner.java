@@ -5,6 +5,8 @@ import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.ast.CelReference;
+import dev.pratique.cel.internal.language.function.BuiltIn;
+import dev.pratique.cel.internal.language.function.Implementation;
 import dev.pratique.cel.internal.language.function.Overload;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.TypeValue;
@@ -15,14 +17,39 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a checked syntax tree into nodes: resolves names to slots, and computes what is constant.
+ * Turns a checked syntax tree into {@link PlanNode}s, in one walk.
+ *
+ * <p>cel-java's own runtime wraps every value that it reads and finds names and overloads while it
+ * runs, at about a hundred times the cost of a hand-written walk over the JSON. So everything that
+ * can be decided is decided here:
+ *
+ * <ul>
+ *   <li>A name becomes the node that reads it. The variables of loops and bindings get slots in one
+ *       array. One of {@code variables} is computed on first use, in the midst of another program,
+ *       so each program's slots start above those of the variables that it can see.
+ *   <li>A chain of fields becomes one {@link Select}, and a chain of {@code &&}, {@code ||} or
+ *       {@code +} one node with many operands, so that neither time nor stack grows with its
+ *       length.
+ *   <li>Operators get nodes of their own. Any other call keeps only the overloads that the checker
+ *       left possible, and takes the first that fits at run time.
+ *   <li>A macro arrives as a general comprehension, which would copy its list in every round.
+ *       {@link Macros} names the accumulator after the macro, so the planner can pick a {@link
+ *       Loop} that builds the result directly.
+ *   <li>A node whose operands are constant is evaluated at once, which also compiles literal
+ *       regular expressions. If that fails the node stays, since evaluation may never reach it.
+ *   <li>A node is {@linkplain PlanNode#isForeign foreign} if its value is made from a foreign one.
+ *       Choosing is not making: a condition, a key or a filter passes nothing on. See {@link
+ *       TextOrigins}.
+ * </ul>
  */
 final class Planner {
   private final CelEnvironment environment;
   private final CelAbstractSyntaxTree tree;
+  private final Set<Long> regroupedSums;
   private final ConstantFolder folder = new ConstantFolder();
 
   /** The variables of the enclosing loops and bindings, innermost first. */
@@ -31,7 +58,8 @@ final class Planner {
   private int localCount;
   private int nodeCount;
 
-  Planner(CelEnvironment environment, CelAbstractSyntaxTree tree) {
+  Planner(CelEnvironment environment, CelAbstractSyntaxTree tree, Set<Long> regroupedSums) {
+    this.regroupedSums = regroupedSums;
     this.environment = environment;
     this.tree = tree;
     this.localCount = environment.reservedLocals;
@@ -65,6 +93,20 @@ final class Planner {
       nodes[i] = plan(exprs.get(i));
     }
     return nodes;
+  }
+
+  /** Completes a node whose value is made from these operands and depends on nothing else. */
+  private PlanNode finish(PlanNode node, PlanNode... operands) {
+    return folder.fold(madeFrom(node, operands), operands);
+  }
+
+  private static PlanNode madeFrom(PlanNode node, @Nullable PlanNode... sources) {
+    for (PlanNode source : sources) {
+      if (source != null && source.isForeign && !node.isForeign) {
+        node.isForeign = true;
+      }
+    }
+    return node;
   }
 
   private static Object literal(CelConstant constant) {
@@ -107,7 +149,7 @@ final class Planner {
     CelExpr.CelSelect select = expr.select();
     PlanNode operand = plan(select.operand());
     if (select.testOnly()) {
-      return folder.fold(new Select.Has(operand, select.field()), operand);
+      return finish(new Select.Has(operand, select.field()), operand);
     }
     CelEnvironment.Global variable =
         operand instanceof NameNodes.AllVariables
@@ -115,33 +157,53 @@ final class Planner {
             : null;
     return variable != null
         ? variable.node()
-        : folder.fold(Select.of(operand, select.field(), false), operand);
+        : finish(Select.of(operand, select.field(), false), operand);
   }
 
   private PlanNode call(CelExpr expr) {
     CelExpr.CelCall call = expr.call();
+    if (LongSums.isSum(expr)) {
+      PlanNode[] terms = plan(LongSums.termsOf(expr, regroupedSums));
+      return finish(new Sum(terms), terms);
+    }
     List<CelExpr> operands = new ArrayList<>(call.args());
     if (call.target().isPresent()) {
       operands.add(0, call.target().get());
     }
     PlanNode[] arguments = plan(operands);
-    PlanNode operator = operator(call.function(), arguments);
-    return folder.fold(operator != null ? operator : invoke(expr, arguments), arguments);
+    List<Overload> overloads = possibleOverloads(expr);
+    Implementation first =
+        overloads.isEmpty() ? BuiltIn.OPERATOR : overloads.get(0).implementation();
+    PlanNode operator =
+        first instanceof BuiltIn
+            ? operator(call.function(), arguments, first == BuiltIn.EAGER_OR_VALUE)
+            : null;
+    if (operator instanceof LogicNodes.Conditional) {
+      return folder.fold(madeFrom(operator, arguments[1], arguments[2]), arguments);
+    }
+    if (operator instanceof Index) {
+      return folder.fold(madeFrom(operator, arguments[0]), arguments);
+    }
+    return finish(
+        operator != null ? operator : invoke(call.function(), overloads, arguments), arguments);
   }
 
-  private static @Nullable PlanNode operator(String name, PlanNode[] operands) {
+  private static @Nullable PlanNode operator(String name, PlanNode[] operands, boolean isEager) {
     return switch (name) {
       case "_&&_" -> new LogicNodes.Junction(operands[0], operands[1], false);
       case "_||_" -> new LogicNodes.Junction(operands[0], operands[1], true);
       case "!_" -> new LogicNodes.Not(operands[0]);
       case "_?_:_" -> new LogicNodes.Conditional(operands[0], operands[1], operands[2]);
-      case "orValue" -> new LogicNodes.OrValue(operands[0], operands[1]);
+      case "orValue" ->
+          isEager && !(operands[1] instanceof ConstantNode)
+              ? new LogicNodes.EagerOrValue(operands[0], operands[1])
+              : new LogicNodes.OrValue(operands[0], operands[1]);
       case "or" -> new LogicNodes.Or(operands[0], operands[1]);
       case "_==_" -> OperatorNodes.equal(operands[0], operands[1], true);
       case "_!=_" -> OperatorNodes.equal(operands[0], operands[1], false);
       case "_<_", "_<=_", "_>_", "_>=_" -> new OperatorNodes.Order(name, operands[0], operands[1]);
       case "@in" -> OperatorNodes.in(operands[0], operands[1]);
-      case "_+_" -> new OperatorNodes.Add(operands[0], operands[1]);
+
       case "_-_", "_*_", "_/_", "_%_" ->
           new OperatorNodes.Calculate(name.charAt(1), operands[0], operands[1]);
       case "-_" -> new OperatorNodes.Negate(operands[0]);
@@ -155,7 +217,7 @@ final class Planner {
     };
   }
 
-  private PlanNode invoke(CelExpr expr, PlanNode[] arguments) {
+  private List<Overload> possibleOverloads(CelExpr expr) {
     String name = expr.call().function();
     List<Overload> overloads = new ArrayList<>();
     Optional<CelReference> candidates = tree.getReference(expr.id());
@@ -167,13 +229,22 @@ final class Planner {
         }
       }
     }
+    return overloads;
+  }
+
+  private PlanNode invoke(String name, List<Overload> overloads, PlanNode[] arguments) {
     PlanNode[] prepared = arguments.clone();
     for (int i = 0; i < prepared.length; i++) {
       if (overloads.size() == 1 && overloads.get(0).takesRegex(i)) {
-        prepared[i] = folder.fold(new ComputedRegex(prepared[i]), prepared[i]);
+        prepared[i] = finish(new ComputedRegex(prepared[i]), prepared[i]);
       }
     }
-    return new Invoke(name, overloads, prepared);
+    PlanNode invoke = new Invoke(name, overloads, prepared);
+    invoke.isForeign =
+        overloads.stream()
+            .anyMatch(
+                overload -> overload.implementation() instanceof Implementation.GivingForeignText);
+    return invoke;
   }
 
   private PlanNode list(CelExpr.CelList list) {
@@ -184,7 +255,7 @@ final class Planner {
     }
     return elements.length == 0
         ? new ConstantNode(ListValue.EMPTY)
-        : folder.fold(new LiteralNodes.OfList(elements, optional), elements);
+        : finish(new LiteralNodes.OfList(elements, optional), elements);
   }
 
   private PlanNode map(CelExpr.CelMap map) {
@@ -199,7 +270,9 @@ final class Planner {
       optional[i] = entry.optionalEntry();
     }
     PlanNode node = new LiteralNodes.OfMap("map", keys, values, optional);
-    return ConstantFolder.areConstant(keys) ? folder.fold(node, values) : node;
+    return ConstantFolder.areConstant(keys)
+        ? finish(node, values)
+        : madeFrom(madeFrom(node, keys), values);
   }
 
   private PlanNode object(CelExpr expr) {
@@ -212,7 +285,7 @@ final class Planner {
       values[i] = plan(entries.get(i).value());
       optional[i] = entries.get(i).optionalEntry();
     }
-    return folder.fold(
+    return finish(
         new LiteralNodes.OfMap(tree.getTypeOrThrow(expr.id()).name(), keys, values, optional),
         values);
   }
@@ -222,16 +295,19 @@ final class Planner {
     int slot = localCount++;
     scope.push(
         Map.entry(
-            binding.accuVar(), value instanceof ConstantNode ? value : new NameNodes.Bound(slot)));
+            binding.accuVar(),
+            value instanceof ConstantNode ? value : madeFrom(new NameNodes.Bound(slot), value)));
     PlanNode body = plan(binding.result());
     scope.pop();
-    return value instanceof ConstantNode ? body : new NameNodes.Bind(slot, value, body);
+    return value instanceof ConstantNode
+        ? body
+        : madeFrom(new NameNodes.Bind(slot, value, body), body);
   }
 
   private PlanNode loop(CelExpr.CelComprehension loop) {
     PlanNode range = plan(loop.iterRange());
-    int first = enterScope(loop.iterVar());
-    int second = loop.iterVar2().isEmpty() ? -1 : enterScope(loop.iterVar2());
+    int first = enterScope(loop.iterVar(), range);
+    int second = loop.iterVar2().isEmpty() ? -1 : enterScope(loop.iterVar2(), range);
     int nodesBefore = nodeCount;
     // The shapes below are those that Macros makes.
     CelExpr.CelCall step = loop.loopStep().call();
@@ -252,13 +328,13 @@ final class Planner {
       case Macros.ALL -> new Loop.Quantifier(header, body, false);
       case Macros.EXISTS -> new Loop.Quantifier(header, body, true);
       case Macros.EXISTS_ONE -> new Loop.ExistsOne(header, body);
-      case Macros.LIST -> new Loop.ToList(header, filter, body);
-      default -> new Loop.ToMap(header, filter, key, body);
+      case Macros.LIST -> madeFrom(new Loop.ToList(header, filter, body), body);
+      default -> madeFrom(new Loop.ToMap(header, filter, key, body), key, body);
     };
   }
 
-  private int enterScope(String variable) {
-    scope.push(Map.entry(variable, new NameNodes.Local(localCount)));
+  private int enterScope(String variable, PlanNode range) {
+    scope.push(Map.entry(variable, madeFrom(new NameNodes.Local(localCount), range)));
     return localCount++;
   }
 }

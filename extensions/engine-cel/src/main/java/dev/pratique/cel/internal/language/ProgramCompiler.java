@@ -4,29 +4,16 @@ import dev.cel.checker.CelCheckerBuilder;
 import dev.cel.checker.CelCheckerLegacyImpl;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelIssue;
-import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.CelTypes;
-import dev.cel.parser.CelParser;
-import dev.cel.parser.CelParserImpl;
 import dev.pratique.cel.internal.language.function.Types;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Takes one expression through cel-java's parser and checker, and then through the planner. */
 final class ProgramCompiler {
-  private static final CelOptions OPTIONS =
-      CelOptions.current()
-          .enablePrattParser(true)
-          .enableOptionalSyntax(true)
-          .enableQuotedIdentifierSyntax(true)
-          .retainRepeatedUnaryOperators(false)
-          .enableCompileTimeOverloadResolution(false)
-          .build();
-  static final CelParser PARSER =
-      CelParserImpl.newBuilder().setOptions(OPTIONS).addMacros(Macros.all()).build();
-
   private final CelEnvironment environment;
   private final String source;
 
@@ -37,13 +24,17 @@ final class ProgramCompiler {
 
   CompileResult compile(List<String> resultTypes) {
     CelAbstractSyntaxTree checked;
+    Set<Long> regroupedSums;
     try {
-      CelAbstractSyntaxTree parsed = PARSER.parse(source).getAst();
+      ParsedExpression expression = ParsedExpression.parse(source);
+      CelAbstractSyntaxTree parsed = expression.tree();
+      regroupedSums = expression.regroupedSums();
       if (SyntaxTrees.mayHaveHugeType(parsed.getExpr())) {
         return new CompileResult(
             List.of(new CompileError(0, "maps with computed keys are nested too deeply")));
       }
-      CelCheckerBuilder checker = CelCheckerLegacyImpl.newBuilder().setOptions(OPTIONS);
+      CelCheckerBuilder checker =
+          CelCheckerLegacyImpl.newBuilder().setOptions(ParsedExpression.OPTIONS);
       new Declarations(environment, checker).addFor(parsed.getExpr());
       checked = checker.build().check(parsed).getAst();
     } catch (CelValidationException e) {
@@ -61,7 +52,7 @@ final class ProgramCompiler {
               new CompileError(
                   0, "must evaluate to " + wanted + " but got " + CelTypes.format(type))));
     }
-    Planner planner = new Planner(environment, checked);
+    Planner planner = new Planner(environment, checked, regroupedSums);
     PlanNode root = planner.plan(checked.getExpr());
     return new CompileResult(
         new Program(source, root, type, planner.localCount(), environment.variableSlots));

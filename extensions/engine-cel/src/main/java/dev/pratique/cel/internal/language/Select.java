@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Containers;
 import dev.pratique.cel.internal.language.value.JsonMap;
+import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.Values;
 import java.util.Arrays;
 import java.util.Optional;
@@ -84,7 +85,10 @@ final class Select extends PlanNode {
     Object value = start instanceof Optional<?> optional ? optional.orElse(null) : start;
     int lenientFrom = start instanceof Optional ? 0 : firstOptional;
     for (int i = from; value != null && i < fields.length; i++) {
-      value = Containers.find(value, fields[i]);
+      value =
+          i >= lenientFrom && value instanceof MapValue map
+              ? map.findIfSet(fields[i])
+              : Containers.find(value, fields[i]);
       if (value == null) {
         return missing(i, lenientFrom);
       }

@@ -1,12 +1,14 @@
 package dev.pratique.cel.internal.language;
 
+import com.google.common.collect.ImmutableList;
 import dev.cel.common.ast.CelExpr;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Questions about parsed expressions. */
+/** Walks over parsed expressions. */
 final class SyntaxTrees {
   /** How many leaves the type of one value may have. */
   private static final int WIDEST_TYPE = 4096;
@@ -42,6 +44,61 @@ final class SyntaxTrees {
       default -> {}
     }
     return children;
+  }
+
+  /** Returns a copy in which each of the {@link #children} is replaced. */
+  static CelExpr mapChildren(CelExpr expr, UnaryOperator<CelExpr> change) {
+    long id = expr.id();
+    return switch (expr.getKind()) {
+      case SELECT ->
+          CelExpr.ofSelect(
+              id,
+              change.apply(expr.select().operand()),
+              expr.select().field(),
+              expr.select().testOnly());
+      case LIST ->
+          CelExpr.ofList(id, map(expr.list().elements(), change), expr.list().optionalIndices());
+      case CALL ->
+          CelExpr.ofCall(
+              id,
+              expr.call().target().map(change),
+              expr.call().function(),
+              map(expr.call().args(), change));
+      case STRUCT ->
+          CelExpr.ofStruct(
+              id,
+              expr.struct().messageName(),
+              map(
+                  expr.struct().entries(),
+                  entry -> entry.toBuilder().setValue(change.apply(entry.value())).build()));
+      case MAP ->
+          CelExpr.ofMap(
+              id,
+              map(
+                  expr.map().entries(),
+                  entry ->
+                      entry.toBuilder()
+                          .setKey(change.apply(entry.key()))
+                          .setValue(change.apply(entry.value()))
+                          .build()));
+      case COMPREHENSION -> {
+        CelExpr.CelComprehension loop = expr.comprehension();
+        yield expr.toBuilder()
+            .setComprehension(
+                loop.toBuilder()
+                    .setIterRange(change.apply(loop.iterRange()))
+                    .setAccuInit(change.apply(loop.accuInit()))
+                    .setLoopStep(change.apply(loop.loopStep()))
+                    .setResult(change.apply(loop.result()))
+                    .build())
+            .build();
+      }
+      default -> expr;
+    };
+  }
+
+  private static <T> ImmutableList<T> map(List<T> items, UnaryOperator<T> change) {
+    return items.stream().map(change).collect(ImmutableList.toImmutableList());
   }
 
   /** Returns {@code a.b.c} for an expression of just that form, or null. */

@@ -70,11 +70,11 @@ final class Conversions implements Library {
   }
 
   private static Object toBool(Object value) {
-    return switch (value.toString()) {
-      case "1", "t", "T", "true", "True", "TRUE" -> true;
-      case "0", "f", "F", "false", "False", "FALSE" -> false;
-      default -> throw cannotConvert("bool");
-    };
+    Boolean bool = ValueText.parseBool(value.toString());
+    if (bool == null) {
+      throw cannotConvert("bool");
+    }
+    return bool;
   }
 
   private static long toInt(Object value) {

@@ -1,6 +1,7 @@
 package dev.pratique.cel.internal.library;
 
 import com.google.common.primitives.UnsignedLong;
+import dev.cel.common.values.CelByteString;
 import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Overloads;
@@ -30,7 +31,8 @@ final class Lists implements Library {
           overloads.methods(
               List.of("list<dyn>", "list<dyn>, int"), "# -> list<dyn>", Lists::flatten);
       case "distinct" -> overloads.method("list<T> -> list<T>", Lists::distinct);
-      case "reverse" -> overloads.method("list<T> -> list<T>", call -> reversed(call.list(0)));
+      case "reverse" ->
+          overloads.method("list<T> -> list<T>", call -> call.built(reversed(call.list(0))));
       case "lists.range" -> overloads.function("int -> list<int>", Lists::range);
       case "sort" ->
           overloads.method(
@@ -76,7 +78,7 @@ final class Lists implements Library {
                   : "list is length " + size;
       throw new CelException("cannot slice(" + start + ", " + end + "), " + reason);
     }
-    return ListValue.copyOf(call.list(0).subList((int) start, (int) end));
+    return call.built(call.list(0).subList((int) start, (int) end));
   }
 
   private static ListValue flatten(Call call) {
@@ -95,6 +97,7 @@ final class Lists implements Library {
       if (depth > 0 && element instanceof ListValue inner) {
         flatten(inner, depth - 1, flat, budget);
       } else {
+        budget.grow(8);
         flat.add(element);
       }
     }
@@ -106,6 +109,7 @@ final class Lists implements Library {
     List<Object> others = new ArrayList<>();
     for (Object element : call.list(0)) {
       if (element instanceof String text) {
+        EqualityAndOrder.chargeLookup(text, call.budget());
         if (strings.add(text)) {
           kept.add(text);
         }
@@ -114,7 +118,7 @@ final class Lists implements Library {
         kept.add(element);
       }
     }
-    return ListValue.copyOf(kept);
+    return call.built(kept);
   }
 
   private static ListValue reversed(ListValue list) {
@@ -133,6 +137,7 @@ final class Lists implements Library {
   }
 
   private static ListValue sort(ListValue elements, ListValue keyList, Budget budget) {
+    budget.grow(8L * keyList.size());
     Object[] keys = keyList.toArray();
     for (Object key : keys) {
       if (!EqualityAndOrder.isOrdered(keys[0])) {
@@ -151,8 +156,14 @@ final class Lists implements Library {
   }
 
   private static int compare(Object left, Object right, Budget budget) {
-    budget.spend(left instanceof String text ? 1 + text.length() / 64 : 1);
+    budget.spend(1 + (length(left) + (long) length(right)) / 128);
     return EqualityAndOrder.compare(left, right);
+  }
+
+  private static int length(Object value) {
+    return value instanceof String text
+        ? text.length()
+        : value instanceof CelByteString bytes ? bytes.size() : 0;
   }
 
   private static boolean isSorted(Call call) {
@@ -199,10 +210,13 @@ final class Lists implements Library {
     Set<String> strings = new HashSet<>();
     for (Object element : list) {
       if (element instanceof String text) {
+        EqualityAndOrder.chargeLookup(text, budget);
         strings.add(text);
       }
     }
-    return value ->
-        value instanceof String text ? strings.contains(text) : list.find(value, budget) >= 0;
+    return value -> {
+      EqualityAndOrder.chargeLookup(value, budget);
+      return value instanceof String text ? strings.contains(text) : list.find(value, budget) >= 0;
+    };
   }
 }

@@ -66,6 +66,6 @@ final class Optionals implements Library {
       }
       optional.ifPresent(present::add);
     }
-    return ListValue.copyOf(present);
+    return call.built(present);
   }
 }

@@ -74,7 +74,7 @@ final class RegularExpressions implements Library {
   private static ListValue findAll(Call call) {
     List<String> found = new ArrayList<>();
     forEachMatch(call, kubernetesMatcher(call), 2, match -> found.add(call.built(match.group())));
-    return ListValue.copyOf(found);
+    return call.built(found);
   }
 
   private static Optional<String> extract(Call call) {
@@ -91,7 +91,7 @@ final class RegularExpressions implements Library {
         withOneGroupAtMost(call),
         2,
         match -> Optional.ofNullable(extracted(match)).map(call::built).ifPresent(found::add));
-    return ListValue.copyOf(found);
+    return call.built(found);
   }
 
   private static Matcher withOneGroupAtMost(Call call) {

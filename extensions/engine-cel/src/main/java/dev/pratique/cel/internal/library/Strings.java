@@ -3,6 +3,7 @@ package dev.pratique.cel.internal.library;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.pratique.cel.internal.language.function.Call;
+import dev.pratique.cel.internal.language.function.Implementation.JoiningText;
 import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
@@ -39,14 +40,17 @@ final class Strings implements Library {
       case "trim" ->
           overloads.method(
               "string -> string",
-              call -> call.built(CharMatcher.whitespace().trimFrom(call.string(0))));
+              new JoiningText(
+                  call -> call.built(CharMatcher.whitespace().trimFrom(call.string(0)))));
       case "reverse" ->
           overloads.method(
               "string -> string",
               call -> call.built(new StringBuilder(call.string(0)).reverse().toString()));
       case "replace" ->
           overloads.methods(
-              List.of("string", "string, int"), "string, string, # -> string", Strings::replace);
+              List.of("string", "string, int"),
+              "string, string, # -> string",
+              new JoiningText(Strings::replace));
       case "split" ->
           overloads.methods(
               List.of("string", "string, int"), "string, # -> list<string>", Strings::split);
@@ -54,13 +58,16 @@ final class Strings implements Library {
           overloads.methods(List.of("int", "int, int"), "string, # -> string", Strings::substring);
       case "join" ->
           overloads.methods(
-              List.of("list<string>", "list<string>, string"), "# -> string", Strings::join);
+              List.of("list<string>", "list<string>, string"),
+              "# -> string",
+              new JoiningText(Strings::join));
       case "strings.quote" ->
           overloads.function("string -> string", call -> call.built(quote(call.string(0))));
       case "format" ->
           overloads.method(
               "string, list<dyn> -> string",
-              call -> new StringFormat(call.budget()).format(call.string(0), call.list(1)));
+              new JoiningText(
+                  call -> new StringFormat(call.budget()).format(call.string(0), call.list(1))));
       default -> {}
     }
   }

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -81,8 +82,8 @@ class ConformanceTest {
     CompileResult compiled = environment.compile(expression);
     boolean expectsError = test.has("eval_error") || test.has("any_eval_errors");
     if (!compiled.problems().isEmpty() && test.text("disable_check").equals("true")) {
-      CelAbstractSyntaxTree parsed = ProgramCompiler.PARSER.parse(expression).getAst();
-      Planner planner = new Planner(environment, parsed);
+      CelAbstractSyntaxTree parsed = ParsedExpression.parse(expression).tree();
+      Planner planner = new Planner(environment, parsed, Set.of());
       PlanNode root = planner.plan(parsed.getExpr());
       compiled =
           new CompileResult(new Program(expression, root, SimpleType.DYN, planner.localCount(), 0));

@@ -18,7 +18,17 @@ class RunawayTest {
   private static final Limits SMALL =
       Limits.defaults().withSteps(1_000_000).withOutputSize(1 << 20);
   private static final JsonNode OBJECT =
-      Json.object().put("text", "a".repeat(100_000)).put("n", 1000);
+      Json.object()
+          .put("text", "a".repeat(100_000))
+          .put("n", 1000)
+          .put("deep", "[".repeat(300) + "]".repeat(300))
+          .put("bomb", compressed("a".repeat(2 << 20)));
+
+  private static String compressed(String text) {
+    return (String)
+        Evaluations.evaluate(
+            "base64.encode(gzip.compress(object.text))", Json.object().put("text", text));
+  }
 
   /** Applies a step to {@code x} this many times. */
   private static String repeated(String start, String step, int times, String result) {
@@ -47,7 +57,19 @@ class RunawayTest {
         "lists.range(object.n).map(i, object.text).join() == ''",
         "lists.range(object.n).map(i, object.text.split('')) == []",
         "lists.range(object.n).all(i, !object.text.matches('(a|b)*c{100}'))",
-        "lists.range(100000).distinct() == []");
+        "lists.range(100000).distinct() == []",
+        "json.marshal(lists.range(object.n).map(i, object)) == ''",
+        "gzip.decompress(base64.decode(object.bomb)) == ''",
+        "json.unmarshal(object.deep) == []",
+        "yaml.parse(object.deep) == []",
+        "cel.bind(r, lists.range(object.n), r.slice(0, 400).map(i, r.reverse()).size() == 0)",
+        "cel.bind(r, lists.range(object.n), r.slice(0, 400).map(i, r.slice(0, 999)).size() == 0)",
+        "cel.bind(r, lists.range(object.n), r.slice(0, 400).map(i, r.flatten()).size() == 0)",
+        "cel.bind(t, object.text + '.io/app', lists.range(20).map(i, image(t)).size() == 0)",
+        "cel.bind(u, url('/' + object.text), lists.range(20).map(i, u.getEscapedPath()).size() == 0)",
+        "url('/?' + object.text.substring(0, 50000).replace('a', 'a&')).getQuery().size() == 0",
+        "semver('1.0.0-' + object.text.substring(0, 50000).replace('a', 'a.') + 'a').major() == 0",
+        "cel.bind(r, lists.range(object.n).map(i, object.text), r.slice(0, 9).all(t, sets.contains(r, r)))");
   }
 
   @ParameterizedTest
@@ -94,7 +116,10 @@ class RunawayTest {
         "(".repeat(20_000) + "1" + ")".repeat(20_000) + " +",
         "[".repeat(20_000) + "]".repeat(20_000),
         "object" + ".a".repeat(20_000),
-        "1" + " + 1".repeat(20_000),
+        "1" + " - 1".repeat(20_000),
+        "1" + " + 1 == 1".repeat(10_000),
+        "1 + (".repeat(10_000) + "1" + ")".repeat(10_000),
+        "true ? 1 + 1 : ".repeat(5_000) + "1",
         "'" + "a".repeat(200_000) + "'",
         repeated("1", "{x: x}", 40, "x"));
   }

@@ -11,19 +11,27 @@ import dev.pratique.cel.internal.language.value.Values;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Growth;
 import java.time.OffsetDateTime;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** The arguments of one call, which have the types of the overload. A receiver is argument 0. */
 public final class Call {
+  /** What only the node that makes the call knows. */
+  public interface Caller {
+    EvaluationInputs inputs();
+
+    List<TextPiece> piecesOf(int argument);
+  }
+
   private final Object[] arguments;
   private final Budget budget;
-  private final Supplier<EvaluationInputs> host;
+  private final Caller caller;
 
-  public Call(Object[] arguments, Budget budget, Supplier<EvaluationInputs> host) {
+  public Call(Object[] arguments, Budget budget, Caller caller) {
     this.arguments = arguments;
     this.budget = budget;
-    this.host = host;
+    this.caller = caller;
   }
 
   public int count() {
@@ -92,6 +100,11 @@ public final class Call {
         : Patterns.compile(string(index), budget);
   }
 
+  /** Returns a string argument in the parts that it was joined from. */
+  public List<TextPiece> pieces(int index) {
+    return caller.piecesOf(index);
+  }
+
   /** Returns the budget. The caller has charged for one pass over each argument already. */
   public Budget budget() {
     return budget;
@@ -103,13 +116,19 @@ public final class Call {
     return text;
   }
 
+  /** Charges for a list that the function has built, and returns it as a value. */
+  public ListValue built(Collection<?> elements) {
+    budget.grow(8L * elements.size());
+    return ListValue.copyOf(elements);
+  }
+
   /** Has the call made at each evaluation, even if its arguments are constants. */
   public void preventFolding() {
-    requireNonNull(host.get());
+    requireNonNull(caller.inputs());
   }
 
   /** Returns what the policy knows of this evaluation. Asking for it prevents folding. */
   public EvaluationInputs host() {
-    return host.get();
+    return caller.inputs();
   }
 }

@@ -13,4 +13,23 @@ public interface Implementation {
    *     sees
    */
   Object apply(Call call);
+
+  /**
+   * Marks a function of strings, such as {@code format}, that may put its arguments into its result
+   * unchanged.
+   */
+  record JoiningText(Implementation function) implements Implementation {
+    @Override
+    public Object apply(Call call) {
+      return function.apply(call);
+    }
+  }
+
+  /** Marks a function whose result others can write to, whatever its arguments are. */
+  record GivingForeignText(Implementation function) implements Implementation {
+    @Override
+    public Object apply(Call call) {
+      return function.apply(call);
+    }
+  }
 }

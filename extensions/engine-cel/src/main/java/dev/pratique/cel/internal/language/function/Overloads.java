@@ -44,6 +44,12 @@ public final class Overloads {
     add(true, signature, implementation);
   }
 
+  /** Like {@link #method}, but in place of the earlier methods of this name. */
+  public void overridingMethod(String signature, Implementation implementation) {
+    overloads.removeIf(overload -> overload.declaration().isInstanceFunction());
+    method(signature, implementation);
+  }
+
   /**
    * Adds {@link #function} once for each type, which takes the place of {@code #} in the signature.
    */

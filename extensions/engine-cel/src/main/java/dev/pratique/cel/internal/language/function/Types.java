@@ -12,6 +12,7 @@ import dev.cel.common.types.TypeParamType;
 import dev.cel.common.types.TypeType;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
+import dev.pratique.cel.internal.language.value.OpaqueValue;
 import dev.pratique.cel.internal.language.value.TypeValue;
 import dev.pratique.cel.internal.language.value.Values;
 import java.util.ArrayList;
@@ -79,7 +80,7 @@ public final class Types {
   }
 
   /** Returns whether a value has a type. As in cel-go, the first element speaks for a list. */
-  static boolean accepts(CelType type, Object value) {
+  public static boolean accepts(CelType type, Object value) {
     return switch (type.kind()) {
       case DYN, ANY, TYPE_PARAM -> true;
       case STRING -> value instanceof String;

@@ -50,6 +50,7 @@ public final class Containers {
       return list.find(value, budget) >= 0;
     }
     if (container instanceof MapValue map) {
+      EqualityAndOrder.chargeLookup(value, budget);
       return map.find(value) != null;
     }
     throw CelException.noSuchOverload();

@@ -50,6 +50,8 @@ public final class EqualityAndOrder {
     }
     if (left instanceof CelByteString bytes) {
       budget.spend(bytes.size() / CHARACTERS_PER_STEP);
+    } else if (left instanceof OpaqueValue opaque) {
+      budget.spend(opaque.length() / CHARACTERS_PER_STEP);
     }
     return left.equals(right);
   }
@@ -73,12 +75,20 @@ public final class EqualityAndOrder {
     }
     budget.spend(left.size());
     for (Object key : left.keys()) {
+      chargeLookup(key, budget);
       Object other = right.find(key);
       if (other == null || !equal(left.get(key), other, budget)) {
         return false;
       }
     }
     return true;
+  }
+
+  /** Charges for finding a value in a hash table, which ends in comparing it. */
+  public static void chargeLookup(Object key, Budget budget) {
+    if (key instanceof String text && text.length() >= CHARACTERS_PER_STEP) {
+      budget.spend(text.length() / CHARACTERS_PER_STEP);
+    }
   }
 
   /** Returns whether values of this type have an order. */

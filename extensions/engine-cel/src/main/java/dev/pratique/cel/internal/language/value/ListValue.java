@@ -21,19 +21,28 @@ public abstract class ListValue extends AbstractList<Object> implements RandomAc
 
   /** Returns the elements of this list followed by those of the other. */
   public final ListValue concat(ListValue other, Budget budget) {
-    int first = size();
-    int second = other.size();
-    if (first == 0 || second == 0) {
-      return second == 0 ? this : other;
+    return concat(new ListValue[] {this, other}, budget);
+  }
+
+  /** Returns the elements of one list after another. */
+  public static ListValue concat(ListValue[] lists, Budget budget) {
+    long size = 0;
+    ListValue longest = EMPTY;
+    for (ListValue list : lists) {
+      size += list.size();
+      longest = list.size() > longest.size() ? list : longest;
     }
-    budget.spend((long) first + second);
-    budget.grow(8L * first + 8L * second);
-    Object[] joined = new Object[first + second];
-    for (int i = 0; i < first; i++) {
-      joined[i] = get(i);
+    if (size == longest.size()) {
+      return longest;
     }
-    for (int i = 0; i < second; i++) {
-      joined[first + i] = other.get(i);
+    budget.spend(size);
+    budget.grow(8 * size);
+    Object[] joined = new Object[Math.toIntExact(size)];
+    int next = 0;
+    for (ListValue list : lists) {
+      for (int i = 0; i < list.size(); i++) {
+        joined[next++] = list.get(i);
+      }
     }
     return new ArrayBacked(joined);
   }

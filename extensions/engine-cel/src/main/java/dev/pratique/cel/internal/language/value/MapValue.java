@@ -25,6 +25,11 @@ public abstract class MapValue {
   /** Returns the value of a key, or null when there is none. */
   public abstract @Nullable Object find(Object key);
 
+  /** Like {@link #find}, but null for a field that only has its default, as {@code has} sees it. */
+  public @Nullable Object findIfSet(String field) {
+    return find(field);
+  }
+
   public abstract int size();
 
   public abstract ListValue keys();

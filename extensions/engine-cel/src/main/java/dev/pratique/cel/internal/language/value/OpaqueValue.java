@@ -8,6 +8,11 @@ public interface OpaqueValue {
   /** Returns the name by which signatures refer to the type. */
   String typeName();
 
+  /** Returns how many characters the value holds, if nothing bounds that. */
+  default int length() {
+    return 0;
+  }
+
   /** Returns the value as JSON, if it has such a form. */
   default @Nullable JsonNode toJson() {
     return null;

@@ -9,10 +9,20 @@ import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Writes scalars as {@code string(x)} does. */
+/** Writes scalars as {@code string(x)} does, and reads bools. */
 public final class ValueText {
   private ValueText() {}
+
+  /** Reads a bool in any of Go's spellings; null if the text is none. */
+  public static @Nullable Boolean parseBool(String text) {
+    return switch (text) {
+      case "1", "t", "T", "true", "True", "TRUE" -> Boolean.TRUE;
+      case "0", "f", "F", "false", "False", "FALSE" -> Boolean.FALSE;
+      default -> null;
+    };
+  }
 
   /** Returns the text of a scalar, and the name of the type for a list or a map. */
   public static String of(Object value) {

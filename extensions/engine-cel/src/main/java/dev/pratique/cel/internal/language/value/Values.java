@@ -14,7 +14,11 @@ import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -51,6 +55,26 @@ public final class Values {
       return node.doubleValue();
     }
     return node.isNull() || node.isMissingNode() ? NULL : node.asText();
+  }
+
+  /**
+   * Returns JSON as Go's decoder gives it, with every number a double. This is a copy and no view,
+   * so that {@link #toJson} writes a whole number as one again.
+   */
+  public static Object withDoubles(JsonNode node, Budget budget) {
+    budget.spend(1);
+    if (node.isArray()) {
+      List<Object> elements = new ArrayList<>();
+      node.forEach(element -> elements.add(withDoubles(element, budget)));
+      return ListValue.copyOf(elements);
+    }
+    if (node.isObject()) {
+      Map<String, Object> fields = new LinkedHashMap<>();
+      node.properties()
+          .forEach(field -> fields.put(field.getKey(), withDoubles(field.getValue(), budget)));
+      return MapValue.wrap(fields);
+    }
+    return node.isNumber() ? (Object) node.doubleValue() : of(node);
   }
 
   /**

@@ -37,6 +37,16 @@ record Url(String scheme, String user, String host, String path, String query, S
     return TYPE;
   }
 
+  @Override
+  public int length() {
+    return scheme.length()
+        + user.length()
+        + host.length()
+        + path.length()
+        + query.length()
+        + fragment.length();
+  }
+
   /** Reads an absolute URL or an absolute path; a {@code #} is no separator here. */
   static Url parseRequest(String text) {
     return parse(text, text, "", true);

@@ -6,6 +6,7 @@ import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
+import dev.pratique.internal.value.budget.Budget;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,13 +28,13 @@ final class Urls {
               call -> CelException.isAvoidedBy(() -> Url.parseRequest(call.string(0))));
       case "getScheme" -> overloads.method(PART, call -> url(call).scheme());
       case "getHost" -> overloads.method(PART, call -> url(call).host());
-      case "getHostname" -> overloads.method(PART, call -> url(call).hostname());
-      case "getPort" -> overloads.method(PART, call -> url(call).port());
-      case "getEscapedPath" -> overloads.method(PART, call -> url(call).escapedPath());
+      case "getHostname" -> overloads.method(PART, call -> call.built(url(call).hostname()));
+      case "getPort" -> overloads.method(PART, call -> call.built(url(call).port()));
+      case "getEscapedPath" -> overloads.method(PART, call -> call.built(url(call).escapedPath()));
       case "getQuery" ->
           overloads.method(
               Url.TYPE + " -> map<string, list<string>>",
-              call -> query(call.built(url(call).query())));
+              call -> query(call.built(url(call).query()), call.budget()));
       default -> {}
     }
   }
@@ -52,9 +53,10 @@ final class Urls {
   }
 
   // As in Go, a pair that is malformed or has a semicolon is left out.
-  private static MapValue query(String query) {
+  private static MapValue query(String query, Budget budget) {
     Map<String, List<String>> values = new LinkedHashMap<>();
     for (String pair : Splitter.on('&').omitEmptyStrings().split(query.replace('+', ' '))) {
+      budget.grow(128);
       if (!pair.contains(";") && CelException.isAvoidedBy(() -> Url.unescape(pair))) {
         int equals = pair.indexOf('=');
         values

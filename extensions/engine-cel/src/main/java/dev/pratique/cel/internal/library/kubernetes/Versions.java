@@ -12,6 +12,7 @@ import dev.pratique.internal.value.semver.Semver;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The functions on semantic versions. */
 final class Versions {
@@ -22,7 +23,17 @@ final class Versions {
 
   private Versions() {}
 
-  private record Value(Semver version) implements OpaqueValue {
+  private record Value(Semver version, int length) implements OpaqueValue {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Value value && version.equals(value.version);
+    }
+
+    @Override
+    public int hashCode() {
+      return version.hashCode();
+    }
+
     @Override
     public String typeName() {
       return TYPE;
@@ -59,11 +70,13 @@ final class Versions {
         call.count() == 2 && call.get(1, Boolean.class)
             ? normalize(call.string(0))
             : call.string(0);
+    // Each part of a pre-release becomes a string of its own.
+    call.budget().grow(text.length() + 48L * CharMatcher.is('.').countIn(text));
     Semver version = Semver.parse(text);
     if (version == null) {
       throw new CelException(whyInvalid(text));
     }
-    return new Value(version);
+    return new Value(version, text.length());
   }
 
   /** Drops a leading {@code v} and leading zeros, and fills in missing numbers. */

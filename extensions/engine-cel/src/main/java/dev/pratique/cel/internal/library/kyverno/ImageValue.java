@@ -29,10 +29,15 @@ record ImageValue(String written, String registry, String repository, String tag
     return TYPE;
   }
 
+  @Override
+  public int length() {
+    return written.length();
+  }
+
   static void declare(String name, Overloads overloads) {
     switch (name) {
       case "image", "parseImageReference" ->
-          overloads.function("string -> " + TYPE, call -> parseOrFail(call.string(0)));
+          overloads.function("string -> " + TYPE, call -> parseOrFail(call.built(call.string(0))));
       case "isImage" -> overloads.function("string -> bool", call -> parse(call.string(0)) != null);
       case "containsDigest" ->
           overloads.method(TYPE + " -> bool", call -> !of(call).digest.isEmpty());

@@ -6,10 +6,12 @@ import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.language.value.EqualityAndOrder;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.Values;
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.go.GoText;
 import dev.pratique.internal.value.regex.RandomText;
 import java.math.BigInteger;
 import java.security.MessageDigest;
@@ -24,7 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Kyverno's user, image, hash, random, transform, json, yaml, time and x509 libraries. */
+/** Kyverno's user, image, hash, random, transform, json, yaml, gzip, time and x509 libraries. */
 public final class KyvernoLibrary implements Library {
   private static final String SERVICE_ACCOUNT = "user.ServiceAccount";
   private static final String SERVICE_ACCOUNT_PREFIX = "system:serviceaccount:";
@@ -36,7 +38,8 @@ public final class KyvernoLibrary implements Library {
     switch (name) {
       case "parseServiceAccount", "user.parseServiceAccount" ->
           overloads.function(
-              "string -> object<" + SERVICE_ACCOUNT + ">", call -> serviceAccount(call.string(0)));
+              "string -> object<" + SERVICE_ACCOUNT + ">",
+              call -> serviceAccount(call.built(call.string(0))));
       case "image",
           "parseImageReference",
           "isImage",
@@ -54,6 +57,10 @@ public final class KyvernoLibrary implements Library {
           overloads.function(
               "list<dyn>, list<dyn>, string, string -> map<string, dyn>", KyvernoLibrary::zipToMap);
       case "json.unmarshal" -> overloads.function("string -> dyn", DocumentFunctions::json);
+      case "json.marshal", "json.encode" ->
+          overloads.function("dyn -> string", call -> call.built(GoText.json(call.jsonToWrite(0))));
+      case "gzip.compress" -> overloads.function("dyn -> bytes", Gzip::compress);
+      case "gzip.decompress" -> overloads.function("bytes -> string", Gzip::decompress);
       case "yaml.parse" -> overloads.function("string -> dyn", DocumentFunctions::yaml);
       case "x509.decode" -> overloads.function("string -> dyn", DocumentFunctions::x509);
       case "random", "random.random" ->
@@ -124,6 +131,7 @@ public final class KyvernoLibrary implements Library {
               + ", list2: "
               + values.size());
     }
+    call.budget().grow(48L * keys.size());
     Map<String, Object> entries = new LinkedHashMap<>();
     for (int i = 0; i < keys.size(); i++) {
       if (!(keys.get(i) instanceof MapValue keyHolder
@@ -135,6 +143,7 @@ public final class KyvernoLibrary implements Library {
         throw new CelException(
             "object cannot be handled as a map string to any in the value object list");
       }
+      EqualityAndOrder.chargeLookup(key, call.budget());
       entries.put(key, Objects.requireNonNullElse(valueHolder.find(call.string(3)), Values.NULL));
     }
     return MapValue.wrap(entries);

@@ -9,6 +9,7 @@ import com.google.common.base.Splitter;
 import com.google.common.net.UrlEscapers;
 import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Implementation;
+import dev.pratique.cel.internal.language.function.Implementation.GivingForeignText;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.MapValue;
@@ -98,14 +99,16 @@ final class ResourceFunctions {
   }
 
   static void declareList(Overloads overloads) {
-    Implementation list = SourceLibrary.reading(ResourceFunctions::list);
+    Implementation list = new GivingForeignText(SourceLibrary.reading(ResourceFunctions::list));
     overloads.functions(PLACES, "# -> dyn", list);
     overloads.functions(PLACES, "#, map<string, string> -> dyn", list);
   }
 
   static void declarePost(Overloads overloads) {
     overloads.functions(
-        PLACES, "#, map<string, dyn> -> dyn", SourceLibrary.reading(ResourceFunctions::post));
+        PLACES,
+        "#, map<string, dyn> -> dyn",
+        new GivingForeignText(SourceLibrary.reading(ResourceFunctions::post)));
   }
 
   static void declareToGvr(Overloads overloads) {
@@ -161,6 +164,7 @@ final class ResourceFunctions {
       call.budget().spend(1);
       if (hasLabels(resource.path("metadata").path("labels"), wanted)) {
         access.noteFetched(resource);
+        call.budget().grow(8);
         items.add(resource);
       }
     }
@@ -178,7 +182,7 @@ final class ResourceFunctions {
 
   private static JsonNode post(Call call, SourceAccess access) {
     Place place = Place.of(call, access, 1);
-    JsonNode body = call.json(place.last);
+    JsonNode body = call.jsonToWrite(place.last);
     String name = place.gvr.resource.contains("/") ? Json.text(body.path("metadata"), "name") : "";
     JsonNode reply = sources(access).apiCall(request("POST", place.path(name), body));
     if (reply == null) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.base.Ascii;
 import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Implementation;
+import dev.pratique.cel.internal.language.function.Implementation.GivingForeignText;
 import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
@@ -50,9 +51,9 @@ public final class SourceLibrary implements Library {
           overloads.functions(
               List.of("string", "string, string"),
               "# -> dyn",
-              reading(SourceLibrary::globalContext));
+              new GivingForeignText(reading(SourceLibrary::globalContext)));
       case "image.getMetadata", "image.GetMetadata" ->
-          overloads.function("string -> dyn", reading(this::imageData));
+          overloads.function("string -> dyn", new GivingForeignText(reading(this::imageData)));
       default -> {}
     }
   }

@@ -4,6 +4,7 @@ import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.library.Libraries;
 import dev.pratique.cel.internal.library.UserFunctions;
 import dev.pratique.cel.internal.library.kubernetes.KubernetesLibrary;
+import dev.pratique.cel.internal.library.kyverno.KyvernoOrValue;
 import dev.pratique.cel.internal.library.source.SourceLibrary;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.internal.extension.Toolchain;
@@ -36,6 +37,7 @@ public final class Environments {
    */
   public static CelEnvironment kyverno(Toolchain toolchain) {
     return UserFunctions.addTo(Autogen.declare(REQUEST), toolchain.settings().celFunctions())
+        .withLibrary(new KyvernoOrValue())
         .withLibrary(new SourceLibrary(toolchain))
         .withInput(
             "exceptions", "map<string, list<string>>", host -> Run.of(host).exceptionLists());

@@ -1,11 +1,15 @@
 package dev.pratique.cel.internal.library.kyverno;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Limits;
+import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.Evaluations;
 import dev.pratique.internal.value.json.Json;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class KyvernoLibraryTest {
@@ -26,6 +30,24 @@ class KyvernoLibraryTest {
       pYoX9O/DZ+PeHSngS+ez7WwdUiAzeegRxcL6FIFMzA==
       -----END CERTIFICATE-----
       """;
+
+  @Test
+  void kyvernosOrValueTakesAnyTypesAndAlwaysEvaluatesItsArgument() {
+    CelEnvironment kyverno = Evaluations.ENVIRONMENT.withLibrary(new KyvernoOrValue());
+    JsonNode object = Evaluations.json("{'a': 1}");
+    Function<String, Object> evaluate =
+        text ->
+            kyverno
+                .compile(text)
+                .orElseThrow()
+                .evaluate(Evaluations.activation(object, Limits.defaults()));
+
+    assertThat(evaluate.apply("'a'.orValue(1)")).isEqualTo("a");
+    assertThat(evaluate.apply("object.?b.orValue(object.a)")).isEqualTo(1L);
+    assertThatThrownBy(() -> evaluate.apply("object.?a.orValue(object.b)"))
+        .hasMessage("no such key: b");
+    assertThat(Evaluations.evaluate("object.?a.orValue(object.b)", object)).isEqualTo(1L);
+  }
 
   @Test
   void randomTextFitsThePatternAndComesFromTheHost() {
