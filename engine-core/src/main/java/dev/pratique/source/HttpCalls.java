@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Deadline;
 import dev.pratique.Limits;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.http.BoundedBody;
 import dev.pratique.internal.value.json.Json;
@@ -79,7 +80,7 @@ public final class HttpCalls implements CallHandler {
       return Lookup.failed("a header is malformed, or one that only the client may set");
     } catch (GeneralSecurityException e) {
       return Lookup.failed("the caBundle holds no readable PEM certificate");
-    } catch (EvaluationException e) {
+    } catch (EvaluationException | AbortException e) {
       return Lookup.failed(e.getMessage());
     } catch (TimeoutException e) {
       return Lookup.failed("no whole reply came by the deadline");

@@ -178,10 +178,10 @@ final class Planner {
         first instanceof BuiltIn
             ? operator(call.function(), arguments, first == BuiltIn.EAGER_OR_VALUE)
             : null;
-    if (operator instanceof LogicNodes.Conditional) {
+    if (operator != null && call.function().equals("_?_:_")) {
       return folder.fold(madeFrom(operator, arguments[1], arguments[2]), arguments);
     }
-    if (operator instanceof Index) {
+    if (operator != null && call.function().startsWith("_[")) {
       return folder.fold(madeFrom(operator, arguments[0]), arguments);
     }
     return finish(
