@@ -81,7 +81,7 @@ public final class HttpCalls implements CallHandler {
     } catch (GeneralSecurityException e) {
       return Lookup.failed("the caBundle holds no readable PEM certificate");
     } catch (EvaluationException | AbortException e) {
-      return Lookup.failed(e.getMessage());
+      return Lookup.failed(String.valueOf(e.getMessage()));
     } catch (TimeoutException e) {
       return Lookup.failed("no whole reply came by the deadline");
     } catch (ExecutionException e) {
