@@ -13,6 +13,8 @@ module dev.pratique.core {
   exports dev.pratique.source;
   exports dev.pratique.internal.classic.condition to
       dev.pratique.image;
+  exports dev.pratique.internal.classic.context to
+      dev.pratique.cel;
   exports dev.pratique.internal.classic.image to
       dev.pratique.image;
   exports dev.pratique.internal.classic.jmespath to
@@ -25,29 +27,44 @@ module dev.pratique.core {
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.document to
+      dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.document.schema to
       dev.pratique.testkit;
+  exports dev.pratique.internal.document.yaml to
+      dev.pratique.cel;
   exports dev.pratique.internal.extension to
+      dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.extension.change to
+      dev.pratique.cel,
       dev.pratique.testkit;
   exports dev.pratique.internal.extension.environment to
+      dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.extension.image to
+      dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.testkit;
+  exports dev.pratique.internal.extension.match to
+      dev.pratique.cel;
   exports dev.pratique.internal.extension.request to
+      dev.pratique.cel,
       dev.pratique.testkit;
   exports dev.pratique.internal.patch to
+      dev.pratique.cel,
       dev.pratique.image;
   exports dev.pratique.internal.value.budget to
+      dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.testkit;
+  exports dev.pratique.internal.value.cron to
+      dev.pratique.cel;
   exports dev.pratique.internal.value.go to
+      dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.value.http to
@@ -55,11 +72,27 @@ module dev.pratique.core {
   exports dev.pratique.internal.value.image to
       dev.pratique.image;
   exports dev.pratique.internal.value.json to
+      dev.pratique.cel,
       dev.pratique.image,
+      dev.pratique.kubernetes,
       dev.pratique.testkit;
+  exports dev.pratique.internal.value.kind to
+      dev.pratique.cel;
+  exports dev.pratique.internal.value.quantity to
+      dev.pratique.cel;
+  exports dev.pratique.internal.value.regex to
+      dev.pratique.cel;
+  exports dev.pratique.internal.value.semver to
+      dev.pratique.cel;
+  exports dev.pratique.internal.value.url to
+      dev.pratique.cel;
   exports dev.pratique.internal.value.wildcard to
+      dev.pratique.cel,
       dev.pratique.image,
+      dev.pratique.kubernetes,
       dev.pratique.testkit;
+  exports dev.pratique.internal.value.x509 to
+      dev.pratique.cel;
 
   uses dev.pratique.internal.extension.Extension;
 

@@ -4,20 +4,34 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.Decision;
+import dev.pratique.Limits;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
+import dev.pratique.cel.internal.language.Evaluations;
+import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.cel.internal.library.Libraries;
+import dev.pratique.cel.internal.library.authz.AuthorizationMode;
+import dev.pratique.internal.value.json.Json;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs the engine and engine-image as modules, with this module beside them on the class path. */
+/** Runs the packaged jar beside the other modules, without the libraries that it has built in. */
 class ModulePathIT {
   private static final String ON_THE_MODULE_PATH =
       ".*/(engine-(api|core|image)-[^/]*(?<!-tests)|(jackson|guava|failureaccess|snakeyaml|re2j|jmespath|bc)[^/]*)\\.jar";
+
+  private static final String BUILT_IN =
+      ".*/(dev/cel|com/google/protobuf|com/nimbusds|org/antlr|org/threeten)/.*";
+  private static final String THIS_JAR = ".*/engine-cel-[^/]*\\.jar";
 
   public static final class Probe {
     private Probe() {}
@@ -53,16 +67,41 @@ class ModulePathIT {
                   Request.create(
                       "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: 'app:1'}]}}"));
       System.out.println(engine.getClass().getModule() + " " + decision);
+      System.out.println("cel is in " + Libraries.class.getModule());
+      System.out.println(
+          AuthorizationMode.HTTP
+              .environment(Libraries.STANDARD, inputs -> Values.NULL)
+              .compile(
+                  "'signed for ' + jwt.Decode('eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4ifQ.smZZ8MPaDgotxo1D98cFfXd3XE37CXy7QGMhGo6egaE', 'secret').Claims.sub")
+              .orElseThrow()
+              .evaluate(Evaluations.activation(Json.object(), Limits.defaults())));
     }
   }
 
   @Test
-  void allThreeKindsOfRuleRun() throws Exception {
+  void theJarHasNoClassOfAnotherLibrarysName() throws Exception {
+    try (JarFile jar =
+        new JarFile(
+            Path.of(Libraries.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+                .toFile())) {
+      assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
+          .anyMatch(name -> name.contains("/shaded/protobuf/"))
+          .allMatch(name -> name.startsWith("dev/pratique/cel/"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void allThreeKindsOfRuleRun(boolean celIsAModule) throws Exception {
     Map<Boolean, String> paths =
         Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+            .map(entry -> entry.replace('\\', '/'))
+            .filter(entry -> !entry.matches(BUILT_IN))
             .collect(
                 Collectors.partitioningBy(
-                    entry -> entry.replace('\\', '/').matches(ON_THE_MODULE_PATH),
+                    entry ->
+                        entry.matches(ON_THE_MODULE_PATH)
+                            || (celIsAModule && entry.matches(THIS_JAR)),
                     Collectors.joining(File.pathSeparator)));
     Process java =
         new ProcessBuilder(
@@ -84,7 +123,9 @@ class ModulePathIT {
             "module dev.pratique.core",
             "classic/name: pass",
             "classic/image: fail: missing digest",
-            "cel: pass");
+            "cel: pass",
+            "signed for ann",
+            celIsAModule ? "cel is in module dev.pratique.cel" : "cel is in unnamed module");
     assertThat(java.waitFor()).isZero();
   }
 }
