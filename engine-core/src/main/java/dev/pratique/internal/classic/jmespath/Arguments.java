@@ -29,11 +29,6 @@ record Arguments(String function, List<FunctionArgument<JsonNode>> values, Searc
     return search.budget();
   }
 
-  /** Charges for the worst case of looking for one text in another. */
-  void spendOnSearch(String text, String wanted) {
-    budget().spend((long) text.length() * wanted.length() / 1024);
-  }
-
   /** Returns a text result, charged to the budget. */
   JsonNode result(String text) {
     budget().grow(text.length());

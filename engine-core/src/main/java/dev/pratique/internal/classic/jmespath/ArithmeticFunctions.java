@@ -59,6 +59,7 @@ final class ArithmeticFunctions {
     }
     JsonNode total = items.get(0);
     for (int i = 1; i < items.size(); i++) {
+      in.budget().spend(items.get(i).asText().length() / 4);
       total = apply(ArithmeticFunctions::add, total, items.get(i), in);
     }
     return total;

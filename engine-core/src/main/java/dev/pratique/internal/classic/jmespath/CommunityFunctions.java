@@ -62,7 +62,7 @@ final class CommunityFunctions {
           Definition.of(
               name,
               "string, string",
-              in -> BooleanNode.valueOf(Wildcard.matches(in.text(0), in.text(1))));
+              in -> BooleanNode.valueOf(Wildcard.matches(in.text(0), in.text(1), in.budget())));
       case "zip" -> Definition.of(name, "array...", CommunityFunctions::zip);
       default -> null;
     };
@@ -85,7 +85,7 @@ final class CommunityFunctions {
     int from = in.values().size() > 2 ? offset(text, in.number(2)) : 0;
     int to = in.values().size() > 3 ? offset(text, in.number(3)) : text.length();
     String part = text.substring(from, Math.max(from, to));
-    in.budget().spend((long) part.length() * in.text(1).length() / 64);
+    in.budget().spend((long) part.length() * in.text(1).length() / 16);
     int found =
         in.function().equals("find_first")
             ? part.indexOf(in.text(1))
@@ -101,6 +101,7 @@ final class CommunityFunctions {
   }
 
   private static JsonNode fromItems(Arguments in) {
+    in.budget().grow(32L * in.get(0).size());
     ObjectNode object = Json.object();
     for (JsonNode pair : in.get(0)) {
       if (!pair.isArray() || pair.size() != 2 || !pair.get(0).isTextual()) {
@@ -112,6 +113,7 @@ final class CommunityFunctions {
   }
 
   private static JsonNode groupBy(Arguments in) {
+    in.budget().grow(48L * in.get(0).size());
     ObjectNode groups = Json.object();
     for (JsonNode element : in.get(0)) {
       String key = in.values().get(1).expression().search(element).textValue();
@@ -147,6 +149,7 @@ final class CommunityFunctions {
   private static JsonNode zip(Arguments in) {
     int length = in.values().stream().mapToInt(list -> list.value().size()).min().orElse(0);
     in.search().noteRepetition();
+    in.budget().grow(length * (48L + 8L * in.values().size()));
     ArrayNode rows = Json.array();
     for (int i = 0; i < length; i++) {
       ArrayNode row = rows.addArray();

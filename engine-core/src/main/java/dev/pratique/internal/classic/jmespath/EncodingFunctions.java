@@ -8,6 +8,7 @@ import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.AuthoredText;
 import dev.pratique.internal.value.json.BinaryText;
 import dev.pratique.internal.value.json.Growth;
+import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.internal.value.x509.X509Decoder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -33,7 +34,7 @@ final class EncodingFunctions {
       case "md5" -> Definition.of(name, "string", in -> hash("MD5", in));
       case "sha1" -> Definition.of(name, "string", in -> hash("SHA-1", in));
       case "sha256" -> Definition.of(name, "string", in -> hash("SHA-256", in));
-      case "parse_json" -> Definition.of(name, "string", in -> parse(in, JsonSyntax::parse));
+      case "parse_json" -> Definition.of(name, "string", in -> parse(in, JsonText::parse));
       case "parse_yaml" -> Definition.of(name, "string", in -> parse(in, YamlText::parse));
       case "x509_decode" ->
           Definition.of(name, "string", in -> parse(in, (pem, limits) -> X509Decoder.decode(pem)));

@@ -19,6 +19,7 @@ final class KeyFunctions {
   private KeyFunctions() {}
 
   static JsonNode map(Arguments in) {
+    in.budget().grow(8L * in.get(1).size());
     ArrayNode results = Json.array();
     for (JsonNode element : in.get(1)) {
       results.add(in.values().get(0).expression().search(element));
@@ -30,6 +31,7 @@ final class KeyFunctions {
     if (in.get(0).size() < 2) {
       return in.get(0);
     }
+    in.budget().grow(8L * in.get(0).size());
     List<Keyed> keyed = keyed(in);
     keyed.sort(order(in));
     ArrayNode sorted = Json.array();

@@ -2,12 +2,24 @@ package dev.pratique.internal.classic.jmespath;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.Limits;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.JsonText;
 import java.util.BitSet;
 import java.util.List;
 
 /** The nodes for quoted tokens. A hole in one is filled with data, so it cannot end the quotes. */
 final class Literals {
   private Literals() {}
+
+  /** Parses JSON, a fault in which is one of the expression. */
+  static JsonNode json(String text, Limits limits) {
+    try {
+      return JsonText.parse(text, limits);
+    } catch (EvaluationException e) {
+      throw new ExpressionException(e.getMessage());
+    }
+  }
 
   static final class Constant extends Node {
     private final JsonNode value;
@@ -56,7 +68,7 @@ final class Literals {
             .append(pieces.get(i));
       }
       return isJson
-          ? JsonSyntax.parse(text.toString(), search.budget().limits())
+          ? json(text.toString(), search.budget().limits())
           : TextNode.valueOf(text.toString());
     }
   }

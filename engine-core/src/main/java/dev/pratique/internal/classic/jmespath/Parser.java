@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Splitter;
 import dev.pratique.Limits;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -327,9 +328,11 @@ final class Parser {
 
   private JsonNode json(String json, Token token) {
     try {
-      return JsonSyntax.parse(json, limits);
+      return Literals.json(json, limits);
     } catch (ExpressionException e) {
       throw new InvalidExpressionException(e.getMessage(), token.offset());
+    } catch (AbortException e) {
+      throw InvalidExpressionException.pastLimit(e.getMessage(), token.offset());
     }
   }
 
@@ -361,7 +364,7 @@ final class Parser {
 
   private void checkDepth(int levels) {
     if (levels > limits.depth()) {
-      throw new InvalidExpressionException(
+      throw InvalidExpressionException.pastLimit(
           "the expression nests deeper than " + limits.depth() + " levels (limit: depth)",
           tokens.get(position).offset());
     }

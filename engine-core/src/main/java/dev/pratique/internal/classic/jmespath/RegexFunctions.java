@@ -8,8 +8,9 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.go.GoNumbers;
-import dev.pratique.internal.value.json.MeteredText;
+import dev.pratique.internal.value.regex.MeteredText;
 import dev.pratique.internal.value.regex.RandomText;
 import dev.pratique.internal.value.regex.Regexes;
 import java.lang.ref.SoftReference;
@@ -31,31 +32,37 @@ final class RegexFunctions {
           Definition.of(name, replacing, new RegexFunctions()::replaceExpanding);
       case "regex_replace_all_literal" ->
           Definition.of(name, replacing, new RegexFunctions()::replaceLiterally);
-      case "random" ->
-          Definition.of(
-              name,
-              "string",
-              in ->
-                  TextNode.valueOf(
-                      RandomText.generate(in.text(0), in.environment().random(), in.budget())));
+      case "random" -> Definition.of(name, "string", RegexFunctions::random);
       default -> null;
     };
   }
 
-  private Pattern pattern(Arguments in, String text) {
+  private static JsonNode random(Arguments in) {
+    try {
+      return TextNode.valueOf(
+          RandomText.generate(in.text(0), in.environment().random(), in.budget()));
+    } catch (EvaluationException e) {
+      throw new ExpressionException(e.getMessage());
+    }
+  }
+
+  private Matcher matcher(Arguments in, String text) {
     Pattern pattern = latest.get();
     if (pattern == null || !pattern.pattern().equals(in.text(0))) {
-      pattern = Regexes.compile(in.text(0));
+      try {
+        pattern = Regexes.compile(in.text(0));
+      } catch (EvaluationException e) {
+        throw new ExpressionException(e.getMessage());
+      }
       in.budget().spend(pattern.programSize());
       latest = new SoftReference<>(pattern);
     }
-    in.budget().spend((long) text.length() * pattern.programSize() / 16);
-    return pattern;
+    return MeteredText.matcher(pattern, text, in.budget());
   }
 
   private JsonNode match(Arguments in) {
     String text = Numbers.asText(in.get(1));
-    return BooleanNode.valueOf(pattern(in, text).matcher(text).find());
+    return BooleanNode.valueOf(matcher(in, text).find());
   }
 
   private JsonNode replaceExpanding(Arguments in) {
@@ -71,8 +78,7 @@ final class RegexFunctions {
     String replacement = Numbers.asText(in.get(2));
     Matcher matcher;
     try {
-      Pattern pattern = pattern(in, text);
-      matcher = pattern.matcher(new MeteredText(text, pattern, in.budget()));
+      matcher = matcher(in, text);
     } catch (ExpressionException e) {
       throw in.error(e.getMessage());
     }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.internal.value.go.GoNumbers;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.text.Substring;
 import io.burt.jmespath.function.AbsFunction;
 import io.burt.jmespath.function.AvgFunction;
 import io.burt.jmespath.function.CeilFunction;
@@ -69,8 +70,8 @@ final class StandardFunctions {
       if (!wanted.isTextual()) {
         return BooleanNode.FALSE;
       }
-      in.spendOnSearch(in.text(0), wanted.textValue());
-      return BooleanNode.valueOf(in.text(0).contains(wanted.textValue()));
+
+      return BooleanNode.valueOf(new Substring(wanted.textValue()).indexIn(in.text(0), 0) >= 0);
     }
     for (JsonNode element : in.get(0)) {
       if (Values.equal(element, wanted, in.budget())) {

@@ -15,10 +15,12 @@ import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.semver.Semver;
 import dev.pratique.internal.value.semver.SemverRange;
+import dev.pratique.internal.value.text.Substring;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
-import java.util.Iterator;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -81,10 +83,10 @@ final class TextFunctions {
   private static JsonNode replace(Arguments in, long most) {
     String text = in.text(0);
     String old = in.text(1);
-    in.spendOnSearch(text, old);
+    Substring wanted = new Substring(old);
     StringBuilder out = new StringBuilder();
     int from = 0;
-    int at = text.indexOf(old);
+    int at = wanted.indexIn(text, 0);
     for (long done = 0; at >= 0 && done != most; done++) {
       in.budget().grow(in.text(2).length());
       out.append(text, from, at).append(in.text(2));
@@ -92,7 +94,7 @@ final class TextFunctions {
       // An empty text is found before each code point, and at the end.
       at =
           !old.isEmpty()
-              ? text.indexOf(old, from)
+              ? wanted.indexIn(text, from)
               : at < text.length() ? text.offsetByCodePoints(at, 1) : -1;
     }
     in.budget().grow(text.length());
@@ -101,14 +103,14 @@ final class TextFunctions {
 
   private static JsonNode trim(Arguments in) {
     String text = in.text(0);
-    String cut = in.text(1);
-    in.spendOnSearch(text, cut);
+    BitSet cut = new BitSet();
+    in.text(1).codePoints().forEach(cut::set);
     int start = 0;
     int end = text.length();
-    while (start < end && cut.indexOf(text.codePointAt(start)) >= 0) {
+    while (start < end && cut.get(text.codePointAt(start))) {
       start = text.offsetByCodePoints(start, 1);
     }
-    while (start < end && cut.indexOf(text.codePointBefore(end)) >= 0) {
+    while (start < end && cut.get(text.codePointBefore(end))) {
       end = text.offsetByCodePoints(end, -1);
     }
     return in.result(text.substring(start, end));
@@ -128,17 +130,23 @@ final class TextFunctions {
   private static JsonNode split(Arguments in) {
     String text = in.text(0);
     String separator = in.text(1);
-    in.spendOnSearch(text, separator);
-    Iterator<String> parts =
-        separator.isEmpty()
-            ? text.codePoints().mapToObj(Character::toString).iterator()
-            : Splitter.on(separator).split(text).iterator();
     ArrayNode list = Json.array();
-    while (parts.hasNext()) {
-      String part = parts.next();
-      in.budget().grow(48L + part.length());
-      list.add(part);
+    Consumer<String> add =
+        part -> {
+          in.budget().grow(48L + part.length());
+          list.add(part);
+        };
+    if (separator.isEmpty()) {
+      text.codePoints().mapToObj(Character::toString).forEach(add);
+      return list;
     }
+    Substring wanted = new Substring(separator);
+    int from = 0;
+    for (int at = wanted.indexIn(text, 0); at >= 0; at = wanted.indexIn(text, from)) {
+      add.accept(text.substring(from, at));
+      from = at + separator.length();
+    }
+    add.accept(text.substring(from));
     return list;
   }
 
@@ -160,8 +168,8 @@ final class TextFunctions {
 
   private static JsonNode patternMatch(Arguments in) {
     String text = Numbers.asText(in.get(1));
-    in.budget().spend((long) text.length() * in.text(0).length() / 64);
-    return BooleanNode.valueOf(Wildcard.matches(in.text(0), text));
+
+    return BooleanNode.valueOf(Wildcard.matches(in.text(0), text, in.budget()));
   }
 
   private static JsonNode toBoolean(Arguments in) {

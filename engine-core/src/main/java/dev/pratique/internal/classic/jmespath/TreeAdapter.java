@@ -26,7 +26,7 @@ import java.util.Map;
 record TreeAdapter(Search search) implements Adapter<JsonNode> {
   @Override
   public JsonNode parseString(String json) {
-    return JsonSyntax.parse(json, search.budget().limits());
+    return Literals.json(json, search.budget().limits());
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.pratique.Limits;
 import dev.pratique.internal.classic.jmespath.Expression;
 import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
 import dev.pratique.internal.classic.jmespath.JmesPath;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,10 @@ import java.util.Optional;
  */
 public record QuerySyntax(List<String> pieces, List<TemplateSyntax.Variable> variables) {
 
-  /** Throws {@link EvaluationException} if variables nest beyond the limit. */
+  /**
+   * Throws {@link AbortException} if variables nest beyond the limit, and {@link
+   * EvaluationException} for a text that no template can hold.
+   */
   public static QuerySyntax parse(String text, Limits limits) {
     return VariableScanner.scan(text.strip(), limits);
   }

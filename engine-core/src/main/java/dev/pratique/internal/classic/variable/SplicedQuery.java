@@ -109,7 +109,7 @@ final class SplicedQuery implements Query {
       return new Bound(compiler.compileAgain(text), holes);
     }
     // Where the result is no expression anyway, that is the error which Kyverno gives.
-    compiler.expressions().compile(text);
+    compiler.compileLate(text);
     throw new EvaluationException(
         "the value of {{"
             + syntax.variables().get(refused).query().source()

@@ -3,8 +3,10 @@ package dev.pratique.internal.classic.variable;
 import dev.pratique.Limits;
 import dev.pratique.internal.classic.jmespath.Expression;
 import dev.pratique.internal.classic.jmespath.ExpressionCompiler;
+import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Settings;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.AuthoredText;
 import java.util.ArrayList;
@@ -74,7 +76,7 @@ public final class TemplateCompiler {
     List<String> found = new ArrayList<>();
     try {
       collect(TemplateSyntax.parse(text, limits).variables(), found);
-    } catch (EvaluationException e) {
+    } catch (EvaluationException | AbortException e) {
       // Compiling the text reports this.
       return List.of();
     }
@@ -107,14 +109,23 @@ public final class TemplateCompiler {
         .text(TemplateSyntax.parse(text, limits));
   }
 
-  /** Compiles an expression whose text is only known during evaluation, and tends to recur. */
+  /** Compiles an expression whose text is only known during evaluation. */
+  Expression compileLate(String text) {
+    try {
+      return expressions.compile(text);
+    } catch (InvalidExpressionException e) {
+      throw e.duringEvaluation();
+    }
+  }
+
+  /** Does what {@link #compileLate} does, for a text that tends to recur. */
   Expression compileAgain(String text) {
     if (text.length() > LONGEST_REMEMBERED) {
-      return expressions.compile(text);
+      return compileLate(text);
     }
     if (remembered.size() >= MOST_REMEMBERED) {
       remembered.clear();
     }
-    return remembered.computeIfAbsent(text, expressions::compile);
+    return remembered.computeIfAbsent(text, this::compileLate);
   }
 }

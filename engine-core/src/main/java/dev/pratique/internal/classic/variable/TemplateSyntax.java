@@ -1,6 +1,7 @@
 package dev.pratique.internal.classic.variable;
 
 import dev.pratique.Limits;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.List;
 
@@ -10,7 +11,10 @@ import java.util.List;
  */
 public sealed interface TemplateSyntax {
 
-  /** Throws {@link EvaluationException} if variables nest beyond the limit. */
+  /**
+   * Throws {@link AbortException} if variables nest beyond the limit, and {@link
+   * EvaluationException} for a text that no template can hold.
+   */
   static TemplateSyntax parse(String text, Limits limits) {
     return VariableScanner.scan(text, limits).asTemplate();
   }

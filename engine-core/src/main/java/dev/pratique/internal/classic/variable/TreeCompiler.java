@@ -10,6 +10,7 @@ import dev.pratique.internal.classic.variable.Templates.Entry;
 import dev.pratique.internal.classic.variable.Templates.Part;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.AuthoredText;
 import dev.pratique.internal.value.json.Json;
@@ -110,8 +111,8 @@ final class TreeCompiler {
   QuerySyntax scan(String text, Field field) {
     try {
       return VariableScanner.scan(text, compiler.limits());
-    } catch (EvaluationException e) {
-      field.error(Code.INVALID_EXPRESSION, e.getMessage(), "simplify the text");
+    } catch (EvaluationException | AbortException e) {
+      field.error(Code.INVALID_EXPRESSION, String.valueOf(e.getMessage()), "simplify the text");
       return QuerySyntax.of(text);
     }
   }

@@ -3,6 +3,7 @@ package dev.pratique.internal.classic.variable;
 import com.google.common.base.Splitter;
 import dev.pratique.Limits;
 import dev.pratique.internal.classic.jmespath.Expression;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -33,7 +34,7 @@ final class VariableScanner {
       }
       found = next;
     }
-    throw new EvaluationException(
+    throw new AbortException(
         "variables nest deeper than " + limits.depth() + " levels (limit: depth)");
   }
 

@@ -2,8 +2,8 @@ package dev.pratique.internal.value.regex;
 
 import com.google.common.base.CharMatcher;
 import com.google.re2j.Pattern;
-import dev.pratique.internal.classic.jmespath.ExpressionException;
 import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -30,10 +30,10 @@ public final class RandomText {
     this.budget = budget;
   }
 
-  /** Throws {@link ExpressionException} if the pattern is empty or invalid. */
+  /** Throws {@link EvaluationException} if the pattern is empty or invalid. */
   public static String generate(String regex, RandomGenerator random, Budget budget) {
     if (regex.isEmpty()) {
-      throw new ExpressionException("no pattern provided");
+      throw new EvaluationException("no pattern provided");
     }
     // What follows may then take the syntax for granted.
     budget.spend(Regexes.compile(regex).programSize());
@@ -89,7 +89,7 @@ public final class RandomText {
     List<Part> choices =
         members.isEmpty() ? members(characterClass, 1, MOST_CHARACTERS_TRIED) : members;
     if (choices.isEmpty()) {
-      throw new ExpressionException("no character can be chosen for `" + characterClass + "`");
+      throw new EvaluationException("no character can be chosen for `" + characterClass + "`");
     }
     return out -> choices.get(random.nextInt(choices.size())).appendTo(out);
   }

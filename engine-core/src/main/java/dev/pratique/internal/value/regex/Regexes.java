@@ -3,7 +3,7 @@ package dev.pratique.internal.value.regex;
 import com.google.common.base.Splitter;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.pratique.internal.classic.jmespath.ExpressionException;
+import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.go.GoNumbers;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,7 +16,7 @@ public final class Regexes {
 
   private Regexes() {}
 
-  /** Throws {@link ExpressionException} with the words of Go if the pattern is invalid. */
+  /** Throws {@link EvaluationException} with the words of Go if the pattern is invalid. */
   public static Pattern compile(String regex) {
     checkSize(regex);
     try {
@@ -122,7 +122,7 @@ public final class Regexes {
     return largest;
   }
 
-  private static ExpressionException error(String problem, String part) {
-    return new ExpressionException("error parsing regexp: " + problem + ": `" + part + "`");
+  private static EvaluationException error(String problem, String part) {
+    return new EvaluationException("error parsing regexp: " + problem + ": `" + part + "`");
   }
 }

@@ -58,7 +58,10 @@ public final class Wildcard {
     return matches(text, (Budget) null);
   }
 
-  /** Matches, and charges for long retries. For a pattern that may come from a resource. */
+  /**
+   * Matches, and charges for the characters that it reads. For a pattern that may come from a
+   * resource.
+   */
   public boolean matches(String text, @Nullable Budget budget) {
     return switch (shape) {
       case LITERAL -> pattern.equals(text);
@@ -76,16 +79,21 @@ public final class Wildcard {
     return matches(pattern, text, null);
   }
 
-  /** Matches a pattern that is only known at run time, and charges for long retries. */
+  /**
+   * Matches a pattern that is only known at run time, and charges for the characters that it reads.
+   */
   public static boolean matches(String pattern, String text, @Nullable Budget budget) {
-    if (budget != null) {
-      budget.spend(((long) text.length() + pattern.length()) / CHARACTERS_PER_STEP);
-    }
+
     int inPattern = 0;
     int inText = 0;
     int afterStar = -1;
     int starEnd = 0;
+    int reads = 0;
     while (inText < text.length()) {
+      if (++reads == CHARACTERS_PER_STEP && budget != null) {
+        reads = 0;
+        budget.spend(1);
+      }
       int wanted = inPattern < pattern.length() ? pattern.charAt(inPattern) : -1;
       if (wanted == '*') {
         afterStar = ++inPattern;
@@ -100,9 +108,7 @@ public final class Wildcard {
         inPattern++;
         inText++;
       } else if (afterStar >= 0) {
-        if (budget != null) {
-          budget.spend((inText - starEnd) / CHARACTERS_PER_STEP);
-        }
+
         starEnd += Character.charCount(text.codePointAt(starEnd));
         inPattern = afterStar;
         inText = starEnd;
@@ -110,8 +116,12 @@ public final class Wildcard {
         return false;
       }
     }
+    int firstStar = inPattern;
     while (inPattern < pattern.length() && pattern.charAt(inPattern) == '*') {
       inPattern++;
+    }
+    if (budget != null) {
+      budget.spend((inPattern - firstStar) / CHARACTERS_PER_STEP);
     }
     return inPattern == pattern.length();
   }

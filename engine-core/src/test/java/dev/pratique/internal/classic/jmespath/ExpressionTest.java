@@ -82,7 +82,7 @@ class ExpressionTest {
         a. => SyntaxError: Expected identifier, lbracket, or lbrace
         a# => SyntaxError: Unknown char: '#'
         'open => SyntaxError: Unclosed delimiter: '
-        `abc` => invalid character 'a' looking for beginning of value
+        `abc` => invalid JSON: Unrecognized token 'abc': was expecting (JSON String, Number, Array, Object or token 'null', 'true' or 'false')
         """);
   }
 
@@ -121,7 +121,7 @@ class ExpressionTest {
         base64_encode(base64_decode('/w==')) => "/w=="
         base64_decode('YQ') => illegal base64 data at input byte 0
         [md5(''), truncate(sha1(''), `8`), truncate(sha256(''), `8`)] => ["d41d8cd98f00b204e9800998ecf8427e","da39a3ee","e3b0c442"]
-        parse_json('[1,]') => invalid character ']' looking for beginning of value
+        parse_json('[1,]') => invalid JSON: Unexpected character (']' (code 93)): expected a value
         parse_yaml('a: [yes, 010]') => {"a":[true,8]}
         items(a, 'k', 'v') => [{"k":"b","v":1},{"k":"none","v":null}]
         [lookup(l, `1`), lookup(l, `-1`), lookup(a, 'b')] => [{"q":2},null,1]

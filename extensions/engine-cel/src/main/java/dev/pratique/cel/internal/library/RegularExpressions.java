@@ -1,7 +1,6 @@
 package dev.pratique.cel.internal.library;
 
 import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Implementation;
 import dev.pratique.cel.internal.language.function.Library;
@@ -9,7 +8,7 @@ import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.internal.value.go.GoText;
-import dev.pratique.internal.value.json.MeteredText;
+import dev.pratique.internal.value.regex.MeteredText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * {@code matches}, Kubernetes' {@code find} and {@code findAll}, and the {@code regex} extension.
  */
 final class RegularExpressions implements Library {
-  private static final int LONG_TEXT = 100;
 
   @Override
   public void declare(String name, Overloads overloads) {
@@ -51,11 +49,7 @@ final class RegularExpressions implements Library {
   }
 
   private static Matcher matcher(Call call) {
-    Pattern pattern = call.regex(1);
-    call.budget().spend((long) call.string(0).length() * pattern.programSize() / 32);
-    String text = call.string(0);
-    return pattern.matcher(
-        text.length() < LONG_TEXT ? text : new MeteredText(text, pattern, call.budget()));
+    return MeteredText.matcher(call.regex(1), call.string(0), call.budget());
   }
 
   private static String find(Call call) {
