@@ -31,15 +31,19 @@ module dev.pratique.core {
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.document.schema to
+      dev.pratique.cel,
+      dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.document.yaml to
-      dev.pratique.cel;
+      dev.pratique.cel,
+      dev.pratique.image;
   exports dev.pratique.internal.extension to
       dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.extension.change to
       dev.pratique.cel,
+      dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.extension.environment to
       dev.pratique.cel,
@@ -50,9 +54,11 @@ module dev.pratique.core {
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.extension.match to
-      dev.pratique.cel;
+      dev.pratique.cel,
+      dev.pratique.image;
   exports dev.pratique.internal.extension.request to
       dev.pratique.cel,
+      dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.patch to
       dev.pratique.cel,
@@ -62,14 +68,17 @@ module dev.pratique.core {
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.value.cron to
-      dev.pratique.cel;
+      dev.pratique.cel,
+      dev.pratique.image;
   exports dev.pratique.internal.value.go to
       dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.testkit;
   exports dev.pratique.internal.value.http to
+      dev.pratique.cel,
       dev.pratique.image;
   exports dev.pratique.internal.value.image to
+      dev.pratique.cel,
       dev.pratique.image;
   exports dev.pratique.internal.value.json to
       dev.pratique.cel,
@@ -77,22 +86,31 @@ module dev.pratique.core {
       dev.pratique.kubernetes,
       dev.pratique.testkit;
   exports dev.pratique.internal.value.kind to
-      dev.pratique.cel;
+      dev.pratique.cel,
+      dev.pratique.image;
   exports dev.pratique.internal.value.quantity to
-      dev.pratique.cel;
+      dev.pratique.cel,
+      dev.pratique.image;
   exports dev.pratique.internal.value.regex to
-      dev.pratique.cel;
+      dev.pratique.cel,
+      dev.pratique.image;
   exports dev.pratique.internal.value.semver to
-      dev.pratique.cel;
+      dev.pratique.cel,
+      dev.pratique.image;
+  exports dev.pratique.internal.value.text to
+      dev.pratique.cel,
+      dev.pratique.image;
   exports dev.pratique.internal.value.url to
-      dev.pratique.cel;
+      dev.pratique.cel,
+      dev.pratique.image;
   exports dev.pratique.internal.value.wildcard to
       dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.kubernetes,
       dev.pratique.testkit;
   exports dev.pratique.internal.value.x509 to
-      dev.pratique.cel;
+      dev.pratique.cel,
+      dev.pratique.image;
 
   uses dev.pratique.internal.extension.Extension;
 

@@ -9,6 +9,7 @@ import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.ValueText;
+import dev.pratique.internal.value.text.Substring;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -73,13 +74,7 @@ final class Strings implements Library {
   }
 
   private static int search(Call call, int from) {
-    chargeSearch(call);
-    return call.string(0).indexOf(call.string(1), from);
-  }
-
-  // The JDK's search takes the product of the two lengths at worst.
-  private static void chargeSearch(Call call) {
-    call.budget().spend((long) call.string(0).length() * call.string(1).length() / 1024);
+    return new Substring(call.string(1)).indexIn(call.string(0), from);
   }
 
   private static int length(String text) {
@@ -121,7 +116,8 @@ final class Strings implements Library {
     if (call.count() == 3 && call.integer(2) >= length(text)) {
       return -1;
     }
-    chargeSearch(call);
+    // The JDK's search takes the product of the two lengths at worst.
+    call.budget().spend((long) text.length() * call.string(1).length() / 1024);
     return position(
         text,
         text.lastIndexOf(
@@ -146,18 +142,18 @@ final class Strings implements Library {
   private static String replace(Call call) {
     String text = call.string(0);
     String old = call.string(1);
-    chargeSearch(call);
+    Substring wanted = new Substring(old);
     call.budget().grow(text.length());
     StringBuilder result = new StringBuilder();
     int copied = 0;
-    int found = text.indexOf(old);
+    int found = wanted.indexIn(text, 0);
     for (long left = limit(call, 3); left > 0 && found >= 0; left--) {
       result.append(text, copied, found).append(call.built(call.string(2)));
       copied = found + old.length();
       // The empty string is found before each code point and at the end.
       found =
           !old.isEmpty()
-              ? text.indexOf(old, copied)
+              ? wanted.indexIn(text, copied)
               : found < text.length() ? text.offsetByCodePoints(found, 1) : -1;
     }
     return result.append(text, copied, text.length()).toString();
@@ -170,12 +166,12 @@ final class Strings implements Library {
     if (limit == 0 || (text.isEmpty() && separator.isEmpty())) {
       return ListValue.EMPTY;
     }
-    chargeSearch(call);
+    Substring wanted = new Substring(separator);
     List<String> parts = new ArrayList<>();
     int start = 0;
     while (parts.size() + 1L < limit) {
       int end =
-          separator.isEmpty() ? text.offsetByCodePoints(start, 1) : text.indexOf(separator, start);
+          separator.isEmpty() ? text.offsetByCodePoints(start, 1) : wanted.indexIn(text, start);
       if (end < 0 || (separator.isEmpty() && end == text.length())) {
         break;
       }

@@ -11,9 +11,10 @@ public final class Patterns {
   private Patterns() {}
 
   public static Pattern compile(String regex, Budget budget) {
+    budget.spend(4L * regex.length());
     try {
       Pattern pattern = Regexes.compile(regex);
-      budget.spend(4L * (regex.length() + pattern.programSize()));
+      budget.spend(4L * pattern.programSize());
       return pattern;
     } catch (EvaluationException e) {
       throw new CelException(e.getMessage());

@@ -1,4 +1,4 @@
-package dev.pratique.cel;
+package dev.pratique.cel.packaging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,17 +8,21 @@ import dev.pratique.Limits;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
-import dev.pratique.cel.internal.language.Evaluations;
+import dev.pratique.cel.internal.language.Activation;
+import dev.pratique.cel.internal.language.function.EvaluationInputs;
 import dev.pratique.cel.internal.language.value.Values;
 import dev.pratique.cel.internal.library.Libraries;
 import dev.pratique.cel.internal.library.authz.AuthorizationMode;
-import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.budget.Budget;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Random;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +38,8 @@ class ModulePathIT {
   private static final String THIS_JAR = ".*/engine-cel-[^/]*\\.jar";
 
   public static final class Probe {
+    private record Inputs(Instant now, RandomGenerator random) implements EvaluationInputs {}
+
     private Probe() {}
 
     public static void main(String[] args) {
@@ -74,7 +80,9 @@ class ModulePathIT {
               .compile(
                   "'signed for ' + jwt.Decode('eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4ifQ.smZZ8MPaDgotxo1D98cFfXd3XE37CXy7QGMhGo6egaE', 'secret').Claims.sub")
               .orElseThrow()
-              .evaluate(Evaluations.activation(Json.object(), Limits.defaults())));
+              .evaluate(
+                  new Activation(
+                      new Inputs(Instant.now(), new Random()), Budget.of(Limits.defaults()))));
     }
   }
 
