@@ -16,7 +16,7 @@ import java.util.function.Function;
  * returns a copy.
  */
 public final class CelEnvironment {
-  // Types could otherwise double from each variable to the next.
+  // A deeper type becomes dyn, since {x: x} would double its size from each variable to the next.
   private static final int DEEPEST_VARIABLE_TYPE = 4;
 
   final FunctionTable functions;

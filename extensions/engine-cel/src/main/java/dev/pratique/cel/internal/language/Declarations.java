@@ -42,7 +42,7 @@ final class Declarations implements CelTypeProvider {
     this.checker = checker;
   }
 
-  // The alternative, an empty subset of the standard declarations, builds all of them first.
+  // The replacement for the deprecated switch is slow: it builds every standard declaration first.
   @SuppressWarnings("deprecation")
   void addFor(CelExpr root) {
     checker.setStandardEnvironmentEnabled(false).setTypeProvider(this);

@@ -33,7 +33,7 @@ final class FunctionTable {
     return new FunctionTable(extended);
   }
 
-  // Unknown names are not remembered, since there is no end to them.
+  // Unknown names are not remembered: policies could fill the table with them.
   @Nullable Declared find(String name) {
     Declared declared = known.get(name);
     if (declared == null) {

@@ -93,7 +93,7 @@ final class Invoke extends PlanNode {
     return value instanceof CelByteString bytes ? bytes.size() / CHARACTERS_PER_STEP : 0;
   }
 
-  // cel-go's text depends on how each function happens to be bound.
+  // cel-go names the function and the types in this error, except for its four string tests.
   private CelException mismatch(Object[] values) {
     if (List.of("contains", "startsWith", "endsWith", "matches").contains(name)) {
       return CelException.noSuchOverload();

@@ -3,6 +3,7 @@ package dev.pratique.cel.internal.language;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
+import dev.pratique.cel.internal.language.value.OpaqueValue;
 import dev.pratique.cel.internal.language.value.ValueText;
 import dev.pratique.cel.internal.language.value.Values;
 import java.util.Arrays;
@@ -129,8 +130,10 @@ abstract class Loop extends PlanNode {
       for (int i = 0; i < results.length; i++) {
         enter(range, items, i, activation);
         if (filter == null || filter.test(activation)) {
-          activation.budget.grow(8);
-          results[size++] = element.evaluate(activation);
+          Object result = element.evaluate(activation);
+          // A function charges nothing for one quantity or address, but here they pile up.
+          activation.budget.grow(result instanceof OpaqueValue ? 256 : 8);
+          results[size++] = result;
         }
       }
       return ListValue.wrap(size == results.length ? results : Arrays.copyOf(results, size));

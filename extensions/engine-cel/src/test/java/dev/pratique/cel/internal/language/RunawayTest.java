@@ -61,6 +61,8 @@ class RunawayTest {
         "json.marshal(lists.range(object.n).map(i, object)) == ''",
         "gzip.decompress(base64.decode(object.bomb)) == ''",
         "json.unmarshal(object.deep) == []",
+        "lists.range(object.n * 10).map(i, quantity(string(i))).size() == 0",
+        "lists.range(30).all(i, format.byte().validate(object.text).hasValue() == false)",
         "yaml.parse(object.deep) == []",
         "cel.bind(r, lists.range(object.n), r.slice(0, 400).map(i, r.reverse()).size() == 0)",
         "cel.bind(r, lists.range(object.n), r.slice(0, 400).map(i, r.slice(0, 999)).size() == 0)",

@@ -7,7 +7,6 @@ import com.google.common.base.Ascii;
 import com.google.re2j.Pattern;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
-import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.OpaqueValue;
 import dev.pratique.cel.internal.language.value.Rfc3339;
 import java.util.ArrayList;
@@ -107,9 +106,13 @@ final class Formats {
       overloads.method(
           TYPE + ", string -> optional<list<string>>",
           call -> {
+            // Most formats are checked with a regular expression.
+            call.budget().spend(call.string(1).length() / 2);
             List<String> problems =
                 requireNonNull(validator(call.get(0, Format.class).name())).apply(call.string(1));
-            return problems.isEmpty() ? Optional.empty() : Optional.of(ListValue.copyOf(problems));
+            return problems.isEmpty()
+                ? Optional.empty()
+                : Optional.of(call.built(problems.stream().map(call::built).toList()));
           });
     } else if (name.equals("format.named")) {
       overloads.function("string -> optional<" + TYPE + ">", call -> named(call.string(0)));

@@ -56,7 +56,7 @@ final class Networks {
     return (Ip) value;
   }
 
-  // Kubernetes loses the reason here.
+  // Kubernetes reports a malformed address as a missing overload here.
   private static Ip candidate(Object value) {
     try {
       return value instanceof String text ? Ip.parse(text) : ip(value);
