@@ -30,6 +30,10 @@ module dev.pratique.core {
       dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.testkit;
+  exports dev.pratique.internal.document.input to
+      dev.pratique.cel,
+      dev.pratique.image,
+      dev.pratique.testkit;
   exports dev.pratique.internal.document.schema to
       dev.pratique.cel,
       dev.pratique.image,

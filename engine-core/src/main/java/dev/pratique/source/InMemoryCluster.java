@@ -11,7 +11,7 @@ import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.document.yaml.YamlManifests;
+import dev.pratique.internal.document.input.ManifestReader;
 import dev.pratique.internal.value.kind.KindCatalog;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.DataSources;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * {@code labelSelector}, {@code fieldSelector}, {@code limit} and {@code continue}. Any other call
  * needs an answer from the {@link Builder}. Immutable, and it does no I/O once it is built.
  */
-public final class InMemoryCluster implements DataSources, ResourceSource {
+public final class InMemoryCluster implements DataSources, ResourceSource, CallHandler {
   private final Inventory inventory;
   private final Map<String, JsonNode> apiAnswers;
   private final Map<String, JsonNode> serviceAnswers;
@@ -80,7 +80,7 @@ public final class InMemoryCluster implements DataSources, ResourceSource {
         .namespaces((name, deadline) -> get("v1", "Namespace", "", name, deadline))
         .discovery(inventory::kinds)
         .roles((user, deadline) -> Lookup.found(RoleBindings.withRoles(user, inventory)))
-        .apiCalls((call, deadline) -> callApi(call));
+        .apiCalls(this);
     if (!serviceAnswers.isEmpty()) {
       engine.serviceCalls((call, deadline) -> callService(call));
     }
@@ -106,7 +106,9 @@ public final class InMemoryCluster implements DataSources, ResourceSource {
         : Lookup.absent();
   }
 
-  private Lookup<JsonNode> callApi(CallHandler.Call call) {
+  /** Answers a call to the API server. */
+  @Override
+  public Lookup<JsonNode> call(CallHandler.Call call, Deadline deadline) {
     JsonNode answer = answerTo(call, apiAnswers);
     if (answer != null) {
       return Lookup.found(answer);
@@ -204,7 +206,7 @@ public final class InMemoryCluster implements DataSources, ResourceSource {
     }
 
     private static JsonNode copyOf(Object answer) {
-      return YamlManifests.whole(requireNonNull(answer)).tree().deepCopy();
+      return ManifestReader.whole(requireNonNull(answer)).tree().deepCopy();
     }
   }
 }

@@ -28,7 +28,7 @@ final class Inventory {
 
   Inventory(List<JsonNode> resources) {
     List<ApiResource> found = new ArrayList<>();
-    resources.forEach(resource -> addDefinedKinds(resource, found));
+    resources.forEach(resource -> found.addAll(KindCatalog.definedBy(resource)));
     List<ApiResource> defined = List.copyOf(found);
     found.addAll(undefinedKinds(resources, new KindCatalog(() -> defined)));
     List<ApiResource> all = List.copyOf(found);
@@ -86,25 +86,6 @@ final class Inventory {
     return KindCatalog.groupOf(Json.text(resource, "apiVersion"));
   }
 
-  private static void addDefinedKinds(JsonNode definition, List<ApiResource> kinds) {
-    if (!Json.text(definition, "kind").equals("CustomResourceDefinition")) {
-      return;
-    }
-    JsonNode spec = definition.path("spec");
-    int first = kinds.size();
-    for (JsonNode version : spec.path("versions")) {
-      if (version.path("served").asBoolean(true)) {
-        kinds.add(
-            version.path("storage").asBoolean() ? first : kinds.size(),
-            kind(
-                Json.text(spec, "group") + "/" + Json.text(version, "name"),
-                Json.text(spec.path("names"), "kind"),
-                Json.text(spec.path("names"), "plural"),
-                !Json.text(spec, "scope").equals("Cluster")));
-      }
-    }
-  }
-
   /** A kind without a definition is namespaced if any of its resources has a namespace. */
   private static Collection<ApiResource> undefinedKinds(
       List<JsonNode> resources, KindCatalog known) {
@@ -116,7 +97,7 @@ final class Inventory {
         boolean hasNamespace = !Json.text(resource.path("metadata"), "namespace").isEmpty();
         guessed.merge(
             group + "/" + kind,
-            kind(
+            guess(
                 Json.text(resource, "apiVersion"), kind, known.pluralOf(group, kind), hasNamespace),
             (earlier, later) -> earlier.isNamespaced() ? earlier : later);
       }
@@ -124,11 +105,11 @@ final class Inventory {
     return guessed.values();
   }
 
-  private static ApiResource kind(
+  private static ApiResource guess(
       String apiVersion, String kind, String plural, boolean namespaced) {
     return namespaced
-        ? ApiResource.namespaced(apiVersion, kind, plural)
-        : ApiResource.clusterScoped(apiVersion, kind, plural);
+        ? ApiResource.namespaced(apiVersion, kind, plural).asGuess()
+        : ApiResource.clusterScoped(apiVersion, kind, plural).asGuess();
   }
 
   /** Makes those changes of the API server's that policies are known to rely on. */

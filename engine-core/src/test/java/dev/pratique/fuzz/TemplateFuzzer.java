@@ -10,7 +10,7 @@ import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.document.yaml.YamlManifests;
+import dev.pratique.internal.document.input.ManifestReader;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -36,7 +36,7 @@ public final class TemplateFuzzer {
     ObjectNode document = Json.object().put("plain", "1").put("variable", "{{ o.s }}");
     document.putObject("in").put("value", text).putArray("list").addObject().put(text, 1);
     List<Diagnostic> problems = new ArrayList<>();
-    Field root = Field.of(YamlManifests.single(document), problems::add);
+    Field root = Field.of(ManifestReader.single(document), problems::add);
     Field value = root.get("in").get("value");
 
     COMPILER.variablesIn(text);

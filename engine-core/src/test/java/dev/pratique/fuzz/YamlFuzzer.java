@@ -2,13 +2,14 @@ package dev.pratique.fuzz;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Manifest;
-import dev.pratique.internal.document.yaml.YamlManifests;
+import dev.pratique.internal.document.input.ManifestSources;
+import dev.pratique.internal.document.yaml.YamlText;
 import dev.pratique.internal.value.json.Json;
 import java.io.ByteArrayInputStream;
 
 /** Reads a file. Every fault is a diagnostic, and every document survives being written out. */
 public final class YamlFuzzer {
-  private static final YamlManifests YAML = new YamlManifests();
+  private static final ManifestSources YAML = new ManifestSources();
 
   private YamlFuzzer() {}
 
@@ -20,7 +21,7 @@ public final class YamlFuzzer {
   private static void writeAndRead(Manifest document) {
     JsonNode tree = document.tree();
     String written = YAML.toYaml(tree);
-    if (!Json.equal(tree, YamlManifests.parse(written, Sandbox.LIMITS))) {
+    if (!Json.equal(tree, YamlText.parse(written, Sandbox.LIMITS))) {
       throw new AssertionError("another document was written:\n" + written);
     }
   }

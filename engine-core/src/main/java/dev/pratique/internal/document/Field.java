@@ -176,7 +176,7 @@ public final class Field {
 
   /** Reports an error at an offset in this field's text. */
   public void errorAt(int offset, Code code, String message, String help) {
-    report(code, true, CharacterPositions.in(document.manifest, pointer(), offset), message, help);
+    report(code, true, WrittenText.positionOf(document.manifest, pointer(), offset), message, help);
   }
 
   public void warning(Code code, String message, String help) {

@@ -14,7 +14,9 @@ import dev.pratique.Position;
 import dev.pratique.Request;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Problem;
-import dev.pratique.internal.document.yaml.YamlManifests;
+import dev.pratique.internal.document.input.ManifestReader;
+import dev.pratique.internal.document.input.ManifestSources;
+import dev.pratique.internal.document.input.ResourceLists;
 import dev.pratique.internal.evaluation.admission.ReviewReader;
 import dev.pratique.internal.evaluation.admission.WebhookBuilder;
 import dev.pratique.internal.extension.request.ResourceRequest;
@@ -55,7 +57,7 @@ public final class CoreProvider implements Provider {
 
   @Override
   public ManifestFactory manifests() {
-    return new YamlManifests();
+    return new ManifestSources();
   }
 
   @Override
@@ -63,7 +65,7 @@ public final class CoreProvider implements Provider {
       Operation operation, @Nullable Object resource, @Nullable Object oldResource) {
     Object main = resource != null ? resource : requireNonNull(oldResource);
     Optional<Manifest> manifest =
-        main instanceof JsonNode ? Optional.empty() : Optional.of(YamlManifests.single(main));
+        main instanceof JsonNode ? Optional.empty() : Optional.of(ManifestReader.single(main));
     JsonNode tree = manifest.isPresent() ? manifest.get().tree() : (JsonNode) main;
     JsonNode oldTree = resource == null ? tree : oldResource == null ? null : tree(oldResource);
     requireOneResource(tree, manifest);
@@ -81,7 +83,7 @@ public final class CoreProvider implements Provider {
 
   @Override
   public Request payloadRequest(Object document) {
-    Manifest manifest = YamlManifests.whole(document);
+    Manifest manifest = ManifestReader.whole(document);
     return new ResourceRequest(
         Operation.CREATE,
         manifest.tree(),
@@ -109,7 +111,7 @@ public final class CoreProvider implements Provider {
           "the resource has no `kind`",
           "give it `apiVersion` and `kind`, or check it as a JSON payload");
     }
-    if (kind.endsWith("List") && tree.path("items").isArray()) {
+    if (ResourceLists.isList(tree)) {
       throw invalid(
           manifest,
           Code.INVALID_VALUE,
@@ -125,6 +127,6 @@ public final class CoreProvider implements Provider {
   }
 
   private static JsonNode tree(Object resource) {
-    return resource instanceof JsonNode tree ? tree : YamlManifests.single(resource).tree();
+    return resource instanceof JsonNode tree ? tree : ManifestReader.single(resource).tree();
   }
 }

@@ -4,10 +4,10 @@ package dev.pratique.internal.document.yaml;
  * Finds a character of a scalar's value in its source. Indentation and folding only add and drop
  * white space, so it is enough to count the other characters, taking each escape for what it gives.
  */
-final class ScalarOffsets {
+public final class ScalarOffsets {
   private ScalarOffsets() {}
 
-  static int inSource(String source, int start, String value, int offset) {
+  public static int inSource(String source, int start, String value, int offset) {
     int target = Math.max(0, Math.min(offset, value.length()));
     boolean isVisible = target < value.length() && isVisible(value.charAt(target));
     int remaining = (int) value.chars().limit(target).filter(ScalarOffsets::isVisible).count();

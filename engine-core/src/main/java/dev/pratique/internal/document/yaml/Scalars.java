@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.internal.document.UnreadableException;
 import dev.pratique.internal.value.json.Json;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -14,14 +15,14 @@ import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** What an unquoted word means to Kubernetes: YAML 1.1's booleans and octals, but no dates. */
-final class Scalars {
+public final class Scalars {
   private static final String CORE_TAG = "tag:yaml.org,2002:";
   private static final int LONGEST_NUMBER = 400;
 
   private Scalars() {}
 
   /** Returns the value of a scalar that has neither quotes nor a tag. */
-  static JsonNode plain(String text) {
+  public static JsonNode plain(String text) {
     return switch (text) {
       case "", "~", "null", "Null", "NULL" -> NullNode.getInstance();
       case "y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE" ->
@@ -35,9 +36,15 @@ final class Scalars {
     };
   }
 
-  /** Returns whether an unquoted text would be read as something else. */
-  static boolean changesType(String text) {
-    return isNotFinite(text) || !plain(text).isTextual();
+  /** Returns whether some reader of YAML would take an unquoted text for something else. */
+  static boolean mayChangeType(String text) {
+    if (isNotFinite(text) || !plain(text).isTextual() || text.equals("<<") || text.equals("=")) {
+      return true;
+    }
+    // Others also read dates, times and numbers in base 60, none of which has these characters.
+    int first = "+-.".indexOf(text.charAt(0)) >= 0 && text.length() > 1 ? 1 : 0;
+    return isDigit(text.charAt(first))
+        && text.chars().noneMatch(c -> "ghijklmnpqrsuvwyGHIJKLMNPQRSUVWY/".indexOf(c) >= 0);
   }
 
   static JsonNode tagged(String tag, String text) {
@@ -55,7 +62,7 @@ final class Scalars {
   /** Returns the name that a value has as a key, since JSON's keys are all text. */
   static String key(JsonNode value) {
     if (value.isNull() || value.isContainerNode()) {
-      throw Refusal.invalid(
+      throw UnreadableException.invalid(
           "a key has to be a text, but this one is "
               + (value.isNull() ? "null" : "a map or a list"),
           "put the key in quotes");
@@ -74,7 +81,8 @@ final class Scalars {
 
   private static JsonNode checked(String tag, String text, boolean fits) {
     if (!fits) {
-      throw Refusal.invalid("the value does not fit its tag `!!" + tag + "`", "remove the tag");
+      throw UnreadableException.invalid(
+          "the value does not fit its tag `!!" + tag + "`", "remove the tag");
     }
     return plain(text);
   }
@@ -84,7 +92,8 @@ final class Scalars {
       byte[] bytes = Base64.getDecoder().decode(text.replace("\n", "").replace(" ", ""));
       return TextNode.valueOf(new String(bytes, UTF_8));
     } catch (IllegalArgumentException e) {
-      throw Refusal.invalid("the value tagged `!!binary` is not base64", "remove the tag");
+      throw UnreadableException.invalid(
+          "the value tagged `!!binary` is not base64", "remove the tag");
     }
   }
 
@@ -95,7 +104,7 @@ final class Scalars {
       return null;
     }
     if (isNotFinite(text)) {
-      throw Refusal.invalid(
+      throw UnreadableException.invalid(
           "`" + text + "` is a number that JSON cannot hold", "put it in quotes if it is a text");
     }
     String digits = text.replace("_", "");

@@ -1,9 +1,7 @@
 package dev.pratique.internal.document.yaml;
 
-import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.scanner.Scanner;
 import org.yaml.snakeyaml.scanner.ScannerException;
-import org.yaml.snakeyaml.scanner.ScannerImpl;
 import org.yaml.snakeyaml.tokens.Token;
 
 /** Takes a tab between tokens for a space, as YAML and Kubernetes do and SnakeYAML does not. */
@@ -11,9 +9,9 @@ final class TabTolerantScanner implements Scanner {
   private final TextCursor cursor;
   private final Scanner scanner;
 
-  TabTolerantScanner(String text, LoaderOptions options) {
-    this.cursor = new TextCursor(text);
-    this.scanner = new ScannerImpl(cursor, options);
+  TabTolerantScanner(Scanner scanner, TextCursor cursor) {
+    this.cursor = cursor;
+    this.scanner = scanner;
   }
 
   @Override
@@ -45,11 +43,19 @@ final class TabTolerantScanner implements Scanner {
         scanner.checkToken(Token.ID.StreamEnd);
         return;
       } catch (ScannerException e) {
-        if (!e.getProblem().contains("cannot start any token") || !cursor.isAtSeparatingTab()) {
+        if (!e.getProblem().contains("cannot start any token") || !isAtSeparatingTab()) {
           throw e;
         }
         cursor.forward(cursor.blanksAhead());
       }
     }
+  }
+
+  /** Returns whether the next character is a tab that does not indent a block. */
+  private boolean isAtSeparatingTab() {
+    return cursor.peek() == '\t'
+        && (cursor.startsWithBracket()
+            || !cursor.isInIndentation()
+            || "\r\n#\0".indexOf(cursor.peek(cursor.blanksAhead())) >= 0);
   }
 }

@@ -1,39 +1,70 @@
 package dev.pratique.internal.document.yaml;
 
+import dev.pratique.internal.document.UnreadableException;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.HexFormat;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
- * Feeds SnakeYAML from a string. Its own reader copies what it holds for every 1,024 characters,
- * which takes minutes on a scalar of some megabytes.
+ * Feeds SnakeYAML's scanner. Its own reader copies what it holds for every 1,024 characters, which
+ * takes minutes on a scalar of some megabytes; this one doubles its window.
  */
 final class TextCursor extends StreamReader {
   private static final int[] NO_SNIPPET = {};
+  private static final int CHUNK = 1 << 13;
 
-  private final String text;
-  private int index;
+  private final Reader in;
+  private final boolean mayHaveTabs;
+  private char[] window;
+  private int length;
+  private int position;
+  private int dropped;
   private int line;
   private int lineStart;
+  private char first;
 
-  TextCursor(String text) {
-    super("");
-    this.text = text;
+  /** Takes the column at which the text starts, if it was cut out of a longer one. */
+  TextCursor(String text, int firstColumn) {
+    this(
+        new StringReader(text),
+        firstColumn,
+        Math.min(text.length() + 1, CHUNK),
+        text.indexOf('\t') >= 0);
   }
 
-  /** Returns whether the next character is a tab that does not indent anything. */
-  boolean isAtSeparatingTab() {
-    if (peek() != '\t') {
-      return false;
-    }
-    int before = index;
-    while (before > lineStart && isBlank(text.charAt(before - 1))) {
+  TextCursor(Reader in, int firstColumn) {
+    this(in, firstColumn, CHUNK, true);
+  }
+
+  private TextCursor(Reader in, int firstColumn, int size, boolean mayHaveTabs) {
+    super("");
+    this.in = in;
+    this.window = new char[size];
+    this.lineStart = -firstColumn;
+    this.mayHaveTabs = mayHaveTabs;
+  }
+
+  boolean mayHaveTabs() {
+    return mayHaveTabs;
+  }
+
+  /** Returns whether the text is all in brackets, as JSON is, so that indentation means nothing. */
+  boolean startsWithBracket() {
+    return first == '{' || first == '[';
+  }
+
+  /** Returns whether only blanks, or a list's dash, lie between the line's start and here. */
+  boolean isInIndentation() {
+    int before = position;
+    int start = Math.max(0, lineStart - dropped);
+    while (before > start && isBlank(window[before - 1])) {
       before--;
     }
-    int after = blanksAhead();
-    return (before > lineStart && text.charAt(before - 1) != '-')
-        || peek(after) == '\n'
-        || peek(after) == '#'
-        || peek(after) == 0;
+    return before == start || window[before - 1] == '-';
   }
 
   int blanksAhead() {
@@ -50,7 +81,7 @@ final class TextCursor extends StreamReader {
 
   @Override
   public Mark getMark() {
-    return new Mark("", index, line, getColumn(), NO_SNIPPET, 0);
+    return new Mark("", getIndex(), line, getColumn(), NO_SNIPPET, 0);
   }
 
   @Override
@@ -59,12 +90,16 @@ final class TextCursor extends StreamReader {
   }
 
   @Override
-  public void forward(int length) {
-    for (int end = Math.min(text.length(), index + length); index < end; ) {
-      char c = text.charAt(index++);
-      if (c == '\n' || c == '\u0085' || c == '\u2028' || c == '\u2029') {
+  public void forward(int count) {
+    for (int i = 0; i < count && (position < length || fill(0)); i++) {
+      char c = window[position++];
+      if (c == '\n'
+          || c == '\u0085'
+          || c == '\u2028'
+          || c == '\u2029'
+          || (c == '\r' && peek() != '\n')) {
         line++;
-        lineStart = index;
+        lineStart = getIndex();
       }
     }
   }
@@ -76,33 +111,84 @@ final class TextCursor extends StreamReader {
 
   @Override
   public int peek(int ahead) {
-    return index + ahead < text.length() ? text.charAt(index + ahead) : 0;
+    return position + ahead < length || fill(ahead) ? window[position + ahead] : 0;
   }
 
   @Override
-  public String prefix(int length) {
-    return text.substring(index, Math.min(text.length(), index + length));
+  public String prefix(int count) {
+    int available = position + count <= length || fill(count - 1) ? count : length - position;
+    return new String(window, position, available);
   }
 
   @Override
-  public String prefixForward(int length) {
-    String prefix = prefix(length);
-    index += prefix.length();
+  public String prefixForward(int count) {
+    String prefix = prefix(count);
+    position += prefix.length();
     return prefix;
   }
 
   @Override
   public int getColumn() {
-    return index - lineStart;
+    return getIndex() - lineStart;
   }
 
   @Override
   public int getIndex() {
-    return index;
+    return dropped + position;
   }
 
   @Override
   public int getLine() {
     return line;
+  }
+
+  /** Reads until the window reaches this far ahead, and returns whether the text does. */
+  private boolean fill(int ahead) {
+    try {
+      while (position + ahead >= length) {
+        if (length == window.length) {
+          makeRoom();
+        }
+        int count = in.read(window, length, Math.min(CHUNK, window.length - length));
+        if (count < 0) {
+          return false;
+        }
+        length += count;
+        for (int i = length - count; i < length && first <= ' '; i++) {
+          first = window[i];
+        }
+        requirePrintable(length - count);
+      }
+      return true;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  // Some of what was read stays, for isInIndentation.
+  private void makeRoom() {
+    int from = Math.max(0, position - CHUNK / 8);
+    char[] old = window;
+    window = length - from > old.length / 2 ? new char[2 * old.length] : old;
+    System.arraycopy(old, from, window, 0, length - from);
+    dropped += from;
+    position -= from;
+    length -= from;
+  }
+
+  private void requirePrintable(int from) {
+    for (int i = from; i < length; i++) {
+      char c = window[i];
+      if ((c < ' ' || c > '~') && !isPrintable(c) && !Character.isSurrogate(c)) {
+        forward(i - position);
+        throw UnreadableException.invalid(
+                "the text holds the control character U+"
+                    + HexFormat.of().withUpperCase().toHexDigits(c),
+                c == 0
+                    ? "save the file as UTF-8; it may be UTF-32, or UTF-16 without a byte order mark"
+                    : "remove it, or write it as an escape in double quotes; is this a text file?")
+            .at(line, getColumn());
+      }
+    }
   }
 }

@@ -1,6 +1,4 @@
-/**
- * Reads and writes YAML and JSON documents as Kubernetes does, and finds where a field was written.
- */
+/** YAML as Kubernetes reads it, on SnakeYAML's parser and emitter. */
 @NullMarked
 package dev.pratique.internal.document.yaml;
 

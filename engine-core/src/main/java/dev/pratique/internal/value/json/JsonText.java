@@ -24,19 +24,19 @@ import java.util.Map;
  */
 public final class JsonText {
   // A factory remembers the keys that it has read, so a long text gets one of its own.
-  private static final int LONGEST_SHARED = 1 << 16;
-  private static final JsonFactory SHARED = factory(LONGEST_SHARED);
+  private static final int LONGEST_SHARED = 50_000;
+  private static final JsonFactory SHARED = factory();
 
   private JsonText() {}
 
   /** The callers' limits apply, not Jackson's, which refuse a key that a cluster stores. */
-  private static JsonFactory factory(int longestToken) {
+  private static JsonFactory factory() {
     StreamReadConstraints.Builder constraints =
         StreamReadConstraints.builder()
-            .maxStringLength(longestToken)
+            .maxStringLength(Integer.MAX_VALUE)
             .maxNestingDepth(Integer.MAX_VALUE);
     try {
-      constraints.maxNameLength(longestToken);
+      constraints.maxNameLength(Integer.MAX_VALUE);
     } catch (NoSuchMethodError expected) {
       // The host has Jackson 2.15, which does not limit keys.
     }
@@ -47,7 +47,7 @@ public final class JsonText {
   }
 
   private static JsonFactory factoryFor(int length) {
-    return length <= LONGEST_SHARED / 2 ? SHARED : factory(Integer.MAX_VALUE);
+    return length <= LONGEST_SHARED ? SHARED : factory();
   }
 
   public static JsonParser parser(byte[] json) throws IOException {
@@ -58,9 +58,9 @@ public final class JsonText {
     return factoryFor(json.length()).createParser(json);
   }
 
-  /** Returns a parser for a text of any length, whose keys and strings are bounded. */
-  public static JsonParser parser(Reader json, int longestToken) throws IOException {
-    return factory(longestToken).createParser(json);
+  /** Returns a parser for a text of any length; the reader has to bound what it gives. */
+  public static JsonParser parser(Reader json) throws IOException {
+    return factory().createParser(json);
   }
 
   /** As {@link #parse(byte[], Limits)}. */

@@ -2,18 +2,17 @@ package dev.pratique.internal.value.kind;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.spi.ApiResource;
 import dev.pratique.spi.KindDiscovery;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds that the host's discovery names, then those of Kubernetes itself. Thread-safe. */
@@ -24,11 +23,18 @@ public final class KindCatalog {
       Map<String, List<ApiResource>> byKind,
       Map<String, List<ApiResource>> byPlural) {}
 
+  private static final KindCatalog BUILT_IN = new KindCatalog(List::of);
+
   private final KindDiscovery discovery;
   private volatile @Nullable Index index;
 
   public KindCatalog(KindDiscovery discovery) {
     this.discovery = discovery;
+  }
+
+  /** Returns the kinds of Kubernetes and of Kyverno alone. */
+  public static KindCatalog builtIn() {
+    return BUILT_IN;
   }
 
   public List<ApiResource> all() {
@@ -50,19 +56,57 @@ public final class KindCatalog {
     return inGroup(named(kind), group);
   }
 
-  /**
-   * Returns a kind's name in API paths, guessed as Kubernetes' clients do if the kind is not known.
-   */
+  /** Returns whether a kind's plural and scope come from discovery or a definition. */
+  public boolean isKnown(String group, String kind) {
+    return byKind(group, kind).filter(known -> !known.isGuess()).isPresent();
+  }
+
+  /** Returns a kind's name in API paths; its likeliest one if the kind is not known. */
   public String pluralOf(String group, String kind) {
-    return byKind(group, kind).map(ApiResource::plural).orElseGet(() -> guessPlural(kind));
+    return byKind(group, kind).map(ApiResource::plural).orElseGet(() -> Plurals.regular(kind));
+  }
+
+  /**
+   * Returns the one plural of a known kind. For any other kind, returns all that its name can have
+   * and no known kind of its group has, the likeliest first, so that no rule misses it by a guess.
+   */
+  public List<String> possiblePlurals(String group, String kind) {
+    if (isKnown(group, kind)) {
+      return List.of(pluralOf(group, kind));
+    }
+    return Plurals.possible(kind).stream()
+        .filter(plural -> byPlural(group, plural).map(ApiResource::isGuess).orElse(true))
+        .toList();
   }
 
   public static boolean isBuiltInAndClusterScoped(String apiVersion, String kind) {
-    String group = groupOf(apiVersion);
-    return BuiltInKinds.ALL.stream()
-        .anyMatch(
-            known ->
-                !known.isNamespaced() && known.kind().equals(kind) && known.group().equals(group));
+    return BUILT_IN.byKind(groupOf(apiVersion), kind).filter(it -> !it.isNamespaced()).isPresent();
+  }
+
+  /**
+   * Returns the kind that a CustomResourceDefinition defines, in each served version with the
+   * stored one first; nothing for any other resource.
+   */
+  public static List<ApiResource> definedBy(JsonNode resource) {
+    if (!Json.text(resource, "kind").equals("CustomResourceDefinition")
+        || !groupOf(Json.text(resource, "apiVersion")).equals("apiextensions.k8s.io")) {
+      return List.of();
+    }
+    JsonNode spec = resource.path("spec");
+    String kind = Json.text(spec.path("names"), "kind");
+    String plural = Json.text(spec.path("names"), "plural");
+    List<ApiResource> kinds = new ArrayList<>();
+    for (JsonNode version : spec.path("versions")) {
+      if (version.path("served").asBoolean(true)) {
+        String apiVersion = Json.text(spec, "group") + "/" + Json.text(version, "name");
+        kinds.add(
+            version.path("storage").asBoolean() ? 0 : kinds.size(),
+            Json.text(spec, "scope").equals("Cluster")
+                ? ApiResource.clusterScoped(apiVersion, kind, plural)
+                : ApiResource.namespaced(apiVersion, kind, plural));
+      }
+    }
+    return kinds;
   }
 
   /** Returns the group of an {@code apiVersion}; empty for the core group. */
@@ -83,21 +127,6 @@ public final class KindCatalog {
     return Optional.empty();
   }
 
-  private static String guessPlural(String kind) {
-    String singular = kind.toLowerCase(Locale.ROOT);
-    if (singular.endsWith("s")
-        || singular.endsWith("x")
-        || singular.endsWith("ch")
-        || singular.endsWith("sh")) {
-      return singular + "es";
-    }
-    boolean consonantAndY =
-        singular.length() > 1
-            && singular.endsWith("y")
-            && "aeiou".indexOf(singular.charAt(singular.length() - 2)) < 0;
-    return consonantAndY ? singular.substring(0, singular.length() - 1) + "ies" : singular + "s";
-  }
-
   private Index index() {
     Index current = index;
     List<ApiResource> discovered;
@@ -113,73 +142,33 @@ public final class KindCatalog {
     }
     if (current == null
         || (current.discovered != discovered && !current.discovered.equals(discovered))) {
-      Set<ApiResource> all = new LinkedHashSet<>(discovered);
-      all.addAll(BuiltInKinds.ALL);
-      current =
-          new Index(
-              discovered,
-              List.copyOf(all),
-              grouped(all, ApiResource::kind),
-              grouped(all, ApiResource::plural));
+      current = indexOf(discovered);
       index = current;
     }
     return current;
   }
 
-  private static Map<String, List<ApiResource>> grouped(
-      Set<ApiResource> all, Function<ApiResource, String> name) {
-    return all.stream().collect(Collectors.groupingBy(name));
+  /** Guesses come last, so that they never hide what is known. */
+  private static Index indexOf(List<ApiResource> discovered) {
+    Set<ApiResource> all = new LinkedHashSet<>(discovered);
+    all.removeIf(ApiResource::isGuess);
+    all.addAll(BuiltInKinds.ALL);
+    all.addAll(discovered);
+    Map<String, List<ApiResource>> byKind = new HashMap<>();
+    Map<String, List<ApiResource>> byPlural = new HashMap<>();
+    for (ApiResource kind : all) {
+      add(byKind, kind.kind(), kind);
+      add(byPlural, kind.plural(), kind);
+    }
+    for (ApiResource kind : all) {
+      if (kind.isGuess()) {
+        Plurals.possible(kind.kind()).forEach(plural -> add(byPlural, plural, kind));
+      }
+    }
+    return new Index(discovered, List.copyOf(all), byKind, byPlural);
   }
 
-  /** The kinds that every cluster with Kyverno's CRDs serves. A star marks a cluster-scoped one. */
-  private static final class BuiltInKinds {
-    private static final String TABLE =
-        """
-        v1 Binding ConfigMap Endpoints Event LimitRange PersistentVolumeClaim Pod PodTemplate
-        v1 ReplicationController ResourceQuota Secret Service ServiceAccount
-        v1 *ComponentStatus *Namespace *Node *PersistentVolume
-        admissionregistration.k8s.io/v1 *MutatingWebhookConfiguration *ValidatingWebhookConfiguration
-        admissionregistration.k8s.io/v1 *ValidatingAdmissionPolicy *ValidatingAdmissionPolicyBinding
-        admissionregistration.k8s.io/v1beta1 *MutatingAdmissionPolicy *MutatingAdmissionPolicyBinding
-        apiextensions.k8s.io/v1 *CustomResourceDefinition
-        apiregistration.k8s.io/v1 *APIService
-        apps/v1 ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet
-        authentication.k8s.io/v1 *SelfSubjectReview *TokenReview
-        authorization.k8s.io/v1 LocalSubjectAccessReview *SelfSubjectAccessReview
-        authorization.k8s.io/v1 *SelfSubjectRulesReview *SubjectAccessReview
-        autoscaling/v2 HorizontalPodAutoscaler
-        batch/v1 CronJob Job
-        certificates.k8s.io/v1 *CertificateSigningRequest
-        coordination.k8s.io/v1 Lease
-        discovery.k8s.io/v1 EndpointSlice
-        events.k8s.io/v1 Event
-        flowcontrol.apiserver.k8s.io/v1 *FlowSchema *PriorityLevelConfiguration
-        networking.k8s.io/v1 Ingress NetworkPolicy *IngressClass *IPAddress *ServiceCIDR
-        node.k8s.io/v1 *RuntimeClass
-        policy/v1 PodDisruptionBudget
-        rbac.authorization.k8s.io/v1 Role RoleBinding *ClusterRole *ClusterRoleBinding
-        resource.k8s.io/v1 ResourceClaim ResourceClaimTemplate *DeviceClass *ResourceSlice
-        scheduling.k8s.io/v1 *PriorityClass
-        storage.k8s.io/v1 CSIStorageCapacity *CSIDriver *CSINode *StorageClass *VolumeAttachment
-        storage.k8s.io/v1 *VolumeAttributesClass
-        kyverno.io/v1 Policy *ClusterPolicy
-        kyverno.io/v2 CleanupPolicy PolicyException *ClusterCleanupPolicy *GlobalContextEntry
-        """;
-
-    static final List<ApiResource> ALL = TABLE.lines().flatMap(BuiltInKinds::parse).toList();
-
-    private static Stream<ApiResource> parse(String line) {
-      String[] words = line.split(" ", -1);
-      return Arrays.stream(words)
-          .skip(1)
-          .map(
-              word -> {
-                String kind = word.replace("*", "");
-                String plural = kind.equals("Endpoints") ? "endpoints" : guessPlural(kind);
-                return word.startsWith("*")
-                    ? ApiResource.clusterScoped(words[0], kind, plural)
-                    : ApiResource.namespaced(words[0], kind, plural);
-              });
-    }
+  private static void add(Map<String, List<ApiResource>> index, String name, ApiResource kind) {
+    index.computeIfAbsent(name, unused -> new ArrayList<>(2)).add(kind);
   }
 }

@@ -3,7 +3,7 @@ package dev.pratique.internal.document.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.document.yaml.YamlManifests;
+import dev.pratique.internal.document.input.ManifestReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -23,7 +23,7 @@ class SchemaCheckTest {
     List<String> problems = new ArrayList<>();
     schema.accept(
         Field.of(
-            YamlManifests.single(yaml),
+            ManifestReader.single(yaml),
             problem -> problems.add(problem.toString().substring("<text>:".length()))));
     return problems;
   }

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.fail;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.document.yaml.YamlManifests;
+import dev.pratique.internal.document.input.ManifestReader;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -176,7 +176,7 @@ class StrategicMergeTest {
   }
 
   private static JsonNode merge(String patch, JsonNode resource) {
-    Field field = Field.of(YamlManifests.single(patch), problem -> fail(problem.toString()));
+    Field field = Field.of(ManifestReader.single(patch), problem -> fail(problem.toString()));
     return StrategicMerge.compile(field, TEMPLATES::compile, false)
         .apply(resource, List.of(), Environment.of(Settings.defaults()));
   }
