@@ -13,8 +13,6 @@ module dev.pratique.core {
   exports dev.pratique.source;
   exports dev.pratique.internal.classic.condition to
       dev.pratique.image;
-  exports dev.pratique.internal.classic.context to
-      dev.pratique.cel;
   exports dev.pratique.internal.classic.image to
       dev.pratique.image;
   exports dev.pratique.internal.classic.jmespath to

@@ -97,6 +97,13 @@ public interface AdmissionWebhook {
     /** Admits the requests of users with these ClusterRoles unevaluated. */
     Builder excludeClusterRoles(List<String> names);
 
+    /**
+     * Asks this supplier for the exclusions on each request, so that they can change. They take the
+     * place of what the other methods exclude.
+     */
+    @Incubating
+    Builder exclusions(Supplier<RequestExclusions> exclusions);
+
     /** Sets the options of each evaluation, but for its phases and deadline. */
     Builder options(EvaluationOptions options);
 

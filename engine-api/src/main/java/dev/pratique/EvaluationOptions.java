@@ -90,6 +90,35 @@ public final class EvaluationOptions {
     return with(copy -> copy.allViolations = true);
   }
 
+  /** Runs only the rules that this test accepts. It replaces an earlier test. */
+  @Incubating
+  public EvaluationOptions withRules(Predicate<? super Rule> filter) {
+    return with(copy -> copy.rules = requireNonNull(filter));
+  }
+
+  /**
+   * Keeps the policies' own calls from having an effect, as in a dry run or a {@link
+   * #backgroundScan}: a POST to the Kubernetes API is sent as a dry run, and one to another service
+   * is an error unless its handler {@linkplain dev.pratique.spi.CallHandler#onlyReads vouches for
+   * it}.
+   */
+  @Incubating
+  public EvaluationOptions withoutSideEffects() {
+    return with(copy -> copy.effectless = true);
+  }
+
+  /** Returns whether the policies' own calls may have an effect, if the request is no dry run. */
+  @Incubating
+  public boolean allowsSideEffects() {
+    return !values.effectless && !values.backgroundScan;
+  }
+
+  /** Returns whether a rule is to be run, if its policy is. */
+  @Incubating
+  public boolean includesRule(Rule rule) {
+    return values.rules.test(rule);
+  }
+
   /** Returns the phases to run. */
   public Set<Phase> phases() {
     return values.phases;
@@ -142,6 +171,8 @@ public final class EvaluationOptions {
     List<EvaluationListener> listeners = List.of();
     @Nullable Deadline deadline;
     @Nullable VariableSource variables;
+    Predicate<? super Rule> rules = rule -> true;
+    boolean effectless;
     boolean backgroundScan;
     boolean explain;
     boolean allViolations;
@@ -150,6 +181,8 @@ public final class EvaluationOptions {
       Values copy = new Values();
       copy.phases = phases;
       copy.policies = policies;
+      copy.rules = rules;
+      copy.effectless = effectless;
       copy.listeners = listeners;
       copy.deadline = deadline;
       copy.variables = variables;

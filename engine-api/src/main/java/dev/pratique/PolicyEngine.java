@@ -44,12 +44,19 @@ public interface PolicyEngine {
 
   /**
    * Compiles the policies, exceptions and bindings in the given manifests. Bad input never throws:
-   * it becomes diagnostics, and the documents without errors still compile.
+   * it becomes diagnostics, and the rest still compiles.
    */
   Compilation compile(Manifests... sources);
 
   /** Returns an empty store, for policies that change while requests are served. */
   PolicyStore newStore();
+
+  /** Returns the limits that this engine keeps. */
+  Limits limits();
+
+  /** Returns whether documents of a kind are among those that {@link #compile} takes. */
+  @Incubating
+  boolean compiles(String group, String kind);
 
   /**
    * Evaluates a JMESPath expression in Kyverno's dialect, with this engine's functions.
@@ -81,6 +88,12 @@ public interface PolicyEngine {
 
     /** Serves calls to the URLs of other services. */
     Builder serviceCalls(CallHandler handler);
+
+    /**
+     * Lets namespaced policies send GET requests through {@link #serviceCalls} too. They may not by
+     * default, because any tenant can write one.
+     */
+    Builder serviceCallsFromNamespaces(boolean allowed);
 
     /** Serves global context entries that are not among the compiled documents. */
     Builder globalContext(GlobalContextSource source);

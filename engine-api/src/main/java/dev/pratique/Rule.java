@@ -73,4 +73,30 @@ public interface Rule {
     /** Returns the operations that the policy excludes for this kind whatever the resource. */
     Set<Operation> excludedOperations();
   }
+
+  /**
+   * Returns those of the {@link #triggers} that the author wrote, without Pod controllers added.
+   */
+  @Incubating
+  List<Trigger> writtenTriggers();
+
+  /** Returns whether an admission request can set the rule off. */
+  @Incubating
+  boolean appliesAtAdmission();
+
+  /** Returns whether a background scan reports on the rule. */
+  @Incubating
+  boolean isScanned();
+
+  /** Returns false if the rule certainly has no result in {@link Phase#AUDIT}. */
+  @Incubating
+  boolean mayAudit();
+
+  /** Returns false for a rule that fails whatever it matches, such as a bare {@code deny}. */
+  @Incubating
+  boolean canPass();
+
+  /** Returns what a controller has to know to carry the rule out after admission. */
+  @Incubating
+  BackgroundSettings background();
 }

@@ -49,4 +49,12 @@ public interface RuleResult {
 
   /** Returns the other resources that this rule wants created or changed. */
   List<ResourceChange> changes();
+
+  /** Returns the documents of the {@link #exceptions}. */
+  @Incubating
+  List<Manifest> exceptionDocuments();
+
+  /** Returns the {@code rule} of this result's entry in a policy report, which may be empty. */
+  @Incubating
+  String reportedRule();
 }

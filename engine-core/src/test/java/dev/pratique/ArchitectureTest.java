@@ -2,6 +2,7 @@ package dev.pratique;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -26,6 +27,50 @@ class ArchitectureTest {
   }
 
   @Test
+  void eachLayerUsesOnlyThoseBelowIt() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("value")
+        .definedBy("dev.pratique.internal.value..")
+        .layer("document")
+        .definedBy("dev.pratique.internal.document..")
+        .layer("patch")
+        .definedBy("dev.pratique.internal.patch..")
+        .layer("extension")
+        .definedBy("dev.pratique.internal.extension..")
+        .layer("evaluation")
+        .definedBy("dev.pratique.internal.evaluation..")
+        .layer("classic")
+        .definedBy("dev.pratique.internal.classic..")
+        .layer("engine")
+        .definedBy("dev.pratique.internal.engine..")
+        .layer("source")
+        .definedBy("dev.pratique.source..")
+        .ensureAllClassesAreContainedInArchitectureIgnoring(
+            "dev.pratique",
+            "dev.pratique.spi..",
+            "dev.pratique.report..",
+            "dev.pratique.internal.provider")
+        .whereLayer("value")
+        .mayNotAccessAnyLayer()
+        .whereLayer("document")
+        .mayOnlyAccessLayers("value")
+        .whereLayer("patch")
+        .mayOnlyAccessLayers("value")
+        .whereLayer("extension")
+        .mayOnlyAccessLayers("value", "document", "patch")
+        .whereLayer("evaluation")
+        .mayOnlyAccessLayers("value", "document", "patch", "extension")
+        .whereLayer("classic")
+        .mayOnlyAccessLayers("value", "document", "patch", "extension")
+        .whereLayer("source")
+        .mayOnlyAccessLayers("value", "document", "extension")
+        .whereLayer("engine")
+        .mayNotBeAccessedByAnyLayer()
+        .check(CLASSES);
+  }
+
+  @Test
   void noPackageIsNamedForNothing() {
     noClasses().should().resideInAnyPackage("..util..", "..common..", "..misc..").check(CLASSES);
   }
@@ -35,6 +80,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAPackage("dev.pratique.internal..")
+        .and()
+        .resideOutsideOfPackage("dev.pratique.internal.value.http")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

@@ -36,7 +36,9 @@ class CompilationTest {
             problem -> problem.position().line(),
             problem -> problem.rule().orElseThrow())
         .containsExactly(tuple("invalid-expression", 9, "r"), tuple("unknown-field", 11, "r"));
-    assertThat(compilation.policies().policies()).extracting(Policy::name).containsExactly("good");
+    assertThat(compilation.policies().policies())
+        .extracting(Policy::name)
+        .containsExactly("p", "good");
     assertThatThrownBy(compilation::orElseThrow)
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("pods.yaml:11:7 error[unknown-field]");

@@ -2,6 +2,7 @@ package dev.pratique;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -105,5 +106,41 @@ class PolicyStoreTest {
       threads.shutdown();
     }
     assertThat(versionsSeen).hasSizeGreaterThanOrEqualTo(10);
+  }
+
+  @Test
+  void anUpdateSaysWhetherItChangedAnything() {
+    assertThat(store.put("a", Manifests.text(says("a", 1))).changed()).isTrue();
+    PolicySet before = store.current();
+
+    assertThat(store.put("a", Manifests.text(says("a", 1))).changed()).isFalse();
+    assertThat(store.current()).isSameAs(before);
+  }
+
+  @Test
+  void onePolicyUnderTwoKeysIsReported() {
+    store.put("a", Manifests.text("a.yaml", says("twin", 1)));
+
+    assertThat(store.put("b", Manifests.text(says("twin", 2))).diagnostics())
+        .anyMatch(problem -> problem.message().contains("is also defined at a.yaml"));
+
+    store.remove("a");
+
+    assertThat(store.put("b", Manifests.text(says("twin", 3))).diagnostics())
+        .noneMatch(problem -> problem.code().equals("duplicate-name"));
+  }
+
+  @Test
+  void aSetKeepsItsContentsThoughItIsFirstUsedAfterLaterChanges() {
+    List<PolicySet> sets = new ArrayList<>();
+    for (int i = 0; i < 20; i++) {
+      store.put("k" + i, Manifests.text(says("p" + i, i)));
+      sets.add(store.current());
+    }
+    IntStream.range(0, 19).forEach(i -> store.remove("k" + i));
+
+    assertThat(sets.stream().map(set -> set.policies().size()))
+        .isEqualTo(IntStream.rangeClosed(1, 20).boxed().toList());
+    assertThat(messages()).containsExactly("19");
   }
 }

@@ -19,8 +19,8 @@ final class Entries {
   static ObjectNode of(RuleResult result, Status status, Instant time) {
     Policy policy = result.policy();
     ObjectNode entry = JsonNodeFactory.instance.objectNode();
-    entry.put("source", source(policy)).put("policy", policy.qualifiedName());
-    putUnlessEmpty(entry, "rule", ruleName(result));
+    entry.put("source", policy.reportSource()).put("policy", policy.qualifiedName());
+    putUnlessEmpty(entry, "rule", result.reportedRule());
     putUnlessEmpty(entry, "category", annotation(policy, "policies.kyverno.io/category"));
     String severity = annotation(policy, "policies.kyverno.io/severity");
     if (SEVERITIES.contains(severity)) {
@@ -53,37 +53,7 @@ final class Entries {
     }
   }
 
-  // The rule of a CEL kind has no name, and Kyverno's reports use the field for other things.
-  private static String ruleName(RuleResult result) {
-    String kind = result.policy().kind().replace("Namespaced", "");
-    boolean isExcepted = !result.exceptions().isEmpty();
-    boolean isError = result.status() == Status.ERROR;
-    String policy = result.policy().name();
-    return switch (kind) {
-      case "ValidatingPolicy", "MutatingPolicy" ->
-          isExcepted ? "exception" : isError ? "evaluation" : "";
-      case "ImageValidatingPolicy" -> isExcepted ? "exception" : isError ? "evaluation" : policy;
-      case "GeneratingPolicy",
-          "DeletingPolicy",
-          "ValidatingAdmissionPolicy",
-          "MutatingAdmissionPolicy" ->
-          isExcepted ? "exception" : policy;
-      default -> result.rule().name();
-    };
-  }
-
   private static String annotation(Policy policy, String name) {
-    return policy.manifest().tree().path("metadata").path("annotations").path(name).asText();
-  }
-
-  // Dashboards such as Policy Reporter group by these names.
-  private static String source(Policy policy) {
-    String kind = policy.kind().replace("Namespaced", "");
-    return switch (kind) {
-      case "ValidatingAdmissionPolicy", "MutatingAdmissionPolicy" -> kind;
-      case "ValidatingPolicy", "ImageValidatingPolicy", "MutatingPolicy", "GeneratingPolicy" ->
-          "Kyverno" + kind;
-      default -> "kyverno";
-    };
+    return policy.annotations().getOrDefault(name, "");
   }
 }

@@ -53,6 +53,14 @@ public interface CallHandler {
     }
   }
 
+  /**
+   * Returns whether a POST only asks a question, and so may be sent during a dry run or a scan. No
+   * POST to a service is sent then unless this says so.
+   */
+  default boolean onlyReads(Call call) {
+    return false;
+  }
+
   /** An HTTP call. The engine implements this, and may add methods. Immutable. */
   interface Call {
     /** Returns {@code GET} or {@code POST}. */

@@ -12,6 +12,7 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.input.ManifestReader;
+import dev.pratique.internal.extension.request.RoleBindings;
 import dev.pratique.internal.value.kind.KindCatalog;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.DataSources;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,7 +81,15 @@ public final class InMemoryCluster implements DataSources, ResourceSource, CallH
             (namespace, name, deadline) -> get("v1", "ConfigMap", namespace, name, deadline))
         .namespaces((name, deadline) -> get("v1", "Namespace", "", name, deadline))
         .discovery(inventory::kinds)
-        .roles((user, deadline) -> Lookup.found(RoleBindings.withRoles(user, inventory)))
+        .roles(
+            new RoleBindings(
+                deadline ->
+                    Lookup.found(
+                        Stream.of("RoleBinding", "ClusterRoleBinding")
+                            .flatMap(
+                                kind ->
+                                    inventory.list("rbac.authorization.k8s.io", kind, "").stream())
+                            .toList())))
         .apiCalls(this);
     if (!serviceAnswers.isEmpty()) {
       engine.serviceCalls((call, deadline) -> callService(call));

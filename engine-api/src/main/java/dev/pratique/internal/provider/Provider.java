@@ -5,6 +5,7 @@ import dev.pratique.Operation;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
+import dev.pratique.RequestExclusions;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ public interface Provider {
   PolicyEngine.Builder newEngineBuilder();
 
   AdmissionWebhook.Builder newWebhookBuilder(Supplier<PolicySet> policies);
+
+  RequestExclusions noExclusions();
 
   ManifestFactory manifests();
 

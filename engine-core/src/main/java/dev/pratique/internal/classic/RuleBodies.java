@@ -1,5 +1,6 @@
 package dev.pratique.internal.classic;
 
+import dev.pratique.Operation;
 import dev.pratique.Rule;
 import dev.pratique.internal.classic.generate.GenerateRule;
 import dev.pratique.internal.classic.model.CelSpec;
@@ -12,63 +13,83 @@ import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.model.ValidationSpec;
 import dev.pratique.internal.classic.mutate.MutateExistingRule;
 import dev.pratique.internal.classic.mutate.MutateRule;
+import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.validate.ValidateRule;
 import dev.pratique.internal.classic.validate.assertion.AssertRule;
 import dev.pratique.internal.classic.validate.podsecurity.PodSecurityRule;
+import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
-import dev.pratique.internal.extension.Toolchain;
-import java.util.Optional;
+import dev.pratique.internal.extension.RuleContext;
 
 /** Picks the compiler for what a rule does. A new type of rule is added here. */
 final class RuleBodies {
-  /** A compiled body, and whether it allows existing violations. */
-  record Body(Rule.Type type, RuleBody body, boolean excusesExistingViolations) {}
+  /** A compiled body in its frame. */
+  record Body(Rule.Type type, RuleBody body) {}
+
+  // It never runs: an error has been reported, and the engine puts that in its place.
+  private static final RuleBody REPORTED = context -> Outcome.error("the rule has an error");
 
   private RuleBodies() {}
 
-  /** Returns nothing only after reporting an error. */
-  static Optional<Body> compile(RuleSpec rule, Toolchain toolchain) {
+  static Body compile(RuleSpec rule, RuleFrame frame, ClassicToolchain toolchain) {
     if (rule.body() instanceof ValidationSpec validation) {
-      return validation(rule, validation, toolchain);
+      return new Body(Rule.Type.VALIDATE, validation(rule, validation, frame, toolchain));
     } else if (rule.body() instanceof MutationSpec mutation) {
-      return Optional.of(
-          rule.hasTargets()
-              ? new Body(
-                  Rule.Type.MUTATE_EXISTING,
-                  MutateExistingRule.compile(rule, mutation, toolchain),
-                  false)
-              : new Body(
-                  Rule.Type.MUTATE, MutateRule.compile(rule, mutation.patch(), toolchain), false));
+      return rule.hasTargets()
+          ? new Body(
+              Rule.Type.MUTATE_EXISTING,
+              background(frame, MutateExistingRule.compile(rule, mutation, toolchain)))
+          : new Body(
+              Rule.Type.MUTATE,
+              new FramedRule(frame, MutateRule.compile(rule, mutation.patch(), toolchain), false));
     } else if (rule.body() instanceof GenerationSpec generation) {
-      return Optional.of(
-          new Body(Rule.Type.GENERATE, GenerateRule.compile(generation, toolchain), false));
+      return new Body(
+          Rule.Type.GENERATE, background(frame, GenerateRule.compile(generation, toolchain)));
     } else if (rule.body() instanceof RuleSpec.ImageVerification verification) {
-      return toolchain
-          .images(verification.source())
-          .map(
-              images ->
-                  new Body(
-                      Rule.Type.VERIFY_IMAGES, images.compileVerifyImages(rule.source()), false));
+      return new Body(
+          Rule.Type.VERIFY_IMAGES,
+          toolchain
+              .images(verification.source())
+              .map(images -> images.compileVerifyImages(rule, toolchain.templates()))
+              .<RuleBody>map(images -> new FramedImageRule(frame, images))
+              .orElse(REPORTED));
     }
-    return Optional.empty();
+    return new Body(Rule.Type.VALIDATE, REPORTED);
   }
 
-  private static Optional<Body> validation(
-      RuleSpec rule, ValidationSpec validation, Toolchain toolchain) {
+  /** A DELETE sets off a rule that changes other resources only if the rule lists it. */
+  private static RuleBody background(RuleFrame frame, ClassicBody body) {
+    RuleBody framed = new FramedRule(frame, body, false);
+    return context ->
+        isDeletion(context) && !context.rule().listsDeletion()
+            ? Outcome.none()
+            : framed.evaluate(context);
+  }
+
+  private static boolean isDeletion(RuleContext context) {
+    return context.subject().operation() == Operation.DELETE;
+  }
+
+  private static RuleBody validation(
+      RuleSpec rule, ValidationSpec validation, RuleFrame frame, ClassicToolchain toolchain) {
     CheckSpec check = validation.check();
     if (check instanceof CelSpec) {
       return toolchain
           .cel(check.source())
-          .map(cel -> new Body(Rule.Type.VALIDATE, cel.compileValidation(rule.source()), false));
+          .map(cel -> cel.compileValidation(rule.source()))
+          .<RuleBody>map(cel -> new FramedRule(frame, cel::evaluate, false))
+          .orElse(REPORTED);
     }
     if (check instanceof ManifestsSpec) {
       return toolchain
           .images(check.source())
-          .map(
-              images ->
-                  new Body(Rule.Type.VALIDATE, images.compileManifests(rule.source()), false));
+          .map(images -> images.compileManifests(rule, toolchain.templates()))
+          .map(signed -> new FramedRule(frame, run -> signed.apply(run.scope(), run), false))
+          .<RuleBody>map(framed -> run -> isDeletion(run) ? Outcome.none() : framed.evaluate(run))
+          .orElse(REPORTED);
     }
-    RuleBody body;
+    ClassicBody body;
     if (check instanceof PodSecuritySpec standard) {
       body = PodSecurityRule.compile(rule.name().text(), standard);
     } else if (check instanceof CheckSpec.Assert assertion) {
@@ -76,6 +97,6 @@ final class RuleBodies {
     } else {
       body = ValidateRule.compile(rule.name().text(), validation, toolchain);
     }
-    return Optional.of(new Body(Rule.Type.VALIDATE, body, validation.allowsExistingViolations()));
+    return new FramedRule(frame, body, validation.allowsExistingViolations());
   }
 }

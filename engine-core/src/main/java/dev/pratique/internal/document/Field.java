@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Field {
   private record Document(
-      Manifest manifest, Consumer<Diagnostic> problems, boolean refuses, AtomicLong copied) {}
+      Manifest manifest,
+      Consumer<Diagnostic> problems,
+      boolean refuses,
+      AtomicLong copied,
+      AtomicBoolean hasErrors) {}
 
   private final Document document;
   private final @Nullable Field parent;
@@ -43,7 +48,11 @@ public final class Field {
   /** Returns the whole of a document. */
   public static Field of(Manifest manifest, Consumer<Diagnostic> problems) {
     return new Field(
-        new Document(manifest, problems, true, new AtomicLong()), null, "", manifest.tree(), null);
+        new Document(manifest, problems, true, new AtomicLong(), new AtomicBoolean()),
+        null,
+        "",
+        manifest.tree(),
+        null);
   }
 
   public Field get(String name) {
@@ -91,9 +100,14 @@ public final class Field {
     return reporting(document.problems, false);
   }
 
+  /** Returns whether an error has been reported anywhere in the document so far. */
+  public boolean documentHasErrors() {
+    return document.hasErrors.get();
+  }
+
   private Field reporting(Consumer<Diagnostic> problems, boolean refuses) {
     return new Field(
-        new Document(document.manifest, problems, refuses, document.copied),
+        new Document(document.manifest, problems, refuses, document.copied, new AtomicBoolean()),
         parent,
         key,
         json,
@@ -184,6 +198,7 @@ public final class Field {
   }
 
   private void report(Code code, boolean isError, Position position, String message, String help) {
+    document.hasErrors.compareAndSet(false, isError && document.refuses);
     String policy = document.manifest.tree().path("metadata").path("name").textValue();
     document.problems.accept(
         new Problem(

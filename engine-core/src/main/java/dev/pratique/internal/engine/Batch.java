@@ -8,7 +8,6 @@ import dev.pratique.Position;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.CompiledPolicy;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.Unit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,7 +20,7 @@ import java.util.function.Consumer;
 record Batch(List<CompiledDocument> documents, List<Diagnostic> diagnostics) {
   /** Compiles the documents, but for those that equal one in an earlier batch. */
   static Batch compile(
-      List<Manifests> sources, Toolchain toolchain, List<CompiledDocument> earlier) {
+      List<Manifests> sources, KindRegistry kinds, List<CompiledDocument> earlier) {
     Map<JsonNode, CompiledDocument> unchanged = new HashMap<>();
     earlier.forEach(document -> unchanged.put(document.manifest().tree(), document));
     List<CompiledDocument> documents = new ArrayList<>();
@@ -29,11 +28,11 @@ record Batch(List<CompiledDocument> documents, List<Diagnostic> diagnostics) {
     Map<String, Manifest> names = new HashMap<>();
     for (Manifests source : sources) {
       source.read(
-          toolchain.settings().limits(),
+          kinds.settings().limits(),
           manifest -> {
             CompiledDocument known = unchanged.isEmpty() ? null : unchanged.get(manifest.tree());
             CompiledDocument document =
-                known != null ? known : CompiledDocument.compile(manifest, toolchain);
+                known != null ? known : CompiledDocument.compile(manifest, kinds);
             documents.add(document);
             diagnostics.addAll(document.diagnostics());
             warnOfTwin(document, names, diagnostics::add);
@@ -54,19 +53,30 @@ record Batch(List<CompiledDocument> documents, List<Diagnostic> diagnostics) {
     if (document.unit().orElse(null) instanceof CompiledPolicy policy) {
       Manifest twin = names.putIfAbsent(policy.toString(), document.manifest());
       if (twin != null) {
-        Field.of(document.manifest(), problems)
-            .get("metadata")
-            .get("name")
-            .warning(
-                Code.DUPLICATE_NAME,
-                policy.kind()
-                    + " `"
-                    + policy.qualifiedName()
-                    + "` is also defined at "
-                    + twin.position(),
-                "both run here, but a cluster keeps only one; rename or remove the other");
+        warnOfTwin(policy, twin, problems);
       }
     }
+  }
+
+  static void warnOfTwin(CompiledPolicy policy, Manifest twin, Consumer<Diagnostic> problems) {
+    Field.of(policy.manifest(), problems)
+        .get("metadata")
+        .get("name")
+        .warning(
+            Code.DUPLICATE_NAME,
+            policy.kind()
+                + " `"
+                + policy.qualifiedName()
+                + "` is also defined at "
+                + twin.position(),
+            "both run here, but a cluster keeps only one; rename or remove the other");
+  }
+
+  List<CompiledPolicy> policies() {
+    return units().stream()
+        .filter(CompiledPolicy.class::isInstance)
+        .map(CompiledPolicy.class::cast)
+        .toList();
   }
 
   boolean hasErrors() {

@@ -12,11 +12,13 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Position;
 import dev.pratique.Request;
+import dev.pratique.RequestExclusions;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Problem;
 import dev.pratique.internal.document.input.ManifestReader;
 import dev.pratique.internal.document.input.ManifestSources;
 import dev.pratique.internal.document.input.ResourceLists;
+import dev.pratique.internal.evaluation.admission.ExclusionLists;
 import dev.pratique.internal.evaluation.admission.ReviewReader;
 import dev.pratique.internal.evaluation.admission.WebhookBuilder;
 import dev.pratique.internal.extension.request.ResourceRequest;
@@ -53,6 +55,11 @@ public final class CoreProvider implements Provider {
   @Override
   public AdmissionWebhook.Builder newWebhookBuilder(Supplier<PolicySet> policies) {
     return new WebhookBuilder(policies);
+  }
+
+  @Override
+  public RequestExclusions noExclusions() {
+    return ExclusionLists.NONE;
   }
 
   @Override

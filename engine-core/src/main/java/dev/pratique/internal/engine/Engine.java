@@ -1,42 +1,62 @@
 package dev.pratique.internal.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import dev.pratique.Compilation;
 import dev.pratique.Diagnostic;
+import dev.pratique.Limits;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.PolicyStore;
+import dev.pratique.internal.classic.jmespath.ExpressionCompiler;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
+import dev.pratique.internal.evaluation.CompiledSet;
 import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The one implementation of {@link PolicyEngine}. */
-record Engine(Toolchain toolchain) implements PolicyEngine {
+record Engine(KindRegistry kinds, Supplier<ExpressionCompiler> expressions)
+    implements PolicyEngine {
   private record Compiled(PolicySet policies, List<Diagnostic> diagnostics)
       implements Compilation {}
 
+  static Engine of(Settings settings) {
+    return new Engine(
+        new KindRegistry(new Toolchain(settings)),
+        Suppliers.memoize(() -> new TemplateCompiler(settings).expressions()));
+  }
+
   @Override
   public Compilation compile(Manifests... sources) {
-    Batch batch = Batch.compile(List.of(sources), toolchain, List.of());
-    return new Compiled(new CompiledSet(batch.units(), toolchain.settings()), batch.diagnostics());
+    Batch batch = Batch.compile(List.of(sources), kinds, List.of());
+    return new Compiled(new CompiledSet(batch::units, kinds.settings()), batch.diagnostics());
   }
 
   @Override
   public PolicyStore newStore() {
-    return new Store(toolchain);
+    return new Store(kinds);
+  }
+
+  @Override
+  public Limits limits() {
+    return kinds.settings().limits();
+  }
+
+  @Override
+  public boolean compiles(String group, String kind) {
+    return kinds.find(group, kind).isPresent();
   }
 
   @Override
   public JsonNode query(String expression, JsonNode input) {
     try {
-      return toolchain
-          .templates()
-          .expressions()
-          .compile(expression)
-          .search(input, Environment.of(toolchain.settings()));
+      return expressions.get().compile(expression).search(input, Environment.of(kinds.settings()));
     } catch (EvaluationException | AbortException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import dev.pratique.Limits;
 import dev.pratique.PolicyEngine;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.HostSources;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.value.kind.KindCatalog;
@@ -51,6 +50,7 @@ public final class EngineBuilder implements PolicyEngine.Builder {
   private @Nullable NamespaceSource namespaces;
   private @Nullable CallHandler apiCalls;
   private @Nullable CallHandler serviceCalls;
+  private boolean servesNamespaces;
   private @Nullable GlobalContextSource globalContext;
   private @Nullable RoleSource roles;
   private @Nullable Authorizer authorizer;
@@ -90,6 +90,12 @@ public final class EngineBuilder implements PolicyEngine.Builder {
   @Override
   public EngineBuilder serviceCalls(CallHandler handler) {
     serviceCalls = requireNonNull(handler);
+    return this;
+  }
+
+  @Override
+  public EngineBuilder serviceCallsFromNamespaces(boolean allowed) {
+    servesNamespaces = allowed;
     return this;
   }
 
@@ -190,23 +196,23 @@ public final class EngineBuilder implements PolicyEngine.Builder {
             namespaces,
             apiCalls,
             serviceCalls,
+            servesNamespaces,
             globalContext,
             roles,
             authorizer,
             hostResolver);
-    return new Engine(
-        new Toolchain(
-            new Settings(
-                limits,
-                clock,
-                random,
-                defaultRegistry,
-                new KindCatalog(discovery),
-                sources,
-                executor,
-                List.copyOf(functions),
-                List.copyOf(celFunctions),
-                List.copyOf(listeners),
-                Map.copyOf(extensions))));
+    return Engine.of(
+        new Settings(
+            limits,
+            clock,
+            random,
+            defaultRegistry,
+            new KindCatalog(discovery),
+            sources,
+            executor,
+            List.copyOf(functions),
+            List.copyOf(celFunctions),
+            List.copyOf(listeners),
+            Map.copyOf(extensions)));
   }
 }

@@ -6,7 +6,8 @@ import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Explanation;
 import dev.pratique.Rule;
-import dev.pratique.internal.evaluation.verdict.Result;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.StagedResult;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.extension.request.Subject;
@@ -72,10 +73,13 @@ final class Observers {
     }
   }
 
-  void ruleEnded(Rule rule, JsonNode before, List<Result> results) {
+  void ruleEnded(RuleTurn turn, List<StagedResult> results) {
+    Rule rule = turn.entry().rule();
     Duration took = Duration.ofNanos(System.nanoTime() - ruleStarted);
     if (trace.isOn()) {
-      traceResults(before, results);
+      if (!(turn.outcome() instanceof Outcome.Deferred)) {
+        traceResults(turn.subject().resource(), results);
+      }
       for (Explanation.Step step :
           trace.finish(
               rule, results.stream().anyMatch(result -> result.outcome().patched() != null))) {
@@ -93,9 +97,9 @@ final class Observers {
     results.forEach(result -> tell(listener -> listener.onResult(result, took)));
   }
 
-  private void traceResults(JsonNode original, List<Result> results) {
+  private void traceResults(JsonNode original, List<StagedResult> results) {
     JsonNode before = original;
-    for (Result result : results) {
+    for (StagedResult result : results) {
       JsonNode after = result.patchedResource().orElse(before);
       for (JsonNode operation : JsonDiff.between(before, after)) {
         trace.stepAt(

@@ -1,11 +1,10 @@
 package dev.pratique.internal.evaluation;
 
 import dev.pratique.Operation;
-import dev.pratique.internal.evaluation.verdict.Stage;
 import dev.pratique.internal.extension.Attachment;
 import dev.pratique.internal.extension.CompiledPolicy;
 import dev.pratique.internal.extension.CompiledRule;
-import dev.pratique.internal.extension.Exemption;
+import dev.pratique.internal.extension.Stage;
 import dev.pratique.internal.extension.match.KindTrigger;
 import dev.pratique.internal.extension.match.Matcher;
 import dev.pratique.internal.extension.request.Subject;
@@ -29,55 +28,45 @@ public final class RuleIndex {
   // CEL policies name resources in the plural; the slash keeps those keys apart from kinds.
   private static final String RESOURCE = "/";
 
-  private final List<Slot> all = new ArrayList<>();
+  private final List<IndexedRule> all = new ArrayList<>();
   private final Map<Operation, Map<String, Bucket>> byOperation = new EnumMap<>(Operation.class);
   private final Map<String, String> resourceKeys = new HashMap<>();
 
   /** The slots of one operation and kind. */
   private static final class Bucket {
-    final List<Slot> inAnyNamespace = new ArrayList<>();
-    final Map<String, List<Slot>> byNamespace = new HashMap<>();
+    final List<IndexedRule> inAnyNamespace = new ArrayList<>();
+    final Map<String, List<IndexedRule>> byNamespace = new HashMap<>();
   }
 
   /** Indexes policies in the order given. */
   public RuleIndex(List<CompiledPolicy> policies, List<Attachment> attachments) {
+    AttachmentIndex attached = new AttachmentIndex(attachments);
     for (Stage stage : Stage.values()) {
       for (CompiledPolicy policy : policies) {
         for (CompiledRule rule : policy.compiledRules()) {
           if (rule.type() == stage.type()) {
-            add(slot(stage, rule, attachments));
+            add(
+                new IndexedRule(
+                    all.size(), stage, rule, isDecidedByIndex(rule), attached.of(rule)));
           }
         }
       }
     }
   }
 
-  private Slot slot(Stage stage, CompiledRule rule, List<Attachment> candidates) {
-    List<Attachment> attached = new ArrayList<>();
-    List<Exemption> exemptions = new ArrayList<>();
-    for (Attachment attachment : candidates) {
-      if (attachment.attachesTo(rule)) {
-        attached.add(attachment);
-        if (attachment instanceof Exemption exemption) {
-          exemptions.add(exemption);
-        }
-      }
-    }
-    boolean isDecided =
-        rule.matcher().isDecidedByTriggers()
-            && rule.policy().namespace().isEmpty()
-            && !rule.policy().takesPayloads();
-    return new Slot(
-        all.size(), stage, rule, isDecided, List.copyOf(attached), List.copyOf(exemptions));
+  private static boolean isDecidedByIndex(CompiledRule rule) {
+    return rule.matcher().isDecidedByTriggers()
+        && rule.policy().namespace().isEmpty()
+        && !rule.policy().appliesToPayloads();
   }
 
-  private void add(Slot slot) {
+  private void add(IndexedRule slot) {
     all.add(slot);
     Matcher matcher = slot.rule().matcher();
     Optional<Set<String>> namespaces =
         slot.rule().policy().namespace().map(Set::of).or(matcher::namespaces);
     for (KindTrigger trigger :
-        slot.rule().policy().takesPayloads()
+        slot.rule().policy().appliesToPayloads()
             ? List.of(KindTrigger.EVERYTHING)
             : matcher.triggers()) {
       for (Operation operation :
@@ -105,29 +94,30 @@ public final class RuleIndex {
         : resourceKeys.computeIfAbsent(trigger.resource(), plural -> RESOURCE + plural);
   }
 
-  private static void append(List<Slot> slots, Slot slot) {
+  private static void append(List<IndexedRule> slots, IndexedRule slot) {
     if (slots.isEmpty() || slots.get(slots.size() - 1).order() != slot.order()) {
       slots.add(slot);
     }
   }
 
-  List<Slot> all() {
+  List<IndexedRule> all() {
     return all;
   }
 
-  List<Slot> candidates(Subject subject) {
+  List<IndexedRule> candidates(Subject subject) {
     if (subject.isKindUnknown()) {
       return all;
     }
     Map<String, Bucket> buckets = byOperation.getOrDefault(subject.operation(), Map.of());
-    List<Slot> found =
+    List<IndexedRule> found =
         collect(
             collect(List.of(), buckets.get(subject.kind()), subject), buckets.get(ANY), subject);
     String resourceKey = resourceKeys.isEmpty() ? null : resourceKeys.get(subject.plural());
     return resourceKey == null ? found : collect(found, buckets.get(resourceKey), subject);
   }
 
-  private static List<Slot> collect(List<Slot> found, @Nullable Bucket bucket, Subject subject) {
+  private static List<IndexedRule> collect(
+      List<IndexedRule> found, @Nullable Bucket bucket, Subject subject) {
     if (bucket == null) {
       return found;
     }
@@ -136,11 +126,11 @@ public final class RuleIndex {
         merge(found, bucket.inAnyNamespace), bucket.byNamespace.getOrDefault(namespace, List.of()));
   }
 
-  private static List<Slot> merge(List<Slot> left, List<Slot> right) {
+  private static List<IndexedRule> merge(List<IndexedRule> left, List<IndexedRule> right) {
     if (left.isEmpty() || right.isEmpty()) {
       return left.isEmpty() ? right : left;
     }
-    List<Slot> merged = new ArrayList<>(left.size() + right.size());
+    List<IndexedRule> merged = new ArrayList<>(left.size() + right.size());
     int l = 0;
     int r = 0;
     while (l < left.size() || r < right.size()) {

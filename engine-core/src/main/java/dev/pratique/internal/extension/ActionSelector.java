@@ -7,4 +7,23 @@ import dev.pratique.internal.extension.request.Subject;
 @FunctionalInterface
 public interface ActionSelector {
   Action select(Subject subject);
+
+  /** Returns false if it never selects {@link Action#AUDIT}. */
+  default boolean mayAudit() {
+    return true;
+  }
+
+  static ActionSelector always(Action action) {
+    return new ActionSelector() {
+      @Override
+      public Action select(Subject subject) {
+        return action;
+      }
+
+      @Override
+      public boolean mayAudit() {
+        return action == Action.AUDIT;
+      }
+    };
+  }
 }

@@ -1,75 +1,90 @@
 package dev.pratique.internal.extension;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
+import com.google.common.hash.Hashing;
+import dev.pratique.Diagnostic;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Manifest;
 import dev.pratique.Policy;
 import dev.pratique.Rule;
+import dev.pratique.WebhookSettings;
+import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.cron.Cron;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.JsonText;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * A policy of any kind, ready to run. The pipeline keeps a namespaced one to its namespace.
- * Immutable.
+ * A policy of any kind, ready to run. A namespaced one matches only in its namespace. Immutable.
  */
 public final class CompiledPolicy implements Policy, Unit {
-  /** Whose words a denial or a warning uses. */
-  public enum Dialect {
-    /** ClusterPolicy, Policy and the cleanup policies. */
-    CLASSIC,
-    /**
-     * Kyverno's CEL kinds: {@code Policy NAME failed: MESSAGE}. An error denies whatever the
-     * failure policy.
-     */
-    CEL,
-    /** Kubernetes' admission policies. The result's property {@code binding} names the binding. */
-    KUBERNETES
-  }
+  private static final WebhookSettings PLAIN_WEBHOOK = new WebhookSettings() {};
 
-  private final Manifest manifest;
-  private final Dialect dialect;
+  private final Builder stated;
+  private final Semantics semantics;
   private final String kind;
   private final String name;
   private final String qualifiedName;
   private final Optional<String> namespace;
-  private final FailurePolicy failurePolicy;
-  private final boolean admission;
-  private final boolean background;
-  private final boolean payloads;
-  private final boolean stopsAfterOneRule;
-  private final boolean emitsWarnings;
-  private final boolean reinvoked;
-  private final Function<Instant, Optional<Instant>> schedule;
+  private final Map<String, String> annotations;
+  private final Supplier<String> specDigest;
   private final List<CompiledRule> rules;
 
-  private CompiledPolicy(Builder builder) {
-    this.manifest = builder.document.manifest();
-    this.dialect = builder.dialect;
-    this.kind = builder.document.get("kind").text();
-    this.name = builder.document.get("metadata").get("name").text();
-    this.namespace =
-        builder.namespaced
-            ? Optional.of(builder.document.get("metadata").get("namespace").textOr("default"))
-            : Optional.empty();
-    String stated = builder.document.get("metadata").get("namespace").text();
-    this.qualifiedName = (builder.namespaced && !stated.isEmpty()) ? stated + "/" + name : name;
-    this.failurePolicy = builder.failurePolicy;
-    this.admission = builder.admission;
-    this.background = builder.background;
-    this.payloads = builder.payloads;
-    this.stopsAfterOneRule = builder.stopsAfterOneRule;
-    this.emitsWarnings = builder.emitsWarnings;
-    this.reinvoked = builder.reinvoked;
-    this.schedule = builder.schedule;
-    this.rules = builder.rules.stream().map(rule -> rule.build(this)).toList();
+  private CompiledPolicy(Builder stated, Semantics semantics, List<Diagnostic> errors) {
+    Field metadata = stated.document.get("metadata");
+    Field home = metadata.get("namespace");
+    this.stated = stated;
+    this.semantics = semantics;
+    this.kind = stated.document.get("kind").text();
+    this.name = metadata.get("name").text();
+    this.namespace = stated.namespaced ? Optional.of(home.textOr("default")) : Optional.empty();
+    this.qualifiedName = stated.namespaced && home.hasContent() ? home.text() + "/" + name : name;
+    this.annotations = texts(metadata.get("annotations"));
+    this.specDigest =
+        Suppliers.memoize(
+            () ->
+                Hashing.sha256()
+                    .hashString(JsonText.write(stated.document.get("spec").json()), UTF_8)
+                    .toString());
+    this.rules = stated.rules.stream().map(rule -> rule.build(this, errors)).toList();
   }
 
-  public static Builder builder(Field document, Dialect dialect) {
-    return new Builder(document, dialect);
+  public static Builder builder(Field document) {
+    return new Builder(document);
+  }
+
+  /** Returns the policy with each rule that these errors bear on turned into an error. */
+  public CompiledPolicy withErrors(List<Diagnostic> errors) {
+    return new CompiledPolicy(stated, semantics, errors);
+  }
+
+  private static Map<String, String> texts(Field map) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    map.json()
+        .properties()
+        .forEach(entry -> texts.put(entry.getKey(), entry.getValue().asText("")));
+    return Collections.unmodifiableMap(texts);
+  }
+
+  private Field metadata(String field) {
+    return stated.document.get("metadata").get(field);
+  }
+
+  @Override
+  public String apiVersion() {
+    return stated.document.get("apiVersion").text();
   }
 
   @Override
@@ -93,8 +108,37 @@ public final class CompiledPolicy implements Policy, Unit {
   }
 
   @Override
+  public Map<String, String> labels() {
+    return texts(metadata("labels"));
+  }
+
+  @Override
+  public Map<String, String> annotations() {
+    return annotations;
+  }
+
+  @Override
+  public String uid() {
+    return metadata("uid").text();
+  }
+
+  @Override
+  public Optional<Instant> createdAt() {
+    try {
+      return Optional.of(Instant.parse(metadata("creationTimestamp").text()));
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public String specDigest() {
+    return specDigest.get();
+  }
+
+  @Override
   public Manifest manifest() {
-    return manifest;
+    return stated.document.manifest();
   }
 
   @Override
@@ -108,71 +152,99 @@ public final class CompiledPolicy implements Policy, Unit {
 
   @Override
   public FailurePolicy failurePolicy() {
-    return failurePolicy;
+    return stated.failurePolicy;
   }
 
   @Override
   public boolean appliesAtAdmission() {
-    return admission;
+    return stated.admission;
   }
 
   @Override
   public boolean appliesInBackground() {
-    return background;
+    return stated.background;
+  }
+
+  @Override
+  public boolean appliesToPayloads() {
+    return stated.payloads;
+  }
+
+  @Override
+  public boolean dependsOnUser() {
+    return stated.dependsOnUser;
   }
 
   @Override
   public Optional<Instant> nextRun(Instant after) {
-    return schedule.apply(after);
+    return stated.schedule.next(after);
   }
 
-  public Dialect dialect() {
-    return dialect;
+  @Override
+  public WebhookSettings webhook() {
+    return stated.webhook;
   }
 
-  public boolean takesPayloads() {
-    return payloads;
+  @Override
+  public JsonNode autogenStatus() {
+    return stated.autogenStatus.get();
   }
 
+  @Override
+  public String reportSource() {
+    return semantics.reportSource();
+  }
+
+  @Override
+  public Optional<String> deprecation() {
+    return semantics.deprecation(this);
+  }
+
+  public Semantics semantics() {
+    return semantics;
+  }
+
+  /** Returns whether the first rule of a stage that passes or fails is the last to run. */
   public boolean stopsAfterOneRule() {
-    return stopsAfterOneRule;
+    return stated.stopsAfterOneRule;
   }
 
   /** Returns whether its mutations run once more if a later policy changes the resource. */
   public boolean isReinvoked() {
-    return reinvoked;
+    return stated.reinvoked;
   }
 
   public boolean emitsWarnings() {
-    return emitsWarnings;
+    return stated.emitsWarnings;
   }
 
   @Override
   public String toString() {
-    return kind + " " + qualifiedName();
+    return kind + " " + qualifiedName;
   }
 
   /**
    * Starts with a cluster-wide policy that fails closed and applies at admission and in the
-   * background.
+   * background. Its {@link PolicyKind} builds it, after which it must not be changed.
    */
   public static final class Builder {
     private final Field document;
-    private final Dialect dialect;
     private final List<CompiledRule.Builder> rules = new ArrayList<>();
     private boolean namespaced;
     private FailurePolicy failurePolicy = FailurePolicy.FAIL;
     private boolean admission = true;
     private boolean background = true;
     private boolean payloads;
+    private boolean dependsOnUser = true;
     private boolean stopsAfterOneRule;
     private boolean emitsWarnings;
     private boolean reinvoked;
-    private Function<Instant, Optional<Instant>> schedule = after -> Optional.empty();
+    private Cron schedule = after -> Optional.empty();
+    private WebhookSettings webhook = PLAIN_WEBHOOK;
+    private Supplier<JsonNode> autogenStatus = Json::object;
 
-    private Builder(Field document, Dialect dialect) {
+    private Builder(Field document) {
       this.document = document;
-      this.dialect = dialect;
     }
 
     public Builder rule(CompiledRule.Builder rule) {
@@ -207,6 +279,12 @@ public final class CompiledPolicy implements Policy, Unit {
       return this;
     }
 
+    /** Says whether a result may depend on who asks, which is assumed otherwise. */
+    public Builder dependsOnUser(boolean value) {
+      dependsOnUser = value;
+      return this;
+    }
+
     public Builder stopAfterOneRule(boolean value) {
       stopsAfterOneRule = value;
       return this;
@@ -222,13 +300,33 @@ public final class CompiledPolicy implements Policy, Unit {
       return this;
     }
 
-    public Builder schedule(Function<Instant, Optional<Instant>> nextRun) {
-      schedule = nextRun;
+    /** Reads a {@code schedule} field, and reports it if it is malformed. */
+    public Builder schedule(Field cron) {
+      try {
+        schedule = Cron.parse(cron.text());
+      } catch (IllegalArgumentException e) {
+        if (cron.json().isTextual()) {
+          cron.error(
+              Code.INVALID_SCHEDULE,
+              "the schedule is not in cron format: " + e.getMessage(),
+              "write minute, hour, day of the month, month and day of the week, as in `*/5 * * * *`");
+        }
+      }
       return this;
     }
 
-    public CompiledPolicy build() {
-      return new CompiledPolicy(this);
+    public Builder webhook(WebhookSettings settings) {
+      webhook = settings;
+      return this;
+    }
+
+    public Builder autogenStatus(Supplier<JsonNode> status) {
+      autogenStatus = status;
+      return this;
+    }
+
+    CompiledPolicy build(Semantics semantics) {
+      return new CompiledPolicy(this, semantics, List.of());
     }
   }
 }

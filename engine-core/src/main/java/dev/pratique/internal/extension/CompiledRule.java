@@ -1,56 +1,63 @@
 package dev.pratique.internal.extension;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Action;
-import dev.pratique.Manifest;
+import dev.pratique.BackgroundSettings;
+import dev.pratique.Diagnostic;
+import dev.pratique.Explanation;
+import dev.pratique.Operation;
 import dev.pratique.Position;
 import dev.pratique.Rule;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.match.Matcher;
-import java.util.ArrayList;
+import dev.pratique.internal.extension.request.Subject;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A rule of either dialect, ready to run. Immutable. */
+/** A rule of any kind of policy, ready to run. Immutable. */
 public final class CompiledRule implements Rule {
-  private final CompiledPolicy policy;
-  private final String name;
-  private final @Nullable String originName;
-  private final Type type;
-  private final Manifest manifest;
-  private final String pointer;
-  private final JsonNode definition;
-  private final Matcher matcher;
-  private final ContextBinder context;
-  private final List<Guard> guards;
-  private final RuleBody body;
-  private final ActionSelector action;
-  private final boolean allowsExistingViolations;
-  private final @Nullable ReportProperties reportProperties;
+  private static final BackgroundSettings PLAIN_BACKGROUND = new BackgroundSettings() {};
 
-  private CompiledRule(CompiledPolicy policy, Builder builder) {
+  private final CompiledPolicy policy;
+  private final Builder stated;
+  private final Matcher matcher;
+  private final RuleBody body;
+
+  private CompiledRule(CompiledPolicy policy, Builder stated, RuleBody body) {
     this.policy = policy;
-    this.name = builder.name;
-    this.originName = builder.originName;
-    this.type = builder.type;
-    this.manifest = builder.source.manifest();
-    this.pointer = builder.source.pointer();
-    this.definition = builder.source.json();
-    this.matcher = builder.matcher;
-    this.context = builder.context;
-    this.guards = List.copyOf(builder.guards);
-    this.body = builder.body;
-    this.action = builder.action;
-    this.allowsExistingViolations = builder.allowsExistingViolations;
-    this.reportProperties = builder.reportProperties;
+    this.stated = stated;
+    this.matcher = stated.matcher;
+    this.body = body;
   }
 
   /**
    * Starts a rule whose name is the {@code name} of its source, or empty. It enforces unless told
-   * otherwise.
+   * otherwise. A rule that verifies images needs an {@link
+   * dev.pratique.internal.extension.ImageBody}.
    */
   public static Builder builder(Field source, Type type, Matcher matcher, RuleBody body) {
     return new Builder(source, type, matcher, body);
+  }
+
+  /** Returns whether the rule is about a request, and tells the trace why. */
+  public boolean matches(Subject subject) {
+    Optional<String> namespace = policy.namespace();
+    if (namespace.isPresent() && !namespace.get().equals(subject.namespace())) {
+      subject
+          .environment()
+          .trace()
+          .step(
+              Explanation.Kind.MATCH,
+              "the policy is confined to namespace %v, and the resource is in %v",
+              TextNode.valueOf(namespace.get()),
+              TextNode.valueOf(subject.namespace()));
+      return false;
+    }
+    return matcher.matches(subject);
   }
 
   @Override
@@ -60,32 +67,32 @@ public final class CompiledRule implements Rule {
 
   @Override
   public String name() {
-    return name;
+    return stated.name;
   }
 
   @Override
   public Rule origin() {
-    return originName == null
+    return stated.originName == null
         ? this
         : policy.rules().stream()
-            .filter(rule -> rule.name().equals(originName))
+            .filter(rule -> rule.name().equals(stated.originName))
             .findFirst()
             .orElse(this);
   }
 
   @Override
   public Type type() {
-    return type;
+    return stated.type;
   }
 
   @Override
   public Position position() {
-    return manifest.positionOf(pointer);
+    return stated.source.position();
   }
 
   @Override
   public JsonNode definition() {
-    return definition;
+    return stated.source.json();
   }
 
   @Override
@@ -93,16 +100,44 @@ public final class CompiledRule implements Rule {
     return List.copyOf(matcher.triggers());
   }
 
+  @Override
+  public List<Trigger> writtenTriggers() {
+    return stated.originName == null ? List.copyOf(matcher.writtenTriggers()) : List.of();
+  }
+
+  @Override
+  public boolean appliesAtAdmission() {
+    return policy.appliesAtAdmission() && !background().mutatesScannedResource();
+  }
+
+  @Override
+  public boolean isScanned() {
+    return policy.appliesInBackground() && stated.scanned;
+  }
+
+  @Override
+  public boolean mayAudit() {
+    return type() == Type.VALIDATE && stated.action.mayAudit();
+  }
+
+  @Override
+  public boolean canPass() {
+    return stated.canPass;
+  }
+
+  @Override
+  public BackgroundSettings background() {
+    return stated.background;
+  }
+
+  /** Returns whether the rule names DELETE among its operations. */
+  public boolean listsDeletion() {
+    return matcher.triggers().stream()
+        .anyMatch(trigger -> trigger.operations().contains(Operation.DELETE));
+  }
+
   public Matcher matcher() {
     return matcher;
-  }
-
-  public ContextBinder context() {
-    return context;
-  }
-
-  public List<Guard> guards() {
-    return guards;
   }
 
   public RuleBody body() {
@@ -110,35 +145,26 @@ public final class CompiledRule implements Rule {
   }
 
   public ActionSelector action() {
-    return action;
-  }
-
-  public boolean allowsExistingViolations() {
-    return allowsExistingViolations;
-  }
-
-  public @Nullable ReportProperties reportProperties() {
-    return reportProperties;
+    return stated.action;
   }
 
   @Override
   public String toString() {
-    return policy.qualifiedName() + (name.isEmpty() ? "" : "/" + name);
+    return policy.qualifiedName() + (name().isEmpty() ? "" : "/" + name());
   }
 
-  /** A rule that has yet to be given to its policy. */
+  /** A rule that has yet to be given to its policy, after which it must not be changed. */
   public static final class Builder {
     private final Field source;
     private final String name;
     private final Type type;
     private final Matcher matcher;
     private final RuleBody body;
-    private final List<Guard> guards = new ArrayList<>();
     private @Nullable String originName;
-    private ContextBinder context = ContextBinder.NONE;
-    private ActionSelector action = subject -> Action.ENFORCE;
-    private boolean allowsExistingViolations;
-    private @Nullable ReportProperties reportProperties;
+    private ActionSelector action = ActionSelector.always(Action.ENFORCE);
+    private BackgroundSettings background = PLAIN_BACKGROUND;
+    private boolean scanned;
+    private boolean canPass = true;
 
     private Builder(Field source, Type type, Matcher matcher, RuleBody body) {
       this.source = source;
@@ -146,41 +172,44 @@ public final class CompiledRule implements Rule {
       this.type = type;
       this.matcher = matcher;
       this.body = body;
+      this.scanned = type == Type.VALIDATE || type == Type.VERIFY_IMAGES;
     }
 
     public Builder generatedFrom(String ruleName) {
-      this.originName = ruleName;
-      return this;
-    }
-
-    public Builder context(ContextBinder entries) {
-      this.context = entries;
-      return this;
-    }
-
-    public Builder guard(Guard guard) {
-      guards.add(guard);
+      originName = ruleName;
       return this;
     }
 
     public Builder action(ActionSelector selector) {
-      this.action = selector;
+      action = selector;
       return this;
     }
 
-    /** Makes an enforced failure on UPDATE a skip if the old object fails too. */
-    public Builder allowExistingViolations(boolean allow) {
-      this.allowsExistingViolations = allow;
+    public Builder background(BackgroundSettings settings) {
+      background = settings;
       return this;
     }
 
-    public Builder reportProperties(ReportProperties properties) {
-      this.reportProperties = properties;
+    /** Says whether scans report on the rule; by default they do if it validates or verifies. */
+    public Builder scanned(boolean value) {
+      scanned = value;
       return this;
     }
 
-    CompiledRule build(CompiledPolicy policy) {
-      return new CompiledRule(policy, this);
+    public Builder canPass(boolean value) {
+      canPass = value;
+      return this;
+    }
+
+    /** An error that lies in no rule bears on all of them. */
+    CompiledRule build(CompiledPolicy policy, List<Diagnostic> errors) {
+      String written = requireNonNullElse(originName, name);
+      for (Diagnostic error : errors) {
+        if (name.isEmpty() || error.rule().map(written::equals).orElse(true)) {
+          return new CompiledRule(policy, this, new BrokenBody(error));
+        }
+      }
+      return new CompiledRule(policy, this, body);
     }
   }
 }

@@ -5,178 +5,243 @@ import dev.pratique.Action;
 import dev.pratique.ResourceChange;
 import dev.pratique.Status;
 import dev.pratique.Violation;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a rule's body found. Immutable, so a body with a fixed message can build its pass once.
- *
- * @param patched the requested resource as the rule leaves it, if the rule changed it
- * @param action what a failure does, if that is not the rule's own action
- */
-public record Outcome(
-    Status status,
-    String message,
-    List<Violation> violations,
-    @Nullable JsonNode patched,
-    List<ResourceChange> changes,
-    List<String> exceptions,
-    Map<String, String> properties,
-    Map<String, String> auditAnnotations,
-    @Nullable Action action,
-    @Nullable List<Outcome> parts) {
-
-  private static final Outcome NONE = all(List.of());
-
-  public static Outcome of(Status status, String message) {
-    return new Outcome(
-        status, message, List.of(), null, List.of(), List.of(), Map.of(), Map.of(), null, null);
+/** What a rule's body found. Immutable, so a body with a fixed message can build its pass once. */
+public sealed interface Outcome {
+  static Single of(Status status, String message) {
+    return new Single(status, message);
   }
 
-  public static Outcome pass(String message) {
+  static Single pass(String message) {
     return of(Status.PASS, message);
   }
 
-  public static Outcome fail(String message) {
+  static Single fail(String message) {
     return of(Status.FAIL, message);
   }
 
-  public static Outcome skip(String message) {
+  static Single skip(String message) {
     return of(Status.SKIP, message);
   }
 
-  public static Outcome error(String message) {
+  static Single error(String message) {
     return of(Status.ERROR, message);
   }
 
+  /** Returns the error of a rule that threw this. */
+  static Single thrown(Throwable problem) {
+    if (problem instanceof EvaluationException || problem instanceof AbortException) {
+      return error(String.valueOf(problem.getMessage()));
+    }
+    if (problem instanceof StackOverflowError) {
+      return error("the rule or the resource nests too deeply to be evaluated (limit: depth)");
+    }
+    System.getLogger("dev.pratique")
+        .log(System.Logger.Level.WARNING, "a rule failed unexpectedly", problem);
+    return error("the rule failed unexpectedly: " + problem);
+  }
+
   /** Returns no result at all, as if the rule had not matched. */
-  public static Outcome none() {
-    return NONE;
+  static Outcome none() {
+    return None.INSTANCE;
   }
 
-  /**
-   * Returns several results of one rule. Only the parts count, and the last patched resource among
-   * them.
-   */
-  public static Outcome all(List<Outcome> parts) {
-    return new Outcome(
-        Status.SKIP,
-        "",
-        List.of(),
-        null,
-        List.of(),
-        List.of(),
-        Map.of(),
-        Map.of(),
-        null,
-        List.copyOf(parts));
+  /** Returns the results of all the parts, none of which may be {@link Deferred}. */
+  static Outcome all(List<? extends Outcome> parts) {
+    List<Single> results = new ArrayList<>();
+    parts.forEach(part -> results.addAll(part.results()));
+    return results.isEmpty() ? none() : new Several(List.copyOf(results));
   }
 
-  public boolean isNone() {
-    return parts != null && parts.isEmpty();
+  /** Returns the results, in order. */
+  List<Single> results();
+
+  /** Returns the outcome with each of its results changed. */
+  default Outcome map(UnaryOperator<Single> change) {
+    return all(results().stream().map(change).toList());
   }
 
-  /** Returns whether this is a failure, or has one among its parts. */
-  public boolean fails() {
-    return parts == null ? status == Status.FAIL : parts.stream().anyMatch(Outcome::fails);
+  /** Returns whether a result is a failure. */
+  default boolean fails() {
+    return results().stream().anyMatch(Single::fails);
   }
 
-  public Outcome withViolations(List<? extends Violation> found) {
-    return new Outcome(
-        status,
-        message,
-        List.copyOf(found),
-        patched,
-        changes,
-        exceptions,
-        properties,
-        auditAnnotations,
-        action,
-        parts);
+  /** The rule has nothing to say about the request. */
+  enum None implements Outcome {
+    INSTANCE;
+
+    @Override
+    public List<Single> results() {
+      return List.of();
+    }
   }
 
-  public Outcome withPatched(JsonNode resource) {
-    return new Outcome(
-        status,
-        message,
-        violations,
-        resource,
-        changes,
-        exceptions,
-        properties,
-        auditAnnotations,
-        action,
-        parts);
+  /** One result for each image, binding or target. */
+  record Several(List<Single> results) implements Outcome {}
+
+  /** An outcome that depends on the other rules of its stage, and is asked for after them. */
+  record Deferred(Supplier<Outcome> later) implements Outcome {
+    @Override
+    public List<Single> results() {
+      throw new IllegalStateException("the outcome is not known yet");
+    }
+
+    @Override
+    public Outcome map(UnaryOperator<Single> change) {
+      return new Deferred(() -> later.get().map(change));
+    }
   }
 
-  public Outcome withChanges(List<? extends ResourceChange> wanted) {
-    return new Outcome(
-        status,
-        message,
-        violations,
-        patched,
-        List.copyOf(wanted),
-        exceptions,
-        properties,
-        auditAnnotations,
-        action,
-        parts);
-  }
+  /** One result. Each {@code with} method returns a copy. */
+  final class Single implements Outcome {
+    private final Status status;
+    private final String message;
 
-  public Outcome withExceptions(List<String> names) {
-    return new Outcome(
-        status,
-        message,
-        violations,
-        patched,
-        changes,
-        List.copyOf(names),
-        properties,
-        auditAnnotations,
-        action,
-        parts);
-  }
+    // Set only on a fresh copy, before anybody else sees it.
+    private List<Violation> violations = List.of();
+    private @Nullable JsonNode patched;
+    private List<ResourceChange> changes = List.of();
+    private List<Exemption> exceptions = List.of();
+    private Map<String, String> properties = Map.of();
+    private Map<String, String> auditAnnotations = Map.of();
+    private @Nullable Action action;
+    private boolean endsPolicy;
 
-  public Outcome withProperties(Map<String, String> details) {
-    return new Outcome(
-        status,
-        message,
-        violations,
-        patched,
-        changes,
-        exceptions,
-        details,
-        auditAnnotations,
-        action,
-        parts);
-  }
+    private Single(Status status, String message) {
+      this.status = status;
+      this.message = message;
+    }
 
-  public Outcome withAuditAnnotations(Map<String, String> annotations) {
-    return new Outcome(
-        status,
-        message,
-        violations,
-        patched,
-        changes,
-        exceptions,
-        properties,
-        annotations,
-        action,
-        parts);
-  }
+    private Single copy() {
+      Single copy = new Single(status, message);
+      copy.violations = violations;
+      copy.patched = patched;
+      copy.changes = changes;
+      copy.exceptions = exceptions;
+      copy.properties = properties;
+      copy.auditAnnotations = auditAnnotations;
+      copy.action = action;
+      copy.endsPolicy = endsPolicy;
+      return copy;
+    }
 
-  public Outcome withAction(Action other) {
-    return new Outcome(
-        status,
-        message,
-        violations,
-        patched,
-        changes,
-        exceptions,
-        properties,
-        auditAnnotations,
-        other,
-        parts);
+    @Override
+    public List<Single> results() {
+      return List.of(this);
+    }
+
+    @Override
+    public Single map(UnaryOperator<Single> change) {
+      return change.apply(this);
+    }
+
+    @Override
+    public boolean fails() {
+      return status == Status.FAIL;
+    }
+
+    public Status status() {
+      return status;
+    }
+
+    public String message() {
+      return message;
+    }
+
+    public List<Violation> violations() {
+      return violations;
+    }
+
+    /** Returns the requested resource as the rule leaves it; null if the rule did not change it. */
+    public @Nullable JsonNode patched() {
+      return patched;
+    }
+
+    public List<ResourceChange> changes() {
+      return changes;
+    }
+
+    public List<Exemption> exceptions() {
+      return exceptions;
+    }
+
+    public Map<String, String> properties() {
+      return properties;
+    }
+
+    public Map<String, String> auditAnnotations() {
+      return auditAnnotations;
+    }
+
+    /** Returns what a failure does; null for the rule's own action. */
+    public @Nullable Action action() {
+      return action;
+    }
+
+    /** Returns whether the policy's other mutations are dropped, whatever its failure policy. */
+    public boolean endsPolicy() {
+      return endsPolicy;
+    }
+
+    public Single withViolations(List<? extends Violation> found) {
+      Single copy = copy();
+      copy.violations = List.copyOf(found);
+      return copy;
+    }
+
+    public Single withPatched(JsonNode resource) {
+      Single copy = copy();
+      copy.patched = resource;
+      return copy;
+    }
+
+    public Single withChanges(List<? extends ResourceChange> wanted) {
+      Single copy = copy();
+      copy.changes = List.copyOf(wanted);
+      return copy;
+    }
+
+    public Single withExceptions(List<? extends Exemption> applied) {
+      Single copy = copy();
+      copy.exceptions = List.copyOf(applied);
+      return copy;
+    }
+
+    public Single withProperties(Map<String, String> details) {
+      Single copy = copy();
+      copy.properties = details;
+      return copy;
+    }
+
+    public Single withAuditAnnotations(Map<String, String> annotations) {
+      Single copy = copy();
+      copy.auditAnnotations = annotations;
+      return copy;
+    }
+
+    public Single withAction(Action other) {
+      Single copy = copy();
+      copy.action = other;
+      return copy;
+    }
+
+    public Single endingPolicy() {
+      Single copy = copy();
+      copy.endsPolicy = true;
+      return copy;
+    }
+
+    @Override
+    public String toString() {
+      return status + ": " + message;
+    }
   }
 }

@@ -2,54 +2,88 @@ package dev.pratique.internal.extension;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Action;
-import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.request.Subject;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** One run of one rule. Not thread-safe. */
-public interface RuleContext {
-  CompiledRule rule();
+public class RuleContext {
+  private final CompiledRule rule;
+  private final Subject subject;
+  private final Action action;
+  private final List<Attachment> attachments;
+  private final List<Exemption> exemptions;
 
-  Subject subject();
+  public RuleContext(
+      CompiledRule rule, Subject subject, Action action, List<Attachment> attachments) {
+    this.rule = rule;
+    this.subject = subject;
+    this.action = action;
+    this.attachments = attachments;
+    this.exemptions = List.of();
+  }
 
-  default Environment environment() {
-    return subject().environment();
+  protected RuleContext(RuleContext other, Subject subject, List<? extends Exemption> exemptions) {
+    this.rule = other.rule;
+    this.subject = subject;
+    this.action = other.action;
+    this.attachments = other.attachments;
+    this.exemptions = List.copyOf(exemptions);
+  }
+
+  /** Returns the run of the same rule on another request, or another state of the resource. */
+  public final RuleContext about(Subject other) {
+    return new RuleContext(this, other, List.of());
+  }
+
+  /** Returns the same run with these as its {@link #exemptions}. */
+  public final RuleContext withExemptions(List<? extends Exemption> partial) {
+    return partial.isEmpty() ? this : new RuleContext(this, subject, partial);
+  }
+
+  public final CompiledRule rule() {
+    return rule;
+  }
+
+  public final Subject subject() {
+    return subject;
+  }
+
+  public final Environment environment() {
+    return subject.environment();
   }
 
   /** Returns the resource as mutated so far; for a DELETE, the stored one. */
-  default JsonNode resource() {
-    return subject().resource();
+  public final JsonNode resource() {
+    return subject.resource();
   }
 
-  /**
-   * Returns {@code request}, {@code images}, the service account, outside values and the rule's
-   * context.
-   */
-  Scope scope();
-
-  /** Returns whether this is the mutating call. An image rule runs in both. */
-  boolean isMutating();
-
   /** Returns what a failure of this rule does to this request. */
-  Action action();
+  public final Action action() {
+    return action;
+  }
 
   /** Returns the exceptions that cover this request and lift only a part of the rule. */
-  List<Exemption> exemptions();
+  public final List<Exemption> exemptions() {
+    return exemptions;
+  }
 
-  /** Returns the documents of a type that are attached to this rule. */
-  <T> List<T> attachments(Class<T> type);
-
-  /**
-   * Returns the rule's scope with the old object as the object, if this is an UPDATE and the rule
-   * gets past match, guards and exceptions that way; else null.
-   */
-  @Nullable Scope scopeOfOldObject();
-
-  /**
-   * Returns a value that all rules share for the length of this evaluation, making it on first use.
-   */
-  <T> T shared(Object key, Class<T> type, Supplier<T> initial);
+  /** Returns the documents of a type that are attached to this rule, and reach this request. */
+  public final <T> List<T> attachments(Class<T> type) {
+    if (attachments.isEmpty()) {
+      return List.of();
+    }
+    List<T> found = new ArrayList<>();
+    for (Attachment attachment : attachments) {
+      Attachment reaching =
+          attachment instanceof ConfinedExemption confined
+              ? confined.reaching(subject)
+              : attachment;
+      if (type.isInstance(reaching)) {
+        found.add(type.cast(reaching));
+      }
+    }
+    return found;
+  }
 }

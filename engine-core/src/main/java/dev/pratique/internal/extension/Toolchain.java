@@ -1,54 +1,62 @@
 package dev.pratique.internal.extension;
 
-import dev.pratique.internal.classic.variable.TemplateCompiler;
+import com.google.common.base.Suppliers;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Settings;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** What the compilers of one engine share. Thread-safe. */
+/** The settings and the extensions of one engine, as its compilers see them. Thread-safe. */
 public final class Toolchain {
   private final Settings settings;
-  private final TemplateCompiler templates;
-  private final Map<Class<?>, Optional<?>> services = new HashMap<>();
+  private final Supplier<List<Extension>> extensions =
+      Suppliers.memoize(
+          () ->
+              ServiceLoader.load(Extension.class, Extension.class.getClassLoader()).stream()
+                  .map(ServiceLoader.Provider::get)
+                  .toList());
+  private final Supplier<Optional<CelSupport>> cel = first(extension -> extension.cel(this));
+  private final Supplier<Optional<ImageService>> images =
+      first(extension -> extension.images(this));
 
   public Toolchain(Settings settings) {
     this.settings = settings;
-    this.templates = new TemplateCompiler(settings);
   }
 
-  public TemplateCompiler templates() {
-    return templates;
+  private <T> Supplier<Optional<T>> first(Function<Extension, Optional<T>> offer) {
+    return Suppliers.memoize(
+        () -> extensions().stream().flatMap(each -> offer.apply(each).stream()).findFirst());
   }
 
   public Settings settings() {
     return settings;
   }
 
-  /**
-   * Returns engine-cel's compiler, or reports at the field that needs it that the module is
-   * missing.
-   */
+  /** Returns the extensions on the class path. */
+  public List<Extension> extensions() {
+    return extensions.get();
+  }
+
+  /** Returns engine-image's service, if that is on the class path. */
+  public Optional<ImageService> images() {
+    return images.get();
+  }
+
+  /** Returns engine-image's service, or reports at the field that needs it that it is missing. */
+  public Optional<ImageService> images(Field user) {
+    return required(images(), "engine-image", user);
+  }
+
+  /** Returns engine-cel's compiler, or reports at the field that needs it that it is missing. */
   public Optional<CelSupport> cel(Field user) {
-    return require(CelSupport.class, "engine-cel", user);
+    return required(cel.get(), "engine-cel", user);
   }
 
-  /**
-   * Returns engine-image's compiler, or reports at the field that needs it that the module is
-   * missing.
-   */
-  public Optional<ImageSupport> images(Field user) {
-    return require(ImageSupport.class, "engine-image", user);
-  }
-
-  /**
-   * Returns a service of an extension, or reports at the field that needs it which artifact to add.
-   */
-  public <T> Optional<T> require(Class<T> type, String artifact, Field user) {
-    Optional<T> service = find(type);
+  private static <T> Optional<T> required(Optional<T> service, String artifact, Field user) {
     if (service.isEmpty()) {
       String feature = user.key().equals("kind") ? user.text() : user.key();
       user.error(
@@ -57,17 +65,5 @@ public final class Toolchain {
           "add dev.pratique:" + artifact);
     }
     return service;
-  }
-
-  public synchronized <T> Optional<T> find(Class<T> type) {
-    Optional<?> known = services.get(type);
-    if (known == null) {
-      known =
-          ServiceLoader.load(Extension.class, Extension.class.getClassLoader()).stream()
-              .flatMap(extension -> extension.get().service(type, this).stream())
-              .findFirst();
-      services.put(type, known);
-    }
-    return known.map(type::cast);
   }
 }

@@ -1,6 +1,7 @@
 /**
- * The rule abstraction that every policy kind compiles to, and the way extensions plug in. A rule
- * runs as: match, context, guards, exceptions, body.
+ * All that a kind of policy implements or calls. A {@link
+ * dev.pratique.internal.extension.PolicyKind} compiles documents to policies, whose rules are a
+ * matcher and a body that gives an outcome.
  */
 @NullMarked
 package dev.pratique.internal.extension;

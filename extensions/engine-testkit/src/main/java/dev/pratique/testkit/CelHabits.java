@@ -8,6 +8,7 @@ import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.Rule;
 import dev.pratique.internal.extension.CompiledPolicy;
+import dev.pratique.internal.extension.Semantics;
 import dev.pratique.spi.VariableSource;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,7 @@ final class CelHabits {
       Request request,
       Predicate<String> isDescribed) {
     for (Policy policy : policies.policies()) {
-      if (dialect(policy) == CompiledPolicy.Dialect.CEL) {
+      if (!semantics(policy).seesMadeUpNamespacesOffline()) {
         return isDescribed.test(request.namespace())
             ? options
             : options.withVariables(new NoNamespace(options.variables()));
@@ -36,14 +37,14 @@ final class CelHabits {
     return options;
   }
 
-  private static CompiledPolicy.Dialect dialect(Policy policy) {
-    return ((CompiledPolicy) policy).dialect();
+  private static Semantics semantics(Policy policy) {
+    return ((CompiledPolicy) policy).semantics();
   }
 
   private record NoNamespace(Optional<VariableSource> others) implements VariableSource {
     @Override
     public Map<String, JsonNode> variables(Rule rule, Request request) {
-      if (dialect(rule.policy()) == CompiledPolicy.Dialect.CEL) {
+      if (!semantics(rule.policy()).seesMadeUpNamespacesOffline()) {
         return NO_NAMESPACE;
       }
       return others.isEmpty() ? Map.of() : others.get().variables(rule, request);

@@ -7,7 +7,6 @@ import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code apiCall} entry. */
@@ -28,7 +27,7 @@ final class ApiCallLoader implements Loader {
   public JsonNode load(Scope scope, RuleContext context) {
     JsonNode reply;
     try {
-      reply = fetch(scope, context);
+      reply = fetch(scope);
     } catch (EvaluationException e) {
       throw new EvaluationException("failed to fetch data for APICall: " + e.getMessage());
     }
@@ -41,17 +40,14 @@ final class ApiCallLoader implements Loader {
   }
 
   /** Returns null if the call failed and there is a default. */
-  private @Nullable JsonNode fetch(Scope scope, RuleContext context) {
+  private @Nullable JsonNode fetch(Scope scope) {
     CallTemplate.Request request;
     try {
       request = call.render(scope);
     } catch (EvaluationException e) {
       throw Selection.unresolved(name + " " + call.written(), e);
     }
-    Optional<String> home = context.rule().policy().namespace();
-    if (home.isPresent() && !request.isService()) {
-      Confinement.checkPath(request.url(), home.get());
-    }
+
     try {
       return request.send(scope.environment().sources());
     } catch (EvaluationException e) {

@@ -56,9 +56,6 @@ final class ConfigMapLoader implements Loader {
     String wanted = text(name, spec.name(), scope);
     String written = text(namespace, spec.namespace(), scope);
     String in = written.isEmpty() ? home.orElse("default") : written;
-    if (home.isPresent() && !home.get().equals(in)) {
-      throw Confinement.refusal(home.get(), "ConfigMap " + in + "/" + wanted);
-    }
     JsonNode found = scope.environment().sources().configMap(in, wanted);
     if (found == null) {
       throw new EvaluationException(

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pratique.Explanation;
 import dev.pratique.internal.classic.model.ContextEntry;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
+import dev.pratique.internal.classic.rule.ContextBinder;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.extension.ContextBinder;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -28,7 +28,7 @@ public final class ContextEntries implements ContextBinder {
     this.entries = entries;
   }
 
-  public static ContextBinder compile(List<ContextEntry> list, Toolchain toolchain) {
+  public static ContextBinder compile(List<ContextEntry> list, ClassicToolchain toolchain) {
     List<Entry> entries = new ArrayList<>();
     for (ContextEntry entry : list) {
       String name = entry.name().text();
@@ -41,7 +41,8 @@ public final class ContextEntries implements ContextBinder {
     return entries.isEmpty() ? NONE : new ContextEntries(List.copyOf(entries));
   }
 
-  private static Loader loader(String name, ContextEntry.Origin origin, Toolchain toolchain) {
+  private static Loader loader(
+      String name, ContextEntry.Origin origin, ClassicToolchain toolchain) {
     TemplateCompiler templates = toolchain.templates();
     Loader afterError = (scope, context) -> NullNode.getInstance();
     if (origin instanceof ContextEntry.Variable variable) {
@@ -55,7 +56,7 @@ public final class ContextEntries implements ContextBinder {
     } else if (origin instanceof ContextEntry.ImageRegistry registry) {
       return toolchain
           .images(registry.source())
-          .map(images -> images.compileRegistryEntry(registry.source()))
+          .map(images -> images.compileRegistryEntry(registry.source(), templates))
           .<Loader>map(load -> load::apply)
           .orElse(afterError);
     }

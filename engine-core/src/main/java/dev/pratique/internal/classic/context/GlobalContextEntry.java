@@ -9,12 +9,9 @@ import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.Attachment;
-import dev.pratique.internal.extension.CompiledRule;
-import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
+import dev.pratique.internal.extension.GlobalData;
 import dev.pratique.internal.extension.environment.Environment;
-import dev.pratique.internal.extension.environment.Sources;
+import dev.pratique.internal.extension.environment.MemoKey;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.go.GoDuration;
 import dev.pratique.internal.value.json.Json;
@@ -23,7 +20,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +27,12 @@ import org.jspecify.annotations.Nullable;
  * Data that many rules share. The reply to its call is kept for the refresh interval, and fetched
  * again by the first evaluation after that: the engine has no thread of its own. Thread-safe.
  */
-public final class GlobalContextEntry implements Attachment {
+public final class GlobalContextEntry implements GlobalData {
   private static final int MOST_RETRIES = 10;
 
   private record Snapshot(JsonNode data, Instant taken, Map<String, JsonNode> projections) {}
 
+  private final MemoKey<Snapshot> inEvaluation = MemoKey.unique();
   private final String name;
   private final GlobalContextSpec.@Nullable Resources resources;
   private final @Nullable CallTemplate call;
@@ -44,7 +41,7 @@ public final class GlobalContextEntry implements Attachment {
   private final Map<String, Query> projections = new HashMap<>();
   private volatile @Nullable Snapshot latest;
 
-  private GlobalContextEntry(GlobalContextSpec entry, TemplateCompiler templates) {
+  public GlobalContextEntry(GlobalContextSpec entry, TemplateCompiler templates) {
     GlobalContextSpec.RepeatedCall repeated = entry.call().orElse(null);
     this.name = entry.metadata().name().text();
     this.resources = entry.resources().orElse(null);
@@ -63,10 +60,6 @@ public final class GlobalContextEntry implements Attachment {
     }
   }
 
-  public static Attachment compile(Field document, Toolchain toolchain) {
-    return new GlobalContextEntry(GlobalContextSpec.read(document), toolchain.templates());
-  }
-
   private static Duration interval(Field field) {
     Long nanos = GoDuration.parse(field.textOr("10m"));
     if (nanos == null || nanos <= 0) {
@@ -79,36 +72,14 @@ public final class GlobalContextEntry implements Attachment {
     return Duration.ofNanos(nanos);
   }
 
-  /** The name that a rule asks for may be computed, so any rule can need any entry. */
   @Override
-  public boolean attachesTo(CompiledRule rule) {
-    return true;
+  public String name() {
+    return name;
   }
 
-  /**
-   * Returns the data of {@code entry} or {@code entry.projection}: from a compiled entry if there
-   * is one, else from the host's source; null if that has none. Throws as {@link Sources} does.
-   */
-  public static @Nullable JsonNode lookUp(String name, RuleContext context) {
-    Optional<String> home = context.rule().policy().namespace();
-    if (home.isPresent()) {
-      throw Confinement.refusal(home.get(), "global context entry " + name);
-    }
-    GlobalContextEntry best = null;
-    for (GlobalContextEntry entry : context.attachments(GlobalContextEntry.class)) {
-      boolean fits = name.equals(entry.name) || name.startsWith(entry.name + ".");
-      if (fits && (best == null || entry.name.length() > best.name.length())) {
-        best = entry;
-      }
-    }
-    return best == null
-        ? context.environment().sources().globalContext(name)
-        : best.read(name, context);
-  }
-
-  private JsonNode read(String wanted, RuleContext context) {
-    Environment environment = context.environment();
-    Snapshot snapshot = context.shared(this, Snapshot.class, () -> current(environment));
+  @Override
+  public JsonNode read(String wanted, Environment environment) {
+    Snapshot snapshot = environment.memo(inEvaluation, () -> current(environment));
     environment.trace().noteValue(snapshot.data);
     if (wanted.equals(name)) {
       return snapshot.data;
@@ -146,7 +117,8 @@ public final class GlobalContextEntry implements Attachment {
     CallTemplate.Request request = call.render(Scope.empty(environment));
     for (int attempt = 1; ; attempt++) {
       try {
-        return request.send(environment.sources());
+        // The entry refreshes on its own schedule, whichever request happens to be first.
+        return request.send(environment.unboundedSources());
       } catch (EvaluationException e) {
         if (attempt == attempts) {
           throw e;

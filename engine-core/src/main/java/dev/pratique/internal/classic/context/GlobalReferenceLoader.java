@@ -5,6 +5,7 @@ import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
+import dev.pratique.internal.extension.GlobalData;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
 
@@ -25,7 +26,7 @@ final class GlobalReferenceLoader implements Loader {
   public JsonNode load(Scope scope, RuleContext context) {
     try {
       String wanted = name.render(scope).asText();
-      JsonNode data = GlobalContextEntry.lookUp(wanted, context);
+      JsonNode data = GlobalData.lookUp(wanted, context);
       if (data == null) {
         throw new EvaluationException("failed to fetch entry key=" + wanted);
       }

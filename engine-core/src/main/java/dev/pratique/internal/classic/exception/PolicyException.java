@@ -4,24 +4,28 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
+import dev.pratique.Manifest;
 import dev.pratique.Rule;
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.lint.PolicyChecks;
 import dev.pratique.internal.classic.match.ResourceMatcher;
 import dev.pratique.internal.classic.model.ExceptionSpec;
+import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicContext;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.validate.podsecurity.Exclusion;
-import dev.pratique.internal.classic.validate.podsecurity.PodSecurityRule;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.CompiledRule;
 import dev.pratique.internal.extension.Exemption;
+import dev.pratique.internal.extension.Exemptions;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Lifts named rules, or single Pod Security controls of them, for the requests that it matches. */
 public final class PolicyException implements Exemption, Exclusion.Source {
@@ -29,6 +33,7 @@ public final class PolicyException implements Exemption, Exclusion.Source {
 
   private record Rules(String policy, List<Wildcard> names) {}
 
+  private final Manifest manifest;
   private final String name;
   private final String qualifiedName;
   private final List<Rules> rules;
@@ -39,6 +44,7 @@ public final class PolicyException implements Exemption, Exclusion.Source {
 
   private PolicyException(ExceptionSpec exception, TemplateCompiler templates) {
     String namespace = exception.metadata().namespace();
+    this.manifest = exception.metadata().name().manifest();
     this.name = exception.metadata().name().text();
     this.qualifiedName = namespace.isEmpty() ? name : namespace + "/" + name;
     this.rules =
@@ -53,10 +59,45 @@ public final class PolicyException implements Exemption, Exclusion.Source {
     this.appliesInBackground = exception.background();
   }
 
-  public static Exemption compile(Field document, Toolchain toolchain) {
-    ExceptionSpec exception = ExceptionSpec.read(document);
+  public static Exemption compile(ExceptionSpec exception, ClassicToolchain toolchain) {
     PolicyChecks.check(exception, toolchain.templates());
     return new PolicyException(exception, toolchain.templates());
+  }
+
+  /** Runs a body unless an exception lifts the rule. The body sees the partial ones. */
+  public static Outcome guard(ClassicContext context, boolean isPodSecurity, ClassicBody body) {
+    if (context.attachments(PolicyException.class).isEmpty()) {
+      return body.evaluate(context);
+    }
+    Exemptions<PolicyException> found = covering(context, isPodSecurity);
+    return found.lifting().isEmpty()
+        ? body.evaluate(
+            new ClassicContext(context.withExemptions(found.partial()), context.scope()))
+        : skipped(found.lifting(), context.rule(), isPodSecurity);
+  }
+
+  /** Returns whether an exception lifts the rule. */
+  public static boolean lift(ClassicContext context, boolean isPodSecurity) {
+    return !covering(context, isPodSecurity).lifting().isEmpty();
+  }
+
+  private static Exemptions<PolicyException> covering(
+      ClassicContext context, boolean isPodSecurity) {
+    return Exemptions.covering(
+        context,
+        context.attachments(PolicyException.class),
+        each -> each.covers(context),
+        each -> each.exclusions.isEmpty() || !isPodSecurity);
+  }
+
+  @Override
+  public Manifest manifest() {
+    return manifest;
+  }
+
+  @Override
+  public Optional<Set<String>> policyNames() {
+    return Optional.of(rules.stream().map(Rules::policy).collect(Collectors.toSet()));
   }
 
   @Override
@@ -86,8 +127,7 @@ public final class PolicyException implements Exemption, Exclusion.Source {
             entry -> entry.policy.equals(policy) && Wildcard.anyMatches(entry.names, rule.name()));
   }
 
-  @Override
-  public boolean covers(RuleContext context) {
+  private boolean covers(ClassicContext context) {
     if (!appliesInBackground && context.environment().options().isBackgroundScan()) {
       return false;
     }
@@ -115,26 +155,14 @@ public final class PolicyException implements Exemption, Exclusion.Source {
             .anyMatch(kind -> Wildcard.matches(kind.subresource(), subject.subresource()));
   }
 
-  @Override
-  public boolean lifts(CompiledRule rule) {
-    return exclusions.isEmpty() || !isPodSecurity(rule);
-  }
-
-  private static boolean isPodSecurity(CompiledRule rule) {
-    return rule.body() instanceof PodSecurityRule;
-  }
-
   /** Kyverno's wording depends on the type of rule, down to a missing space. */
-  @Override
-  public Outcome skipped(List<Exemption> lifting, RuleContext context) {
-    if (isPodSecurity(context.rule())) {
-      return Outcome.skip(SKIPPED + " " + qualifiedName).withExceptions(List.of(name));
+  private static Outcome skipped(List<PolicyException> lifting, Rule rule, boolean isPodSecurity) {
+    if (isPodSecurity) {
+      return Outcome.skip(SKIPPED + " " + lifting.get(0).qualifiedName)
+          .withExceptions(lifting.subList(0, 1));
     }
-    String names =
-        lifting.stream()
-            .map(each -> each instanceof PolicyException own ? own.qualifiedName : each.name())
-            .collect(joining(", "));
-    return Outcome.skip(SKIPPED + (context.rule().type() == Rule.Type.GENERATE ? " " : "s") + names)
-        .withExceptions(lifting.stream().map(Exemption::name).toList());
+    String names = lifting.stream().map(PolicyException::qualifiedName).collect(joining(", "));
+    return Outcome.skip(SKIPPED + (rule.type() == Rule.Type.GENERATE ? " " : "s") + names)
+        .withExceptions(lifting);
   }
 }

@@ -8,14 +8,14 @@ import dev.pratique.Explanation;
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.context.ContextEntries;
 import dev.pratique.internal.classic.model.LoopSpec;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
+import dev.pratique.internal.classic.rule.ContextBinder;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.UnresolvedVariableException;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.ContextBinder;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.go.GoText;
@@ -46,7 +46,7 @@ public final class Loop {
   private final ContextBinder entries;
   private final @Nullable Conditions preconditions;
 
-  private Loop(LoopSpec loop, Query list, Toolchain toolchain) {
+  private Loop(LoopSpec loop, Query list, ClassicToolchain toolchain) {
     this.list = list;
     this.names = ElementScope.Names.atDepth(loop.depth());
     this.elementScope = loop.elementScope().isStated() ? loop.elementScope().isOn() : null;
@@ -57,7 +57,7 @@ public final class Loop {
             : Conditions.compile(loop.preconditions(), toolchain.templates());
   }
 
-  public static Loop compile(LoopSpec loop, Toolchain toolchain) {
+  public static Loop compile(LoopSpec loop, ClassicToolchain toolchain) {
     Field list = loop.list();
     String text = list.text().strip();
     if (text.isEmpty()) {

@@ -5,12 +5,11 @@ import dev.pratique.Explanation;
 import dev.pratique.ResourceChange;
 import dev.pratique.internal.classic.foreach.Loop;
 import dev.pratique.internal.classic.model.GenerationSpec;
+import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicContext;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.variable.Scope;
-import dev.pratique.internal.extension.BackgroundBody;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleBody;
-import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Growth;
@@ -22,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * A rule that wants other resources to exist. It passes with all of them, whether they exist or
  * not. An element of a {@code foreach} that fails makes it an error, which still has the others.
  */
-public final class GenerateRule implements BackgroundBody {
-  private static final Outcome PASS = Outcome.pass("");
+public final class GenerateRule implements ClassicBody {
+  private static final Outcome.Single PASS = Outcome.pass("");
   private static final int MOST_PROBLEMS_TOLD = 10;
   // Each generated resource has maps of its own for its metadata and Kyverno's labels.
   private static final int BYTES_PER_RESOURCE = 1024;
@@ -36,7 +35,7 @@ public final class GenerateRule implements BackgroundBody {
     this.entries = entries;
   }
 
-  public static RuleBody compile(GenerationSpec generation, Toolchain toolchain) {
+  public static ClassicBody compile(GenerationSpec generation, ClassicToolchain toolchain) {
     List<Entry> entries = new ArrayList<>();
     for (GenerationSpec.Entry entry : generation.entries()) {
       entries.add(
@@ -48,7 +47,7 @@ public final class GenerateRule implements BackgroundBody {
   }
 
   @Override
-  public Outcome evaluate(RuleContext context) {
+  public Outcome evaluate(ClassicContext context) {
     List<ResourceChange> changes = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     for (Entry entry : entries) {
@@ -68,7 +67,7 @@ public final class GenerateRule implements BackgroundBody {
   }
 
   private static void add(
-      List<ResourceChange> made, List<ResourceChange> changes, RuleContext context) {
+      List<ResourceChange> made, List<ResourceChange> changes, ClassicContext context) {
     Trace trace = context.environment().trace();
     for (ResourceChange change : made) {
       context.environment().budget().grow(BYTES_PER_RESOURCE);
@@ -84,7 +83,7 @@ public final class GenerateRule implements BackgroundBody {
   private static void generateForEach(
       Loop loop,
       Generation generation,
-      RuleContext context,
+      ClassicContext context,
       List<ResourceChange> changes,
       List<String> problems) {
     JsonNode elements = loop.requiredElements(context.scope());

@@ -3,10 +3,10 @@ package dev.pratique.internal.classic.mutate;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.foreach.Loop;
 import dev.pratique.internal.classic.model.PatchSpec;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ final class ForEachMutation implements Mutation {
   private final List<Entry> entries = new ArrayList<>();
   private final boolean patchesRequest;
 
-  ForEachMutation(PatchSpec.ForEach loops, boolean patchesRequest, Toolchain toolchain) {
+  ForEachMutation(PatchSpec.ForEach loops, boolean patchesRequest, ClassicToolchain toolchain) {
     this.patchesRequest = patchesRequest;
     for (PatchSpec.ForEach.Entry entry : loops.entries()) {
       entries.add(

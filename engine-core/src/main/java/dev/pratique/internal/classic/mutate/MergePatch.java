@@ -2,10 +2,10 @@ package dev.pratique.internal.classic.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.mutate.merge.StrategicMerge;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Environment;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.List;
 final class MergePatch extends Patch {
   private final StrategicMerge merge;
 
-  MergePatch(Field patch, Field document, boolean inLoop, Toolchain toolchain) {
+  MergePatch(Field patch, Field document, boolean inLoop, ClassicToolchain toolchain) {
     this.merge =
         StrategicMerge.compile(
             patch, part -> toolchain.templates().compile(part, document), inLoop);

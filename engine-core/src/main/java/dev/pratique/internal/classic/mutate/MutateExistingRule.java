@@ -7,13 +7,12 @@ import dev.pratique.internal.classic.context.ContextEntries;
 import dev.pratique.internal.classic.model.MutationSpec;
 import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.model.TargetSpec;
+import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicContext;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
+import dev.pratique.internal.classic.rule.ContextBinder;
 import dev.pratique.internal.classic.variable.Scope;
-import dev.pratique.internal.extension.BackgroundBody;
-import dev.pratique.internal.extension.ContextBinder;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleBody;
-import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.change.Target;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.patch.JsonDiff;
@@ -26,7 +25,7 @@ import java.util.List;
  * A mutate rule with {@code targets}. It gives one result for each stored resource that they
  * select, and one error for each entry whose resources cannot be had.
  */
-public final class MutateExistingRule implements BackgroundBody {
+public final class MutateExistingRule implements ClassicBody {
   private record Entry(TargetSelector selector, ContextBinder context, Conditions preconditions) {}
 
   private final List<Entry> entries;
@@ -37,7 +36,8 @@ public final class MutateExistingRule implements BackgroundBody {
     this.mutation = mutation;
   }
 
-  public static RuleBody compile(RuleSpec rule, MutationSpec mutation, Toolchain toolchain) {
+  public static ClassicBody compile(
+      RuleSpec rule, MutationSpec mutation, ClassicToolchain toolchain) {
     List<Entry> entries = new ArrayList<>();
     for (TargetSpec target : mutation.targets()) {
       entries.add(
@@ -50,7 +50,7 @@ public final class MutateExistingRule implements BackgroundBody {
   }
 
   @Override
-  public Outcome evaluate(RuleContext context) {
+  public Outcome evaluate(ClassicContext context) {
     List<Outcome> outcomes = new ArrayList<>();
     for (Entry entry : entries) {
       try {
@@ -64,7 +64,7 @@ public final class MutateExistingRule implements BackgroundBody {
     return Outcome.all(outcomes);
   }
 
-  private Outcome mutate(Target target, Entry entry, RuleContext context) {
+  private Outcome mutate(Target target, Entry entry, ClassicContext context) {
     JsonNode object = target.object();
     Trace trace = context.environment().trace();
     if (trace.isOn()) {

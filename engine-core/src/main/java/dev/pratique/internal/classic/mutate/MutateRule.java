@@ -5,18 +5,18 @@ import dev.pratique.internal.classic.model.ConditionSpec;
 import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.model.PatchSpec;
 import dev.pratique.internal.classic.model.RuleSpec;
+import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicContext;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleBody;
-import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A rule that changes the requested resource. It passes if it did, and else is skipped. */
-public final class MutateRule implements RuleBody {
+public final class MutateRule implements ClassicBody {
   private final Mutation mutation;
   private final List<Template> unread;
 
@@ -25,7 +25,7 @@ public final class MutateRule implements RuleBody {
     this.mutation = mutation;
   }
 
-  public static RuleBody compile(RuleSpec rule, PatchSpec patch, Toolchain toolchain) {
+  public static ClassicBody compile(RuleSpec rule, PatchSpec patch, ClassicToolchain toolchain) {
     return new MutateRule(
         Mutation.compile(rule, patch, toolchain),
         patch instanceof PatchSpec.ForEach ? List.of() : unread(rule, toolchain));
@@ -36,7 +36,7 @@ public final class MutateRule implements RuleBody {
    * has to resolve even in a context entry that nothing reads, or after the first true condition of
    * {@code any}.
    */
-  private static List<Template> unread(RuleSpec rule, Toolchain toolchain) {
+  private static List<Template> unread(RuleSpec rule, ClassicToolchain toolchain) {
     return Stream.concat(
             rule.context().stream().map(ContextEntry::source),
             rule.preconditions().any().stream()
@@ -53,7 +53,7 @@ public final class MutateRule implements RuleBody {
   }
 
   @Override
-  public Outcome evaluate(RuleContext context) {
+  public Outcome evaluate(ClassicContext context) {
     try {
       for (int i = 0; i < unread.size(); i++) {
         unread.get(i).render(context.scope());

@@ -3,10 +3,10 @@ package dev.pratique.internal.classic.mutate;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.model.PatchSpec;
 import dev.pratique.internal.classic.model.RuleSpec;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 
@@ -22,14 +22,14 @@ interface Mutation {
   Outcome unchanged();
 
   /** Compiles the {@code mutate} of a rule. */
-  static Mutation compile(RuleSpec rule, PatchSpec patch, Toolchain toolchain) {
+  static Mutation compile(RuleSpec rule, PatchSpec patch, ClassicToolchain toolchain) {
     return patch instanceof PatchSpec.ForEach loops
         ? new ForEachMutation(loops, !rule.hasTargets(), toolchain)
         : Patch.compile(patch, rule.source(), false, toolchain);
   }
 
   /** Returns the rule's outcome for a resource that it has changed. */
-  static Outcome changed(JsonNode resource) {
+  static Outcome.Single changed(JsonNode resource) {
     JsonNode metadata = resource.path("metadata");
     String namespace = Json.text(metadata, "namespace");
     String message = "mutated " + Json.text(resource, "kind") + "/" + Json.text(metadata, "name");

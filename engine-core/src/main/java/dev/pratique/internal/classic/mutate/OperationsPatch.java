@@ -2,11 +2,11 @@ package dev.pratique.internal.classic.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.variable.Interpolation;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.patch.JsonPatch;
 import dev.pratique.internal.value.budget.Budget;
@@ -34,7 +34,7 @@ final class OperationsPatch extends Patch {
     }
   }
 
-  static Mutation compile(Field text, Field document, boolean inLoop, Toolchain toolchain) {
+  static Mutation compile(Field text, Field document, boolean inLoop, ClassicToolchain toolchain) {
     Interpolation variables = toolchain.templates().compileInterpolation(text, document);
     List<String> pieces =
         variables.pieces().stream().map(piece -> piece.replace("\\$(", "$(")).toList();

@@ -2,12 +2,12 @@ package dev.pratique.internal.classic.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.model.PatchSpec;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
@@ -22,7 +22,8 @@ abstract class Patch implements Mutation {
    *
    * @param document where references, and the paths in errors, start
    */
-  static Mutation compile(PatchSpec patch, Field document, boolean inLoop, Toolchain toolchain) {
+  static Mutation compile(
+      PatchSpec patch, Field document, boolean inLoop, ClassicToolchain toolchain) {
     if (patch instanceof PatchSpec.Merge) {
       return new MergePatch(patch.source(), document, inLoop, toolchain);
     }

@@ -3,12 +3,12 @@ package dev.pratique.internal.classic.mutate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.internal.classic.model.TargetSpec;
+import dev.pratique.internal.classic.rule.ClassicContext;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.change.Target;
 import dev.pratique.internal.extension.match.LabelSelector;
 import dev.pratique.internal.extension.match.StoredResources;
@@ -39,7 +39,7 @@ final class TargetSelector {
     }
   }
 
-  TargetSelector(TargetSpec target, Toolchain toolchain) {
+  TargetSelector(TargetSpec target, ClassicToolchain toolchain) {
     TemplateCompiler templates = toolchain.templates();
     this.index = target.index();
     this.apiVersion = Part.compile(target.apiVersion(), target, templates);
@@ -55,7 +55,7 @@ final class TargetSelector {
   }
 
   /** Throws {@link EvaluationException} if the targets cannot be had. */
-  List<Target> find(RuleContext context) {
+  List<Target> find(ClassicContext context) {
     Scope scope = context.scope();
     Optional<String> confinedTo = context.rule().policy().namespace();
     StoredResources stored = new StoredResources(context.environment(), confinedTo);

@@ -1,5 +1,7 @@
 package dev.pratique.internal.classic.validate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class ForEachCheck implements Check {
   record Entry(Loop loop, Check body) {}
 
-  private static final Outcome PASSED = Outcome.pass("rule passed");
+  private static final Outcome.Single PASSED = Outcome.pass("rule passed");
 
   private final List<Entry> entries;
 
@@ -39,7 +41,8 @@ final class ForEachCheck implements Check {
   public Outcome run(RuleContext context, Scope scope, @Nullable JsonNode outer) {
     boolean listsAll = scope.environment().options().listsAllViolations();
     Outcome result = Outcome.none();
-    Outcome failure = null;
+    Outcome.Single error = null;
+    Outcome.Single failure = null;
     List<Violation> violations = List.of();
     for (int e = 0; e < entries.size(); e++) {
       Entry entry = entries.get(e);
@@ -57,8 +60,12 @@ final class ForEachCheck implements Check {
               ? Outcome.error("failed to process foreach: " + noMap.getMessage())
               : failure.withViolations(violations);
         }
-        Outcome outcome =
-            checkElement(entry.loop.enter(scope, element, i, context), entry, target, context);
+        Outcome checked =
+            checkIn(entry.loop.enter(scope, element, i, context), entry, target, context);
+        if (!(checked instanceof Outcome.Single single)) {
+          continue;
+        }
+        Outcome.Single outcome = worded(single);
         if (outcome.status() == Status.FAIL) {
           if (!listsAll) {
             return outcome;
@@ -72,13 +79,13 @@ final class ForEachCheck implements Check {
           if (i == elements.size() - 1) {
             return outcome;
           }
-          result = result.status() == Status.ERROR ? result : outcome;
-        } else if (outcome.status() == Status.PASS && result.status() != Status.ERROR) {
+          error = error == null ? outcome : error;
+        } else if (outcome.status() == Status.PASS) {
           result = PASSED;
         }
       }
     }
-    return failure == null ? result : failure.withViolations(violations);
+    return failure == null ? requireNonNullElse(error, result) : failure.withViolations(violations);
   }
 
   /**
@@ -103,9 +110,7 @@ final class ForEachCheck implements Check {
     }
   }
 
-  private static Outcome checkElement(
-      Scope scope, Entry entry, @Nullable JsonNode target, RuleContext context) {
-    Outcome outcome = checkIn(scope, entry, target, context);
+  private static Outcome.Single worded(Outcome.Single outcome) {
     return outcome.status() == Status.FAIL || outcome.status() == Status.ERROR
         ? Outcome.of(outcome.status(), "validation failure: " + outcome.message())
             .withViolations(outcome.violations())

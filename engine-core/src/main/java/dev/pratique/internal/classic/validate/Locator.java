@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.environment.MemoKey;
 import dev.pratique.internal.value.json.Json;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +31,7 @@ final class Locator {
       return "";
     }
     return hasIdentity(value)
-        ? context
-            .shared(new Key(resource), Locator.class, () -> new Locator(resource))
-            .pointer(value)
+        ? context.environment().memo(new Key(resource), () -> new Locator(resource)).pointer(value)
         : null;
   }
 
@@ -70,7 +69,7 @@ final class Locator {
   /**
    * Tells the new object of an evaluation from the old and the mutated ones without reading them.
    */
-  private record Key(JsonNode resource) {
+  private record Key(JsonNode resource) implements MemoKey<Locator> {
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Key key && Json.same(resource, key.resource);

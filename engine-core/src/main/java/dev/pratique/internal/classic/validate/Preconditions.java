@@ -2,17 +2,16 @@ package dev.pratique.internal.classic.validate;
 
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.model.ConditionBlock;
-import dev.pratique.internal.extension.Guard;
+import dev.pratique.internal.classic.rule.ClassicContext;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.value.budget.EvaluationException;
 import org.jspecify.annotations.Nullable;
 
 /** The preconditions of a rule of any type. Immutable. */
-public final class Preconditions implements Guard {
+public final class Preconditions {
   static final String ERROR = "failed to evaluate preconditions: ";
-  private static final Outcome NOT_MET = Outcome.skip("preconditions not met");
+  private static final Outcome.Single NOT_MET = Outcome.skip("preconditions not met");
 
   private final Conditions conditions;
 
@@ -20,12 +19,12 @@ public final class Preconditions implements Guard {
     this.conditions = conditions;
   }
 
-  public static Guard compile(ConditionBlock preconditions, Toolchain toolchain) {
+  public static Preconditions compile(ConditionBlock preconditions, ClassicToolchain toolchain) {
     return new Preconditions(Conditions.compile(preconditions, toolchain.templates()));
   }
 
-  @Override
-  public @Nullable Outcome check(RuleContext context) {
+  /** Returns null if they hold, and otherwise the rule's outcome. */
+  public @Nullable Outcome check(ClassicContext context) {
     Conditions.Answer answer;
     try {
       answer = conditions.evaluate(context.scope());

@@ -5,21 +5,22 @@ import dev.pratique.internal.classic.condition.Message;
 import dev.pratique.internal.classic.foreach.Loop;
 import dev.pratique.internal.classic.model.CheckSpec;
 import dev.pratique.internal.classic.model.ValidationSpec;
+import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.RuleBody;
-import dev.pratique.internal.extension.Toolchain;
 
 /** Compiles a rule with {@code pattern}, {@code anyPattern}, {@code deny} or {@code foreach}. */
 public final class ValidateRule {
-  private final Toolchain toolchain;
+  private final ClassicToolchain toolchain;
   private final Wording wording;
 
-  private ValidateRule(String ruleName, Field message, Toolchain toolchain) {
+  private ValidateRule(String ruleName, Field message, ClassicToolchain toolchain) {
     this.toolchain = toolchain;
     this.wording = new Wording(ruleName, Message.compile(message, toolchain.templates()));
   }
 
-  public static RuleBody compile(String ruleName, ValidationSpec validation, Toolchain toolchain) {
+  public static ClassicBody compile(
+      String ruleName, ValidationSpec validation, ClassicToolchain toolchain) {
     Check check =
         new ValidateRule(ruleName, validation.message(), toolchain).check(validation.check());
     return context -> check.run(context, context.scope(), null);

@@ -13,7 +13,8 @@ import dev.pratique.FailurePolicy;
 import dev.pratique.MalformedReviewException;
 import dev.pratique.Phase;
 import dev.pratique.PolicySet;
-import dev.pratique.internal.engine.CompiledSet;
+import dev.pratique.RequestExclusions;
+import dev.pratique.internal.evaluation.CompiledSet;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.extension.environment.Trace;
@@ -30,7 +31,7 @@ import java.util.function.Supplier;
 /** The one implementation of {@link AdmissionWebhook}. */
 record Webhook(
     Supplier<PolicySet> policies,
-    Exclusions exclusions,
+    Supplier<RequestExclusions> exclusions,
     FailurePolicy failurePolicy,
     EvaluationOptions options)
     implements AdmissionWebhook {
@@ -89,10 +90,13 @@ record Webhook(
           HTTP_BAD_REQUEST,
           "the admission request is malformed: " + e.getMessage());
     }
-    if (exclusions.cover(Subject.of(request, new Environment(settings, call, Trace.off())))) {
+    Subject subject = Subject.of(request, new Environment(settings, call, Trace.off()));
+    EvaluationOptions narrowed =
+        ((ExclusionLists) exclusions.get()).narrow(call, subject, set).orElse(null);
+    if (narrowed == null) {
       return ReviewResponse.admit(uid);
     }
-    Decision decision = set.evaluate(request, call);
+    Decision decision = set.evaluate(request, narrowed);
     JsonNode patch =
         decision.allowed()
             ? PatchCheck.checkedPatch(decision, Budget.of(settings.limits()))
@@ -107,7 +111,9 @@ record Webhook(
                 ? Optional.of(
                     set.evaluate(
                         request.withObject(decision.patchedResource()),
-                        options.withPhases(Phase.AUDIT, Phase.GENERATE)))
+                        options
+                            .withPhases(Phase.AUDIT, Phase.GENERATE)
+                            .withRules(narrowed::includesRule)))
                 : Optional.empty());
   }
 }

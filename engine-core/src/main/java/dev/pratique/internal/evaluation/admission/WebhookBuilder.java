@@ -7,6 +7,7 @@ import dev.pratique.AdmissionWebhook;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.FailurePolicy;
 import dev.pratique.PolicySet;
+import dev.pratique.RequestExclusions;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class WebhookBuilder implements AdmissionWebhook.Builder {
   private final Supplier<PolicySet> policies;
   private @Nullable FailurePolicy only;
-  private List<Exclusions.Filter> filters = List.of();
-  private Exclusions.Names users = Exclusions.Names.of(List.of());
-  private Exclusions.Names groups = users;
-  private Exclusions.Names roles = users;
-  private Exclusions.Names clusterRoles = users;
+  private RequestExclusions fixed = ExclusionLists.NONE;
+  private @Nullable Supplier<RequestExclusions> changing;
   private EvaluationOptions options = EvaluationOptions.defaults();
 
   public WebhookBuilder(Supplier<PolicySet> policies) {
@@ -34,31 +32,37 @@ public final class WebhookBuilder implements AdmissionWebhook.Builder {
 
   @Override
   public WebhookBuilder resourceFilters(String text) {
-    filters = Exclusions.Filter.parseAll(text);
+    fixed = fixed.withResourceFilters(text);
     return this;
   }
 
   @Override
   public WebhookBuilder excludeUsers(List<String> names) {
-    users = Exclusions.Names.of(names);
+    fixed = fixed.withUsers(names);
     return this;
   }
 
   @Override
   public WebhookBuilder excludeGroups(List<String> names) {
-    groups = Exclusions.Names.of(names);
+    fixed = fixed.withGroups(names);
     return this;
   }
 
   @Override
   public WebhookBuilder excludeRoles(List<String> names) {
-    roles = Exclusions.Names.of(names);
+    fixed = fixed.withRoles(names);
     return this;
   }
 
   @Override
   public WebhookBuilder excludeClusterRoles(List<String> names) {
-    clusterRoles = Exclusions.Names.of(names);
+    fixed = fixed.withClusterRoles(names);
+    return this;
+  }
+
+  @Override
+  public WebhookBuilder exclusions(Supplier<RequestExclusions> exclusions) {
+    changing = requireNonNull(exclusions);
     return this;
   }
 
@@ -72,9 +76,10 @@ public final class WebhookBuilder implements AdmissionWebhook.Builder {
   public AdmissionWebhook build() {
     FailurePolicy served = only;
     EvaluationOptions given = options;
+    RequestExclusions stated = fixed;
     return new Webhook(
         policies,
-        new Exclusions(filters, users, groups, roles, clusterRoles),
+        requireNonNullElse(changing, () -> stated),
         requireNonNullElse(served, FailurePolicy.FAIL),
         given.withPolicies(
             policy ->

@@ -5,6 +5,7 @@ import dev.pratique.Decision;
 import dev.pratique.Explanation;
 import dev.pratique.Request;
 import dev.pratique.RuleResult;
+import dev.pratique.internal.extension.StagedResult;
 import dev.pratique.internal.patch.JsonDiff;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,12 +21,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Verdict implements Decision {
   private final Request request;
-  private final List<Result> results;
+  private final List<StagedResult> results;
   private final JsonNode patched;
   private final @Nullable Explanation explanation;
 
   public Verdict(
-      Request request, List<Result> results, JsonNode patched, @Nullable Explanation explanation) {
+      Request request,
+      List<StagedResult> results,
+      JsonNode patched,
+      @Nullable Explanation explanation) {
     this.request = request;
     this.results = results;
     this.patched = patched;
@@ -39,7 +43,7 @@ public final class Verdict implements Decision {
 
   @Override
   public boolean allowed() {
-    for (Result result : results) {
+    for (StagedResult result : results) {
       if (result.denies()) {
         return false;
       }
@@ -50,7 +54,7 @@ public final class Verdict implements Decision {
   @Override
   public Optional<String> denialMessage() {
     return results.stream()
-        .filter(Result::denies)
+        .filter(StagedResult::denies)
         .findFirst()
         .map(first -> Denial.message(request, results, first));
   }

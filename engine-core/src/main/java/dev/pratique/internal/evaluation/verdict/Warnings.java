@@ -2,9 +2,7 @@ package dev.pratique.internal.evaluation.verdict;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.pratique.Action;
-import dev.pratique.Status;
-import dev.pratique.internal.extension.CompiledPolicy;
+import dev.pratique.internal.extension.StagedResult;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,12 +11,11 @@ import java.util.Set;
 public final class Warnings {
   private Warnings() {}
 
-  static List<String> of(List<Result> results) {
+  static List<String> of(List<StagedResult> results) {
     Set<String> warnings = new LinkedHashSet<>();
-    for (Result result : results) {
-      if (result.concernsRequest() && warns(result)) {
-
-        warnings.add(oneLine(text(result)));
+    for (StagedResult result : results) {
+      if (result.concernsRequest()) {
+        result.semantics().warning(result).map(Warnings::oneLine).ifPresent(warnings::add);
       }
     }
     return List.copyOf(warnings);
@@ -29,30 +26,5 @@ public final class Warnings {
     return String.join(
         " ",
         Splitter.on(CharMatcher.javaIsoControl()).trimResults().omitEmptyStrings().split(text));
-  }
-
-  private static boolean warns(Result result) {
-    CompiledPolicy policy = result.rule().policy();
-    if (policy.dialect() != CompiledPolicy.Dialect.CLASSIC) {
-      return result.isAdverse()
-          && (result.action() != Action.AUDIT || result.stage() == Stage.MUTATE);
-    }
-    return switch (result.stage()) {
-      case MUTATE ->
-          result.isAdverse() || (result.status() == Status.PASS && policy.emitsWarnings());
-      case VALIDATE -> result.isAdverse() && result.action() != Action.AUDIT;
-      default ->
-          result.isAdverse() || (result.status() == Status.SKIP && result.action() == Action.WARN);
-    };
-  }
-
-  private static String text(Result result) {
-    return switch (result.rule().policy().dialect()) {
-      case CLASSIC ->
-          "policy " + result.policy().name() + "." + result.rule().name() + ": " + result.message();
-      case CEL -> Denial.celSentence(result);
-      case KUBERNETES ->
-          "Validation failed for " + Denial.kubernetesName(result) + ": " + result.message();
-    };
   }
 }

@@ -3,7 +3,6 @@ package dev.pratique.internal.extension.change;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Rule;
-import dev.pratique.internal.classic.mutate.MutatedTarget;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import java.util.List;

@@ -2,19 +2,30 @@ package dev.pratique.internal.extension.environment;
 
 import dev.pratique.Deadline;
 import dev.pratique.EvaluationOptions;
+import dev.pratique.Policy;
+import dev.pratique.Request;
 import dev.pratique.internal.value.budget.Budget;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The surroundings of one evaluation. Not thread-safe. */
+/**
+ * What one evaluation runs with: settings, options, budget, trace and data sources. Not
+ * thread-safe.
+ */
 public final class Environment {
   private final Settings settings;
   private final EvaluationOptions options;
   private final Budget budget;
   private final Trace trace;
   private @Nullable Instant now;
+  private @Nullable Map<MemoKey<?>, Object> memos;
+  private Optional<String> policyNamespace = Optional.empty();
+  private boolean isDryRun;
   private int failedLookups;
   private boolean hasAuthoredVariables;
 
@@ -29,7 +40,7 @@ public final class Environment {
             : Budget.of(settings.limits());
   }
 
-  /** Returns surroundings for an expression that runs outside any rule. */
+  /** Returns an environment for an expression that runs outside any rule. */
   public static Environment of(Settings settings) {
     return new Environment(settings, EvaluationOptions.defaults(), Trace.off());
   }
@@ -50,8 +61,41 @@ public final class Environment {
     return trace;
   }
 
+  /** Starts a rule: it gets a fresh budget, and its calls are kept within its policy's reach. */
+  public void enter(Policy policy, Request request) {
+    budget.reset();
+    policyNamespace = policy.namespace();
+    isDryRun = request.isDryRun();
+  }
+
+  /** Returns the data sources as the running rule may use them. */
   public Sources sources() {
-    return new Sources(settings, budget, trace, this::noteFailedLookup);
+    return sources(
+        new Boundary(policyNamespace.orElse(null), !isDryRun && options.allowsSideEffects()));
+  }
+
+  /** Returns the data sources for a document that only an administrator can write. */
+  public Sources unboundedSources() {
+    return sources(new Boundary(null, true));
+  }
+
+  private Sources sources(Boundary boundary) {
+    return new Sources(settings, boundary, budget, trace, this::noteFailedLookup);
+  }
+
+  /** Returns a value that all rules of this evaluation share, making it on first use. */
+  @SuppressWarnings("unchecked") // Only this method stores values, each under a key of its type.
+  public <T> T memo(MemoKey<T> key, Supplier<T> initial) {
+    if (memos == null) {
+      memos = new HashMap<>();
+    }
+    Map<MemoKey<?>, Object> known = memos;
+    T value = (T) known.get(key);
+    if (value == null) {
+      value = initial.get();
+      known.put(key, value);
+    }
+    return value;
   }
 
   public void noteFailedLookup() {

@@ -17,6 +17,7 @@ public record HostSources(
     @Nullable NamespaceSource namespaces,
     @Nullable CallHandler apiCalls,
     @Nullable CallHandler serviceCalls,
+    boolean servesNamespaces,
     @Nullable GlobalContextSource globalContext,
     @Nullable RoleSource roles,
     @Nullable Authorizer authorizer,

@@ -38,12 +38,17 @@ public record Settings(
         SecureRandom::new,
         "docker.io",
         new KindCatalog(List::of),
-        new HostSources(null, null, null, null, null, null, null, null, null),
+        new HostSources(null, null, null, null, null, false, null, null, null, null),
         null,
         List.of(),
         List.of(),
         List.of(),
         Map.of());
+  }
+
+  /** Returns whether namespaced policies may call services. */
+  public boolean allowsServiceCallsFromNamespaces() {
+    return sources.servesNamespaces();
   }
 
   public <T extends ExtensionSettings> Optional<T> extension(Class<T> type) {

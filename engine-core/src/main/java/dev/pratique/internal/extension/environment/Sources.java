@@ -9,6 +9,7 @@ import dev.pratique.User;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.spi.Authorizer;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.ConfigMapSource;
@@ -33,16 +34,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The host's data sources, made safe to call. Each method returns null for what is absent, throws
  * {@link EvaluationException} if the source failed or threw, and throws {@link AbortException} if
- * it was never given or the deadline passed.
+ * it was never given, the deadline passed or the call would cross the {@link Boundary}.
  */
 public final class Sources {
   private final HostSources host;
   private final @Nullable Executor executor;
+  private final Boundary boundary;
   private final Budget budget;
   private final Trace trace;
   private final Runnable onFailure;
 
-  Sources(Settings settings, Budget budget, Trace trace, Runnable onFailure) {
+  Sources(Settings settings, Boundary boundary, Budget budget, Trace trace, Runnable onFailure) {
+    this.boundary = boundary;
     this.host = settings.sources();
     this.executor = settings.executor();
     this.budget = budget;
@@ -50,8 +53,15 @@ public final class Sources {
     this.onFailure = onFailure;
   }
 
+  public Boundary boundary() {
+    return boundary;
+  }
+
   public @Nullable JsonNode resource(
       String apiVersion, String kind, String namespace, String name) {
+    boolean isNamespace = apiVersion.equals("v1") && kind.equals("Namespace");
+    boundary.requireNamespace(
+        isNamespace ? name : namespace, kind + " " + qualified(namespace, name));
     ResourceSource source = required(host.resources(), "stored resources", "resources");
     if (!isName(name) || !isNamespace(namespace)) {
       return null;
@@ -63,6 +73,7 @@ public final class Sources {
   }
 
   public @Nullable List<JsonNode> list(String apiVersion, String kind, String namespace) {
+    boundary.requireNamespace(namespace, "a list of " + kind);
     ResourceSource source = required(host.resources(), "stored resources", "resources");
     if (!isNamespace(namespace)) {
       return List.of();
@@ -72,6 +83,7 @@ public final class Sources {
   }
 
   public @Nullable JsonNode configMap(String namespace, String name) {
+    boundary.requireNamespace(namespace, "ConfigMap " + qualified(namespace, name));
     if (host.configMaps() == null && host.resources() != null) {
       return resource("v1", "ConfigMap", namespace, name);
     }
@@ -89,6 +101,7 @@ public final class Sources {
   }
 
   public @Nullable JsonNode namespace(String name) {
+    boundary.requireNamespace(name, "Namespace " + name);
     if (host.namespaces() == null && host.resources() != null) {
       return resource("v1", "Namespace", "", name);
     }
@@ -113,12 +126,13 @@ public final class Sources {
 
   public @Nullable JsonNode apiCall(CallHandler.Call request) {
     CallHandler handler = required(host.apiCalls(), "calls to the Kubernetes API", "apiCalls");
-    return noted(
-        call(request.method() + " " + request.url(), deadline -> handler.call(request, deadline)));
+    CallHandler.Call sent = boundary.apiCall(request, handler);
+    return noted(call(sent.method() + " " + sent.url(), deadline -> handler.call(sent, deadline)));
   }
 
   public @Nullable JsonNode serviceCall(CallHandler.Call request) {
     CallHandler handler = required(host.serviceCalls(), "calls to services", "serviceCalls");
+    boundary.checkServiceCall(request, handler, host.servesNamespaces());
     return noted(
         call(request.method() + " " + request.url(), deadline -> handler.call(request, deadline)));
   }
@@ -126,6 +140,7 @@ public final class Sources {
   /** Like {@link #serviceCall}, but a reply with any status is an answer. */
   public CallHandler.Reply serviceReply(CallHandler.Call request) {
     CallHandler handler = required(host.serviceCalls(), "calls to services", "serviceCalls");
+    boundary.checkServiceCall(request, handler, host.servesNamespaces());
     CallHandler.Reply reply =
         requireNonNullElse(
             call(
@@ -137,6 +152,7 @@ public final class Sources {
   }
 
   public @Nullable JsonNode globalContext(String name) {
+    boundary.requireClusterWide("global context entry " + name);
     GlobalContextSource source = required(host.globalContext(), "global context", "globalContext");
     return noted(
         call("reading global context entry " + name, deadline -> source.get(name, deadline)));
@@ -146,14 +162,18 @@ public final class Sources {
     return host.roles() != null;
   }
 
-  public User withRoles(User user) {
+  public User withRoles(User user, String namespace) {
     RoleSource source = required(host.roles(), "the user's roles", "roles");
     return requireNonNullElse(
-        call("finding the roles of " + user.name(), deadline -> source.withRoles(user, deadline)),
+        call(
+            "finding the roles of " + user.name(),
+            deadline -> source.withRolesIn(namespace, user, deadline)),
         user);
   }
 
   public @Nullable JsonNode accessReview(JsonNode spec) {
+    boundary.requireNamespace(
+        Json.text(spec.path("resourceAttributes"), "namespace"), "that access right");
     Authorizer authorizer = required(host.authorizer(), "access reviews", "authorizer");
     return call("the access review", deadline -> authorizer.review(spec, deadline));
   }

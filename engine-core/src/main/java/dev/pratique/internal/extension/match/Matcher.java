@@ -14,6 +14,11 @@ public interface Matcher {
   /** Returns the kinds that can match. The index and the webhook configurations rely on this. */
   List<KindTrigger> triggers();
 
+  /** Returns the triggers without those that were added for Pod controllers. */
+  default List<KindTrigger> writtenTriggers() {
+    return triggers();
+  }
+
   /**
    * Returns the only namespaces that can match, if they are a fixed few; a Namespace counts as
    * being in itself.

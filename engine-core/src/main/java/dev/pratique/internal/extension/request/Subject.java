@@ -1,5 +1,7 @@
 package dev.pratique.internal.extension.request;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -8,39 +10,75 @@ import dev.pratique.Operation;
 import dev.pratique.User;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.json.Json;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A request during one evaluation, with its resource as mutated so far. Not thread-safe. */
 public final class Subject {
-  private final Circumstances around;
+  private final RequestFacts facts;
   private final JsonNode resource;
   private final Operation operation;
+  private final Subject beforePolicy;
   private @Nullable JsonNode requestJson;
 
-  private Subject(Circumstances around, JsonNode resource, Operation operation) {
-    this.around = around;
+  private Subject(RequestFacts facts, JsonNode resource, @Nullable Subject beforePolicy) {
+    this.facts = facts;
     this.resource = resource;
-    this.operation = operation;
+    this.operation = facts.request.operation();
+    this.beforePolicy = requireNonNullElse(beforePolicy, this);
   }
 
   public static Subject of(ResourceRequest request, Environment environment) {
-    return new Subject(
-        new Circumstances(request, environment), request.resource(), request.operation());
+    return new Subject(new RequestFacts(request, environment), request.resource(), null);
   }
 
   /** Returns the same request about another state of the resource. */
   public Subject withResource(JsonNode other) {
-    return new Subject(around, other, operation);
+    return new Subject(facts, other, null);
+  }
+
+  /** Returns the request as a mutation left it for the next rule of the same policy. */
+  public Subject withEdit(JsonNode edited) {
+    return new Subject(facts, edited, beforePolicy);
+  }
+
+  /** Returns the request as it was before the running policy's own mutations. */
+  public Subject beforePolicy() {
+    return beforePolicy;
+  }
+
+  /**
+   * Returns whether the request only lets go of an object that is being deleted. The new object's
+   * timestamp proves nothing, since a client can send one.
+   */
+  public boolean releasesObject() {
+    JsonNode old = request().oldObject();
+    return operation == Operation.UPDATE
+        && old != null
+        && old.path("metadata").hasNonNull("deletionTimestamp")
+        && finalizers(old).containsAll(finalizers(resource))
+        && Json.equal(withoutBookkeeping(old), withoutBookkeeping(resource));
+  }
+
+  private static List<String> finalizers(JsonNode resource) {
+    return Json.texts(resource.path("metadata").path("finalizers"));
+  }
+
+  private static JsonNode withoutBookkeeping(JsonNode resource) {
+    JsonNode metadata =
+        Json.shallowCopy(resource.path("metadata"))
+            .remove(List.of("finalizers", "managedFields", "resourceVersion"));
+    return Json.shallowCopy(resource).remove(List.of("status")).set("metadata", metadata);
   }
 
   /** Returns the request as it arrived. */
   public ResourceRequest request() {
-    return around.request;
+    return facts.request;
   }
 
   public Environment environment() {
-    return around.environment;
+    return facts.environment;
   }
 
   public Operation operation() {
@@ -54,35 +92,35 @@ public final class Subject {
 
   /** Returns the group of the resource or, for a subresource, of its parent. */
   public String group() {
-    return around.group;
+    return facts.group;
   }
 
   /** Returns the version of the resource or, for a subresource, of its parent. */
   public String version() {
-    return around.version;
+    return facts.version;
   }
 
   /** Returns the kind of the resource or, for a subresource, of its parent. */
   public String kind() {
-    return around.kind;
+    return facts.kind;
   }
 
   /** Returns whether this is a subresource whose parent is known by its {@link #plural} only. */
   public boolean isKindUnknown() {
-    return around.isKindUnknown;
+    return facts.isKindUnknown;
   }
 
   /** Returns the name of {@link #kind} in API paths. */
   public String plural() {
-    return around.plural();
+    return facts.plural();
   }
 
   public String subresource() {
-    return around.subresource;
+    return facts.subresource;
   }
 
   public String namespace() {
-    return around.namespace;
+    return facts.namespace;
   }
 
   /** Returns the resource's own name, which is empty for exec and before a name is generated. */
@@ -95,12 +133,12 @@ public final class Subject {
   }
 
   public boolean isNamespace() {
-    return around.kind.equals("Namespace") && around.group.isEmpty();
+    return facts.kind.equals("Namespace") && facts.group.isEmpty();
   }
 
   /** Returns whether the user's roles are not stated, and there is no source to ask. */
   public boolean lacksRoles() {
-    return around.lacksRoles();
+    return facts.lacksRoles();
   }
 
   /**
@@ -108,7 +146,7 @@ public final class Subject {
    * #lacksRoles}.
    */
   public Optional<User> userWithRoles() {
-    return around.userWithRoles();
+    return facts.userWithRoles();
   }
 
   /**
@@ -124,7 +162,7 @@ public final class Subject {
 
   /** Returns the resource's Namespace; null if it is cluster-scoped. Throws if it cannot be had. */
   public @Nullable JsonNode namespaceObject() {
-    return around.namespaceObject();
+    return facts.namespaceObject();
   }
 
   /** Returns the variable {@code request}. Its fields are worked out when they are read. */

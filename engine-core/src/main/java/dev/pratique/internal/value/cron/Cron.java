@@ -2,8 +2,6 @@ package dev.pratique.internal.value.cron;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.value.go.GoDuration;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -21,21 +19,6 @@ import java.util.concurrent.TimeUnit;
 public interface Cron {
   /** Returns the first run after an instant; nothing if there never is one, as on 30 February. */
   Optional<Instant> next(Instant after);
-
-  /** Reads a {@code schedule} field, and reports it if it is malformed. */
-  static Cron compile(Field schedule) {
-    try {
-      return parse(schedule.text());
-    } catch (IllegalArgumentException e) {
-      if (schedule.json().isTextual()) {
-        schedule.error(
-            Code.INVALID_SCHEDULE,
-            "the schedule is not in cron format: " + e.getMessage(),
-            "write minute, hour, day of the month, month and day of the week, as in `*/5 * * * *`");
-      }
-      return after -> Optional.empty();
-    }
-  }
 
   /** Throws {@link IllegalArgumentException}, with a message for the author, if it is malformed. */
   static Cron parse(String schedule) {

@@ -45,7 +45,7 @@ final class ManifestComparison {
     this.repository = repository;
   }
 
-  Outcome judge(ManifestSigner signer) {
+  Outcome.Single judge(ManifestSigner signer) {
 
     String prefix = signer.path() + ": ";
     if (!Annotations.areAmong(signer.entry().path("annotations"), annotations.annotations())) {
@@ -87,7 +87,7 @@ final class ManifestComparison {
                 : signer.verifyImage(ImageReference.parse(image, defaultRegistry), surroundings));
   }
 
-  private Outcome compare(ManifestSigner.Signed signed, String prefix) {
+  private Outcome.Single compare(ManifestSigner.Signed signed, String prefix) {
     JsonNode resource = context.resource();
     List<Wildcard> fields = ignored.of(resource);
     Optional<List<ObjectNode>> closest =

@@ -4,18 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.FailurePolicy;
-import dev.pratique.Operation;
 import dev.pratique.Status;
 import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.attestor.Quorum;
 import dev.pratique.image.internal.attestor.TrustChecks;
 import dev.pratique.image.internal.verify.ImageVerifier;
+import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
@@ -23,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A rule with {@code validate.manifests}. Immutable. */
-public final class ManifestsRule implements RuleBody {
+public final class ManifestsRule {
   private record Spec(
       List<Quorum<ManifestSigner>> quorums,
       IgnoredFields ignored,
@@ -67,22 +66,16 @@ public final class ManifestsRule implements RuleBody {
     }
   }
 
-  @Override
-  public boolean concerns(RuleContext context) {
-    return context.subject().operation() != Operation.DELETE;
-  }
-
-  @Override
-  public Outcome evaluate(RuleContext context) {
+  public Outcome evaluate(Scope scope, RuleContext context) {
     if (context.subject().request().isDryRun()) {
       return Outcome.pass("allowed because of DryRun request");
     }
-    Spec spec = constant != null ? constant : Spec.of(template.render(context.scope()));
+    Spec spec = constant != null ? constant : Spec.of(template.render(scope));
     ManifestComparison trial =
         new ManifestComparison(inspector, context, spec.ignored, spec.domain, spec.repository);
     List<String> messages = new ArrayList<>();
     for (Quorum<ManifestSigner> quorum : spec.quorums) {
-      Outcome outcome = judge(quorum, trial);
+      Outcome.Single outcome = judge(quorum, trial);
       if (outcome.status() == Status.ERROR) {
         String message = "error occurred during manifest verification: " + outcome.message();
         // A made-up signature causes such an error, so ignoring it would let any resource in.
@@ -98,12 +91,12 @@ public final class ManifestsRule implements RuleBody {
     return Outcome.pass("verified manifest signatures; " + String.join(",", messages));
   }
 
-  private static Outcome judge(Quorum<ManifestSigner> quorum, ManifestComparison trial) {
+  private static Outcome.Single judge(Quorum<ManifestSigner> quorum, ManifestComparison trial) {
     List<String> passed = new ArrayList<>();
     List<String> failed = new ArrayList<>();
     List<String> errors = new ArrayList<>();
     for (Quorum.Member<ManifestSigner> member : quorum.members()) {
-      Outcome outcome =
+      Outcome.Single outcome =
           member.nested() != null
               ? judge(member.nested(), trial)
               : trial.judge(requireNonNull(member.attestor()));

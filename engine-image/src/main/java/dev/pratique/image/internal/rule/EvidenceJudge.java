@@ -10,12 +10,12 @@ import dev.pratique.image.internal.verify.Evidence;
 import dev.pratique.image.spi.Verification;
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.condition.Message;
+import dev.pratique.internal.classic.image.ImageRuleContext;
 import dev.pratique.internal.classic.model.ImageCheckSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
@@ -50,8 +50,11 @@ final class EvidenceJudge {
     denyMessage = Message.compile(entry.denyMessage(), templates);
   }
 
-  Outcome judge(
-      RequiredSignatures demands, Evidence evidence, ImageReference image, RuleContext context) {
+  Outcome.Single judge(
+      RequiredSignatures demands,
+      Evidence evidence,
+      ImageReference image,
+      ImageRuleContext context) {
     ImageException unsigned = demands.signatureProblem(evidence::answer);
     if (unsigned != null) {
       return adverse(unsigned.prefixed("failed to verify image " + image + ": "));
@@ -110,7 +113,7 @@ final class EvidenceJudge {
     return image.toJson().put("tag", image.tag()).put("digest", image.digest());
   }
 
-  private static Outcome adverse(ImageException problem) {
+  private static Outcome.Single adverse(ImageException problem) {
     return Outcome.of(problem.isRejection() ? Status.FAIL : Status.ERROR, problem.getMessage());
   }
 

@@ -102,7 +102,7 @@ final class ImageCheck {
     return new RequiredSignatures(entry, List.of(version, Digest.of(JsonText.bytes(entry))));
   }
 
-  Outcome withAction(Outcome outcome) {
+  Outcome.Single withAction(Outcome.Single outcome) {
     return action == null ? outcome : outcome.withAction(action);
   }
 

@@ -5,9 +5,10 @@ import dev.pratique.Policy;
 import dev.pratique.Status;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.verify.Evidence;
+import dev.pratique.internal.classic.image.ImageRule;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.environment.MemoKey;
 import dev.pratique.internal.extension.image.FoundImage;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
@@ -30,17 +31,19 @@ final class ImageFindings {
 
   private record Finding(ImageCheck check, String image) {}
 
-  private final Map<Finding, Outcome> findings = new HashMap<>();
+  private final Map<Finding, Outcome.Single> findings = new HashMap<>();
   private final Map<String, Status> statuses = new TreeMap<>();
   private final Map<String, String> annotation = new TreeMap<>();
   private final Map<String, List<BooleanSupplier>> unexamined = new HashMap<>();
-  private final Map<RuleBody, String> troubles = new HashMap<>();
+  private final Map<ImageRule, String> troubles = new HashMap<>();
   private final Map<String, Policy> pinnedBy = new HashMap<>();
   private final Map<ImageReference, Digest> digests = new HashMap<>();
   private final Map<Object, Supplier<Evidence>> inquiries = new HashMap<>();
 
+  private static final MemoKey<ImageFindings> KEY = MemoKey.unique();
+
   static ImageFindings of(RuleContext context) {
-    return context.shared(ImageFindings.class, ImageFindings.class, ImageFindings::new);
+    return context.environment().memo(KEY, ImageFindings::new);
   }
 
   /** Notes that a policy added the digest to the image in a field. */
@@ -68,7 +71,7 @@ final class ImageFindings {
   }
 
   /** Notes a verdict, under each name by which a later pass may meet the image. */
-  void record(ImageCheck check, Outcome outcome, List<String> names) {
+  void record(ImageCheck check, Outcome.Single outcome, List<String> names) {
     for (String name : names) {
       findings.put(new Finding(check, name), outcome);
       statuses.merge(name, outcome.status(), ImageFindings::weightier);
@@ -80,7 +83,7 @@ final class ImageFindings {
     unexamined.computeIfAbsent(image, key -> new ArrayList<>()).add(verifies);
   }
 
-  @Nullable Outcome finding(ImageCheck check, String image) {
+  Outcome.@Nullable Single finding(ImageCheck check, String image) {
     return findings.get(new Finding(check, image));
   }
 
@@ -110,11 +113,11 @@ final class ImageFindings {
   }
 
   /** Notes why a rule could not verify at all. */
-  void noteTrouble(RuleBody rule, String message) {
+  void noteTrouble(ImageRule rule, String message) {
     troubles.put(rule, message);
   }
 
-  @Nullable String trouble(RuleBody rule) {
+  @Nullable String trouble(ImageRule rule) {
     return troubles.get(rule);
   }
 

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Operation;
 import dev.pratique.internal.classic.image.ImageExtractor;
+import dev.pratique.internal.classic.image.ImageRuleContext;
 import dev.pratique.internal.classic.variable.Scope;
-import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.image.FoundImage;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
@@ -30,32 +30,19 @@ final class UnchangedImages {
     TAG_KEPT
   }
 
-  private final RuleContext context;
+  private final ImageRuleContext context;
   private final ImageExtractor extractor;
   private final @Nullable JsonNode old;
   private @Nullable List<FoundImage> oldImages;
   private @Nullable Scope oldScope;
 
-  UnchangedImages(RuleContext context, ImageExtractor extractor) {
+  UnchangedImages(ImageRuleContext context, ImageExtractor extractor) {
     this.context = context;
     this.extractor = extractor;
     this.old =
         context.subject().operation() == Operation.UPDATE
             ? context.subject().request().oldObject()
             : null;
-  }
-
-  /**
-   * Returns whether the request only lets go of an object that is being deleted. The new object's
-   * timestamp proves nothing, since a client can send one.
-   */
-  boolean isRelease() {
-    if (old == null || !old.path("metadata").hasNonNull("deletionTimestamp")) {
-      return false;
-    }
-    JsonNode now = context.resource();
-    return finalizers(old).containsAll(finalizers(now))
-        && Json.equal(withoutBookkeeping(old), withoutBookkeeping(now));
   }
 
   Treatment treatment(ImageCheck check, FoundImage found, ImageCheck.Coverage coverage) {
@@ -107,17 +94,6 @@ final class UnchangedImages {
     } catch (EvaluationException e) {
       return Optional.empty();
     }
-  }
-
-  private static List<String> finalizers(JsonNode resource) {
-    return Json.texts(resource.path("metadata").path("finalizers"));
-  }
-
-  private static JsonNode withoutBookkeeping(JsonNode resource) {
-    return without(resource, "status")
-        .set(
-            "metadata",
-            without(resource.path("metadata"), "finalizers", "managedFields", "resourceVersion"));
   }
 
   private static JsonNode workload(JsonNode resource) {

@@ -6,8 +6,8 @@ import dev.pratique.Action;
 import dev.pratique.Explanation;
 import dev.pratique.Status;
 import dev.pratique.Violation;
+import dev.pratique.internal.classic.image.ImageRuleContext;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleContext;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The validating pass of one rule on one request: {@code verifyDigest} and {@code required}. */
 final class ValidatePass {
-  private static final Outcome VERIFIED = Outcome.pass("image verified");
+  private static final Outcome.Single VERIFIED = Outcome.pass("image verified");
 
   private record Failure(ImageCheck check, String message, Violation violation) {}
 
-  private final RuleContext context;
+  private final ImageRuleContext context;
   private final ImageFindings ledger;
   private final List<Failure> failures = new ArrayList<>();
   private final Set<String> skipped = new LinkedHashSet<>();
   private boolean anyPassed;
 
-  ValidatePass(RuleContext context) {
+  ValidatePass(ImageRuleContext context) {
     this.context = context;
     this.ledger = ImageFindings.of(context);
   }
@@ -63,7 +63,7 @@ final class ValidatePass {
     } else if (check.verifiesDigest && target.image().digest().isEmpty()) {
       fail(target, "missing digest for " + image, null);
     } else if (check.isRequired) {
-      Outcome own = ledger.finding(check, image);
+      Outcome.Single own = ledger.finding(check, image);
       Status status = own != null ? own.status() : check.hasDemands ? null : ledger.overall(image);
       if (status == Status.PASS) {
         anyPassed = true;
@@ -83,7 +83,7 @@ final class ValidatePass {
         : "unverified image " + image;
   }
 
-  private void fail(CheckedImage target, String message, @Nullable Outcome cause) {
+  private void fail(CheckedImage target, String message, Outcome.@Nullable Single cause) {
     String reason = cause == null ? message : cause.message();
     failures.add(new Failure(target.check(), message, new ImageViolation(target, reason)));
     context.environment().trace().step(Explanation.Kind.IMAGE, "%v", TextNode.valueOf(reason));
@@ -96,7 +96,7 @@ final class ValidatePass {
       Action action = Objects.requireNonNullElse(failure.check.action, context.action());
       byAction.computeIfAbsent(action, key -> new ArrayList<>()).add(failure);
     }
-    List<Outcome> outcomes = new ArrayList<>();
+    List<Outcome.Single> outcomes = new ArrayList<>();
     byAction.forEach(
         (action, alike) ->
             outcomes.add(

@@ -6,11 +6,12 @@ import dev.pratique.Phase;
 import dev.pratique.Status;
 import dev.pratique.image.internal.verify.ImageVerifier;
 import dev.pratique.internal.classic.image.ImageExtractor;
+import dev.pratique.internal.classic.image.ImageRule;
+import dev.pratique.internal.classic.image.ImageRuleContext;
 import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.image.FoundImage;
 import dev.pratique.internal.value.budget.AbortException;
@@ -21,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A rule with {@code verifyImages}. Immutable. */
-public final class VerifyImagesRule implements RuleBody {
+public final class VerifyImagesRule implements ImageRule {
   private static final Outcome RELEASED =
       Outcome.skip("the resource is being deleted, and the request changes none of its content");
 
@@ -40,8 +41,7 @@ public final class VerifyImagesRule implements RuleBody {
             .toList();
   }
 
-  @Override
-  public boolean concerns(RuleContext context) {
+  private boolean concerns(ImageRuleContext context) {
     if (context.subject().operation() == Operation.DELETE) {
       return false;
     }
@@ -55,10 +55,11 @@ public final class VerifyImagesRule implements RuleBody {
 
   // Not even a precondition whose data source is down may hold up a deletion.
   @Override
-  public @Nullable Outcome settledEarly(RuleContext context) {
-    return new UnchangedImages(context, extractor).isRelease() && concerns(context)
-        ? RELEASED
-        : null;
+  public @Nullable Outcome settledEarly(ImageRuleContext context) {
+    if (!concerns(context)) {
+      return Outcome.none();
+    }
+    return context.subject().releasesObject() ? RELEASED : null;
   }
 
   @Override
@@ -70,12 +71,12 @@ public final class VerifyImagesRule implements RuleBody {
   }
 
   @Override
-  public void anticipate(RuleContext context) {
+  public void anticipate(ImageRuleContext context) {
     new VerifyPass(inspector, context).start(targets(candidates(context), context));
   }
 
   @Override
-  public Outcome evaluate(RuleContext context) {
+  public Outcome evaluate(ImageRuleContext context) {
 
     List<FoundImage> images;
     try {
@@ -91,7 +92,7 @@ public final class VerifyImagesRule implements RuleBody {
     return context.isMutating() ? verify(targets, context) : validate(targets, context);
   }
 
-  private Outcome verify(List<CheckedImage> targets, RuleContext context) {
+  private Outcome verify(List<CheckedImage> targets, ImageRuleContext context) {
     try {
       return new VerifyPass(inspector, context).run(targets);
     } catch (AbortException | EvaluationException e) {
@@ -100,18 +101,18 @@ public final class VerifyImagesRule implements RuleBody {
     }
   }
 
-  private Outcome validate(List<CheckedImage> targets, RuleContext context) {
+  private Outcome validate(List<CheckedImage> targets, ImageRuleContext context) {
     Outcome outcome = new ValidatePass(context).run(targets);
     String trouble = ImageFindings.of(context).trouble(this);
     // A validating call on its own drops the results of the verification that it ran.
     EvaluationOptions options = context.environment().options();
     boolean unreported = !options.phases().contains(Phase.MUTATE) && !options.isBackgroundScan();
-    return trouble != null && unreported && outcome.parts() != null
+    return trouble != null && unreported && !(outcome instanceof Outcome.Single)
         ? Outcome.all(List.of(Outcome.error(trouble), outcome))
         : outcome;
   }
 
-  private List<FoundImage> candidates(RuleContext context) {
+  private List<FoundImage> candidates(ImageRuleContext context) {
     List<FoundImage> candidates = new ArrayList<>();
     for (FoundImage found : extractor.extract(context.resource(), context.environment())) {
       for (ImageCheck check : checks) {
@@ -125,7 +126,7 @@ public final class VerifyImagesRule implements RuleBody {
   }
 
   /** Pairs each check with each image that any check is about, as Kyverno does. */
-  private List<CheckedImage> targets(List<FoundImage> images, RuleContext context) {
+  private List<CheckedImage> targets(List<FoundImage> images, ImageRuleContext context) {
     UnchangedImages update = new UnchangedImages(context, extractor);
     List<CheckedImage> targets = new ArrayList<>();
     for (ImageCheck check : checks) {
@@ -153,7 +154,7 @@ public final class VerifyImagesRule implements RuleBody {
    * of a pattern such as {@code app:*}. Where that is not at stake, Kyverno's messages have the
    * digest only if another policy added it.
    */
-  private static ImageReference name(ImageCheck check, FoundImage found, RuleContext context) {
+  private static ImageReference name(ImageCheck check, FoundImage found, ImageRuleContext context) {
     ImageReference submitted = submitted(found, context);
     if (submitted.equals(found.image()) || !check.includes(submitted)) {
       return found.image();
@@ -166,7 +167,7 @@ public final class VerifyImagesRule implements RuleBody {
         : found.image();
   }
 
-  private static ImageReference submitted(FoundImage found, RuleContext context) {
+  private static ImageReference submitted(FoundImage found, ImageRuleContext context) {
     return context.isMutating() ? ImageFindings.of(context).submitted(found) : found.image();
   }
 }

@@ -14,8 +14,8 @@ import dev.pratique.image.internal.verify.Evidence;
 import dev.pratique.image.internal.verify.ImageVerifier;
 import dev.pratique.image.internal.verify.Requester;
 import dev.pratique.image.internal.verify.VerificationPlan;
+import dev.pratique.internal.classic.image.ImageRuleContext;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.patch.JsonPatch;
 import dev.pratique.internal.value.image.ImageReference;
@@ -31,16 +31,16 @@ import org.jspecify.annotations.Nullable;
 /** The mutating pass of one rule on one request: it verifies images, and pins what it verified. */
 final class VerifyPass {
   private final ImageVerifier inspector;
-  private final RuleContext context;
+  private final ImageRuleContext context;
   private final Requester occasion;
   private final ImageFindings ledger;
   private final Map<ImageCheck, RequiredSignatures> demands = new HashMap<>();
 
   private final Map<String, String> pins = new LinkedHashMap<>();
-  private final List<Outcome> outcomes = new ArrayList<>();
+  private final List<Outcome.Single> outcomes = new ArrayList<>();
   private boolean annotates;
 
-  VerifyPass(ImageVerifier inspector, RuleContext context) {
+  VerifyPass(ImageVerifier inspector, ImageRuleContext context) {
     this.inspector = inspector;
     this.context = context;
     this.occasion = Requester.of(context.environment());
@@ -112,7 +112,7 @@ final class VerifyPass {
   private void examine(CheckedImage target, @Nullable Evidence evidence) {
     ImageCheck check = target.check();
     ImageReference image = target.image();
-    Outcome outcome = null;
+    Outcome.Single outcome = null;
     if (target.coverage() == ImageCheck.Coverage.EXEMPT) {
       outcome = skipped(image).withAction(Action.WARN);
     } else if (check.hasDemands) {
@@ -153,9 +153,9 @@ final class VerifyPass {
     return digest != null && digest.toString().equals(target.image().digest());
   }
 
-  private Outcome judge(CheckedImage target, Evidence evidence) {
+  private Outcome.Single judge(CheckedImage target, Evidence evidence) {
     ImageCheck check = target.check();
-    Outcome outcome = check.judge.judge(demands(check), evidence, target.image(), context);
+    Outcome.Single outcome = check.judge.judge(demands(check), evidence, target.image(), context);
     if (outcome.status() == Status.PASS) {
       if (evidence.isCached()) {
         trace("the signatures of %v are known from the cache", target.image());
@@ -264,7 +264,7 @@ final class VerifyPass {
         : ImageVerifier.Caching.USE;
   }
 
-  private Outcome skipped(ImageReference image) {
+  private Outcome.Single skipped(ImageReference image) {
     return Outcome.skip(
         "skipping image reference image "
             + image

@@ -7,23 +7,24 @@ import dev.pratique.image.internal.rule.VerifyImagesRule;
 import dev.pratique.image.internal.verify.ImageVerifier;
 import dev.pratique.image.internal.verify.Requester;
 import dev.pratique.image.internal.verify.SettingValues;
+import dev.pratique.internal.classic.image.ImageRule;
+import dev.pratique.internal.classic.image.ImageSupport;
 import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.ImageSupport;
-import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.extension.image.GivenImages;
-import dev.pratique.internal.extension.image.ImageService;
 import dev.pratique.internal.extension.image.ImageSession;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.BiFunction;
 
 /** The image module of one engine. Thread-safe. */
-final class ImageModule implements ImageSupport, ImageService {
+final class ImageModule implements ImageSupport {
   private final Toolchain toolchain;
   private final ImageVerifier inspector;
   private final Map<String, JsonNode> givenData;
@@ -43,18 +44,20 @@ final class ImageModule implements ImageSupport, ImageService {
   }
 
   @Override
-  public RuleBody compileVerifyImages(Field rule) {
-    return new VerifyImagesRule(RuleSpec.read(rule), toolchain.templates(), inspector);
+  public ImageRule compileVerifyImages(RuleSpec rule, TemplateCompiler templates) {
+    return new VerifyImagesRule(rule, templates, inspector);
   }
 
   @Override
-  public RuleBody compileManifests(Field rule) {
-    return new ManifestsRule(rule, toolchain.templates(), inspector);
+  public BiFunction<Scope, RuleContext, Outcome> compileManifests(
+      RuleSpec rule, TemplateCompiler templates) {
+    return new ManifestsRule(rule.source(), templates, inspector)::evaluate;
   }
 
   @Override
-  public BiFunction<Scope, RuleContext, JsonNode> compileRegistryEntry(Field imageRegistry) {
-    return new RegistryEntry(imageRegistry, toolchain.templates(), inspector, givenData)::load;
+  public BiFunction<Scope, RuleContext, JsonNode> compileRegistryEntry(
+      Field imageRegistry, TemplateCompiler templates) {
+    return new RegistryEntry(imageRegistry, templates, inspector, givenData)::load;
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.extension.environment.MemoKey;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.go.GoText;
 import dev.pratique.internal.value.image.ImageReference;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A context entry with {@code imageRegistry}. Immutable. */
 final class RegistryEntry {
-  private record Fetched(String image, JsonNode credentials) {}
+  private record Fetched(String image, JsonNode credentials) implements MemoKey<JsonNode> {}
 
   private final String name;
   private final String written;
@@ -51,8 +52,7 @@ final class RegistryEntry {
 
   JsonNode load(Scope scope, RuleContext context) {
     Fetched wanted = new Fetched(image(scope), credentials.render(scope));
-    JsonNode data =
-        context.shared(wanted, JsonNode.class, () -> fetch(wanted, context.environment()));
+    JsonNode data = context.environment().memo(wanted, () -> fetch(wanted, context.environment()));
     if (query == null) {
       return data;
     }

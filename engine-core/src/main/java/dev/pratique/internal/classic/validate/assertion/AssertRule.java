@@ -7,13 +7,13 @@ import dev.pratique.Explanation;
 import dev.pratique.Operation;
 import dev.pratique.internal.classic.model.CheckSpec;
 import dev.pratique.internal.classic.model.RuleSpec;
+import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicContext;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.validate.assertion.AssertionTree.Failure;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleBody;
-import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -22,7 +22,7 @@ import dev.pratique.internal.value.json.JsonText;
 import java.util.List;
 
 /** Checks a request with an assertion tree. Each failed assertion is a result of its own. */
-public final class AssertRule implements RuleBody {
+public final class AssertRule implements ClassicBody {
   private static final String OBJECT = "/object";
   private static final List<String> USER_FIELDS = List.of("roles", "clusterRoles", "userInfo");
 
@@ -32,7 +32,7 @@ public final class AssertRule implements RuleBody {
   private final boolean readsNamespaceLabels;
   private final Outcome passed;
 
-  private AssertRule(RuleSpec rule, Field assertion, Toolchain toolchain) {
+  private AssertRule(RuleSpec rule, Field assertion, ClassicToolchain toolchain) {
     this.tree = AssertionTree.compile(assertion, toolchain.templates().expressions());
     this.contextNames = rule.context().stream().map(entry -> entry.name().text()).toList();
     // These two may have to be looked up, so they are only there for a tree that names them.
@@ -42,12 +42,13 @@ public final class AssertRule implements RuleBody {
     this.passed = Outcome.pass("Validation rule '" + rule.name().text() + "' passed.");
   }
 
-  public static RuleBody compile(RuleSpec rule, CheckSpec.Assert assertion, Toolchain toolchain) {
+  public static ClassicBody compile(
+      RuleSpec rule, CheckSpec.Assert assertion, ClassicToolchain toolchain) {
     return new AssertRule(rule, assertion.source(), toolchain);
   }
 
   @Override
-  public Outcome evaluate(RuleContext context) {
+  public Outcome evaluate(ClassicContext context) {
     Scope bindings = Scope.empty(context.environment());
     for (String name : contextNames) {
       bindings = bindings.withLazy(name, () -> context.scope().lookup(name));

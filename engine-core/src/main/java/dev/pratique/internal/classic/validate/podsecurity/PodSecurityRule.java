@@ -9,10 +9,10 @@ import dev.pratique.Explanation;
 import dev.pratique.Operation;
 import dev.pratique.Violation;
 import dev.pratique.internal.classic.model.PodSecuritySpec;
+import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicContext;
 import dev.pratique.internal.extension.Exemption;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.RuleBody;
-import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Holds a Pod, or a controller's template, to one level and version of the standards. */
-public final class PodSecurityRule implements RuleBody {
+public final class PodSecurityRule implements ClassicBody {
   private static final String VERSION_PREFIX = "v1.";
 
   /** About what a finding adds to the message and the violations. */
@@ -52,7 +52,7 @@ public final class PodSecurityRule implements RuleBody {
     this.passed = Outcome.pass("Validation rule '" + ruleName + "' passed.");
   }
 
-  public static RuleBody compile(String ruleName, PodSecuritySpec standard) {
+  public static ClassicBody compile(String ruleName, PodSecuritySpec standard) {
     return new PodSecurityRule(ruleName, standard);
   }
 
@@ -65,7 +65,7 @@ public final class PodSecurityRule implements RuleBody {
   }
 
   @Override
-  public Outcome evaluate(RuleContext context) {
+  public Outcome evaluate(ClassicContext context) {
     if (context.subject().operation() == Operation.DELETE) {
       return Outcome.none();
     }
@@ -81,12 +81,12 @@ public final class PodSecurityRule implements RuleBody {
     if (breaches.isEmpty()) {
       return passed;
     }
-    List<String> exceptions = new ArrayList<>();
+    List<Exemption> exceptions = new ArrayList<>();
     StringJoiner skipped = new StringJoiner(", ", "rule is skipped due to policy exceptions ", "");
     for (Exemption exemption : context.exemptions()) {
       if (exemption instanceof Exclusion.Source source) {
         exclude(breaches, source.exclusions(), environment.budget());
-        exceptions.add(exemption.name());
+        exceptions.add(exemption);
         skipped.add(source.qualifiedName());
       }
     }

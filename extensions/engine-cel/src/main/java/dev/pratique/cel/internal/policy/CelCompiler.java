@@ -13,27 +13,31 @@ import dev.pratique.cel.internal.policy.match.MatchConstraints;
 import dev.pratique.cel.internal.policy.mutate.MutatingAdmissionPolicy;
 import dev.pratique.cel.internal.policy.mutate.MutatingPolicy;
 import dev.pratique.cel.internal.policy.run.Environments;
-import dev.pratique.cel.internal.policy.validate.CelRule;
 import dev.pratique.cel.internal.policy.validate.ValidatingAdmissionPolicy;
 import dev.pratique.cel.internal.policy.validate.ValidatingPolicy;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.CelSupport;
+import dev.pratique.internal.document.schema.KindSchema;
+import dev.pratique.internal.document.schema.SchemaTable;
+import dev.pratique.internal.extension.ActionSelector;
+import dev.pratique.internal.extension.Attachment;
 import dev.pratique.internal.extension.CompiledPolicy;
 import dev.pratique.internal.extension.CompiledRule;
-import dev.pratique.internal.extension.Guard;
+import dev.pratique.internal.extension.ImageService;
+import dev.pratique.internal.extension.PolicyKind;
 import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.Semantics;
 import dev.pratique.internal.extension.Toolchain;
-import dev.pratique.internal.extension.Unit;
-import dev.pratique.internal.extension.image.ImageService;
-import dev.pratique.internal.value.cron.Cron;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** Picks the compiler for a kind, and reads the settings that the kinds share. */
-final class CelCompiler implements CelSupport {
+/** The kinds of this module, and the settings that they share. */
+final class CelCompiler {
+  static final String KYVERNO = "policies.kyverno.io";
+  static final String KUBERNETES = "admissionregistration.k8s.io";
   private static final String NAMESPACED = "Namespaced";
 
   private final Toolchain toolchain;
@@ -44,124 +48,158 @@ final class CelCompiler implements CelSupport {
     this.names = Environments.kyverno(toolchain);
   }
 
-  @Override
-  public Optional<Unit> compileDocument(Field document) {
-    return Optional.ofNullable(
-        switch (document.get("kind").text().replace(NAMESPACED, "")) {
-          case "ValidatingPolicy" ->
-              validating(document, (spec, autogen) -> new ValidatingPolicy(spec, autogen, names));
-          case "ImageValidatingPolicy" -> {
-            Optional<ImageService> images =
-                toolchain.require(ImageService.class, "engine-image", document.get("kind"));
-            yield validating(
-                document,
-                (spec, autogen) -> new ImageValidatingPolicy(spec, autogen, names, images));
-          }
-          case "MutatingPolicy" -> mutating(document);
-          case "GeneratingPolicy" ->
-              plain(
+  List<PolicyKind> kinds() {
+    List<PolicyKind> kinds = new ArrayList<>();
+    kinds.addAll(
+        kyverno(
+            "ValidatingPolicy",
+            new KyvernoSemantics("KyvernoValidatingPolicy", false, true),
+            document ->
+                validating(
+                    document, (spec, autogen) -> new ValidatingPolicy(spec, autogen, names))));
+    kinds.addAll(
+        kyverno(
+            "ImageValidatingPolicy",
+            new KyvernoSemantics("KyvernoImageValidatingPolicy", true, true),
+            document -> {
+              Optional<ImageService> images = toolchain.images(document.get("kind"));
+              return validating(
                   document,
-                  CompiledPolicy.Dialect.CEL,
-                  Rule.Type.GENERATE,
-                  spec -> new GeneratingPolicy(spec, names));
-          case "DeletingPolicy" -> deleting(document);
-          case "PolicyException" -> new PolicyException(document, names);
-          case "ValidatingAdmissionPolicy" ->
-              plain(
-                  document,
-                  CompiledPolicy.Dialect.KUBERNETES,
-                  Rule.Type.VALIDATE,
-                  ValidatingAdmissionPolicy::new);
-          case "MutatingAdmissionPolicy" ->
-              plain(
-                  document,
-                  CompiledPolicy.Dialect.KUBERNETES,
-                  Rule.Type.MUTATE,
-                  MutatingAdmissionPolicy::new);
-          case "ValidatingAdmissionPolicyBinding", "MutatingAdmissionPolicyBinding" ->
-              new Binding(document);
-          default -> null;
-        });
+                  (spec, autogen) -> new ImageValidatingPolicy(spec, autogen, names, images));
+            }));
+    kinds.addAll(
+        kyverno(
+            "MutatingPolicy",
+            new KyvernoSemantics("KyvernoMutatingPolicy", false, true),
+            this::mutating));
+    kinds.addAll(
+        kyverno(
+            "GeneratingPolicy",
+            new KyvernoSemantics("KyvernoGeneratingPolicy", true, false),
+            document ->
+                plain(
+                    document,
+                    Rule.Type.GENERATE,
+                    spec -> PolicyException.guarding(new GeneratingPolicy(spec, names)))));
+    kinds.addAll(
+        kyverno("DeletingPolicy", new KyvernoSemantics("kyverno", true, false), this::deleting));
+    kinds.add(
+        attachments(KYVERNO, "PolicyException", document -> new PolicyException(document, names)));
+    kinds.addAll(
+        kubernetes(
+            "ValidatingAdmissionPolicy", Rule.Type.VALIDATE, ValidatingAdmissionPolicy::new));
+    kinds.addAll(
+        kubernetes("MutatingAdmissionPolicy", Rule.Type.MUTATE, MutatingAdmissionPolicy::new));
+    return kinds;
   }
 
-  @Override
-  public RuleBody compileValidation(Field rule) {
-    return new CelRule(rule);
+  /** Returns a kind and its namespaced form. */
+  private static List<PolicyKind> kyverno(
+      String name, Semantics semantics, Function<Field, CompiledPolicy.Builder> compiler) {
+    return List.of(
+        policies(KYVERNO, name, semantics, compiler),
+        policies(KYVERNO, NAMESPACED + name, semantics, compiler));
   }
 
-  @Override
-  public Guard compileMatchConditions(Field conditions) {
-    return CelRule.matchConditions(conditions);
+  /** Returns a kind and that of its bindings. */
+  private static List<PolicyKind> kubernetes(
+      String name, Rule.Type type, Function<Field, RuleBody> body) {
+    return List.of(
+        policies(
+            KUBERNETES,
+            name,
+            new KubernetesSemantics(name),
+            document -> plain(document, type, body)),
+        attachments(KUBERNETES, name + "Binding", Binding::new));
   }
 
-  private static CompiledPolicy validating(
+  private static PolicyKind policies(
+      String group,
+      String name,
+      Semantics semantics,
+      Function<Field, CompiledPolicy.Builder> compiler) {
+    KindSchema schema = SchemaTable.builtIn().schemaOf(group, name);
+    return PolicyKind.ofPolicies(group, name, schema, Function.identity(), compiler, semantics);
+  }
+
+  private static PolicyKind attachments(
+      String group, String name, Function<Field, Attachment> compiler) {
+    KindSchema schema = SchemaTable.builtIn().schemaOf(group, name);
+    return PolicyKind.ofAttachments(group, name, schema, Function.identity(), compiler);
+  }
+
+  private static CompiledPolicy.Builder validating(
       Field document, BiFunction<Field, Autogen, RuleBody> body) {
     Field spec = document.get("spec");
     Autogen autogen = Autogen.compile(spec);
     Action action = Binding.actionOf(spec);
-    return policy(document, CompiledPolicy.Dialect.CEL)
+    return policy(document)
         .rule(
             CompiledRule.builder(
-                    spec, Rule.Type.VALIDATE, autogen.matcher(), body.apply(spec, autogen))
-                .action(subject -> action))
-        .build();
+                    spec,
+                    Rule.Type.VALIDATE,
+                    autogen.matcher(),
+                    PolicyException.guarding(body.apply(spec, autogen)))
+                .action(ActionSelector.always(action)));
   }
 
-  private CompiledPolicy mutating(Field document) {
+  private CompiledPolicy.Builder mutating(Field document) {
     Field spec = document.get("spec");
     boolean hasTargets = spec.get("targetMatchConstraints").hasContent();
     Autogen autogen = hasTargets ? Autogen.off(spec) : Autogen.compile(spec);
     MutatingPolicy bodies = new MutatingPolicy(spec, autogen, names);
-    CompiledPolicy.Builder policy = policy(document, CompiledPolicy.Dialect.CEL);
+    CompiledPolicy.Builder policy = policy(document);
     if (!hasTargets) {
       policy.rule(
-          CompiledRule.builder(spec, Rule.Type.MUTATE, autogen.matcher(), bodies.atAdmission()));
+          CompiledRule.builder(
+              spec,
+              Rule.Type.MUTATE,
+              autogen.matcher(),
+              PolicyException.guarding(bodies.atAdmission())));
     }
     if (hasTargets
         || spec.get("evaluation").get("mutateExisting").get("enabled").booleanOr(false)) {
       policy.rule(
           CompiledRule.builder(
-              spec, Rule.Type.MUTATE_EXISTING, autogen.matcher(), bodies.onStored()));
+              spec,
+              Rule.Type.MUTATE_EXISTING,
+              autogen.matcher(),
+              PolicyException.guarding(bodies.onStored())));
     }
-    return policy.build();
+    return policy;
   }
 
-  private CompiledPolicy deleting(Field document) {
+  private CompiledPolicy.Builder deleting(Field document) {
     Field spec = document.get("spec");
     Field constraints = spec.get("matchConstraints");
-    return CompiledPolicy.builder(document, CompiledPolicy.Dialect.CEL)
+    return CompiledPolicy.builder(document)
         .namespaced(isNamespaced(document))
         .admission(false)
         .background(false)
         // With no resources named, it must not come to stand for all of them.
         .payloads(!constraints.get("resourceRules").hasContent())
-        .schedule(Cron.compile(spec.get("schedule"))::next)
+        .schedule(spec.get("schedule"))
         .rule(
             CompiledRule.builder(
                 spec,
                 Rule.Type.CLEANUP,
                 MatchConstraints.forStored(constraints),
-                new DeletingPolicy(spec, names)))
-        .build();
+                PolicyException.guarding(new DeletingPolicy(spec, names))));
   }
 
-  private static CompiledPolicy plain(
-      Field document,
-      CompiledPolicy.Dialect dialect,
-      Rule.Type type,
-      Function<Field, RuleBody> body) {
+  private static CompiledPolicy.Builder plain(
+      Field document, Rule.Type type, Function<Field, RuleBody> body) {
     Field spec = document.get("spec");
-    return policy(document, dialect)
+    return policy(document)
         .rule(
             CompiledRule.builder(
                 spec,
                 type,
                 MatchConstraints.compile(spec.get("matchConstraints")),
-                body.apply(spec)))
-        .build();
+                body.apply(spec)));
   }
 
-  private static CompiledPolicy.Builder policy(Field document, CompiledPolicy.Dialect dialect) {
+  private static CompiledPolicy.Builder policy(Field document) {
     Field spec = document.get("spec");
     Field evaluation = spec.get("evaluation");
     Field mode = evaluation.get("mode");
@@ -193,7 +231,7 @@ final class CelCompiler implements CelSupport {
             "remove `" + generated + "`");
       }
     }
-    return CompiledPolicy.builder(document, dialect)
+    return CompiledPolicy.builder(document)
         .namespaced(isNamespaced(document))
         .failurePolicy(spec.get("failurePolicy").text())
         .admission(evaluation.get("admission").get("enabled").booleanOr(true))

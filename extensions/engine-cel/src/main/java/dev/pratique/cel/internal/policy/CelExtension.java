@@ -2,17 +2,28 @@ package dev.pratique.cel.internal.policy;
 
 import dev.pratique.internal.extension.CelSupport;
 import dev.pratique.internal.extension.Extension;
+import dev.pratique.internal.extension.PolicyKind;
 import dev.pratique.internal.extension.Toolchain;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Is loaded whenever any extension is looked for, so it touches nothing else until CEL is needed.
  */
 public final class CelExtension implements Extension {
   @Override
-  public <T> Optional<T> service(Class<T> type, Toolchain toolchain) {
-    return type == CelSupport.class
-        ? Optional.of(type.cast(new CelCompiler(toolchain)))
-        : Optional.empty();
+  public Set<String> groups() {
+    return Set.of(CelCompiler.KYVERNO, CelCompiler.KUBERNETES);
+  }
+
+  @Override
+  public List<PolicyKind> kinds(Toolchain toolchain) {
+    return new CelCompiler(toolchain).kinds();
+  }
+
+  @Override
+  public Optional<CelSupport> cel(Toolchain toolchain) {
+    return Optional.of(new EmbeddedCel());
   }
 }

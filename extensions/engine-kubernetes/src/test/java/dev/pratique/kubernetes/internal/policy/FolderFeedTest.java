@@ -59,7 +59,7 @@ class FolderFeedTest {
         Files.writeString(
             folder.resolve("all.yaml"), policy("a", "pattern") + "---\n" + policy("b", "patern"));
     start();
-    assertThat(names()).containsExactly("a");
+    assertThat(names()).containsExactly("a", "b");
     assertThat(policies.refused().get("ClusterPolicy/b").toString())
         .contains("all.yaml:11:", "patern");
     assertThat(policies.isRemoved(id("b"))).isFalse();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.base.Ascii;
+import dev.pratique.Rule;
 import dev.pratique.cel.internal.language.function.Call;
 import dev.pratique.cel.internal.language.function.Implementation;
 import dev.pratique.cel.internal.language.function.Implementation.GivingForeignText;
@@ -11,9 +12,9 @@ import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.function.Overloads;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Values;
-import dev.pratique.internal.classic.context.GlobalContextEntry;
+import dev.pratique.internal.extension.GlobalData;
 import dev.pratique.internal.extension.Toolchain;
-import dev.pratique.internal.extension.image.ImageService;
+import dev.pratique.internal.extension.environment.MemoKey;
 import dev.pratique.internal.extension.image.ImageSession;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -23,6 +24,8 @@ import java.util.function.BiFunction;
 
 /** Kyverno's resource, http, globalContext and imagedata libraries. */
 public final class SourceLibrary implements Library {
+  private record SessionOf(Rule rule) implements MemoKey<ImageSession> {}
+
   private final Toolchain toolchain;
 
   public SourceLibrary(Toolchain toolchain) {
@@ -72,7 +75,7 @@ public final class SourceLibrary implements Library {
 
   private ImageSession openImages(SourceAccess access) {
     return toolchain
-        .find(ImageService.class)
+        .images()
         .orElseThrow(
             () ->
                 new AbortException(
@@ -91,7 +94,7 @@ public final class SourceLibrary implements Library {
     }
     String projection = call.count() > 1 ? call.string(1) : "";
     JsonNode data =
-        GlobalContextEntry.lookUp(
+        GlobalData.lookUp(
             projection.isEmpty() ? call.string(0) : call.string(0) + "." + projection,
             access.context());
     return data == null ? NullNode.getInstance() : data;
@@ -99,7 +102,10 @@ public final class SourceLibrary implements Library {
 
   private JsonNode imageData(Call call, SourceAccess access) {
     ImageSession session =
-        access.context().shared(SourceLibrary.class, ImageSession.class, () -> openImages(access));
+        access
+            .context()
+            .environment()
+            .memo(new SessionOf(access.context().rule()), () -> openImages(access));
     try {
       return session.imageData(call.string(0));
     } catch (EvaluationException e) {

@@ -15,6 +15,8 @@ import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -81,9 +83,18 @@ public final class Binding implements Attachment {
         outcome = Outcome.error("failed to configure binding: " + e.getMessage());
       }
       outcomes.add(
-          outcome.withAction(binding.action).withProperties(Map.of("binding", binding.name)));
+          outcome.map(
+              result ->
+                  result
+                      .withAction(binding.action)
+                      .withProperties(Map.of("binding", binding.name))));
     }
     return Outcome.all(outcomes);
+  }
+
+  @Override
+  public Optional<Set<String>> policyNames() {
+    return Optional.of(Set.of(policyName));
   }
 
   @Override

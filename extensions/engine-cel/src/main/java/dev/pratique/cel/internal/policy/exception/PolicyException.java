@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.policy.exception;
 
+import dev.pratique.Manifest;
 import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.run.Conditions;
@@ -12,11 +13,14 @@ import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.CompiledPolicy;
 import dev.pratique.internal.extension.CompiledRule;
 import dev.pratique.internal.extension.Exemption;
+import dev.pratique.internal.extension.Exemptions;
 import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -26,6 +30,7 @@ public final class PolicyException implements Exemption, PartialException {
 
   private record Reference(String kind, String name) {}
 
+  private final Manifest manifest;
   private final String name;
   private final String qualifiedName;
   private final Set<Reference> policies = new HashSet<>();
@@ -39,6 +44,7 @@ public final class PolicyException implements Exemption, PartialException {
     Field metadata = document.get("metadata");
     Field spec = document.get("spec");
     String namespace = metadata.get("namespace").text();
+    this.manifest = document.manifest();
     this.name = metadata.get("name").text();
     this.qualifiedName = namespace.isEmpty() ? name : namespace + "/" + name;
     for (Field reference : spec.get("policyRefs").elements()) {
@@ -50,6 +56,32 @@ public final class PolicyException implements Exemption, PartialException {
     this.values = spec.get("allowedValues").texts();
     this.reportsPass = spec.get("reportResult").text().equals("pass");
     this.priority = priority(metadata.get("labels").get(PRIORITY));
+  }
+
+  /** Returns a body that runs unless an exception lifts it, and that sees the partial ones. */
+  public static RuleBody guarding(RuleBody body) {
+    return context -> {
+      List<PolicyException> attached = context.attachments(PolicyException.class);
+      if (attached.isEmpty()) {
+        return body.evaluate(context);
+      }
+      Exemptions<PolicyException> found =
+          Exemptions.covering(
+              context, attached, each -> each.covers(context), PolicyException::liftsAll);
+      return found.lifting().isEmpty()
+          ? body.evaluate(context.withExemptions(found.partial()))
+          : skipped(found.lifting());
+    };
+  }
+
+  @Override
+  public Manifest manifest() {
+    return manifest;
+  }
+
+  @Override
+  public Optional<Set<String>> policyNames() {
+    return Optional.of(policies.stream().map(Reference::name).collect(Collectors.toSet()));
   }
 
   private static int priority(Field label) {
@@ -82,13 +114,11 @@ public final class PolicyException implements Exemption, PartialException {
   @Override
   public boolean attachesTo(CompiledRule rule) {
     CompiledPolicy policy = rule.policy();
-    return policy.dialect() == CompiledPolicy.Dialect.CEL
-        && (policies.contains(new Reference(policy.kind(), policy.name()))
-            || policies.contains(new Reference(policy.kind(), policy.qualifiedName())));
+    return policies.contains(new Reference(policy.kind(), policy.name()))
+        || policies.contains(new Reference(policy.kind(), policy.qualifiedName()));
   }
 
-  @Override
-  public boolean covers(RuleContext context) {
+  private boolean covers(RuleContext context) {
     try {
       return conditions.hold(new Run(context, MessageStyle.KYVERNO));
     } catch (CelException e) {
@@ -97,27 +127,20 @@ public final class PolicyException implements Exemption, PartialException {
     }
   }
 
-  @Override
-  public boolean lifts(CompiledRule rule) {
+  private boolean liftsAll() {
     return images.isEmpty() && values.isEmpty();
   }
 
-  @Override
-  public Outcome skipped(List<Exemption> lifting, RuleContext context) {
-    List<PolicyException> all =
-        lifting.stream()
-            .filter(PolicyException.class::isInstance)
-            .map(PolicyException.class::cast)
-            .toList();
-    PolicyException foremost = this;
+  private static Outcome skipped(List<PolicyException> all) {
+    PolicyException foremost = all.get(0);
     for (PolicyException other : all) {
       foremost = other.priority > foremost.priority ? other : foremost;
     }
     String listed = all.stream().map(each -> each.qualifiedName).collect(Collectors.joining(", "));
-    Outcome outcome =
+    Outcome.Single outcome =
         foremost.reportsPass
             ? Outcome.pass("rule is passed due to policy exception: " + listed)
             : Outcome.skip("rule is skipped due to policy exception: " + listed);
-    return outcome.withExceptions(lifting.stream().map(Exemption::name).toList());
+    return outcome.withExceptions(all);
   }
 }

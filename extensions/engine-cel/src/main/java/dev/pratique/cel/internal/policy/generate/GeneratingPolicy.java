@@ -16,7 +16,7 @@ import java.util.List;
  * Immutable.
  */
 public final class GeneratingPolicy implements RuleBody {
-  private static final Outcome PASS = Outcome.pass("policy evaluated successfully");
+  private static final Outcome.Single PASS = Outcome.pass("policy evaluated successfully");
 
   private final Conditions conditions;
   private final List<Expression> generations;

@@ -5,7 +5,7 @@ import dev.pratique.cel.internal.policy.run.Expression;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.image.ImageService;
+import dev.pratique.internal.extension.ImageService;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -9,15 +9,15 @@ import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.cel.internal.policy.validate.Validations;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.ImageService;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.image.ImageService;
 import java.util.Optional;
 
 /** The body of an ImageValidatingPolicy. Immutable. */
 public final class ImageValidatingPolicy implements RuleBody {
-  private static final Outcome PASS = Outcome.pass("success");
+  private static final Outcome.Single PASS = Outcome.pass("success");
 
   private final Autogen autogen;
   private final ImageSettings settings;

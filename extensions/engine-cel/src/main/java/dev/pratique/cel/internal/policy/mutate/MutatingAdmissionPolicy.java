@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The body of a MutatingAdmissionPolicy: one result for each binding. Immutable. */
 public final class MutatingAdmissionPolicy implements RuleBody {
-  private static final Outcome PASS = Outcome.pass("");
+  private static final Outcome.Single PASS = Outcome.pass("");
   private static final Outcome SKIP = Outcome.skip("match conditions aren't met");
 
   private final @Nullable ParamKind paramKind;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a MutatingPolicy does to the requested resource, and to stored ones. Immutable. */
 public final class MutatingPolicy {
-  private static final Outcome PASS = Outcome.pass("success");
+  private static final Outcome.Single PASS = Outcome.pass("success");
   private static final Outcome SKIP = Outcome.skip("skip");
 
   private final Autogen autogen;

@@ -12,7 +12,7 @@ import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
-import dev.pratique.internal.extension.Guard;
+import dev.pratique.internal.extension.CelSupport;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * Immutable.
  */
 public final class CelRule implements RuleBody {
-  private static final Outcome SKIP = Outcome.skip("cel preconditions not met");
+  private static final Outcome.Single SKIP = Outcome.skip("cel preconditions not met");
 
-  private final Outcome pass;
+  private final Outcome.Single pass;
   private final @Nullable ParamKind paramKind;
   private final @Nullable ParamRef paramRef;
   private final Conditions preconditions;
@@ -60,7 +60,7 @@ public final class CelRule implements RuleBody {
   }
 
   /** Compiles the {@code matchConditions} of a ClusterPolicy's webhook. */
-  public static Guard matchConditions(Field list) {
+  public static CelSupport.MatchConditions matchConditions(Field list) {
     Conditions conditions =
         Conditions.compile(list, new ExpressionCompiler(Environments.KUBERNETES));
     return context -> {

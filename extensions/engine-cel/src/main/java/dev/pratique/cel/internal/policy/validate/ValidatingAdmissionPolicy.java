@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The body of a ValidatingAdmissionPolicy: one result for each binding. Immutable. */
 public final class ValidatingAdmissionPolicy implements RuleBody {
-  private static final Outcome PASS = Outcome.pass("");
-  private static final Outcome SKIP = Outcome.skip("match conditions aren't met");
+  private static final Outcome.Single PASS = Outcome.pass("");
+  private static final Outcome.Single SKIP = Outcome.skip("match conditions aren't met");
 
   private final @Nullable ParamKind paramKind;
   private final Conditions conditions;
@@ -39,9 +39,9 @@ public final class ValidatingAdmissionPolicy implements RuleBody {
     return Binding.runEach(context, paramKind, params -> check(params, context));
   }
 
-  private Outcome check(List<JsonNode> allParams, RuleContext context) {
-    Outcome outcome = allParams.isEmpty() ? PASS : SKIP;
-    Outcome error = null;
+  private Outcome.Single check(List<JsonNode> allParams, RuleContext context) {
+    Outcome.Single outcome = allParams.isEmpty() ? PASS : SKIP;
+    Outcome.Single error = null;
     for (JsonNode params : allParams) {
       Run run = new Run(context, MessageStyle.KUBERNETES);
       run.setParams(params);

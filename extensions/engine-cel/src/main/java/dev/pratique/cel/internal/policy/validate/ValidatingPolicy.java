@@ -14,8 +14,8 @@ import dev.pratique.internal.extension.RuleContext;
 
 /** The body of a ValidatingPolicy. Immutable. */
 public final class ValidatingPolicy implements RuleBody {
-  private static final Outcome PASS = Outcome.pass("success");
-  private static final Outcome SKIP = Outcome.skip("skip");
+  private static final Outcome.Single PASS = Outcome.pass("success");
+  private static final Outcome.Single SKIP = Outcome.skip("skip");
 
   private final Autogen autogen;
   private final Conditions conditions;

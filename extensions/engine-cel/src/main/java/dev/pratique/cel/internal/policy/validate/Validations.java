@@ -62,7 +62,7 @@ public final class Validations {
   /**
    * Returns a failure or the given pass. Throws {@link CelException} if a validation has no answer.
    */
-  public Outcome check(Run run, Outcome pass) {
+  public Outcome.Single check(Run run, Outcome.Single pass) {
     for (int i = 0; i < validations.size(); i++) {
       if (!validations.get(i).condition.test(run)) {
         return failure(i, run);
@@ -72,7 +72,7 @@ public final class Validations {
   }
 
   /** Like {@link #check}, but an error, which is about to be ignored, hides no later failure. */
-  Outcome checkPastErrors(Run run, Outcome pass) {
+  Outcome.Single checkPastErrors(Run run, Outcome.Single pass) {
     CelException first = null;
     for (int i = 0; i < validations.size(); i++) {
       try {
@@ -89,7 +89,7 @@ public final class Validations {
     return annotated(pass, run);
   }
 
-  private Outcome failure(int index, Run run) {
+  private Outcome.Single failure(int index, Run run) {
     Validation validation = validations.get(index);
     String message =
         run.style() == MessageStyle.KYVERNO
@@ -98,7 +98,7 @@ public final class Validations {
     return annotated(Outcome.fail(message), run);
   }
 
-  private Outcome annotated(Outcome outcome, Run run) {
+  private Outcome.Single annotated(Outcome.Single outcome, Run run) {
     if (annotations.isEmpty()) {
       return outcome;
     }

@@ -1,0 +1,68 @@
+package dev.pratique.internal.classic;
+
+import dev.pratique.internal.classic.context.GlobalContextEntry;
+import dev.pratique.internal.classic.exception.PolicyException;
+import dev.pratique.internal.classic.model.CleanupSpec;
+import dev.pratique.internal.classic.model.ExceptionSpec;
+import dev.pratique.internal.classic.model.GlobalContextSpec;
+import dev.pratique.internal.classic.model.PolicySpec;
+import dev.pratique.internal.classic.rule.ClassicToolchain;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.document.schema.KindSchema;
+import dev.pratique.internal.document.schema.SchemaTable;
+import dev.pratique.internal.extension.Attachment;
+import dev.pratique.internal.extension.CompiledPolicy;
+import dev.pratique.internal.extension.Extension;
+import dev.pratique.internal.extension.PolicyKind;
+import dev.pratique.internal.extension.Semantics;
+import dev.pratique.internal.extension.Toolchain;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The kinds of the group {@code kyverno.io}. They plug in as those of any other module do. */
+public final class ClassicKinds implements Extension {
+  private static final String GROUP = "kyverno.io";
+  private static final Semantics SEMANTICS = new ClassicSemantics();
+
+  @Override
+  public Set<String> groups() {
+    return Set.of(GROUP);
+  }
+
+  @Override
+  public List<PolicyKind> kinds(Toolchain shared) {
+    ClassicToolchain toolchain = new ClassicToolchain(shared);
+    Function<PolicySpec, CompiledPolicy.Builder> policy =
+        model -> ClassicPolicyCompiler.compile(model, toolchain);
+    Function<CleanupSpec, CompiledPolicy.Builder> cleanup =
+        model -> CleanupPolicy.compile(model, toolchain);
+    return List.of(
+        policies("ClusterPolicy", PolicySpec::read, policy),
+        policies("Policy", PolicySpec::read, policy),
+        policies("ClusterCleanupPolicy", CleanupSpec::read, cleanup),
+        policies("CleanupPolicy", CleanupSpec::read, cleanup),
+        attachments(
+            "PolicyException",
+            ExceptionSpec::read,
+            model -> PolicyException.compile(model, toolchain)),
+        attachments(
+            "GlobalContextEntry",
+            GlobalContextSpec::read,
+            model -> new GlobalContextEntry(model, toolchain.templates())));
+  }
+
+  private static <M> PolicyKind policies(
+      String name, Function<Field, M> reader, Function<M, CompiledPolicy.Builder> compiler) {
+    return PolicyKind.ofPolicies(GROUP, name, schema(name), reader, compiler, SEMANTICS);
+  }
+
+  private static <M> PolicyKind attachments(
+      String name, Function<Field, M> reader, Function<M, Attachment> compiler) {
+    return PolicyKind.ofAttachments(GROUP, name, schema(name), reader, compiler);
+  }
+
+  private static KindSchema schema(String name) {
+    return SchemaTable.builtIn().schemaOf(GROUP, name);
+  }
+}

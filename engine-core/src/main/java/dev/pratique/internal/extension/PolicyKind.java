@@ -1,0 +1,64 @@
+package dev.pratique.internal.extension;
+
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.document.schema.KindSchema;
+import java.util.function.Function;
+
+/**
+ * A kind of document that the engine compiles: its name, its schema, the reader of its model, the
+ * compiler of that model and, for a policy, the semantics of its results. Immutable.
+ *
+ * <p>The reader and the compiler report problems through the document's fields, and carry on. They
+ * also get documents that the schema refused, so that the sound rules of those can run.
+ */
+public final class PolicyKind {
+  private final String group;
+  private final String name;
+  private final KindSchema schema;
+  private final Function<Field, Unit> compiler;
+
+  private PolicyKind(String group, String name, KindSchema schema, Function<Field, Unit> compiler) {
+    this.group = group;
+    this.name = name;
+    this.schema = schema;
+    this.compiler = compiler;
+  }
+
+  /** Returns a kind of policy. */
+  public static <M> PolicyKind ofPolicies(
+      String group,
+      String name,
+      KindSchema schema,
+      Function<Field, M> reader,
+      Function<M, CompiledPolicy.Builder> compiler,
+      Semantics semantics) {
+    return new PolicyKind(
+        group, name, schema, reader.andThen(compiler).andThen(policy -> policy.build(semantics)));
+  }
+
+  /** Returns a kind that goes with policies, such as an exception or a binding. */
+  public static <M> PolicyKind ofAttachments(
+      String group,
+      String name,
+      KindSchema schema,
+      Function<Field, M> reader,
+      Function<M, ? extends Attachment> compiler) {
+    return new PolicyKind(group, name, schema, reader.andThen(compiler));
+  }
+
+  public String group() {
+    return group;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public KindSchema schema() {
+    return schema;
+  }
+
+  public Unit compile(Field document) {
+    return compiler.apply(document);
+  }
+}
