@@ -46,11 +46,13 @@ public final class HttpCalls implements CallHandler {
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
   private final List<UrlPrefix> allowed;
+  private final List<UrlPrefix> queries;
   private final int maxResponseSize;
   private final HttpClients clients = new HttpClients();
 
   private HttpCalls(Builder builder) {
     this.allowed = List.copyOf(builder.allowed);
+    this.queries = List.copyOf(builder.queries);
     this.maxResponseSize = builder.maxResponseSize;
   }
 
@@ -67,6 +69,16 @@ public final class HttpCalls implements CallHandler {
   @Override
   public Lookup<Reply> exchange(Call call, Deadline deadline) {
     return make(call, deadline, this::readWithStatus);
+  }
+
+  @Override
+  public boolean onlyReads(Call call) {
+    try {
+      URI url = new URI(call.url());
+      return queries.stream().anyMatch(prefix -> prefix.covers(url));
+    } catch (URISyntaxException e) {
+      return false;
+    }
   }
 
   private <T> Lookup<T> make(
@@ -190,6 +202,7 @@ public final class HttpCalls implements CallHandler {
   /** Collects the settings. Not thread-safe. */
   public static final class Builder {
     private final List<UrlPrefix> allowed = new ArrayList<>();
+    private final List<UrlPrefix> queries = new ArrayList<>();
     private int maxResponseSize = 2 << 20;
 
     private Builder() {}
@@ -204,6 +217,15 @@ public final class HttpCalls implements CallHandler {
     public Builder allow(String urlPrefix) {
       allowed.add(UrlPrefix.parse(urlPrefix));
       return this;
+    }
+
+    /**
+     * Does as {@link #allow}, and vouches that a POST there only asks a question. Only such a POST
+     * is sent during a dry run or a scan.
+     */
+    public Builder allowQueries(String urlPrefix) {
+      queries.add(UrlPrefix.parse(urlPrefix));
+      return allow(urlPrefix);
     }
 
     /**

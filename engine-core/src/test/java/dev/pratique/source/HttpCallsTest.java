@@ -211,4 +211,18 @@ class HttpCallsTest {
     assertThat(get(url, null, Duration.ofSeconds(20)).failure()).isPresent();
     assertThat(get(url, "junk", Duration.ofSeconds(20)).toString()).contains("caBundle");
   }
+
+  @Test
+  void onlyAPostToAUrlForQueriesCountsAsReading() {
+    HttpCalls both =
+        HttpCalls.builder().allow(base + "/open/").allowQueries(base + "/ask/").build();
+
+    assertThat(
+            Stream.of("/ask/teams", "/open/teams", "/ask/../open/teams")
+                .map(
+                    path ->
+                        new Call("POST", base + path, Map.of(), Optional.empty(), Optional.empty()))
+                .map(both::onlyReads))
+        .containsExactly(true, false, false);
+  }
 }
