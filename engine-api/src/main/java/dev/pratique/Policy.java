@@ -65,6 +65,10 @@ public interface Policy {
   /** Returns whether the policy looks at payloads, and not at Kubernetes resources. */
   boolean appliesToPayloads();
 
+  /** Returns which requests the policy looks at. */
+  @Incubating
+  EvaluationMode mode();
+
   /** Returns whether a result may depend on who asks. */
   @Incubating
   boolean dependsOnUser();

@@ -51,7 +51,25 @@ public interface Request {
    * Returns a document that is no Kubernetes resource, which only policies in JSON mode look at.
    */
   static Request payload(Object document) {
-    return Provider.get().payloadRequest(document);
+    return Provider.get().payloadRequest(document, EvaluationMode.JSON);
+  }
+
+  /**
+   * Returns Envoy's {@code CheckRequest}, given in protobuf's JSON form, for policies in the mode
+   * {@code Envoy}.
+   */
+  @Incubating
+  static Request envoyCheck(Object checkRequest) {
+    return Provider.get().payloadRequest(checkRequest, EvaluationMode.ENVOY);
+  }
+
+  /**
+   * Returns a document with the {@code attributes} of an HTTP request, for policies in the mode
+   * {@code HTTP}.
+   */
+  @Incubating
+  static Request httpCheck(Object checkRequest) {
+    return Provider.get().payloadRequest(checkRequest, EvaluationMode.HTTP);
   }
 
   /**
@@ -136,6 +154,10 @@ public interface Request {
   /** Returns whether nothing will be stored. */
   boolean isDryRun();
 
-  /** Returns whether this is a {@link #payload}. */
+  /** Returns whether this is a {@link #payload} or a check request, and so about no resource. */
   boolean isPayload();
+
+  /** Returns which policies look at the request. */
+  @Incubating
+  EvaluationMode mode();
 }

@@ -57,4 +57,8 @@ public interface RuleResult {
   /** Returns the {@code rule} of this result's entry in a policy report, which may be empty. */
   @Incubating
   String reportedRule();
+
+  /** Returns the response that a policy in the mode {@code Envoy} or {@code HTTP} gave. */
+  @Incubating
+  Optional<JsonNode> response();
 }

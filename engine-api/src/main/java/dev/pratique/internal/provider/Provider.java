@@ -1,6 +1,7 @@
 package dev.pratique.internal.provider;
 
 import dev.pratique.AdmissionWebhook;
+import dev.pratique.EvaluationMode;
 import dev.pratique.Operation;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
@@ -26,7 +27,7 @@ public interface Provider {
 
   Request request(Operation operation, @Nullable Object resource, @Nullable Object oldResource);
 
-  Request payloadRequest(Object document);
+  Request payloadRequest(Object document, EvaluationMode mode);
 
   Request reviewRequest(Object admissionReview);
 }

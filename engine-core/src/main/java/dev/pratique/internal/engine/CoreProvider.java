@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.AdmissionWebhook;
+import dev.pratique.EvaluationMode;
 import dev.pratique.InvalidInputException;
 import dev.pratique.Manifest;
 import dev.pratique.Operation;
@@ -85,11 +86,11 @@ public final class CoreProvider implements Provider {
         Optional.empty(),
         null,
         null,
-        false);
+        EvaluationMode.KUBERNETES);
   }
 
   @Override
-  public Request payloadRequest(Object document) {
+  public Request payloadRequest(Object document, EvaluationMode mode) {
     Manifest manifest = ManifestReader.whole(document);
     return new ResourceRequest(
         Operation.CREATE,
@@ -100,7 +101,7 @@ public final class CoreProvider implements Provider {
         Optional.empty(),
         null,
         null,
-        true);
+        mode);
   }
 
   @Override

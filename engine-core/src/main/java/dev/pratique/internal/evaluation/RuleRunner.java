@@ -50,7 +50,7 @@ final class RuleRunner {
 
   /** Returns whether the caller wants this rule run on this sort of request. */
   boolean takesPart(IndexedRule entry) {
-    return entry.policy().appliesToPayloads() == request.isPayload()
+    return entry.policy().mode() == request.mode()
         && options.includes(entry.policy())
         && options.includesRule(entry.rule());
   }
@@ -91,7 +91,9 @@ final class RuleRunner {
 
   private void keep(RuleTurn turn, Outcome.Single single) {
     Action action = requireNonNullElse(single.action(), turn.action());
-    results.add(new StagedResult(turn.entry().rule(), turn.entry().stage(), single, action));
+    if (single.isListed()) {
+      results.add(new StagedResult(turn.entry().rule(), turn.entry().stage(), single, action));
+    }
     if (single.patched() != null || !single.changes().isEmpty()) {
       environment.budget().keepOutput();
     }

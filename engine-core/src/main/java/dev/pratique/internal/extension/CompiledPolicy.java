@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import dev.pratique.Diagnostic;
+import dev.pratique.EvaluationMode;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Manifest;
 import dev.pratique.Policy;
@@ -167,7 +168,12 @@ public final class CompiledPolicy implements Policy, Unit {
 
   @Override
   public boolean appliesToPayloads() {
-    return stated.payloads;
+    return stated.mode != EvaluationMode.KUBERNETES;
+  }
+
+  @Override
+  public EvaluationMode mode() {
+    return stated.mode;
   }
 
   @Override
@@ -234,7 +240,7 @@ public final class CompiledPolicy implements Policy, Unit {
     private FailurePolicy failurePolicy = FailurePolicy.FAIL;
     private boolean admission = true;
     private boolean background = true;
-    private boolean payloads;
+    private EvaluationMode mode = EvaluationMode.KUBERNETES;
     private boolean dependsOnUser = true;
     private boolean stopsAfterOneRule;
     private boolean emitsWarnings;
@@ -273,9 +279,8 @@ public final class CompiledPolicy implements Policy, Unit {
       return this;
     }
 
-    /** Makes the policy see JSON payloads instead of Kubernetes resources. */
-    public Builder payloads(boolean value) {
-      payloads = value;
+    public Builder mode(EvaluationMode value) {
+      mode = value;
       return this;
     }
 

@@ -36,6 +36,16 @@ public sealed interface Outcome {
     return of(Status.ERROR, message);
   }
 
+  /**
+   * Returns a change to the resource that is no result of its own, since another rule of the policy
+   * reports.
+   */
+  static Single unlistedPatch(JsonNode resource) {
+    Single patch = pass("").withPatched(resource);
+    patch.isListed = false;
+    return patch;
+  }
+
   /** Returns the error of a rule that threw this. */
   static Single thrown(Throwable problem) {
     if (problem instanceof EvaluationException || problem instanceof AbortException) {
@@ -114,6 +124,8 @@ public sealed interface Outcome {
     private Map<String, String> auditAnnotations = Map.of();
     private @Nullable Action action;
     private boolean endsPolicy;
+    private boolean isListed = true;
+    private @Nullable JsonNode response;
 
     private Single(Status status, String message) {
       this.status = status;
@@ -130,6 +142,8 @@ public sealed interface Outcome {
       copy.auditAnnotations = auditAnnotations;
       copy.action = action;
       copy.endsPolicy = endsPolicy;
+      copy.isListed = isListed;
+      copy.response = response;
       return copy;
     }
 
@@ -189,6 +203,22 @@ public sealed interface Outcome {
     /** Returns whether the policy's other mutations are dropped, whatever its failure policy. */
     public boolean endsPolicy() {
       return endsPolicy;
+    }
+
+    /** Returns false for an {@link #unlistedPatch}. */
+    public boolean isListed() {
+      return isListed;
+    }
+
+    /** Returns the answer to a check request; null if there is none. */
+    public @Nullable JsonNode response() {
+      return response;
+    }
+
+    public Single withResponse(JsonNode answer) {
+      Single copy = copy();
+      copy.response = answer;
+      return copy;
     }
 
     public Single withViolations(List<? extends Violation> found) {

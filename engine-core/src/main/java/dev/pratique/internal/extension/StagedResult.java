@@ -79,6 +79,11 @@ public record StagedResult(CompiledRule rule, Stage stage, Outcome.Single outcom
   }
 
   @Override
+  public Optional<JsonNode> response() {
+    return Optional.ofNullable(outcome.response());
+  }
+
+  @Override
   public List<ResourceChange> changes() {
     return outcome.changes();
   }

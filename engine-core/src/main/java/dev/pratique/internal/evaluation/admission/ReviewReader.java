@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.EvaluationMode;
 import dev.pratique.MalformedReviewException;
 import dev.pratique.Operation;
 import dev.pratique.User;
@@ -47,7 +48,7 @@ public final class ReviewReader {
         user(request.path("userInfo")),
         null,
         null,
-        false);
+        EvaluationMode.KUBERNETES);
   }
 
   private static Operation operation(String name) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.EvaluationMode;
 import dev.pratique.Manifest;
 import dev.pratique.Operation;
 import dev.pratique.Request;
@@ -32,7 +33,7 @@ public record ResourceRequest(
     Optional<User> user,
     @Nullable Parent parent,
     @Nullable JsonNode namespaceLabels,
-    boolean isPayload)
+    EvaluationMode mode)
     implements Request {
 
   /** The kind that a subresource belongs to. */
@@ -49,7 +50,7 @@ public record ResourceRequest(
         Optional.of(who),
         parent,
         namespaceLabels,
-        isPayload);
+        mode);
   }
 
   @Override
@@ -63,7 +64,7 @@ public record ResourceRequest(
             user,
             new Parent(parentApiVersion, parentKind),
             namespaceLabels,
-            isPayload)
+            mode)
         .withField("subResource", TextNode.valueOf(subresource));
   }
 
@@ -80,7 +81,7 @@ public record ResourceRequest(
   @Override
   public Request withDefaultNamespace(String namespace) {
     requireNonNull(namespace);
-    if (isPayload
+    if (isPayload()
         || !namespace().isEmpty()
         || KindCatalog.isBuiltInAndClusterScoped(apiVersion(), kind())) {
       return this;
@@ -97,7 +98,7 @@ public record ResourceRequest(
         user,
         parent,
         namespaceLabels,
-        isPayload);
+        mode);
   }
 
   private static @Nullable JsonNode placed(@Nullable JsonNode resource, String namespace) {
@@ -111,7 +112,7 @@ public record ResourceRequest(
     ObjectNode tree = Json.object();
     labels.forEach(tree::put);
     return new ResourceRequest(
-        operation, object, oldObject, manifest, envelope, user, parent, tree, isPayload);
+        operation, object, oldObject, manifest, envelope, user, parent, tree, mode);
   }
 
   @Override
@@ -131,7 +132,7 @@ public record ResourceRequest(
         Optional.of(nobody),
         parent,
         namespaceLabels,
-        isPayload);
+        mode);
   }
 
   /** Returns the update that sends the resource again once it is stored. */
@@ -145,7 +146,7 @@ public record ResourceRequest(
         user,
         parent,
         namespaceLabels,
-        isPayload);
+        mode);
   }
 
   /** Returns the request as it goes on after mutation. */
@@ -159,7 +160,7 @@ public record ResourceRequest(
         user,
         parent,
         namespaceLabels,
-        isPayload);
+        mode);
   }
 
   private ResourceRequest withField(String name, JsonNode value) {
@@ -172,7 +173,7 @@ public record ResourceRequest(
         user,
         parent,
         namespaceLabels,
-        isPayload);
+        mode);
   }
 
   @Override
@@ -220,6 +221,11 @@ public record ResourceRequest(
   @Override
   public String subresource() {
     return Json.text(envelope, "subResource");
+  }
+
+  @Override
+  public boolean isPayload() {
+    return mode != EvaluationMode.KUBERNETES;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.pratique.cel.internal.policy;
 
 import dev.pratique.Action;
+import dev.pratique.EvaluationMode;
 import dev.pratique.Rule;
 import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.policy.binding.Binding;
@@ -177,7 +178,10 @@ final class CelCompiler {
         .admission(false)
         .background(false)
         // With no resources named, it must not come to stand for all of them.
-        .payloads(!constraints.get("resourceRules").hasContent())
+        .mode(
+            constraints.get("resourceRules").hasContent()
+                ? EvaluationMode.KUBERNETES
+                : EvaluationMode.JSON)
         .schedule(spec.get("schedule"))
         .rule(
             CompiledRule.builder(
@@ -237,7 +241,7 @@ final class CelCompiler {
         .admission(evaluation.get("admission").get("enabled").booleanOr(true))
         .background(evaluation.get("background").get("enabled").booleanOr(true))
         .reinvoke(spec.get("reinvocationPolicy").text().equals("IfNeeded"))
-        .payloads(takesPayloads);
+        .mode(takesPayloads ? EvaluationMode.JSON : EvaluationMode.KUBERNETES);
   }
 
   private static boolean isNamespaced(Field document) {
