@@ -10,6 +10,11 @@ public interface BackgroundSettings {
     return false;
   }
 
+  /** Returns whether the rule asks that all it generates stay when it or its policy is removed. */
+  default boolean orphansTargets() {
+    return false;
+  }
+
   /** Returns whether stored resources count as triggers, whenever they were created. */
   default boolean appliesToExisting() {
     return false;
