@@ -75,7 +75,11 @@ final class Controller {
     Metrics metrics = new Metrics(policies, () -> election != null && election.isLeader());
     server =
         new WebServer(
-            WebServer.Webhooks.of(endpoint), policies::isLoaded, metrics, options.maxRequests);
+            WebServer.Webhooks.of(endpoint),
+            policies::isLoaded,
+            metrics,
+            options.maxRequests,
+            options.maxBodyBytes);
   }
 
   void start() throws Exception {
@@ -113,8 +117,8 @@ final class Controller {
         options.kubeconfig == null
             ? Config.autoConfigure(null)
             : Config.fromKubeconfig(options.kubeconfig.toFile());
-    // Pauses double five times, so a watch resumes within eight seconds of the API server.
-    config.setWatchReconnectInterval(250);
+    // Over HTTP/2 the JDK buffers up to 16 MiB of each reply that has not been read yet.
+    config.setHttp2Disable(true);
     config.setRequestRetryBackoffLimit(4);
     return new KubernetesClientBuilder().withConfig(config).build();
   }

@@ -51,10 +51,8 @@ final class Metrics {
         .register(registry);
   }
 
-  void answered(String path, String outcome, long nanos) {
-    // The rest of such a path is the caller's choice, and would make a series for each.
-    int own = path.indexOf("/finegrained/");
-    calls.labelValues(own < 0 ? path : path.substring(0, own), outcome).observe(nanos / 1e9);
+  void answered(String webhook, String outcome, long nanos) {
+    calls.labelValues(webhook, outcome).observe(nanos / 1e9);
   }
 
   ByteBuffer scrape() throws IOException {

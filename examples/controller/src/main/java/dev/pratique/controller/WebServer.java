@@ -5,17 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pratique.MalformedReviewException;
 import dev.pratique.kubernetes.AdmissionEndpoint;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -40,22 +37,36 @@ final class WebServer {
   private static final int SPARE_THREADS = 64;
 
   /** An AdmissionReview to send, and what to count it as. */
-  record Answer(ByteBuffer review, String outcome) {}
+  record Answer(ByteBuffer review, String webhook, String outcome) {}
 
   /** Answers admission calls. */
   interface Webhooks {
-    /** Returns nothing if no webhook has this path. */
-    Optional<Answer> answer(String path, @Nullable String timeout, InputStream body)
-        throws IOException, MalformedReviewException;
+    /** The body is only the start of what was sent if there is a reason to refuse it. */
+    Answer answer(String path, @Nullable String timeout, byte[] body, @Nullable String refusal)
+        throws MalformedReviewException;
+
+    default boolean serves(String path) {
+      return true;
+    }
 
     static Webhooks of(AdmissionEndpoint endpoint) {
-      return (path, timeout, body) -> {
-        if (!endpoint.serves(path)) {
-          return Optional.empty();
+      return new Webhooks() {
+        @Override
+        public boolean serves(String path) {
+          return endpoint.serves(path);
         }
-        AdmissionEndpoint.Reply reply = endpoint.answer(path, timeout, body);
-        String outcome = reply.shed() ? "shed" : reply.allowed() ? "allowed" : "denied";
-        return Optional.of(new Answer(ByteBuffer.wrap(reply.body()), outcome));
+
+        @Override
+        public Answer answer(
+            String path, @Nullable String timeout, byte[] body, @Nullable String refusal)
+            throws MalformedReviewException {
+          AdmissionEndpoint.Reply reply =
+              refusal == null
+                  ? endpoint.answer(path, timeout, body)
+                  : endpoint.refuse(path, body, refusal);
+          String outcome = reply.shed() ? "shed" : reply.allowed() ? "allowed" : "denied";
+          return new Answer(ByteBuffer.wrap(reply.body()), reply.webhook(), outcome);
+        }
       };
     }
   }
@@ -63,12 +74,19 @@ final class WebServer {
   private final Webhooks webhooks;
   private final BooleanSupplier loaded;
   private final Metrics metrics;
+  private final RequestBodies bodies;
   private final Server jetty;
   private final SslContextFactory.Server tls = new SslContextFactory.Server();
   private volatile boolean listening;
   private volatile boolean draining;
 
-  WebServer(Webhooks webhooks, BooleanSupplier loaded, Metrics metrics, int maxRequests) {
+  WebServer(
+      Webhooks webhooks,
+      BooleanSupplier loaded,
+      Metrics metrics,
+      int maxRequests,
+      int largestBody) {
+    this.bodies = new RequestBodies(largestBody, Runtime.getRuntime().maxMemory() / 8);
     this.webhooks = webhooks;
     this.loaded = loaded;
     this.metrics = metrics;
@@ -160,23 +178,37 @@ final class WebServer {
       return true;
     }
 
-    private void admit(String path, Request request, Response response, Callback done)
-        throws IOException {
+    private void admit(String path, Request request, Response response, Callback done) {
+      if (!webhooks.serves(path)) {
+        text(response, 404, "not found", done);
+        return;
+      }
       long start = System.nanoTime();
       String timeout = Request.extractQueryParameters(request).getValue("timeout");
-      try {
-        Answer answer =
-            webhooks.answer(path, timeout, Content.Source.asInputStream(request)).orElse(null);
-        if (answer == null) {
-          text(response, 404, "not found", done);
-        } else {
-          metrics.answered(path, answer.outcome(), System.nanoTime() - start);
-          send(response, 200, "application/json", answer.review(), done);
-        }
-      } catch (MalformedReviewException e) {
-        metrics.answered(path, "malformed", System.nanoTime() - start);
-        text(response, 400, String.valueOf(e.getMessage()), done);
-      }
+      bodies.read(
+          request,
+          (body, refusal) -> {
+            try {
+              Answer answer = webhooks.answer(path, timeout, body, refusal);
+              metrics.answered(answer.webhook(), answer.outcome(), System.nanoTime() - start);
+              send(response, 200, "application/json", answer.review(), done);
+            } catch (MalformedReviewException e) {
+              metrics.answered("unknown", "malformed", System.nanoTime() - start);
+              text(response, 400, String.valueOf(e.getMessage()), done);
+            }
+          },
+          // Jetty would log the failure with the path, which may hold a token.
+          failure -> {
+            LOG.log(
+                failure instanceof RuntimeException ? Level.ERROR : Level.DEBUG,
+                "a call was not answered",
+                failure);
+            text(
+                response,
+                failure instanceof RuntimeException ? 500 : 408,
+                "the call was not answered",
+                done);
+          });
     }
 
     private void text(Response response, int status, String text, Callback done) {

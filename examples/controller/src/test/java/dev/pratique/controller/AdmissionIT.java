@@ -402,14 +402,14 @@ class AdmissionIT {
         """);
     JsonNode webhooks = cluster.webhooks("validating").path("webhooks");
     assertThat(webhooks)
-        .allSatisfy(
-            it ->
-                assertThat(it.at("/namespaceSelector/matchExpressions/0/values"))
-                    .hasToString("[\"kube-system\",\"pratique\"]"))
         .filteredOn(
             it -> it.path("name").asText().equals("validate.kyverno.svc-ignore-finegrained-narrow"))
         .singleElement()
-        .satisfies(it -> assertThat(it.findValues("resources")).hasToString("[[\"limitranges\"]]"));
+        .satisfies(it -> assertThat(it.findValues("resources")).hasToString("[[\"limitranges\"]]"))
+        .satisfies(
+            it ->
+                assertThat(it.at("/namespaceSelector/matchExpressions/0/values"))
+                    .hasToString("[\"kube-node-lease\",\"kube-system\",\"pratique\"]"));
     String ranges = "/api/v1/namespaces/narrow/limitranges" + DRY_RUN;
     String range = "{apiVersion: v1, kind: LimitRange, metadata: {name: %s}}";
     assertThat(cluster.send("POST", ranges, range.formatted("refused")).message())

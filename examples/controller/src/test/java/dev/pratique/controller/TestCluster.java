@@ -50,8 +50,12 @@ final class TestCluster implements AutoCloseable {
   private final Path controllerKubeconfig;
   private final List<Replica> replicas = new CopyOnWriteArrayList<>();
 
+  /** Has the CRDs of Kyverno 1.17, which clusters still have installed. */
   TestCluster() {
-    Path crds = Corpus.path("crds");
+    this(Corpus.path("crds"));
+  }
+
+  TestCluster(Path crds) {
     plane = ControlPlane.startWithControllers();
     plane.kubectl("create", "-R", "-f", crds.toString());
     plane.kubectl("apply", "-f", "deploy/rbac.yaml");

@@ -12,7 +12,7 @@ import dev.pratique.kubernetes.AdmissionEndpoint;
 import dev.pratique.kubernetes.Exclusions;
 import dev.pratique.kubernetes.PolicyWatcher;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -63,15 +62,16 @@ public final class Throughput {
     WebServer.Webhooks empty = webhooks(watch(emptyFolder));
     WebServer server =
         new WebServer(
-            (path, timeout, body) ->
+            (path, timeout, body, refusal) ->
                 switch (path) {
-                  case "/allow" -> Optional.of(allow(body));
-                  case "/empty" -> empty.answer(VALIDATE, timeout, body);
-                  default -> real.answer(path, timeout, body);
+                  case "/allow" -> allow(body);
+                  case "/empty" -> empty.answer(VALIDATE, timeout, body, refusal);
+                  default -> real.answer(path, timeout, body, refusal);
                 },
             policies::isLoaded,
             new Metrics(policies, () -> false),
-            128);
+            128,
+            8 << 20);
     Identity identity = Identity.create(List.of("127.0.0.1"));
     server.start();
     server.present(identity);
@@ -128,8 +128,8 @@ public final class Throughput {
   }
 
   /** The least that a webhook can do: it reads the body, and parses it only up to the uid. */
-  private static WebServer.Answer allow(InputStream body) throws IOException {
-    try (JsonParser parser = JSON.createParser(body.readAllBytes())) {
+  private static WebServer.Answer allow(byte[] body) {
+    try (JsonParser parser = JSON.createParser(body)) {
       while (!"uid".equals(parser.currentName())) {
         requireNonNull(parser.nextToken());
       }
@@ -137,7 +137,9 @@ public final class Throughput {
           "{\"apiVersion\":\"admission.k8s.io/v1\",\"kind\":\"AdmissionReview\",\"response\":{\"uid\":\""
               + parser.nextTextValue()
               + "\",\"allowed\":true}}";
-      return new WebServer.Answer(ByteBuffer.wrap(review.getBytes(UTF_8)), "allowed");
+      return new WebServer.Answer(ByteBuffer.wrap(review.getBytes(UTF_8)), "/allow", "allowed");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

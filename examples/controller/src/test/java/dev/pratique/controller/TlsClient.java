@@ -39,8 +39,12 @@ final class TlsClient implements AutoCloseable {
         .getBytes(UTF_8);
   }
 
+  void write(byte[] bytes) throws IOException {
+    socket.getOutputStream().write(bytes);
+  }
+
   Response send(byte[] request) throws IOException {
-    socket.getOutputStream().write(request);
+    write(request);
     StringBuilder head = new StringBuilder();
     // The last four bytes, until they are an empty line.
     for (int tail = 0; tail != 0x0d0a0d0a; ) {

@@ -8,12 +8,18 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.kubernetes.AdmissionEndpoint;
 import dev.pratique.kubernetes.Exclusions;
 import dev.pratique.kubernetes.PolicyWatcher;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
+import org.eclipse.jetty.io.content.AsyncContent;
+import org.eclipse.jetty.util.Callback;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -39,7 +45,11 @@ class WebServerTest {
             .build();
     server =
         new WebServer(
-            WebServer.Webhooks.of(endpoint), loaded::get, new Metrics(policies, () -> false), 4);
+            WebServer.Webhooks.of(endpoint),
+            loaded::get,
+            new Metrics(policies, () -> false),
+            4,
+            1000);
     identity = Identity.create(List.of("127.0.0.1"));
     server.start();
     server.present(identity);
@@ -84,6 +94,47 @@ class WebServerTest {
     assertThat(send("GET", "/metrics", "").body())
         .contains("_count{outcome=\"shed\",webhook=\"/mutate/fail\"} 1", "outcome=\"malformed\"")
         .doesNotContain("/other");
+  }
+
+  @Test
+  void sendersThatStallHoldUpNeitherProbesNorCalls() throws Exception {
+    byte[] call = request("POST", "/validate/fail", REVIEW);
+    List<TlsClient> stalled = new ArrayList<>();
+    try {
+      // More than the server has threads, and than it evaluates at once.
+      while (stalled.size() < 90) {
+        stalled.add(new TlsClient(port, identity));
+        stalled.get(stalled.size() - 1).write(Arrays.copyOf(call, call.length - 1));
+      }
+
+      assertThat(send("GET", "/livez", "").status()).isEqualTo(200);
+      assertThat(send("POST", "/validate/fail", REVIEW).body()).contains("\"allowed\":true");
+      assertThat(stalled.get(0).send(new byte[] {call[call.length - 1]}).body())
+          .contains("\"allowed\":true");
+    } finally {
+      for (TlsClient client : stalled) {
+        client.close();
+      }
+    }
+  }
+
+  @Test
+  void whenBodiesFillTheirRoomTheOldestIsGivenUp() {
+    RequestBodies bodies = new RequestBodies(10_000, 20_000);
+    List<AsyncContent> senders = Stream.generate(AsyncContent::new).limit(3).toList();
+    List<String> received = new ArrayList<>();
+    for (AsyncContent sender : senders) {
+      bodies.read(
+          sender,
+          (body, refusal) -> received.add(body.length + " " + refusal),
+          failure -> received.add(failure.toString()));
+      sender.write(false, ByteBuffer.allocate(9_000), Callback.NOOP);
+    }
+
+    senders.forEach(AsyncContent::close);
+
+    assertThat(received)
+        .containsExactly("2048 too many large requests are arriving", "9000 null", "9000 null");
   }
 
   @Test

@@ -3,24 +3,29 @@ package dev.pratique.kubernetes;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.primitives.Ints;
 import dev.pratique.AdmissionWebhook;
 import dev.pratique.Deadline;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.FailurePolicy;
+import dev.pratique.Incubating;
 import dev.pratique.MalformedReviewException;
+import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.policy.PolicyGate;
+import dev.pratique.kubernetes.internal.webhook.CallerKey;
 import dev.pratique.kubernetes.internal.webhook.Intake;
 import dev.pratique.kubernetes.internal.webhook.Route;
-import dev.pratique.kubernetes.internal.webhook.Routing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,63 +37,82 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call that cannot be evaluated, because it is too large, too many are under way or the
  * policies are not loaded in time, still gets a complete review with its {@code uid}: a denial, or
- * a warning where failures are ignored. Thread-safe.
+ * a warning where failures are ignored. {@code /mutate/fail}, {@code /mutate/ignore}, {@code
+ * /validate/fail} and {@code /validate/ignore} together serve all policies, for a webhook
+ * configuration that is written by hand.
+ *
+ * <p>Without {@link Builder#reconcilers} it needs no Kubernetes client. Thread-safe.
  */
 public final class AdmissionEndpoint {
   private static final Logger LOG = System.getLogger(AdmissionEndpoint.class.getName());
   private static final int DEFAULT_TIMEOUT = 10;
   private static final int LONGEST_TIMEOUT = 30;
 
-  private final PolicyWatcher policies;
+  private final Supplier<PolicySet> policies;
+  private final Predicate<Duration> awaitLoaded;
   private final Exclusions exclusions;
   private final EvaluationOptions options;
   private final @Nullable Reconcilers reconcilers;
+  private final @Nullable CallerKey callerKey;
+  private final @Nullable PolicyGate gate;
   private final Intake intake;
   private final Intake policyIntake;
-  private final PolicyGate gate;
-  private final Routing routing;
-  private final Map<String, Hook> shared = new HashMap<>();
-
-  private record Hook(Route route, AdmissionWebhook webhook) {}
+  private final LoadingCache<Route, AdmissionWebhook> webhooks =
+      CacheBuilder.newBuilder().maximumSize(1_000).build(CacheLoader.from(this::newWebhook));
 
   private AdmissionEndpoint(Builder builder) {
+    long heap = Runtime.getRuntime().maxMemory();
     this.policies = builder.policies;
+    this.awaitLoaded = builder.awaitLoaded;
+    this.gate = builder.gate;
     this.exclusions = builder.exclusions;
     this.options = builder.options;
     this.reconcilers = builder.reconcilers;
-    this.intake = new Intake(builder.concurrency, builder.bodySize);
-    this.policyIntake = new Intake(Math.max(1, builder.concurrency / 4), builder.bodySize);
-    this.routing = new Routing(policies.policies());
-    this.gate = new PolicyGate(policies.engine());
-    Route.shared().forEach(route -> shared.put(route.path(), hook(route)));
+    this.callerKey =
+        reconcilers == null || builder.trustsEveryCaller
+            ? null
+            : reconcilers.cluster().callerKey(exclusions.ownNamespace());
+    this.intake = new Intake(builder.concurrency, builder.bodySize, heap / 2);
+    this.policyIntake =
+        new Intake(Math.max(1, builder.concurrency / 4), builder.bodySize, heap / 8);
   }
 
-  /** Returns a builder. */
+  /** Returns a builder. Calls wait for the policies to be loaded, for as long as they can. */
   public static Builder builder(PolicyWatcher policies, Exclusions exclusions) {
-    return new Builder(policies, exclusions);
+    return new Builder(policies::current, policies::awaitLoaded, policies.gate(), exclusions);
   }
 
-  private Hook hook(Route route) {
-    return new Hook(
-        route,
-        exclusions
-            .newWebhook(policies::current)
-            .only(route.failurePolicy())
-            .options(options.withPolicies(it -> routing.serves(route, it) && options.includes(it)))
-            .build());
+  /**
+   * Returns a builder for policies from anywhere, such as {@code store::current}. The supplier is
+   * asked once for each request; if it throws, the request is refused. The path {@code /policies},
+   * which checks policies that are applied to a cluster, is not served.
+   */
+  public static Builder builder(Supplier<PolicySet> policies, Exclusions exclusions) {
+    return new Builder(requireNonNull(policies), patience -> true, null, exclusions);
+  }
+
+  private AdmissionWebhook newWebhook(Route route) {
+    return exclusions
+        .newWebhook(policies)
+        .only(route.failurePolicy())
+        .options(options.withPolicies(it -> route.serves(it) && options.includes(it)))
+        .build();
   }
 
   /** Returns whether a path is that of a webhook. */
   public boolean serves(String path) {
-    return shared.containsKey(path)
-        || path.equals(Route.POLICY_CHECK)
-        || Route.parse(path).isPresent();
+    return isPolicyCheck(path) || Route.parse(path).isPresent();
+  }
+
+  private boolean isPolicyCheck(String path) {
+    return gate != null && path.equals(Route.POLICY_CHECK);
   }
 
   /**
    * Answers one call, before the API server stops waiting.
    *
-   * @param path the path below the registered URL, such as {@code /validate/fail}
+   * @param path the path below the registered URL, such as {@code /validate/fail}; it may hold a
+   *     secret, so log {@link Reply#webhook} instead
    * @param timeout the query parameter of that name, such as {@code 10s}, if the call has it
    * @throws MalformedReviewException if the body has no {@code uid}, or the path is not {@linkplain
    *     #serves served}; respond with HTTP 400
@@ -97,65 +121,101 @@ public final class AdmissionEndpoint {
   public Reply answer(String path, @Nullable String timeout, InputStream body)
       throws IOException, MalformedReviewException {
     Deadline deadline = deadline(timeout);
-    if (path.equals(Route.POLICY_CHECK)) {
-      return checkPolicy(body, deadline);
-    }
-    Hook hook = shared.get(path);
-    if (hook == null) {
-      hook =
-          hook(
-              Route.parse(path)
-                  .orElseThrow(() -> new MalformedReviewException("no webhook has this path")));
-    }
-    try (Intake.Body review = intake.read(body)) {
-      if (review.refusal().isPresent()) {
-        return refuse(hook, review, review.refusal().get());
-      }
-      if (!policies.awaitLoaded(deadline.remaining())) {
-        return refuse(hook, review, "the policies are not loaded yet");
-      }
-      return evaluate(hook, review.bytes(), deadline);
+    try (Intake.Body review = intakeFor(path).read(body, deadline)) {
+      return answer(path, review, deadline);
     }
   }
 
-  private Reply evaluate(Hook hook, byte[] review, Deadline deadline)
+  /** Answers a call whose body has been read, for a server that reads without blocking. */
+  @Incubating
+  public Reply answer(String path, @Nullable String timeout, byte[] body)
       throws MalformedReviewException {
-    boolean mutating = hook.route().mutating();
+    Deadline deadline = deadline(timeout);
+    try (Intake.Body review = intakeFor(path).take(body, deadline)) {
+      return answer(path, review, deadline);
+    }
+  }
+
+  private Intake intakeFor(String path) {
+    return isPolicyCheck(path) ? policyIntake : intake;
+  }
+
+  private Reply answer(String path, Intake.Body review, Deadline deadline)
+      throws MalformedReviewException {
+    if (review.refusal().isPresent()) {
+      return refuse(path, review.bytes(), review.refusal().get());
+    }
+    if (isPolicyCheck(path)) {
+      return checkPolicy(review.bytes(), deadline);
+    }
+    Route.Call call = parse(path);
+    if (!awaitLoaded.test(deadline.remaining())) {
+      return refuse(path, review.bytes(), "the policies are not loaded yet");
+    }
+    Route route = call.route();
+    AdmissionWebhook webhook = webhooks.getUnchecked(route);
     AdmissionWebhook.Answer answer =
-        mutating
-            ? hook.webhook().mutate(review, deadline)
-            : hook.webhook().validate(review, deadline);
-    if (!mutating && reconcilers != null) {
-      reconcilers.followUp(review, answer, policy -> routing.serves(hook.route(), policy));
-    }
-    return new Reply(answer.body(), answer.allowed(), false);
+        route.mutating()
+            ? webhook.mutate(review.bytes(), deadline)
+            : webhook.validate(review.bytes(), deadline);
+    followUp(call, review.bytes(), answer, deadline);
+    return new Reply(route.label(), answer.body(), answer.allowed(), false);
   }
 
-  private Reply checkPolicy(InputStream body, Deadline deadline)
-      throws IOException, MalformedReviewException {
-    Hook lenient = requireNonNull(shared.get(new Route(false, FailurePolicy.IGNORE, "").path()));
-    try (Intake.Body review = policyIntake.read(body)) {
-      try {
-        JsonNode answer =
-            review.refusal().isPresent()
-                ? null
-                : gate.review(review.bytes(), deadline).orElse(null);
-        if (answer != null) {
-          return new Reply(Trees.bytes(answer), answer.at("/response/allowed").asBoolean(), false);
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      } catch (RuntimeException e) {
-        LOG.log(Level.WARNING, "cannot check a policy: {0}", e.toString());
+  private void followUp(
+      Route.Call call, byte[] review, AdmissionWebhook.Answer answer, Deadline deadline) {
+    if (reconcilers == null || (callerKey != null && !callerKey.accepts(call, deadline))) {
+      return;
+    }
+    Route route = call.route();
+    if (route.mutating()) {
+      return;
+    }
+    if (call.token().isEmpty() && !route.changesOnly()) {
+      // A configuration that is written by hand has no webhook just for changes.
+      reconcilers.followUp(review, answer, rule -> route.serves(rule.policy()));
+    } else {
+      reconcilers.followUp(review, answer, route::followsUp);
+    }
+  }
+
+  private Reply checkPolicy(byte[] review, Deadline deadline) throws MalformedReviewException {
+    try {
+      JsonNode answer = requireNonNull(gate).review(review, deadline).orElse(null);
+      if (answer != null) {
+        return new Reply(
+            Route.POLICY_CHECK,
+            Trees.bytes(answer),
+            answer.at("/response/allowed").asBoolean(),
+            false);
       }
-      return refuse(lenient, review, "the policy was not checked; see its Ready condition");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (RuntimeException e) {
+      LOG.log(Level.WARNING, "cannot check a policy: {0}", e.toString());
     }
+    return refuse(
+        Route.POLICY_CHECK, review, "the policy was not checked; see its Ready condition");
   }
 
-  private static Reply refuse(Hook hook, Intake.Body review, String reason)
-      throws MalformedReviewException {
-    AdmissionWebhook.Answer answer = hook.webhook().refuse(review.bytes(), reason);
-    return new Reply(answer.body(), answer.allowed(), true);
+  /**
+   * Answers a call without evaluating it, for a server that gave up on its body. The start of the
+   * body will do, as long as it holds the {@code uid}.
+   *
+   * @throws MalformedReviewException as {@link #answer(String, String, InputStream)} does
+   */
+  @Incubating
+  public Reply refuse(String path, byte[] start, String reason) throws MalformedReviewException {
+    Route route =
+        isPolicyCheck(path) ? Route.all(false, FailurePolicy.IGNORE) : parse(path).route();
+    AdmissionWebhook.Answer answer = webhooks.getUnchecked(route).refuse(start, reason);
+    return new Reply(
+        isPolicyCheck(path) ? path : route.label(), answer.body(), answer.allowed(), true);
+  }
+
+  private static Route.Call parse(String path) throws MalformedReviewException {
+    return Route.parse(path)
+        .orElseThrow(() -> new MalformedReviewException("no webhook has this path"));
   }
 
   /** A fifth of the time is kept for the way here and back. */
@@ -170,11 +230,13 @@ public final class AdmissionEndpoint {
 
   /** The answer to one call. Immutable, provided that its body is left unchanged. */
   public static final class Reply {
+    private final String webhook;
     private final byte[] body;
     private final boolean allowed;
     private final boolean shed;
 
-    private Reply(byte[] body, boolean allowed, boolean shed) {
+    private Reply(String webhook, byte[] body, boolean allowed, boolean shed) {
+      this.webhook = webhook;
       this.body = body;
       this.allowed = allowed;
       this.shed = shed;
@@ -183,6 +245,14 @@ public final class AdmissionEndpoint {
     /** Returns the AdmissionReview to send with HTTP 200, as JSON in UTF-8. */
     public byte[] body() {
       return body;
+    }
+
+    /**
+     * Returns one of five names for what was called, such as {@code /validate/fail}, for metrics
+     * and logs.
+     */
+    public String webhook() {
+      return webhook;
     }
 
     /** Returns whether the request is admitted. */
@@ -198,24 +268,45 @@ public final class AdmissionEndpoint {
 
   /** Configures an endpoint. Not thread-safe. */
   public static final class Builder {
-    private final PolicyWatcher policies;
+    private final Supplier<PolicySet> policies;
+    private final Predicate<Duration> awaitLoaded;
+    private final @Nullable PolicyGate gate;
     private final Exclusions exclusions;
     private EvaluationOptions options = EvaluationOptions.defaults();
     private @Nullable Reconcilers reconcilers;
+    private boolean trustsEveryCaller;
     private int concurrency = 128;
     private int bodySize = 8 << 20;
 
-    private Builder(PolicyWatcher policies, Exclusions exclusions) {
-      this.policies = requireNonNull(policies);
+    private Builder(
+        Supplier<PolicySet> policies,
+        Predicate<Duration> awaitLoaded,
+        @Nullable PolicyGate gate,
+        Exclusions exclusions) {
+      this.policies = policies;
+      this.awaitLoaded = awaitLoaded;
+      this.gate = gate;
       this.exclusions = requireNonNull(exclusions);
     }
 
     /**
      * Hands admitted requests on. Without this, no request sets off a rule that generates or
-     * mutates existing resources, and policies that are not scanned leave no report.
+     * mutates existing resources, and policies that are not scanned leave no report. Only the calls
+     * on the paths that a {@link WebhookRegistration} registered are handed on, since anybody who
+     * reaches the port could make up others.
      */
     public Builder reconcilers(Reconcilers reconcilers) {
       this.reconcilers = requireNonNull(reconcilers);
+      return this;
+    }
+
+    /**
+     * Hands every call to the reconcilers, whatever its path. This is for a server that has made
+     * sure that the caller is the API server, as by a client certificate.
+     */
+    @Incubating
+    public Builder callersAreAuthenticated() {
+      this.trustsEveryCaller = true;
       return this;
     }
 

@@ -4,10 +4,14 @@ import dev.pratique.Deadline;
 import dev.pratique.PolicyEngine;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.source.ClusterSources;
+import dev.pratique.kubernetes.internal.webhook.CallerKey;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import dev.pratique.spi.DataSources;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A cluster, as the engine's data sources and as the way in for the other parts of this package.
@@ -27,6 +31,8 @@ public final class Cluster implements DataSources, Running {
   private final Connection connection;
   private final WorkQueue housekeeping = new WorkQueue("cluster");
   private final ClusterSources sources;
+
+  private final Map<String, CallerKey> callerKeys = new ConcurrentHashMap<>();
 
   private Cluster(KubernetesClient client) {
     this.connection = Connection.to(client);
@@ -48,6 +54,18 @@ public final class Cluster implements DataSources, Running {
   @Override
   public void addTo(PolicyEngine.Builder builder) {
     sources.addTo(builder);
+  }
+
+  /** Returns the key that is kept in a namespace, and follows it from then on. */
+  CallerKey callerKey(String namespace) {
+    return callerKeys.computeIfAbsent(
+        namespace,
+        any -> {
+          CallerKey key = new CallerKey(connection.resources(), namespace, Clock.systemUTC());
+          housekeeping.add(key, key::refresh);
+          housekeeping.every(key, DISCOVERY_PERIOD, key::refresh);
+          return key;
+        });
   }
 
   ClusterSources sources() {

@@ -9,7 +9,9 @@ import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.webhook.ResourceFilters;
+import dev.pratique.kubernetes.internal.webhook.WebhookScope;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -95,8 +97,12 @@ public final class Exclusions {
 
   Set<String> allNamespaces() {
     Set<String> all = new TreeSet<>(namespaces);
-    all.addAll(List.of(ownNamespace, "kube-system"));
+    all.addAll(List.of(ownNamespace, "kube-system", "kube-node-lease"));
     return all;
+  }
+
+  Optional<WebhookScope> webhookScope() {
+    return Optional.of(WebhookScope.excluding(allNamespaces()));
   }
 
   /** Returns a test of whether the creation of a resource would have gone unevaluated. */

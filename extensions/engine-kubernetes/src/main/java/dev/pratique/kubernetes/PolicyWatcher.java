@@ -7,6 +7,7 @@ import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.policy.ClusterFeed;
 import dev.pratique.kubernetes.internal.policy.FolderFeed;
 import dev.pratique.kubernetes.internal.policy.Policies;
+import dev.pratique.kubernetes.internal.policy.PolicyGate;
 import dev.pratique.kubernetes.internal.policy.StatusWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -98,8 +99,8 @@ public final class PolicyWatcher implements Running {
     return cluster == null ? () -> {} : new StatusWriter(cluster, policies, takingEffect)::close;
   }
 
-  PolicyEngine engine() {
-    return engine;
+  PolicyGate gate() {
+    return new PolicyGate(engine);
   }
 
   Policies policies() {

@@ -3,7 +3,7 @@ package dev.pratique.kubernetes;
 import static java.util.Objects.requireNonNull;
 
 import dev.pratique.AdmissionWebhook;
-import dev.pratique.Policy;
+import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.background.Inbox;
 import dev.pratique.kubernetes.internal.background.Outbox;
 import dev.pratique.kubernetes.internal.background.RuleRoles;
@@ -38,6 +38,7 @@ public final class Reconcilers implements Running {
   private final boolean cleanup;
   private final boolean reports;
   private final Outbox outbox;
+  private final Cluster cluster;
 
   private Reconcilers(Builder builder) {
     Connection connection = builder.cluster.connection();
@@ -48,6 +49,7 @@ public final class Reconcilers implements Running {
             new StateStore(connection.resources(), builder.exclusions.ownNamespace()),
             builder.exclusions.ofStoredResources(),
             builder.resync);
+    this.cluster = builder.cluster;
     this.changes = builder.changes;
     this.cleanup = builder.cleanup;
     this.reports = builder.reports;
@@ -64,15 +66,19 @@ public final class Reconcilers implements Running {
    * {@link AdmissionEndpoint} calls this; it is for hosts that use an {@link AdmissionWebhook}.
    */
   public void followUp(byte[] review, AdmissionWebhook.Answer answer) {
-    followUp(review, answer, policy -> true);
+    followUp(review, answer, rule -> true);
   }
 
-  void followUp(byte[] review, AdmissionWebhook.Answer answer, Predicate<Policy> served) {
+  void followUp(byte[] review, AdmissionWebhook.Answer answer, Predicate<Rule> served) {
     try {
       outbox.offer(review, answer, served);
     } catch (RuntimeException e) {
       LOG.log(Level.ERROR, "cannot follow up on request " + answer.uid(), e);
     }
+  }
+
+  Cluster cluster() {
+    return cluster;
   }
 
   /** Starts reconciling, first catching up with what was missed. Run it on one replica. */

@@ -103,10 +103,14 @@ public final class WebhookRegistration {
    * webhook is registered. Run it on one replica.
    */
   public Running start(Cluster cluster, PolicyWatcher policies, Exclusions exclusions) {
-    Configurations configurations =
-        new Configurations(
-            name, this::clientConfig, exclusions.allNamespaces(), policies.policies().areStored());
-    Registrar registrar = new Registrar(cluster.connection(), policies.policies(), configurations);
+    Registrar registrar =
+        new Registrar(
+            cluster.connection(),
+            policies.policies(),
+            new Configurations(name, this::clientConfig),
+            exclusions::webhookScope,
+            cluster.callerKey(exclusions.ownNamespace()));
+
     Running status = policies.writeStatusAfter(registrar::awaitRegistered);
     return () -> {
       status.close();

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.MalformedReviewException;
+import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
+import dev.pratique.PolicyStore;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.Threads;
 import java.io.ByteArrayInputStream;
@@ -39,7 +41,7 @@ class AdmissionEndpointTest {
 
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
-    Files.writeString(folder.resolve("p.yaml"), TestWorkplace.clusterPolicy("p", SPEC));
+    Files.writeString(folder.resolve("p.yaml"), TestPolicies.clusterPolicy("p", SPEC));
     policies = PolicyWatcher.ofFolder(folder, PolicyEngine.create());
     endpoint =
         AdmissionEndpoint.builder(policies, EXCLUSIONS)
@@ -97,7 +99,7 @@ class AdmissionEndpointTest {
   }
 
   @Test
-  void overloadIsShedWithACompleteReview() throws Exception {
+  void aSlowSenderKeepsNobodyOut() throws Exception {
     try (PipedOutputStream slow = new PipedOutputStream()) {
       PipedInputStream body = new PipedInputStream(slow);
       slow.write(configMap("good"));
@@ -109,8 +111,7 @@ class AdmissionEndpointTest {
         Threads.pause(Duration.ofMillis(5));
       }
 
-      assertThat(answer("/validate/fail", configMap("good")).at("/status/code").asInt())
-          .isEqualTo(503);
+      assertThat(answer("/validate/fail", configMap("good")).path("allowed").asBoolean()).isTrue();
 
       slow.close();
       assertThat(first.get().allowed()).isTrue();
@@ -119,15 +120,27 @@ class AdmissionEndpointTest {
 
   @Test
   void aBrokenPolicyIsRefusedWithItsDiagnostics() throws Exception {
-    JsonNode good = FakeApiServer.yaml(TestWorkplace.clusterPolicy("p", SPEC));
+    JsonNode good = FakeApiServer.yaml(TestPolicies.clusterPolicy("p", SPEC));
     JsonNode broken =
-        FakeApiServer.yaml(TestWorkplace.clusterPolicy("p", SPEC.replace("pattern", "patern")));
+        FakeApiServer.yaml(TestPolicies.clusterPolicy("p", SPEC.replace("pattern", "patern")));
 
     assertThat(answer("/policies", review(good)).path("allowed").asBoolean()).isTrue();
     assertThat(answer("/policies", review(broken)).at("/status/message").asText())
         .contains(
             "ClusterPolicy/p#/spec/rules/0/validate/patern error[unknown-field]", "try `pattern`");
     assertThat(answer("/policies", Arrays.copyOf(review(good), 60)).path("warnings")).hasSize(1);
+  }
+
+  @Test
+  void anySupplierOfPoliciesWillDo() throws Exception {
+    PolicyStore store = PolicyEngine.create().newStore();
+    endpoint = AdmissionEndpoint.builder(store::current, EXCLUSIONS).build();
+    assertThat(answer("/validate/fail", configMap("bad")).path("allowed").asBoolean()).isTrue();
+
+    store.put("p", Manifests.text(TestPolicies.clusterPolicy("p", SPEC)));
+
+    assertThat(answer("/validate/fail", configMap("bad")).path("allowed").asBoolean()).isFalse();
+    assertThat(endpoint.serves("/policies")).isFalse();
   }
 
   @Test

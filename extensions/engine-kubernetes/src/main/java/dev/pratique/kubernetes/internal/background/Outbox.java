@@ -63,14 +63,14 @@ public final class Outbox implements AutoCloseable {
     this.wanted = wanted;
   }
 
-  public void offer(byte[] review, AdmissionWebhook.Answer answer, Predicate<Policy> served) {
+  public void offer(byte[] review, AdmissionWebhook.Answer answer, Predicate<Rule> served) {
     Decision decision = answer.decision().orElse(null);
     if (decision == null || !answer.allowed() || decision.request().isDryRun()) {
       return;
     }
     List<Rule> rules = new ArrayList<>();
     for (Rule rule : candidates()) {
-      if (mayMatch(rule, decision.request()) && served.test(rule.policy())) {
+      if (mayMatch(rule, decision.request()) && served.test(rule)) {
         rules.add(rule);
       }
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What a cluster serves at one moment. Immutable. */
 public final class Catalog {
@@ -26,12 +27,14 @@ public final class Catalog {
   private final List<ApiResource> resources;
   private final Map<String, ApiResource> byKind = new HashMap<>();
 
+  private final Map<String, List<ApiResource>> byStorage;
   private final Set<String> unavailable;
 
   private Catalog(List<Served> served, Set<String> unavailable) {
     this.unavailable = Set.copyOf(unavailable);
     this.served = List.copyOf(served);
     this.resources = served.stream().map(Served::resource).toList();
+    this.byStorage = resources.stream().collect(Collectors.groupingBy(Catalog::storage));
     resources.forEach(kind -> byKind.putIfAbsent(kind.apiVersion() + "/" + kind.kind(), kind));
   }
 
@@ -115,14 +118,19 @@ public final class Catalog {
 
   /** Returns the kinds that a trigger names, in every version that fits. */
   public List<Served> matching(Rule.Trigger trigger) {
-    return served.stream()
-        .filter(
-            it ->
-                Wildcard.matches(trigger.group(), it.resource().group())
-                    && Wildcard.matches(trigger.version(), it.resource().version())
-                    && Wildcard.matches(trigger.kind(), it.resource().kind())
-                    && Wildcard.matches(trigger.resource(), it.resource().plural()))
-        .toList();
+    return served.stream().filter(it -> Triggers.names(trigger, it.resource())).toList();
+  }
+
+  /**
+   * Returns every way to spell a kind that reaches the same stored resources, the preferred first.
+   */
+  public List<ApiResource> equivalents(ApiResource kind) {
+    return byStorage.getOrDefault(storage(kind), List.of(kind));
+  }
+
+  private static String storage(ApiResource kind) {
+    // Events are the one resource that Kubernetes still serves in two groups.
+    return (kind.group().equals("events.k8s.io") ? "" : kind.group()) + "/" + kind.plural();
   }
 
   /** Returns the stored kinds that these triggers name, each in one version. */

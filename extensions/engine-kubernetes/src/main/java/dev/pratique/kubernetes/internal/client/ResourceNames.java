@@ -14,14 +14,22 @@ public final class ResourceNames {
 
   private ResourceNames() {}
 
+  public static boolean isDnsLabel(String name) {
+    return name.length() <= LONGEST_LABEL && DNS_LABEL.matcher(name).matches();
+  }
+
+  public static boolean isDnsName(String name) {
+    return name.length() <= LONGEST_NAME && DNS_NAME.matcher(name).matches();
+  }
+
   /** Returns the name of a namespace or Service, or throws {@link IllegalArgumentException}. */
   public static String requireDnsLabel(String what, String name) {
-    return require(name.length() <= LONGEST_LABEL && DNS_LABEL.matcher(name).matches(), what, name);
+    return require(isDnsLabel(name), what, name);
   }
 
   /** Returns the name of most other resources, or throws {@link IllegalArgumentException}. */
   public static String requireDnsName(String what, String name) {
-    return require(name.length() <= LONGEST_NAME && DNS_NAME.matcher(name).matches(), what, name);
+    return require(isDnsName(name), what, name);
   }
 
   private static String require(boolean valid, String what, String name) {

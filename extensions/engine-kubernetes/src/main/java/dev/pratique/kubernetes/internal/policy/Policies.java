@@ -8,9 +8,11 @@ import dev.pratique.Policy;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.PolicyStore;
+import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Informer;
 import dev.pratique.kubernetes.internal.work.Signal;
 import dev.pratique.kubernetes.internal.work.Threads;
+import dev.pratique.spi.ApiResource;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -49,6 +51,11 @@ public final class Policies {
   /** Returns whether the policies are resources of the cluster, as opposed to files. */
   public boolean areStored() {
     return stored;
+  }
+
+  /** Returns the kinds that the policies are read from; none if they are files. */
+  public List<ApiResource> storedKinds(Catalog catalog) {
+    return stored ? PolicyKinds.in(catalog) : List.of();
   }
 
   public Signal changes() {

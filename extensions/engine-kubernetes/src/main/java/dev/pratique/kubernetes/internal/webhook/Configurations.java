@@ -2,49 +2,72 @@ package dev.pratique.kubernetes.internal.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Operation;
 import dev.pratique.Policy;
 import dev.pratique.PolicySet;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.kubernetes.internal.client.Catalog;
+import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.client.Resources;
 import dev.pratique.kubernetes.internal.client.Trees;
-import dev.pratique.kubernetes.internal.policy.PolicyKinds;
 import dev.pratique.spi.ApiResource;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/**
- * Makes the two webhook configurations for a set of policies.
- *
- * @param clientConfig gives the {@code clientConfig} for a path
- * @param checksPolicies whether policies are stored in the cluster, and so checked when applied
- */
-public record Configurations(
-    String name,
-    Function<String, ObjectNode> clientConfig,
-    Set<String> excludedNamespaces,
-    boolean checksPolicies) {
-  static final String API_VERSION = "admissionregistration.k8s.io/v1";
-  private static final int DEFAULT_TIMEOUT = 10;
-  private static final int LONGEST_TIMEOUT = 30;
+/** Writes the two webhook configurations for a set of policies. */
+public final class Configurations {
+  private static final String API_VERSION = "admissionregistration.k8s.io/v1";
+  private static final String NAME_LABEL = "kubernetes.io/metadata.name";
+
+  /** etcd refuses an object of 1.5 MiB. */
+  private static final int LARGEST = 1 << 20;
+
+  /**
+   * What the configurations are derived from, at one moment.
+   *
+   * @param policyKinds the kinds of the policies that are stored in the cluster, and so are checked
+   *     when applied
+   * @param tokens gives the secret part of a path; nothing if there is no key
+   * @param accepted tells whether the API server takes a webhook with the selectors and conditions
+   *     that people wrote
+   */
+  record Inputs(
+      PolicySet policies,
+      Catalog catalog,
+      List<ApiResource> policyKinds,
+      WebhookScope scope,
+      Optional<Function<Route, String>> tokens,
+      Predicate<ObjectNode> accepted) {}
+
+  private final String name;
+  private final Function<String, ObjectNode> clientConfig;
+
+  /** Takes the name of both configurations, and what gives the {@code clientConfig} for a path. */
+  public Configurations(String name, Function<String, ObjectNode> clientConfig) {
+    this.name = name;
+    this.clientConfig = clientConfig;
+  }
+
+  String name() {
+    return name;
+  }
 
   static ApiResource kind(boolean mutating) {
     String kind = (mutating ? "Mutating" : "Validating") + "WebhookConfiguration";
     return ApiResource.clusterScoped(API_VERSION, kind, kind.toLowerCase(Locale.ROOT) + "s");
   }
 
-  public ObjectNode derive(PolicySet policies, Catalog catalog, boolean mutating) {
+  ObjectNode empty(boolean mutating) {
     ObjectNode configuration =
         Trees.object().put("apiVersion", API_VERSION).put("kind", kind(mutating).kind());
     configuration
@@ -52,79 +75,180 @@ public record Configurations(
         .put("name", name)
         .putObject("labels")
         .put("app.kubernetes.io/managed-by", Resources.FIELD_MANAGER);
-    ArrayNode webhooks = configuration.putArray("webhooks");
-    Map<Route, List<Policy>> routes = new TreeMap<>(Comparator.comparing(Route::path));
-    for (Policy policy : policies.policies()) {
-      if (policy.appliesAtAdmission()
-          && policy.rules().stream().anyMatch(rule -> WebhookRules.needsCall(rule, mutating))) {
-        routes.computeIfAbsent(Route.of(mutating, policy), any -> new ArrayList<>()).add(policy);
-      }
-    }
-    routes.forEach((route, served) -> webhook(route, served, catalog).ifPresent(webhooks::add));
-    if (!mutating && checksPolicies) {
-      policyCheck(catalog).ifPresent(webhooks::add);
-    }
     return configuration;
   }
 
-  private Optional<ObjectNode> webhook(Route route, List<Policy> policies, Catalog catalog) {
-    WebhookRules rules = new WebhookRules(catalog);
-    policies.stream()
-        .flatMap(policy -> policy.rules().stream())
-        .filter(rule -> WebhookRules.needsCall(rule, route.mutating()))
-        .forEach(rule -> rules.add(rule, route.mutating()));
-    int timeout =
-        policies.stream().mapToInt(Configurations::timeout).reduce(DEFAULT_TIMEOUT, Math::max);
-    ObjectNode webhook = webhook(route.name(), route.path(), route.failurePolicy(), rules.toJson());
-    webhook.put("timeoutSeconds", Math.min(timeout, LONGEST_TIMEOUT));
+  /**
+   * Returns one {@code clientConfig}, which changes whenever the address, authority or tokens do.
+   */
+  JsonNode sampleAddress(Inputs inputs) {
+    Route route = Route.all(false, FailurePolicy.FAIL);
+    return clientConfig.apply(route.path(inputs.tokens().map(it -> it.apply(route)).orElse("")));
+  }
+
+  ObjectNode derive(Inputs inputs, boolean mutating) {
+    ArrayNode webhooks = webhooks(inputs, mutating, false);
+    if (Trees.bytes(webhooks).length > LARGEST) {
+      webhooks = webhooks(inputs, mutating, true);
+    }
+    if (!mutating && !inputs.policyKinds().isEmpty()) {
+      webhooks.add(policyCheck(inputs));
+    }
+    return empty(mutating).set("webhooks", webhooks);
+  }
+
+  private ArrayNode webhooks(Inputs inputs, boolean mutating, boolean compact) {
+    Set<GroupResource> policyKinds =
+        inputs.policyKinds().stream().map(GroupResource::of).collect(Collectors.toSet());
+    WebhookPlan plan =
+        new WebhookPlan(inputs.catalog(), policyKinds, compact, inputs.tokens().isPresent());
+    for (Policy policy : inputs.policies().policies()) {
+      boolean isReached =
+          policy
+              .namespace()
+              .map(
+                  it ->
+                      ResourceNames.isDnsLabel(it)
+                          && !inputs.scope().excludedNamespaces().contains(it))
+              .orElse(true);
+      if (isReached && policy.appliesAtAdmission()) {
+        plan.add(policy, mutating);
+      }
+    }
+    ArrayNode webhooks = Json.array();
+    Set<String> names = new HashSet<>();
+    for (WebhookPlan.Webhook planned : plan.webhooks()) {
+      String name = planned.route().name();
+      String unique = names.add(name) ? name : planned.namespaces().first() + ".ns." + name;
+      webhooks.add(narrowed(plain(unique, planned, inputs), planned, inputs, compact));
+    }
+    return webhooks;
+  }
+
+  /** Returns a webhook that holds no text from a policy or the operator. */
+  private ObjectNode plain(String name, WebhookPlan.Webhook planned, Inputs inputs) {
+    Route route = planned.route();
+    String path = route.path(inputs.tokens().map(tokens -> tokens.apply(route)).orElse(""));
+    ObjectNode webhook =
+        webhook(name, path, route.failsOpen(), planned.coverage())
+            .put("timeoutSeconds", planned.timeoutSeconds());
     if (route.mutating()) {
       webhook.put("reinvocationPolicy", "IfNeeded");
     }
-    if (!route.policy().isEmpty() && policies.size() == 1) {
-      webhook.set("matchConditions", Route.matchConditions(policies.get(0)));
+    if (planned.namespaces().isEmpty()) {
+      selectNamespaces(webhook, "NotIn", inputs.scope().excludedNamespaces());
+    } else {
+      selectNamespaces(webhook, "In", planned.namespaces());
     }
-    return webhook.path("rules").isEmpty() ? Optional.empty() : Optional.of(webhook);
+    unless(
+        webhook,
+        "not-a-policy",
+        "request.resource.group + '/' + request.resource.resource",
+        planned.coverage().leftOut());
+    unless(
+        webhook,
+        "needs-conversion",
+        "request.requestResource.group + '/' + request.requestResource.version",
+        planned.unconverted());
+    return webhook;
   }
 
-  private static int timeout(Policy policy) {
-    JsonNode spec = policy.manifest().tree().path("spec");
-    return spec.path("webhookConfiguration")
-        .path("timeoutSeconds")
-        .asInt(spec.path("webhookTimeoutSeconds").asInt());
+  private static void unless(ObjectNode webhook, String name, String value, Set<?> values) {
+    if (!values.isEmpty()) {
+      JsonNode list = Json.array(values.stream().map(Object::toString).sorted().toList());
+      webhook
+          .withArray("matchConditions")
+          .addObject()
+          .put("name", "pratique.dev/" + name)
+          .put("expression", "!(" + value + " in " + list + ")");
+    }
   }
 
-  // Ignore, so that policies can be mended or installed while no replica runs.
-  private Optional<ObjectNode> policyCheck(Catalog catalog) {
-    ArrayNode rules = JsonNodeFactory.instance.arrayNode();
-    Set<Operation> writes = Set.of(Operation.CREATE, Operation.UPDATE);
-    PolicyKinds.in(catalog)
-        .forEach(kind -> rules.add(WebhookRules.rule(kind.group(), "*", kind.plural(), writes)));
-    return rules.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            webhook("validate-policy.kyverno.svc", Route.POLICY_CHECK, FailurePolicy.IGNORE, rules)
-                .put("timeoutSeconds", DEFAULT_TIMEOUT));
+  /**
+   * Adds the selectors and conditions of the operator and of the policies. They spare calls, and
+   * keep requests flowing while the controller is down. What the API server refuses is left out, so
+   * that it takes the rest; the engine tests a policy's selectors and conditions in any case.
+   */
+  private static ObjectNode narrowed(
+      ObjectNode plain, WebhookPlan.Webhook planned, Inputs inputs, boolean compact) {
+    WebhookScope scope = inputs.scope();
+    ObjectNode webhook =
+        narrowed(
+            plain,
+            scope.namespaceSelector(),
+            scope.objectSelector(),
+            scope.matchConditions(),
+            inputs);
+    // Namespaced policies count on the calls that the other webhooks of their route get.
+    if (compact
+        || !planned.namespaces().isEmpty()
+        || servesNamespaced(planned.route(), inputs.policies())) {
+      return webhook;
+    }
+    return narrowed(
+        webhook,
+        common(planned, policy -> WebhookNeeds.of(policy).namespaceSelector()),
+        common(planned, policy -> WebhookNeeds.of(policy).objectSelector()),
+        planned.route().policy().isEmpty()
+            ? MissingNode.getInstance()
+            : common(planned, policy -> WebhookNeeds.of(policy).matchConditions()),
+        inputs);
+  }
+
+  private static ObjectNode narrowed(
+      ObjectNode webhook,
+      JsonNode namespaces,
+      JsonNode objects,
+      JsonNode conditions,
+      Inputs inputs) {
+    ObjectNode narrow = webhook.deepCopy();
+    Selectors.require(narrow.withObject("/namespaceSelector"), namespaces);
+    Selectors.require(narrow.withObject("/objectSelector"), objects);
+    conditions.forEach(condition -> narrow.withArray("matchConditions").add(condition));
+    return narrow.equals(webhook) || inputs.accepted().test(narrow) ? narrow : webhook;
+  }
+
+  private static boolean servesNamespaced(Route route, PolicySet policies) {
+    return route.policy().isEmpty()
+        && policies.policies().stream()
+            .anyMatch(it -> it.namespace().isPresent() && route.serves(it));
+  }
+
+  private static JsonNode common(WebhookPlan.Webhook planned, Function<Policy, JsonNode> setting) {
+    List<JsonNode> distinct = planned.policies().stream().map(setting).distinct().toList();
+    return distinct.size() == 1 ? distinct.get(0) : MissingNode.getInstance();
+  }
+
+  // It fails open, so that policies can be mended or installed while no replica runs.
+  private ObjectNode policyCheck(Inputs inputs) {
+    Coverage coverage = new Coverage(Set.of());
+    for (ApiResource kind : inputs.policyKinds()) {
+      coverage.add(
+          new Coverage.Target(kind.group(), "*", kind.plural(), "", false),
+          Set.of(Operation.CREATE, Operation.UPDATE));
+    }
+    ObjectNode webhook = webhook("validate-policy.kyverno.svc", Route.POLICY_CHECK, true, coverage);
+    selectNamespaces(webhook, "NotIn", Set.of("kube-system"));
+    return webhook.put("timeoutSeconds", WebhookPlan.DEFAULT_TIMEOUT);
   }
 
   // Every default is stated, so that what is stored can be compared with this.
-  private ObjectNode webhook(String name, String path, FailurePolicy onFailure, ArrayNode rules) {
+  private ObjectNode webhook(String name, String path, boolean failsOpen, Coverage coverage) {
     ObjectNode webhook =
         Trees.object()
             .put("name", name)
-            .put("failurePolicy", onFailure == FailurePolicy.FAIL ? "Fail" : "Ignore")
+            .put("failurePolicy", failsOpen ? "Ignore" : "Fail")
             .put("matchPolicy", "Equivalent")
             .put("sideEffects", "NoneOnDryRun");
     webhook.set("clientConfig", clientConfig.apply(path));
-    webhook.set("rules", rules);
+    webhook.set("rules", coverage.toJson());
     webhook.putArray("admissionReviewVersions").add("v1");
     webhook.putObject("objectSelector");
-    webhook
-        .putObject("namespaceSelector")
-        .putArray("matchExpressions")
-        .addObject()
-        .put("key", "kubernetes.io/metadata.name")
-        .put("operator", "NotIn")
-        .set("values", Trees.of(new TreeSet<>(excludedNamespaces)));
     return webhook;
+  }
+
+  private static void selectNamespaces(ObjectNode webhook, String operator, Set<String> names) {
+    Selectors.add(
+        webhook.putObject("namespaceSelector"), NAME_LABEL, operator, new TreeSet<>(names));
   }
 }

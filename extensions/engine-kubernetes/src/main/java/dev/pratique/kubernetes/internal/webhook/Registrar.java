@@ -3,8 +3,9 @@ package dev.pratique.kubernetes.internal.webhook;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.pratique.Deadline;
-import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.internal.client.Api;
 import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Catalog;
@@ -22,6 +23,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Keeps the stored webhook configurations as the policies need them. Thread-safe. */
 public final class Registrar implements Informer.Listener, AutoCloseable {
@@ -34,14 +37,27 @@ public final class Registrar implements Informer.Listener, AutoCloseable {
   private final Connection connection;
   private final Policies policies;
   private final Configurations configurations;
+  private final Supplier<Optional<WebhookScope>> scope;
+  private final CallerKey key;
+  private final Cache<JsonNode, Boolean> verdicts =
+      CacheBuilder.newBuilder().maximumSize(2_000).build();
   private final WorkQueue queue = new WorkQueue("webhooks");
   private final List<Runnable> endings = new ArrayList<>();
   private final Map<Ref, Registered> registered = new HashMap<>();
+  private List<Object> lastInputs = List.of();
   private volatile Deadline inEffect = Deadline.after(Duration.ZERO);
 
   private record Registered(JsonNode wanted, JsonNode storedWebhooks) {}
 
-  public Registrar(Connection connection, Policies policies, Configurations configurations) {
+  public Registrar(
+      Connection connection,
+      Policies policies,
+      Configurations configurations,
+      Supplier<Optional<WebhookScope>> scope,
+      CallerKey key) {
+    this.scope = scope;
+    this.key = key;
+
     this.connection = connection;
     this.policies = policies;
     this.configurations = configurations;
@@ -52,7 +68,7 @@ public final class Registrar implements Informer.Listener, AutoCloseable {
           new Informer.Selection(Configurations.kind(mutating), "", configurations.name(), "");
       endings.add(Informer.start(connection, ours, this)::close);
     }
-    // Nothing announces a new certificate authority.
+    // Nothing announces a new certificate authority, token or scope.
     queue.every(TASK, Duration.ofSeconds(5), this::register);
     soon();
   }
@@ -84,38 +100,45 @@ public final class Registrar implements Informer.Listener, AutoCloseable {
   public void awaitRegistered() {
     // A policy often comes right after the definition of the kind that it guards.
     connection.discovery().refresh(Api.patiently());
-    register();
+    if (!register()) {
+      throw new IllegalStateException("the configuration is not loaded yet");
+    }
     Threads.pause(inEffect.remaining());
   }
 
-  private synchronized void register() {
+  private synchronized boolean register() {
+    WebhookScope current = scope.get().orElse(null);
     // Half of the policies, or of the kinds, would take webhooks away.
-    if (!policies.isLoaded()) {
-      return;
+    if (!policies.isLoaded() || current == null) {
+      return false;
     }
     Catalog catalog =
         connection.discovery().isLoaded()
             ? connection.catalog()
             : connection.discovery().refresh(Api.patiently());
-    PolicySet current = policies.current();
+    Configurations.Inputs inputs =
+        new Configurations.Inputs(
+            policies.current(),
+            catalog,
+            policies.storedKinds(catalog),
+            current,
+            key.tokens(),
+            this::isAccepted);
+    // Deriving reads every policy, and is asked for every few seconds.
+    List<Object> essence =
+        List.of(inputs.policies(), catalog, current, configurations.sampleAddress(inputs));
+    if (essence.equals(lastInputs) && registered.size() == 2) {
+      return true;
+    }
     for (boolean mutating : List.of(true, false)) {
-      ObjectNode wanted = configurations.derive(current, catalog, mutating);
+      ObjectNode wanted = configurations.derive(inputs, mutating);
       Registered last = registered.get(Ref.of(wanted));
       if (last == null || !last.wanted().equals(wanted)) {
-        registered.put(Ref.of(wanted), new Registered(wanted, write(wanted).path("webhooks")));
+        registered.put(Ref.of(wanted), new Registered(wanted, store(wanted).path("webhooks")));
       }
     }
-  }
-
-  private JsonNode write(ObjectNode wanted) {
-    try {
-      return store(wanted);
-    } catch (ApiException e) {
-      if (!e.isInvalid()) {
-        throw e;
-      }
-      return store(withoutRefusedConditions(wanted));
-    }
+    lastInputs = essence;
+    return true;
   }
 
   private JsonNode store(ObjectNode wanted) {
@@ -139,31 +162,39 @@ public final class Registrar implements Informer.Listener, AutoCloseable {
     return Trees.includes(wanted.path("webhooks"), stored.path("webhooks"));
   }
 
-  /**
-   * One policy whose conditions the API server cannot compile must not keep all others out. Its
-   * webhook is called for every request instead, and the engine tests the conditions.
-   */
-  private ObjectNode withoutRefusedConditions(ObjectNode wanted) {
-    ObjectNode mended = wanted.deepCopy();
-    for (JsonNode webhook : mended.path("webhooks")) {
-      if (webhook.has("matchConditions")) {
-        ObjectNode alone = wanted.deepCopy();
-        alone.putArray("webhooks").add(webhook);
-        try {
-          connection.resources().rehearse(alone);
-        } catch (ApiException e) {
-          if (e.isInvalid()) {
-            LOG.log(
-                Level.WARNING,
-                "{0} goes without conditions: {1}",
-                webhook.path("name"),
-                e.getMessage());
-            ((ObjectNode) webhook).remove("matchConditions");
-          }
-        }
-      }
+  /** Asks the API server whether it takes the selectors and conditions of a webhook. */
+  private boolean isAccepted(ObjectNode webhook) {
+    JsonNode written =
+        webhook.deepCopy().retain("namespaceSelector", "objectSelector", "matchConditions");
+    Boolean verdict = verdicts.getIfPresent(written);
+    if (verdict == null) {
+      verdict = rehearse(webhook);
+      verdicts.put(written, verdict);
     }
-    return mended;
+    return verdict;
+  }
+
+  private boolean rehearse(ObjectNode webhook) {
+    ObjectNode alone = configurations.empty(webhook.has("reinvocationPolicy"));
+    alone.putArray("webhooks").add(webhook);
+    try {
+      connection.resources().rehearse(alone);
+      return true;
+    } catch (ApiException e) {
+      // The name is found to be taken only after the content has been validated.
+      if (e.isConflict()) {
+        return true;
+      }
+      if (!e.isInvalid() && e.code() != 400 && e.code() != 413) {
+        throw e;
+      }
+      LOG.log(
+          Level.WARNING,
+          "{0} goes without some selectors and conditions: {1}",
+          webhook.path("name"),
+          e.getMessage());
+      return false;
+    }
   }
 
   @Override

@@ -1,73 +1,158 @@
 package dev.pratique.kubernetes.internal.webhook;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pratique.FailurePolicy;
 import dev.pratique.Policy;
+import dev.pratique.Rule;
+import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.client.Trees;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One webhook: its name in the configuration, its path on the server, and the policies it serves.
+ * One webhook's share of the policies, and its path on the server.
  *
- * @param policy the one policy that it serves, as {@code namespace/name} or {@code name}; empty for
- *     all those that have no webhook of their own
+ * <p>The path says everything that the server needs to pick the policies, so replicas agree without
+ * knowing what is registered. A path that ends after the failure policy, such as {@code
+ * /validate/fail}, serves all policies that have it.
+ *
+ * @param changesOnly whether it is called just to take on the generate and mutate-existing work of
+ *     fail-closed policies; see {@link CallerKey}
+ * @param family the kinds of policy that it serves, by the prefix that Kyverno gives their
+ *     webhooks; null for all
+ * @param conversion the resource that the API server converts for it, if it exists for that
+ * @param policy the one policy that it serves; empty for all that have no webhook of their own
  */
-public record Route(boolean mutating, FailurePolicy failurePolicy, String policy) {
+public record Route(
+    boolean mutating,
+    FailurePolicy failurePolicy,
+    boolean changesOnly,
+    @Nullable String family,
+    @Nullable Conversion conversion,
+    String policy) {
   public static final String POLICY_CHECK = "/policies";
-  private static final String OWN = "finegrained";
+
+  private static final String UNPREFIXED = "base";
+  private static final Pattern PATH =
+      Pattern.compile(
+          "/(?<side>mutate|validate)/(?<failure>fail|ignore)(?:/key/(?<token>[0-9a-f]+))?"
+              + "(?<changes>/changes)?(?:/family/(?<family>[a-z0-9]+))?"
+              + "(?:/converted/(?<conversion>[^/]+/[^/]+/[^/]+/[^/]+))?(?:/finegrained/(?<policy>.+))?");
+
+  /** A path that was called. The token is empty if it has none. */
+  public record Call(Route route, String token) {}
+
+  /** Returns the route that serves all policies with a failure policy. */
+  public static Route all(boolean mutating, FailurePolicy failurePolicy) {
+    return new Route(mutating, failurePolicy, false, null, null, "");
+  }
 
   static Route of(boolean mutating, Policy policy) {
-    return new Route(mutating, policy.failurePolicy(), ownName(policy));
+    String own = hasOwnWebhook(policy) ? policy.name() : "";
+    return new Route(
+        mutating, policy.failurePolicy(), false, WebhookNeeds.of(policy).family(), null, own);
   }
 
-  /** Returns the four that policies share. */
-  public static List<Route> shared() {
-    return Stream.of(FailurePolicy.values())
-        .flatMap(policy -> Stream.of(new Route(true, policy, ""), new Route(false, policy, "")))
-        .toList();
+  /**
+   * A namespaced policy never has one: its conditions are left to the engine, so that no tenant can
+   * fill the configuration or make the API server refuse it.
+   */
+  private static boolean hasOwnWebhook(Policy policy) {
+    return policy.namespace().isEmpty()
+        && !WebhookNeeds.of(policy).matchConditions().isEmpty()
+        && ResourceNames.isDnsName(policy.name());
   }
 
-  public static Optional<Route> parse(String path) {
-    for (Route route : shared()) {
-      String prefix = route.path() + "/" + OWN + "/";
-      if (path.equals(route.path())) {
-        return Optional.of(route);
-      } else if (path.startsWith(prefix) && path.length() > prefix.length()) {
-        return Optional.of(
-            new Route(route.mutating, route.failurePolicy, path.substring(prefix.length())));
-      }
+  public static Optional<Call> parse(String path) {
+    Matcher parts = PATH.matcher(path);
+    if (!parts.matches()) {
+      return Optional.empty();
     }
-    return Optional.empty();
+    String family = parts.group("family");
+    String conversion = parts.group("conversion");
+    Route route =
+        new Route(
+            parts.group("side").equals("mutate"),
+            parts.group("failure").equals("fail") ? FailurePolicy.FAIL : FailurePolicy.IGNORE,
+            parts.group("changes") != null,
+            UNPREFIXED.equals(family) ? "" : family,
+            conversion == null ? null : Conversion.parse(conversion),
+            requireNonNullElse(parts.group("policy"), ""));
+    return Optional.of(new Call(route, requireNonNullElse(parts.group("token"), "")));
   }
 
-  /** Returns the conditions that the API server can test before it calls. */
-  static JsonNode matchConditions(Policy policy) {
-    JsonNode spec = policy.manifest().tree().path("spec");
-    return spec.path("webhookConfiguration").path("matchConditions");
+  Route forChanges() {
+    return new Route(mutating, failurePolicy, true, family, conversion, policy);
   }
 
-  static String ownName(Policy policy) {
-    return matchConditions(policy).isEmpty() ? "" : policy.qualifiedName();
+  Route converting(Conversion conversion) {
+    return new Route(mutating, failurePolicy, changesOnly, family, conversion, policy);
   }
 
-  public String path() {
-    String shared = (mutating ? "/mutate/" : "/validate/") + failureName();
-    return policy.isEmpty() ? shared : shared + "/" + OWN + "/" + policy;
+  /** Returns whether the API server admits a request when the call fails, and so quotes no URL. */
+  boolean failsOpen() {
+    return changesOnly || failurePolicy == FailurePolicy.IGNORE;
+  }
+
+  /** Returns whether a call evaluates a policy. */
+  public boolean serves(Policy candidate) {
+    if (candidate.failurePolicy() != failurePolicy
+        || (family != null && !family.equals(WebhookNeeds.of(candidate).family()))) {
+      return false;
+    }
+    boolean isOurs =
+        policy.isEmpty()
+            ? family == null || !hasOwnWebhook(candidate)
+            : policy.equals(candidate.qualifiedName());
+    return isOurs
+        && ((conversion == null && !changesOnly)
+            || candidate.rules().stream().anyMatch(this::isFor));
+  }
+
+  private boolean isFor(Rule rule) {
+    return (conversion == null || conversion.isNeededBy(rule))
+        && (!changesOnly || changesOthers(rule));
+  }
+
+  /** Returns whether a call from the API server leaves the rest of a rule's work to be done. */
+  public boolean followsUp(Rule rule) {
+    return serves(rule.policy()) && isFor(rule) && (failsOpen() || !changesOthers(rule));
+  }
+
+  static boolean changesOthers(Rule rule) {
+    return rule.type() == Rule.Type.GENERATE || rule.type() == Rule.Type.MUTATE_EXISTING;
+  }
+
+  /** Returns the start of the path, which holds nothing that a caller chose. */
+  public String label() {
+    return (mutating ? "/mutate/" : "/validate/") + failureName();
+  }
+
+  String path(String token) {
+    return label()
+        + (token.isEmpty() ? "" : "/key/" + token)
+        + (changesOnly ? "/changes" : "")
+        + (family == null ? "" : "/family/" + (family.isEmpty() ? UNPREFIXED : family))
+        + (conversion == null ? "" : "/converted/" + conversion.path())
+        + (policy.isEmpty() ? "" : "/finegrained/" + policy);
   }
 
   /** Returns Kyverno's name, which is part of each denial that users and their scripts see. */
   String name() {
-    String shared = (mutating ? "mutate" : "validate") + ".kyverno.svc-" + failureName();
-    if (policy.isEmpty()) {
-      return shared;
-    }
-    String own = shared + "-" + OWN + "-" + policy.replace('/', '.');
-    // A name has to be unique and a DNS name, with 63 characters to a label.
-    return policy.matches("[a-z0-9-]{0,39}[a-z0-9]")
-        ? own
-        : shared + "-" + OWN + "-" + Trees.hash(Trees.of(policy));
+    // No part of a DNS name has more than 63 characters.
+    String own = policy.matches("[a-z0-9-]{1,40}") ? policy : Trees.hash(Trees.of(policy));
+    return (family == null || family.isEmpty() ? "" : family + ".")
+        + (changesOnly ? "changes." : "")
+        + (conversion == null
+            ? ""
+            : "converted-" + Trees.hash(Trees.of(conversion.path())).substring(0, 8) + ".")
+        + (mutating ? "mutate" : "validate")
+        + ".kyverno.svc-"
+        + failureName()
+        + (policy.isEmpty() ? "" : "-finegrained-" + own);
   }
 
   private String failureName() {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pratique.Policy;
 import dev.pratique.PolicyEngine;
 import dev.pratique.kubernetes.Eventually;
-import dev.pratique.kubernetes.TestWorkplace;
+import dev.pratique.kubernetes.TestPolicies;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ class FolderFeedTest {
   @TempDir Path folder;
 
   private static String policy(String name, String field) {
-    return TestWorkplace.clusterPolicy(
+    return TestPolicies.clusterPolicy(
         name,
         "rules: [{name: r, match: {any: [{resources: {kinds: [Secret]}}]}, validate: {%s: {type: Opaque}}}]"
             .formatted(field));
