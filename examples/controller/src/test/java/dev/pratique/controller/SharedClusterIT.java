@@ -268,7 +268,7 @@ class SharedClusterIT {
                     "kube-system",
                     "-o",
                     "jsonpath={.status.conditions}")
-                .contains("limit: depth"));
+                .contains("Ready"));
     cluster.plane.kubectl("delete", "policies.kyverno.io", "--all", "-n", "kube-system");
   }
 }

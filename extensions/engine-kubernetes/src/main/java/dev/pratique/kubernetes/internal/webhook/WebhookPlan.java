@@ -107,7 +107,7 @@ final class WebhookPlan {
                   policy.namespace().orElse(CLUSTER), any -> empty(route, unconverted));
       webhook.coverage().addAll(coverage);
       webhook.policies().add(policy);
-      policy.namespace().ifPresent(webhook.namespaces()::add);
+      policy.namespace().ifPresent(name -> webhook.namespaces().add(name));
     }
   }
 
