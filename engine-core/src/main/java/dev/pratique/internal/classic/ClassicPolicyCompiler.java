@@ -4,6 +4,8 @@ import dev.pratique.internal.classic.autogen.Autogen;
 import dev.pratique.internal.classic.context.ContextEntries;
 import dev.pratique.internal.classic.lint.PolicyChecks;
 import dev.pratique.internal.classic.match.ResourceMatcher;
+import dev.pratique.internal.classic.model.CelSpec;
+import dev.pratique.internal.classic.model.CheckSpec;
 import dev.pratique.internal.classic.model.PodSecuritySpec;
 import dev.pratique.internal.classic.model.PolicySpec;
 import dev.pratique.internal.classic.model.RuleSpec;
@@ -75,9 +77,20 @@ final class ClassicPolicyCompiler {
         .failurePolicy(spec.webhook().effectiveFailurePolicy())
         .admission(spec.admission().isOn())
         .background(spec.background().isOn() && !dependsOnUser)
-        .dependsOnUser(dependsOnUser)
+        .dependsOnUser(
+            dependsOnUser
+                || matchConditions.isPresent()
+                || spec.rules().stream()
+                    .anyMatch(ClassicPolicyCompiler::mayReadUserOutsideVariables))
+        .webhook(new PolicyWebhook(spec.webhook()))
+        .autogenStatus(() -> Autogen.status(spec))
         .stopAfterOneRule(spec.appliesOneRule())
         .emitWarnings(spec.emitsWarnings());
+  }
+
+  /** CEL and assertion trees read the request without {@code {{ }}}. */
+  private static boolean mayReadUserOutsideVariables(RuleSpec rule) {
+    return rule.check(CelSpec.class).isPresent() || rule.check(CheckSpec.Assert.class).isPresent();
   }
 
   private static Matcher matcher(RuleSpec rule) {
@@ -100,7 +113,15 @@ final class ClassicPolicyCompiler {
             rule.body() instanceof ValidationSpec validation
                 && validation.check() instanceof PodSecuritySpec);
     RuleBodies.Body body = RuleBodies.compile(rule, frame, toolchain);
-    return CompiledRule.builder(rule.source(), body.type(), matcher, body.body())
-        .action(actions.of(rule));
+    CompiledRule.Builder compiled =
+        CompiledRule.builder(rule.source(), body.type(), matcher, body.body())
+            .action(actions.of(rule))
+            .canPass(
+                rule.check(CheckSpec.Deny.class)
+                    .filter(deny -> deny.conditions().isEmpty())
+                    .isEmpty());
+    return rule.generation().isPresent() || rule.hasTargets()
+        ? compiled.background(RuleBackground.of(spec, rule))
+        : compiled;
   }
 }

@@ -1,5 +1,6 @@
 package dev.pratique.internal.classic;
 
+import dev.pratique.BackgroundSettings;
 import dev.pratique.Rule;
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.context.ContextEntries;
@@ -20,6 +21,8 @@ final class CleanupPolicy {
   private static final Outcome NOT_DUE = Outcome.skip("conditions not met");
   private static final Outcome MANAGED = Outcome.skip("the resource is managed by Kyverno");
 
+  private record Deletion(String deletionPropagation) implements BackgroundSettings {}
+
   private CleanupPolicy() {}
 
   static CompiledPolicy.Builder compile(CleanupSpec policy, ClassicToolchain toolchain) {
@@ -32,14 +35,16 @@ final class CleanupPolicy {
     return CompiledPolicy.builder(policy.spec().root())
         .namespaced(policy.isNamespaced())
         .admission(false)
+        .dependsOnUser(false)
         .background(false)
         .schedule(policy.schedule())
         .rule(
             CompiledRule.builder(
-                policy.spec(),
-                Rule.Type.CLEANUP,
-                ResourceMatcher.compile(policy.match(), policy.exclude()),
-                new FramedRule(frame, context -> judge(context, conditions), false)));
+                    policy.spec(),
+                    Rule.Type.CLEANUP,
+                    ResourceMatcher.compile(policy.match(), policy.exclude()),
+                    new FramedRule(frame, context -> judge(context, conditions), false))
+                .background(new Deletion(policy.deletionPropagationPolicy().text())));
   }
 
   private static Outcome judge(ClassicContext context, Conditions conditions) {

@@ -19,9 +19,7 @@ final class FailureActions {
   private record NamespaceOverride(
       List<Wildcard> namespaces, @Nullable LabelSelector selector, Action action) {
     boolean applies(Subject subject) {
-      if (namespaces.isEmpty() && selector == null) {
-        return false;
-      }
+
       return (namespaces.isEmpty() || Wildcard.anyMatches(namespaces, subject.namespace()))
           && (selector == null || selector.matches(subject.namespaceLabels()));
     }
@@ -48,7 +46,7 @@ final class FailureActions {
             .map(this::compile)
             .toList();
     if (overrides.isEmpty()) {
-      return subject -> own;
+      return ActionSelector.always(own);
     }
     return subject ->
         overrides.stream()

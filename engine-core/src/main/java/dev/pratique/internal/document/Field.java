@@ -20,13 +20,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Reading never throws. A field that is missing or null reads as empty, and one of the wrong
  * type does too, since the schema check has reported it. Compilers report what they find and go on
- * with any value: a document with an error is never evaluated.
+ * with any value: what an error bears on is never evaluated.
  */
 public final class Field {
   private record Document(
       Manifest manifest,
       Consumer<Diagnostic> problems,
       boolean refuses,
+      Optional<String> clusterRefusal,
       AtomicLong copied,
       AtomicBoolean hasErrors) {}
 
@@ -48,7 +49,8 @@ public final class Field {
   /** Returns the whole of a document. */
   public static Field of(Manifest manifest, Consumer<Diagnostic> problems) {
     return new Field(
-        new Document(manifest, problems, true, new AtomicLong(), new AtomicBoolean()),
+        new Document(
+            manifest, problems, true, Optional.empty(), new AtomicLong(), new AtomicBoolean()),
         null,
         "",
         manifest.tree(),
@@ -100,6 +102,24 @@ public final class Field {
     return reporting(document.problems, false);
   }
 
+  /** Returns the same field, for a finding that a cluster's policy webhook has to refuse. */
+  public Field refusedInCluster() {
+    return refusedInCluster("");
+  }
+
+  /** Does what {@link #refusedInCluster()} does, with the words that Kyverno refuses it in. */
+  public Field refusedInCluster(String kyvernosWords) {
+    Document marked =
+        new Document(
+            document.manifest,
+            document.problems,
+            document.refuses,
+            Optional.of(kyvernosWords),
+            document.copied,
+            document.hasErrors);
+    return new Field(marked, parent, key, json, rule);
+  }
+
   /** Returns whether an error has been reported anywhere in the document so far. */
   public boolean documentHasErrors() {
     return document.hasErrors.get();
@@ -107,7 +127,13 @@ public final class Field {
 
   private Field reporting(Consumer<Diagnostic> problems, boolean refuses) {
     return new Field(
-        new Document(document.manifest, problems, refuses, document.copied, new AtomicBoolean()),
+        new Document(
+            document.manifest,
+            problems,
+            refuses,
+            document.clusterRefusal,
+            document.copied,
+            new AtomicBoolean()),
         parent,
         key,
         json,
@@ -208,6 +234,7 @@ public final class Field {
             message,
             help,
             Optional.ofNullable(policy),
-            Optional.ofNullable(rule)));
+            Optional.ofNullable(rule),
+            document.clusterRefusal));
   }
 }

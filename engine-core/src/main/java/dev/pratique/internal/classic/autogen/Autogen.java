@@ -1,7 +1,9 @@
 package dev.pratique.internal.classic.autogen;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.model.CheckSpec;
 import dev.pratique.internal.classic.model.ManifestsSpec;
+import dev.pratique.internal.classic.model.MatchBlock;
 import dev.pratique.internal.classic.model.MutationSpec;
 import dev.pratique.internal.classic.model.PatchSpec;
 import dev.pratique.internal.classic.model.PolicySpec;
@@ -9,9 +11,11 @@ import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.match.KindSelector;
 import dev.pratique.internal.extension.match.Matcher;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.PodControllers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -35,6 +39,35 @@ public final class Autogen {
   }
 
   public static List<Generated> expand(PolicySpec policy) {
+    return forEachGenerated(
+        policy,
+        (rule, controllers) ->
+            new Generated(
+                rule,
+                RuleSpec.read(rule.source().rewritten(RuleRewriter.rewrite(rule, controllers))),
+                matcher -> new ControllerMatcher(matcher, controllers)));
+  }
+
+  /** Returns the generated rules as Kyverno shows them in a policy's {@code status.autogen}. */
+  public static JsonNode status(PolicySpec policy) {
+    List<JsonNode> rules =
+        forEachGenerated(
+            policy,
+            (rule, controllers) -> {
+              JsonNode tree = RuleRewriter.rewrite(rule, controllers.withKindsInFull());
+              // Kyverno writes the bare form of a filter even where it is empty.
+              return rule.match().form() == MatchBlock.Form.DIRECT
+                  ? tree
+                  : Json.with(
+                      tree,
+                      List.of(rule.match().source().key(), rule.match().direct().resources().key()),
+                      Json.object());
+            });
+    return rules.isEmpty() ? Json.object() : Json.object().set("rules", Json.array().addAll(rules));
+  }
+
+  private static <T> List<T> forEachGenerated(
+      PolicySpec policy, BiFunction<RuleSpec, ControllerGroup, T> generator) {
     List<RuleSpec> rules = policy.rules();
     // One rule that cannot be carried over switches the whole policy off, as in Kyverno.
     if (rules.stream().anyMatch(Autogen::preventsAutogen)
@@ -42,15 +75,11 @@ public final class Autogen {
       return List.of();
     }
     List<ControllerGroup> requested = ControllerGroup.requestedBy(policy.autogenControllers());
-    List<Generated> generated = new ArrayList<>();
+    List<T> generated = new ArrayList<>();
     for (RuleSpec rule : rules) {
       if (!looksGenerated(rule) && isAboutPods(rule) && canBeMoved(rule)) {
         for (ControllerGroup controllers : requested) {
-          generated.add(
-              new Generated(
-                  rule,
-                  RuleRewriter.rewrite(rule, controllers),
-                  matcher -> new ControllerMatcher(matcher, controllers)));
+          generated.add(generator.apply(rule, controllers));
         }
       }
     }

@@ -45,6 +45,20 @@ record ControllerGroup(String prefix, List<String> kinds, List<String> templateP
         .orElse(PodControllers.TEMPLATE);
   }
 
+  /**
+   * Returns the group with its kinds sorted and spelt like {@code apps/v1/Deployment}. The rules
+   * that run do not name a version, so that they also reach a manifest of an older one.
+   */
+  ControllerGroup withKindsInFull() {
+    return new ControllerGroup(
+        prefix, kinds.stream().sorted().map(this::inFull).toList(), templatePath);
+  }
+
+  private String inFull(String kind) {
+    String group = apiGroupOf(kind);
+    return group == null ? kind : (group.isEmpty() ? "" : group + "/") + "v1/" + kind;
+  }
+
   /** Returns the API group that serves one of these kinds; null unless it is Kubernetes' own. */
   @Nullable String apiGroupOf(String kind) {
     return kinds.contains(kind)

@@ -34,7 +34,7 @@ final class RuleRewriter {
     this.lengthOfRulePointer = rule.pointer().length();
   }
 
-  static RuleSpec rewrite(RuleSpec rule, ControllerGroup controllers) {
+  static JsonNode rewrite(RuleSpec rule, ControllerGroup controllers) {
     RuleRewriter rewriter = new RuleRewriter(rule.source(), controllers);
     String name = controllers.prefix() + rule.name().text();
     rewriter.set(
@@ -46,7 +46,7 @@ final class RuleRewriter {
     rule.validation().ifPresent(rewriter::validation);
     ObjectPaths paths =
         new ObjectPaths(controllers.templatePath(), rule.check(CelSpec.class).isPresent());
-    return RuleSpec.read(rule.source().rewritten(paths.redirect(rewriter.copy)));
+    return paths.redirect(rewriter.copy);
   }
 
   private void filter(MatchFilter filter, boolean isMatch) {

@@ -3,6 +3,7 @@ package dev.pratique.internal.classic.context;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.lint.PolicyChecks;
 import dev.pratique.internal.classic.model.GlobalContextSpec;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
@@ -42,6 +43,7 @@ public final class GlobalContextEntry implements GlobalData {
   private volatile @Nullable Snapshot latest;
 
   public GlobalContextEntry(GlobalContextSpec entry, TemplateCompiler templates) {
+    PolicyChecks.check(entry);
     GlobalContextSpec.RepeatedCall repeated = entry.call().orElse(null);
     this.name = entry.metadata().name().text();
     this.resources = entry.resources().orElse(null);

@@ -18,14 +18,10 @@ final class ActionChecks {
     List<String> audited = new ArrayList<>();
     for (FailureActionSpec.ActionOverride override : stated.overrides()) {
       spelling(override.action());
-      if (!override.action().isPresent()
-          || (override.namespaces().isEmpty() && override.namespaceSelector().isEmpty())) {
+      if (!override.action().isPresent()) {
         override
             .source()
-            .warning(
-                Code.SUSPICIOUS,
-                "the override has no effect",
-                "give it `action`, and `namespaces` or `namespaceSelector`");
+            .warning(Code.SUSPICIOUS, "the override has no effect", "give it an `action`");
       }
       for (Field namespace : override.namespaces().items()) {
         if (!bounds.isNamespaced()) {

@@ -32,9 +32,11 @@ final class CleanupChecks {
   }
 
   private static void reportNotPortable(Field origin) {
-    origin.warning(
-        Code.NOT_PORTABLE,
-        "Kyverno does not allow `" + origin.key() + "` in a cleanup policy",
-        "use `apiCall` if it has to run there too");
+    origin
+        .refusedInCluster()
+        .warning(
+            Code.NOT_PORTABLE,
+            "Kyverno does not allow `" + origin.key() + "` in a cleanup policy",
+            "use `apiCall` if it has to run there too");
   }
 }

@@ -47,12 +47,13 @@ final class CoverageAdvice {
     }
     for (Field kind : background ? kinds : List.<Field>of()) {
       if (KindSelector.parse(kind.text())
-          .filter(selector -> !selector.subresource().matches(""))
+          .filter(selector -> !selector.subresource().toString().isEmpty())
           .isPresent()) {
-        kind.warning(
-            Code.NEEDS_ADMISSION,
-            "background scans cannot see the subresource `" + kind.text() + "`",
-            "set `spec.background: false`");
+        kind.refusedInCluster()
+            .warning(
+                Code.NEEDS_ADMISSION,
+                "background scans cannot see the subresource `" + kind.text() + "`",
+                "set `spec.background: false`");
       }
     }
   }

@@ -38,10 +38,11 @@ final class ExceptionChecks {
         needingUser.add(exception.conditions().source());
       }
       needingUser.forEach(
-          field -> CommonChecks.reportNeedOfUser(field, field.key(), Field::warning));
+          field ->
+              CommonChecks.reportNeedOfUser(field.refusedInCluster(), field.key(), Field::warning));
     }
     exception
         .podSecurity()
-        .forEach(exclusion -> ExclusionChecks.check(exclusion, "restricted", Field::warning));
+        .forEach(exclusion -> ExclusionChecks.check(exclusion, "restricted", Severity.IN_CLUSTER));
   }
 }

@@ -20,6 +20,7 @@ final class GenerationChecks {
   private static void check(GenerationSpec.Entry entry, PolicyBounds bounds) {
     if (entry.content() instanceof GenerationSpec.CloneList list) {
       bounds.requireWithin(list.namespace());
+      scopes(list, bounds);
       list.selector()
           .filter(SelectorSpec::hasWildcard)
           .ifPresent(
@@ -53,6 +54,26 @@ final class GenerationChecks {
     }
   }
 
+  /** The kinds of a {@code cloneList} are read from one namespace, or are all cluster-scoped. */
+  private static void scopes(GenerationSpec.CloneList list, PolicyBounds bounds) {
+    boolean hasNamespace = list.namespace().hasContent();
+    for (Field kind : list.kinds().items()) {
+      if (bounds.isClusterScoped(kind.text()) && (hasNamespace || bounds.isNamespaced())) {
+        Severity.IN_CLUSTER.report(
+            kind,
+            Code.CONFLICTING_FIELDS,
+            "`" + kind.text() + "` is cluster-scoped, so there is none to clone from a namespace",
+            "remove it from the list");
+      } else if (bounds.isNamespacedKind(kind.text()) && !hasNamespace) {
+        Severity.IN_CLUSTER.report(
+            kind,
+            Code.MISSING_FIELD,
+            "`" + kind.text() + "` is namespaced, and `cloneList` has no `namespace`",
+            "add the namespace to clone from");
+      }
+    }
+  }
+
   /** Only a cluster knows the scope of every kind, so doubts about it are warnings. */
   private static void scope(GenerationSpec.Entry entry, PolicyBounds bounds) {
     Field kind = entry.kind();
@@ -74,10 +95,12 @@ final class GenerationChecks {
           "a Policy cannot generate the cluster-scoped `" + kind.text() + "`",
           "make it a ClusterPolicy");
     } else if (namespace.hasContent()) {
-      namespace.warning(
-          Code.CONFLICTING_FIELDS,
-          "`" + kind.text() + "` is cluster-scoped, so it has no namespace",
-          "remove `namespace`");
+      namespace
+          .refusedInCluster()
+          .warning(
+              Code.CONFLICTING_FIELDS,
+              "`" + kind.text() + "` is cluster-scoped, so it has no namespace",
+              "remove `namespace`");
     }
   }
 }

@@ -60,6 +60,13 @@ final class MatchChecks {
     }
     filter.selector().ifPresent(SelectorChecks::check);
     for (Field kind : filter.kinds().items()) {
+      if (kind.text().equals("Scale") && bounds.kinds().named("Scale").isEmpty()) {
+        kind.refusedInCluster()
+            .warning(
+                Code.UNKNOWN_KIND,
+                "`Scale` is the body of a subresource, so no request has this kind",
+                "write `Deployment/scale` or `*/scale`");
+      }
       bounds
           .likelyMeant(kind.text())
           .ifPresent(
@@ -100,10 +107,11 @@ final class MatchChecks {
     }
     for (Field kind : filter.kinds().items()) {
       if (bounds.isClusterScoped(kind.text())) {
-        kind.warning(
-            Code.OUTSIDE_NAMESPACE,
-            "`" + kind.text() + "` is cluster-scoped, so a namespaced policy never sees it",
-            "use a cluster-wide policy");
+        kind.refusedInCluster()
+            .warning(
+                Code.OUTSIDE_NAMESPACE,
+                "`" + kind.text() + "` is cluster-scoped, so a namespaced policy never sees it",
+                "use a cluster-wide policy");
       }
     }
   }

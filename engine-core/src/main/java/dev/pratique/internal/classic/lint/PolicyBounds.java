@@ -34,6 +34,12 @@ record PolicyBounds(Optional<String> namespace, KindCatalog kinds) {
     return !known.isEmpty() && known.stream().noneMatch(ApiResource::isNamespaced);
   }
 
+  /** Returns false for a kind that is not known. */
+  boolean isNamespacedKind(String kindSelector) {
+    List<ApiResource> known = KindSelector.parse(kindSelector).map(this::resolve).orElse(List.of());
+    return !known.isEmpty() && known.stream().allMatch(ApiResource::isNamespaced);
+  }
+
   /** Returns the known kind that an unknown one differs from only in case, or by being plural. */
   Optional<String> likelyMeant(String kindSelector) {
     return KindSelector.parse(kindSelector)

@@ -2,8 +2,10 @@ package dev.pratique.internal.classic.lint;
 
 import dev.pratique.internal.classic.model.CleanupSpec;
 import dev.pratique.internal.classic.model.ExceptionSpec;
+import dev.pratique.internal.classic.model.GlobalContextSpec;
 import dev.pratique.internal.classic.model.PolicySpec;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
+import dev.pratique.internal.document.Code;
 import dev.pratique.internal.value.kind.KindCatalog;
 
 /**
@@ -27,6 +29,20 @@ public final class PolicyChecks {
 
   public static void check(ExceptionSpec exception, TemplateCompiler templates) {
     ExceptionChecks.check(exception, templates);
+  }
+
+  public static void check(GlobalContextSpec entry) {
+    entry
+        .call()
+        .map(GlobalContextSpec.RepeatedCall::request)
+        .filter(call -> !call.data().isEmpty() && !call.method().equals("POST"))
+        .ifPresent(
+            call ->
+                Severity.IN_CLUSTER.report(
+                    call.source(),
+                    Code.CONFLICTING_FIELDS,
+                    "`data` is only sent with a POST",
+                    "set `method: POST`, or remove `data`"));
   }
 
   /** Returns whether a policy has a variable that only a request with a user can fill. */

@@ -33,6 +33,7 @@ final class RuleChecks {
     CommonChecks.requireShortName(rule.name());
     match(rule, runsWithoutUser);
     VariableChecks.check(rule, runsWithoutUser, anyRuleHasTargets, templates);
+    TargetChecks.check(rule, templates);
     ReferenceChecks.check(rule, templates);
     ContextChecks.check(rule);
     ConditionChecks.check(rule.preconditions());
@@ -53,7 +54,12 @@ final class RuleChecks {
       if (runsWithoutUser) {
         block
             .userClauses()
-            .forEach(clause -> CommonChecks.reportNeedOfUser(clause, clause.key(), Field::error));
+            .forEach(
+                clause ->
+                    CommonChecks.reportNeedOfUser(
+                        clause.refusedInCluster("invalid variable used"),
+                        clause.key(),
+                        Field::error));
       }
       for (Field kind : block.kinds()) {
         if (kind.text().equals("*")) {
@@ -67,8 +73,11 @@ final class RuleChecks {
     if (!rule.celPreconditions().isEmpty() && rule.check(CelSpec.class).isEmpty()) {
       // Kyverno accepts them in an image rule, and ignores them.
       Severity severity = rule.imageChecks().isEmpty() ? Field::error : Field::warning;
+      Field conditions = rule.celPreconditionList();
       severity.report(
-          rule.celPreconditionList(),
+          rule.imageChecks().isEmpty()
+              ? conditions.refusedInCluster("celPrecondition can only be used with validate.cel")
+              : conditions,
           Code.CONFLICTING_FIELDS,
           "`celPreconditions` is only for `validate.cel`",
           "use `preconditions`");

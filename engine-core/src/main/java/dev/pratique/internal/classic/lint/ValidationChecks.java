@@ -23,6 +23,13 @@ final class ValidationChecks {
       ConditionChecks.check(deny.conditions());
     } else if (check instanceof CheckSpec.ForEach loops) {
       loops(loops.entries());
+    } else if (check instanceof CheckSpec.Assert) {
+      check
+          .source()
+          .warning(
+              Code.NOT_PORTABLE,
+              "Kyverno 1.19 no longer evaluates `assert`, and refuses a rule with nothing else",
+              "use `pattern`, `deny` or `cel` if the policy has to run there too");
     } else if (check instanceof PodSecuritySpec standard) {
       standard
           .exclusions()

@@ -157,7 +157,8 @@ final class VariableChecks {
     String user = background && !toleratesUser ? userVariableIn(expression) : null;
     boolean defined = inPredicate || startsWithAny(expression, prefixes);
     if (user != null) {
-      CommonChecks.reportNeedOfUser(place, user, Field::error);
+      CommonChecks.reportNeedOfUser(
+          place.refusedInCluster("variable {{" + user + "}} is not allowed"), user, Field::error);
     } else if (!defined && !inLoop && expression.startsWith("element")) {
       elementOutsideLoop(place, expression);
     } else if (!defined && !usesBuiltIn(expression)) {

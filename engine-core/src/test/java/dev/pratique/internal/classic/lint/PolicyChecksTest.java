@@ -8,6 +8,7 @@ import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import dev.pratique.Fixtures;
 import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Problem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,6 +87,24 @@ class PolicyChecksTest {
                 .get(0)
                 .appliesInBackground())
         .isTrue();
+  }
+
+  @Test
+  void saysWhichFindingsAClusterRefuses() {
+    String policy =
+        Fixtures.policy(
+                "Pod/exec",
+                "validate: {failureAction: audit, message: '{{ request.userInfo }}', deny: {}}")
+            .replace("background: false", "background: true");
+
+    assertThat(Fixtures.diagnostics(policy))
+        .map(
+            found ->
+                found.code() + " " + found.isError() + " " + ((Problem) found).clusterRefusal())
+        .containsExactly(
+            "needs-admission false Optional[]",
+            "deprecated false Optional.empty",
+            "needs-admission true Optional[variable {{request.userInfo}} is not allowed]");
   }
 
   @Test

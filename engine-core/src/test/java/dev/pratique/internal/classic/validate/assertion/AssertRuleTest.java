@@ -156,7 +156,7 @@ class AssertRuleTest {
 
     assertThat(Fixtures.diagnostics(Fixtures.policy("Pod", rule)))
         .extracting(Object::toString)
-        .containsExactly(
+        .endsWith(
             "policy.yaml:9:25 warning[invalid-expression] the assertion cannot be evaluated: SyntaxError: Incomplete expression (help: write JMESPath between the parentheses)");
     assertThat(Fixtures.result(rule, POD).status()).isEqualTo(Status.ERROR);
   }
