@@ -94,7 +94,7 @@ class PolicyChecksTest {
     String policy =
         Fixtures.policy(
                 "Pod/exec",
-                "validate: {failureAction: audit, message: '{{ request.userInfo }}', deny: {}}")
+                "validate: {deny: {conditions: [{key: a, operator: In, value: '{{ request.userInfo }}'}]}}")
             .replace("background: false", "background: true");
 
     assertThat(Fixtures.diagnostics(policy))
