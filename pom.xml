@@ -31,6 +31,7 @@
     <module>engine-core</module>
     <module>engine-image</module>
     <module>extensions/engine-cel</module>
+    <module>extensions/engine-offline</module>
     <module>extensions/engine-testkit</module>
     <module>extensions/engine-kubernetes</module>
     <module>examples/quickstart</module>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>dev.pratique</groupId>
         <artifactId>engine-cel</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>engine-offline</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -34,17 +34,7 @@
     </dependency>
     <dependency>
       <groupId>dev.pratique</groupId>
-      <artifactId>engine-testkit</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>org.assertj</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.junit.jupiter</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <artifactId>engine-offline</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -53,6 +43,11 @@
     <dependency>
       <groupId>dev.pratique</groupId>
       <artifactId>test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

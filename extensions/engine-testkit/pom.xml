@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.pratique</groupId>
-      <artifactId>engine-core</artifactId>
+      <artifactId>engine-offline</artifactId>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>

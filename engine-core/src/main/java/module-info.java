@@ -16,45 +16,49 @@ module dev.pratique.core {
   exports dev.pratique.internal.classic.image to
       dev.pratique.image;
   exports dev.pratique.internal.classic.jmespath to
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.classic.model to
       dev.pratique.image;
   exports dev.pratique.internal.classic.validate.assertion to
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.classic.variable to
       dev.pratique.image,
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.document to
       dev.pratique.cel,
       dev.pratique.image,
+      dev.pratique.offline,
       dev.pratique.testkit;
   exports dev.pratique.internal.document.input to
       dev.pratique.cel,
       dev.pratique.image,
-      dev.pratique.testkit;
+      dev.pratique.offline;
+  exports dev.pratique.internal.document.object to
+      dev.pratique.cel,
+      dev.pratique.image;
   exports dev.pratique.internal.document.schema to
       dev.pratique.cel,
       dev.pratique.image,
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.document.yaml to
       dev.pratique.cel,
       dev.pratique.image;
   exports dev.pratique.internal.extension to
       dev.pratique.cel,
       dev.pratique.image,
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.extension.change to
       dev.pratique.cel,
       dev.pratique.image,
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.extension.environment to
       dev.pratique.cel,
       dev.pratique.image,
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.extension.image to
       dev.pratique.cel,
       dev.pratique.image,
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.extension.match to
       dev.pratique.cel,
       dev.pratique.image;
@@ -68,14 +72,14 @@ module dev.pratique.core {
   exports dev.pratique.internal.value.budget to
       dev.pratique.cel,
       dev.pratique.image,
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.value.cron to
       dev.pratique.cel,
       dev.pratique.image;
   exports dev.pratique.internal.value.go to
       dev.pratique.cel,
       dev.pratique.image,
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.value.http to
       dev.pratique.cel,
       dev.pratique.image;
@@ -86,10 +90,12 @@ module dev.pratique.core {
       dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.kubernetes,
+      dev.pratique.offline,
       dev.pratique.testkit;
   exports dev.pratique.internal.value.kind to
       dev.pratique.cel,
-      dev.pratique.image;
+      dev.pratique.image,
+      dev.pratique.offline;
   exports dev.pratique.internal.value.quantity to
       dev.pratique.cel,
       dev.pratique.image;
@@ -109,7 +115,7 @@ module dev.pratique.core {
       dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.kubernetes,
-      dev.pratique.testkit;
+      dev.pratique.offline;
   exports dev.pratique.internal.value.x509 to
       dev.pratique.cel,
       dev.pratique.image;

@@ -102,21 +102,4 @@ public interface Manifests {
    * rest.
    */
   void read(Limits limits, Consumer<Manifest> documents, Consumer<Diagnostic> problems);
-
-  /**
-   * Cuts the documents into parts without parsing them, which is most of the work. Each part can be
-   * read on any thread, and reading all of them in order gives what {@link #read(Limits, Consumer,
-   * Consumer)} gives.
-   */
-  default void split(Limits limits, Consumer<Manifests> parts) {
-    parts.accept(this);
-  }
-
-  /**
-   * Returns how many bytes of text a part from {@link #split} holds, so that callers can bound what
-   * they have under way; 0 if that is not known.
-   */
-  default int textSize() {
-    return 0;
-  }
 }

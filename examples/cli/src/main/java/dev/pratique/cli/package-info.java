@@ -1,4 +1,4 @@
-/** The commands of {@code pratique}, built on the public API alone. */
+/** The entry point of {@code pratique}, which is built on the public API alone. */
 @NullMarked
 package dev.pratique.cli;
 

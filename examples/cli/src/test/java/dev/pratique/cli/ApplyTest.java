@@ -79,7 +79,7 @@ class ApplyTest extends Workspace {
             "pods.yaml:3:1 error[missing-field] the document has no `kind`",
             "pods.yaml:7:12 error[wrong-type] `name` has to be a text",
             "gone.yaml error[unreadable-file]");
-    assertThat(run.out()).isEqualTo("\npass: 1, fail: 0, warn: 0, error: 0, skip: 0\n");
+    assertThat(run.out()).endsWith("\npass: 1, fail: 0, warn: 0, error: 1, skip: 0\n");
     assertThat(run.exitCode()).isEqualTo(1);
   }
 

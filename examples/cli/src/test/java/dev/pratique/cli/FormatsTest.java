@@ -53,7 +53,8 @@ class FormatsTest extends Workspace {
     assertThat(apply("", "--output-format", "json").json().get("results")).isEmpty();
     Run run = apply("", "-p", "--report-api", "wgpolicyk8s");
     assertThat(Request.create(run.out()).kind()).isEqualTo("ClusterPolicyReport");
-    assertThat(run.err()).isEqualTo("note: no resource was checked\n");
+    assertThat(run.err()).contains("there is no resource to check");
+    assertThat(run.exitCode()).isOne();
   }
 
   @Test
@@ -82,7 +83,7 @@ class FormatsTest extends Workspace {
     assertThat(path.evaluate("concat(sum(//@tests), sum(//@failures), sum(//@errors))", document))
         .isEqualTo("311");
     assertThat(path.evaluate("//testcase[failure]/@classname", document))
-        .isEqualTo("default/Pod/" + ODD_NAME.replace('\u0001', '\uFFFD'));
+        .isEqualTo("default/Pod/" + ODD_NAME.replace('\u0001', '\uFFFD').replace('\n', ' '));
     assertThat(path.evaluate("//failure", document)).contains("at most 2Gi", "my pods.yaml:15:5");
   }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Request;
+import dev.pratique.cli.output.Progress;
+import dev.pratique.cli.output.Terminal;
 import dev.pratique.testing.Corpus;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,12 +36,17 @@ class OtherCommandsTest extends Workspace {
 
   @Test
   void lints() {
-    assertThat(Run.of("lint", policy("good", LIMITS)))
-        .isEqualTo(new Run(0, "policies: 1, errors: 0, warnings: 0\n", ""));
+    Run good = Run.of("lint", "--strict", policy("good", LIMITS), policy("other", LIMITS));
+    assertThat(good.out()).isEqualTo("policies: 2, errors: 0, warnings: 0\n");
+    assertThat(good.err())
+        .hasLineCount(1)
+        .startsWith("note: ClusterPolicy (kyverno.io) is deprecated")
+        .contains("`pratique convert`");
+    assertThat(good.exitCode()).isZero();
     policy("bad", LIMITS + "\nprecondition: {}");
     Run run = Run.of("lint", folder);
     assertThat(relative(run.err())).startsWith("bad.yaml:10:5 error[unknown-field]");
-    assertThat(run.out()).startsWith("policies: 1, errors: 1");
+    assertThat(run.out()).startsWith("policies: 3, errors: 1");
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(Run.withInput("# empty", "lint", "-").err())
         .isEqualTo("error: there is no policy in -\n");

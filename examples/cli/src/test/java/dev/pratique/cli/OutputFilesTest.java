@@ -58,6 +58,10 @@ class OutputFilesTest extends Workspace {
     assertThat(contents(Manifests.text(piped.out()))).containsExactly("Pod a none", "Service s -");
     assertThat(piped.err()).contains("pass: 1");
     assertThat(Run.withInput(input, "apply", policy("label", LABEL), "-r", "-").out())
+        .doesNotContain("team");
+    assertThat(
+            Run.withInput(input, "apply", policy("label", LABEL), "-r", "-", "--show-resources")
+                .out())
         .startsWith("# mutated: default/Pod/a\n")
         .contains("team: none")
         .doesNotContain("Service");

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pratique.cli.command.Commands;
+import dev.pratique.cli.output.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,7 +27,8 @@ record Run(int exitCode, String out, String err) {
     Terminal terminal =
         Terminal.of(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, false);
     int exitCode =
-        Main.run(terminal, Arrays.stream(arguments).map(Object::toString).toArray(String[]::new));
+        Commands.run(
+            terminal, Arrays.stream(arguments).map(Object::toString).toArray(String[]::new));
     return new Run(
         exitCode,
         out.toString(UTF_8).replace("\r\n", "\n"),

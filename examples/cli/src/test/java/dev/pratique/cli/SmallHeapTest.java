@@ -14,17 +14,17 @@ import org.junit.jupiter.api.Test;
 class SmallHeapTest extends Workspace {
   @Test
   void documentsPastALimitAreNamed() throws Exception {
-    file("in/deep.yaml", "a: " + "[".repeat(100_000) + "]".repeat(100_000));
+    file("in/deep.yaml", "kind: " + "[".repeat(100_000) + "]".repeat(100_000));
     file(
         "in/aliases.yaml",
         IntStream.range(0, 45)
             .mapToObj(i -> "a%s: &a%s [*a%s, *a%s]\n".formatted(i + 1, i + 1, i, i))
-            .collect(joining("", "a0: &a0 [x, x]\n", "")));
-    String tiny = "{\"a\": [" + "{},".repeat(5_000_000) + "1]}\n---\n";
+            .collect(joining("", "kind: A\na0: &a0 [x, x]\n", "")));
+    String tiny = "{\"kind\": [" + "{},".repeat(5_000_000) + "1]}\n---\n";
     file("in/tiny.yaml", tiny.repeat(6));
     String megabyte = "x".repeat(1 << 20);
     try (Writer out = Files.newBufferedWriter(folder.resolve("in/scalar.yaml"))) {
-      out.write("a: ");
+      out.write("kind: ");
       for (int i = 0; i < 300; i++) {
         out.write(megabyte);
       }

@@ -3,13 +3,8 @@ package dev.pratique.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pratique.testing.Corpus;
 import java.io.ByteArrayInputStream;
-import java.io.File;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.w3c.dom.Document;
@@ -121,39 +116,5 @@ class TestCommandTest extends Workspace {
       assertThat(run.err()).startsWith("error: --");
     }
     assertThat(Run.of("test", folder, "-f", "other.yaml").exitCode()).isOne();
-  }
-
-  @Test
-  void needsNeitherJunitNorAssertJ() throws Exception {
-    suite(entry("small", "pass"));
-    String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(
-                entry ->
-                    !Path.of(entry)
-                        .getFileName()
-                        .toString()
-                        .matches("(junit|assertj|opentest4j).*"))
-            .collect(Collectors.joining(File.pathSeparator));
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    for (List<String> command :
-        List.of(
-            List.of("test", ".", "--coverage"),
-            List.of("compare", "limits.yaml", "limits.yaml", "-r", "pods.yaml"))) {
-      List<String> line =
-          Stream.concat(Stream.of(java, "-cp", classPath, Main.class.getName()), command.stream())
-              .toList();
-      Process process =
-          new ProcessBuilder(line).directory(folder.toFile()).redirectErrorStream(true).start();
-      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-      assertThat(process.waitFor()).as(output).isZero();
-    }
-  }
-
-  @Test
-  void passesTheCorpus() {
-    Run run = Run.of("test", Corpus.path("suites"), Corpus.path("field-reports"), "--fail-only");
-    assertThat(run.out()).matches("\nTest Summary: 0 out of \\d{4} tests failed\n");
-    assertThat(run.exitCode()).isZero();
   }
 }

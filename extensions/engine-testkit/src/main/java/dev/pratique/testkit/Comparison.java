@@ -1,171 +1,89 @@
 package dev.pratique.testkit;
 
 import dev.pratique.EvaluationOptions;
-import dev.pratique.InvalidInputException;
-import dev.pratique.Manifest;
-import dev.pratique.Phase;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
-import dev.pratique.RuleResult;
-import dev.pratique.Status;
-import dev.pratique.testkit.internal.decision.Effects;
-import dev.pratique.testkit.internal.decision.Wording;
-import dev.pratique.testkit.internal.resource.ResourceDiff;
+import dev.pratique.offline.compare.PolicyComparison;
 import java.util.List;
 
 /**
- * What old and new policies make of one request: for an upgrade, or a move to the CEL kinds.
- *
- * <pre>{@code
- * Comparison comparison = Comparison.of(oldPolicies, newPolicies, Request.create(pod));
- * if (comparison.differs()) {
- *   System.out.println(comparison);
- * }
- * }</pre>
- *
- * <p>Effects are compared, and messages and the names of rules are not. {@code toString()} gives an
- * account that leaves out the values of Secrets. It needs neither JUnit nor AssertJ. Immutable.
+ * What old and new policies make of one request, for a test that holds them to be alike. {@link
+ * PolicyComparison} says what is compared; {@code toString()} gives its account. Immutable.
  */
 public final class Comparison {
-  /** What a request comes to. More constants may be added. */
+  /** What a request comes to; see {@link PolicyComparison.Verdict}. More constants may be added. */
   public enum Verdict {
-    /** It is admitted, and no rule objects. */
+    /** No rule objects. */
     ALLOWED,
-    /** It is admitted, but a rule fails or warns. */
+    /** A rule fails or warns, but does not deny. */
     FLAGGED,
-    /** It is admitted, but a rule cannot be evaluated. */
+    /** A rule has an error, but does not deny. */
     ALLOWED_WITH_ERROR,
-    /** A rule fails and denies it. */
+    /** A failure denies. */
     DENIED,
-    /** It is denied only because a rule cannot be evaluated. */
+    /** Only an error denies. */
     DENIED_BY_ERROR
   }
 
-  private final Effects before;
-  private final Effects after;
-  private final List<String> changedPolicies;
-  private final String patchDifference;
-  private final String otherDifference;
+  private final PolicyComparison compared;
 
-  private Comparison(Effects before, Effects after) {
-    this.before = before;
-    this.after = after;
-    this.changedPolicies = before.policiesThatDifferIn(after);
-    this.patchDifference = ResourceDiff.withoutSecrets(before.resource(), after.resource());
-    this.otherDifference = before.changesThatDifferIn(after);
+  private Comparison(PolicyComparison compared) {
+    this.compared = compared;
   }
 
   /** Decides a request with both sets, in every phase. */
   public static Comparison of(PolicySet oldPolicies, PolicySet newPolicies, Request request) {
-    return of(oldPolicies, newPolicies, request, allPhases());
+    return new Comparison(PolicyComparison.of(oldPolicies, newPolicies, request));
   }
 
-  /**
-   * Decides a request with both sets, under other options: a background scan, or given variables.
-   */
+  /** Decides a request with both sets, under other options. */
   public static Comparison of(
       PolicySet oldPolicies, PolicySet newPolicies, Request request, EvaluationOptions options) {
-    return new Comparison(
-        new Effects(oldPolicies, List.of(oldPolicies.evaluate(request, options))),
-        new Effects(newPolicies, List.of(newPolicies.evaluate(request, options))));
-  }
-
-  /**
-   * Decides a resource with both sets, under a scenario.
-   *
-   * @throws InvalidInputException if the document is no Kubernetes resource
-   */
-  public static Comparison of(
-      PolicySet oldPolicies, PolicySet newPolicies, Scenario scenario, Manifest resource) {
-    EvaluationOptions options = allPhases();
-    return new Comparison(
-        new Effects(oldPolicies, scenario.evaluate(oldPolicies, resource, options)),
-        new Effects(newPolicies, scenario.evaluate(newPolicies, resource, options)));
-  }
-
-  private static EvaluationOptions allPhases() {
-    return EvaluationOptions.defaults().withPhases(Phase.MUTATE, Phase.values());
+    return new Comparison(PolicyComparison.of(oldPolicies, newPolicies, request, options));
   }
 
   /** Returns the request. */
   public Request request() {
-    return before.request();
+    return compared.request();
   }
 
   /** Returns whether anything below differs. */
   public boolean differs() {
-    return oldVerdict() != newVerdict()
-        || patchDiffers()
-        || otherResourcesDiffer()
-        || !changedPolicies.isEmpty();
+    return compared.differs();
   }
 
   /** Returns the verdict of the old policies. */
   public Verdict oldVerdict() {
-    return verdict(before);
+    return Verdict.valueOf(compared.oldVerdict().name());
   }
 
   /** Returns the verdict of the new policies. */
   public Verdict newVerdict() {
-    return verdict(after);
+    return Verdict.valueOf(compared.newVerdict().name());
   }
 
-  /** Returns whether the resource is another after mutation. */
+  /** Returns whether mutation leaves the resource otherwise. */
   public boolean patchDiffers() {
-    return !patchDifference.isEmpty();
+    return compared.patchDiffers();
   }
 
-  /**
-   * Returns whether other resources are generated or changed, or the deletion that is due differs.
-   */
+  /** Returns whether other resources are generated, changed or due for deletion. */
   public boolean otherResourcesDiffer() {
-    return !otherDifference.isEmpty();
+    return compared.otherResourcesDiffer();
   }
 
-  /**
-   * Returns the policies that both sets have by name, and that object in another way or in one set
-   * only. The verdict hides such a change when another policy objects too.
-   */
+  /** Returns the policies that both sets have by name, and that object differently. */
   public List<String> changedPolicies() {
-    return changedPolicies;
+    return compared.changedPolicies();
   }
 
-  /** Returns whether any rule of either set matched. If none did, agreement says nothing. */
+  /** Returns whether any rule of either set matched. */
   public boolean isMatched() {
-    return !before.results().isEmpty() || !after.results().isEmpty();
+    return compared.isMatched();
   }
 
   @Override
   public String toString() {
-    boolean objectionsDiffer = oldVerdict() != newVerdict() || !changedPolicies.isEmpty();
-    String sections =
-        (objectionsDiffer
-                ? Wording.section("Old policies:", before.objections())
-                    + Wording.section("New policies:", after.objections())
-                : "")
-            + Wording.section("Patched resource (- old, + new):", patchDifference)
-            + Wording.section("Other resources (- old, + new):", otherDifference);
-    String verdicts =
-        oldVerdict() == newVerdict()
-            ? Wording.word(oldVerdict()) + " as before"
-            : Wording.word(oldVerdict()) + " -> " + Wording.word(newVerdict());
-    return Wording.subject(request())
-        + ": "
-        + verdicts
-        + sections.replace("\n\n", "\n").replace("\n", "\n  ");
-  }
-
-  private static Verdict verdict(Effects effects) {
-    List<RuleResult> problems = effects.problems();
-    if (problems.stream().anyMatch(RuleResult::denies)) {
-      return problems.stream()
-              .anyMatch(result -> result.denies() && result.status() != Status.ERROR)
-          ? Verdict.DENIED
-          : Verdict.DENIED_BY_ERROR;
-    }
-    if (problems.stream().anyMatch(result -> result.status() == Status.ERROR)) {
-      return Verdict.ALLOWED_WITH_ERROR;
-    }
-    return problems.isEmpty() ? Verdict.ALLOWED : Verdict.FLAGGED;
+    return compared.toString();
   }
 }

@@ -1,206 +1,71 @@
 package dev.pratique.testkit;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.Policy;
 import dev.pratique.PolicySet;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
-import dev.pratique.Status;
-import dev.pratique.internal.value.go.GoNumbers;
+import dev.pratique.offline.internal.rule.Percentages;
+import dev.pratique.offline.internal.text.Descriptions;
+import dev.pratique.offline.suite.RuleCoverage;
 import dev.pratique.spi.EvaluationListener;
-import dev.pratique.testkit.internal.decision.Wording;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * Which rules were seen to pass, to fail, or never ran; {@code toString()} gives a table.
- *
- * <p>A rule that judges has two cases, a pass and a failure. One that mutates, generates or deletes
- * has one, a pass, and one that denies without a condition has one, a failure. A copy for Pod
- * controllers counts for the rule it came from, and a rule that is compiled twice counts once. In a
- * suite only a result that has met an expectation counts as seen. Thread-safe.
+ * Which rules were seen to pass, to fail, or never ran; {@code toString()} gives a table. {@link
+ * RuleCoverage} says what counts. Thread-safe.
  */
 public final class Coverage implements EvaluationListener {
-  private record Key(String file, String kind, String name) {}
+  private final RuleCoverage seen;
 
-  private record Seen(Rule rule, Set<Status> statuses) {
-    Set<Status> missing() {
-      Set<Status> missing = casesOf(rule);
-      missing.removeAll(statuses);
-      return missing;
-    }
+  Coverage(RuleCoverage seen) {
+    this.seen = seen;
   }
-
-  private final Map<Key, Seen> seen = new ConcurrentHashMap<>();
-
-  private final Set<Key> ran = ConcurrentHashMap.newKeySet();
-
-  private Coverage() {}
 
   /** Starts to measure these policies. Add it to the options of each evaluation as a listener. */
   public static Coverage of(PolicySet policies) {
-    Coverage coverage = empty();
-    coverage.include(policies);
-    return coverage;
-  }
-
-  static Coverage empty() {
-    return new Coverage();
-  }
-
-  static double checkedPercent(double percent) {
-    if (!(percent >= 0 && percent <= 100)) {
-      throw new IllegalArgumentException("coverage is a percentage from 0 to 100, not " + percent);
-    }
-    return percent;
-  }
-
-  void include(PolicySet policies) {
-    for (Policy policy : policies.policies()) {
-      policy
-          .rules()
-          .forEach(
-              rule ->
-                  seen.putIfAbsent(
-                      key(rule), new Seen(rule.origin(), ConcurrentHashMap.newKeySet())));
-    }
-  }
-
-  void noteRun(RuleResult result) {
-    ran.add(key(result.rule()));
-  }
-
-  void record(RuleResult result) {
-    noteRun(result);
-    Seen rule = seen.get(key(result.rule()));
-    if (rule != null) {
-      rule.statuses.add(result.status() == Status.WARN ? Status.FAIL : result.status());
-    }
+    return new Coverage(RuleCoverage.of(policies));
   }
 
   @Override
   public void onResult(RuleResult result, Duration took) {
-    record(result);
+    seen.onResult(result, took);
   }
 
   /** Returns the rules that passed at least once, by name. */
   public List<Rule> passed() {
-    return rules(statuses -> statuses.contains(Status.PASS));
+    return seen.passed();
   }
 
   /** Returns the rules that failed at least once, by name. */
   public List<Rule> failed() {
-    return rules(statuses -> statuses.contains(Status.FAIL));
+    return seen.failed();
   }
 
   /** Returns the rules that no request matched, by name. */
   public List<Rule> neverRan() {
-    return sorted().map(Seen::rule).filter(rule -> !ran.contains(key(rule))).toList();
+    return seen.neverRan();
   }
 
   /** Returns the share of all cases that were seen, from 0 to 100; 0 if there is no rule. */
   public double percent() {
-    int cases = cases();
-    return cases == 0 ? 0 : 100.0 * covered() / cases;
+    return seen.percent();
   }
 
   /**
-   * Fails a test or a build whose coverage is too low.
+   * Fails a test whose coverage is too low.
    *
    * @throws AssertionError with the table, if {@link #percent} is lower
    * @throws IllegalArgumentException if the minimum is not between 0 and 100
    */
   public void requireAtLeast(double minimum) {
-    if (percent() < checkedPercent(minimum)) {
-      throw new AssertionError(shortfall(minimum) + Wording.section("Rules:", toString()));
+    if (percent() < Percentages.checked(minimum)) {
+      throw new AssertionError(
+          seen.shortfall(minimum) + Descriptions.section("Rules:", toString()));
     }
-  }
-
-  String shortfall(double minimum) {
-    return "Coverage is "
-        + percentText()
-        + ", below the required "
-        + GoNumbers.plain(minimum)
-        + "%";
   }
 
   @Override
   public String toString() {
-    List<Seen> all = sorted().toList();
-    int width = all.stream().mapToInt(rule -> Wording.name(rule.rule).length()).max().orElse(0);
-    String row = "%-" + Math.max(width, "RULE".length()) + "s  %-23s  %s";
-    List<String> lines =
-        new ArrayList<>(List.of(String.format(Locale.ROOT, row, "RULE", "SEEN", "MISSING")));
-    for (Seen rule : all) {
-      lines.add(
-          String.format(
-                  Locale.ROOT, row, Wording.name(rule.rule), seenText(rule), words(rule.missing()))
-              .stripTrailing());
-    }
-    lines.add("Coverage: " + covered() + " of " + cases() + " cases (" + percentText() + ")");
-    return String.join("\n", lines);
-  }
-
-  private String seenText(Seen rule) {
-    if (rule.statuses.isEmpty()) {
-      return ran.contains(key(rule.rule)) ? "ran unchecked" : "never ran";
-    }
-    return words(rule.statuses);
-  }
-
-  // Rounded down, so that 100% is never shown for less.
-  private String percentText() {
-    return GoNumbers.plain(Math.floor(percent() * 10) / 10) + "%";
-  }
-
-  private int cases() {
-    return seen.values().stream().mapToInt(rule -> casesOf(rule.rule).size()).sum();
-  }
-
-  private int covered() {
-    return cases() - seen.values().stream().mapToInt(rule -> rule.missing().size()).sum();
-  }
-
-  private List<Rule> rules(Predicate<Set<Status>> test) {
-    return sorted().filter(rule -> test.test(rule.statuses)).map(Seen::rule).toList();
-  }
-
-  private Stream<Seen> sorted() {
-    return seen.entrySet().stream()
-        .sorted(
-            Map.Entry.comparingByKey(
-                Comparator.comparing(Key::name).thenComparing(Key::file).thenComparing(Key::kind)))
-        .map(Map.Entry::getValue);
-  }
-
-  private static String words(Set<Status> statuses) {
-    return statuses.stream().sorted().map(Wording::word).collect(Collectors.joining(", "));
-  }
-
-  private static Key key(Rule rule) {
-    return new Key(
-        rule.policy().manifest().position().file(),
-        rule.policy().kind(),
-        Wording.name(rule.origin()));
-  }
-
-  private static Set<Status> casesOf(Rule rule) {
-    if (rule.type() != Rule.Type.VALIDATE && rule.type() != Rule.Type.VERIFY_IMAGES) {
-      return EnumSet.of(Status.PASS);
-    }
-    JsonNode deny = rule.definition().path("validate").path("deny");
-    return deny.isObject() && deny.path("conditions").isEmpty()
-        ? EnumSet.of(Status.FAIL)
-        : EnumSet.of(Status.PASS, Status.FAIL);
+    return seen.toString();
   }
 }

@@ -1,17 +1,17 @@
 package dev.pratique.testkit;
 
-import static dev.pratique.testkit.internal.decision.Wording.section;
+import static dev.pratique.offline.internal.text.Descriptions.section;
 
 import dev.pratique.Decision;
 import dev.pratique.Request;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
-import dev.pratique.testkit.internal.decision.Examination;
+import dev.pratique.offline.internal.rule.RuleLookup;
+import dev.pratique.offline.internal.text.Descriptions;
+import dev.pratique.testkit.internal.decision.DecisionUnderTest;
 import dev.pratique.testkit.internal.decision.ResourceChecks;
 import dev.pratique.testkit.internal.decision.RuleChecks;
-import dev.pratique.testkit.internal.decision.Rules;
-import dev.pratique.testkit.internal.decision.Wording;
 import org.assertj.core.api.AbstractAssert;
 import org.jspecify.annotations.Nullable;
 
@@ -33,36 +33,38 @@ public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decisio
 
   /** Asserts that the request is admitted, whatever the results; no rule need have matched. */
   public DecisionAssert isAllowed() {
-    Examination examination = examination();
-    examination.require(
+    DecisionUnderTest subject = subject();
+    subject.require(
         actual.allowed(),
         "to be allowed, but it was denied",
-        () -> examination.why(RuleResult::denies));
+        () -> subject.why(RuleResult::denies));
     return this;
   }
 
   /** Asserts that a rule denies the request by failing. A denial by errors alone does not count. */
   public DecisionAssert isDenied() {
-    Examination examination = examination();
-    examination.require(!actual.allowed(), "to be denied, but it was allowed", examination::whyAll);
-    examination.require(
+    DecisionUnderTest subject = subject();
+    subject.require(!actual.allowed(), "to be denied, but it was allowed", subject::whyAll);
+    subject.require(
         actual.results().stream()
             .anyMatch(result -> result.denies() && result.status() != Status.ERROR),
         "to be denied by a rule that fails, but it was denied by an error",
-        () -> examination.why(RuleResult::denies));
+        () -> subject.why(RuleResult::denies));
     return this;
   }
 
   /** Asserts that at least one rule passed, and that none failed, warned or had an error. */
   public DecisionAssert passes() {
-    Examination examination = examination();
-    examination.require(
-        !actual.results().isEmpty(), "to pass, but no rule matched", examination::whyAll);
-    RuleResult gravest = Rules.gravest(actual.results()).orElseThrow();
-    examination.require(
+    DecisionUnderTest subject = subject();
+    subject.require(!actual.results().isEmpty(), "to pass, but no rule matched", subject::whyAll);
+    RuleResult gravest = RuleLookup.gravest(actual.results()).orElseThrow();
+    subject.require(
         gravest.status() == Status.PASS,
-        "to pass, but " + Wording.name(gravest.rule()) + " gave " + Wording.word(gravest.status()),
-        () -> examination.why(result -> result.status() == gravest.status()));
+        "to pass, but "
+            + Descriptions.name(gravest.rule())
+            + " gave "
+            + Descriptions.word(gravest.status()),
+        () -> subject.why(result -> result.status() == gravest.status()));
     return this;
   }
 
@@ -91,26 +93,26 @@ public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decisio
    * PolicyTester} or carry an explanation, since otherwise a misspelt name could not be told.
    */
   public DecisionAssert doesNotMatchRule(String name) {
-    new RuleChecks(examination()).requireNoMatch(name);
+    new RuleChecks(subject()).requireNoMatch(name);
     return this;
   }
 
   /** Asserts that a warning for the client holds this text. */
   public DecisionAssert hasWarningContaining(String text) {
-    Examination examination = examination();
-    examination.require(
+    DecisionUnderTest subject = subject();
+    subject.require(
         actual.warnings().stream().anyMatch(warning -> warning.contains(text)),
         "to have a warning with \""
             + text
             + "\""
             + (actual.warnings().isEmpty() ? ", but it has none" : ""),
-        () -> warnings() + examination.whyAll());
+        () -> warnings() + subject.whyAll());
     return this;
   }
 
   /** Asserts that the client gets no warning. */
   public DecisionAssert hasNoWarnings() {
-    examination().require(actual.warnings().isEmpty(), "to have no warnings", this::warnings);
+    subject().require(actual.warnings().isEmpty(), "to have no warnings", this::warnings);
     return this;
   }
 
@@ -174,18 +176,18 @@ public final class DecisionAssert extends AbstractAssert<DecisionAssert, Decisio
   }
 
   private RuleAssert hasStatus(String name, Status status, String wish) {
-    RuleChecks checks = new RuleChecks(examination());
+    RuleChecks checks = new RuleChecks(subject());
     return new RuleAssert(
         this, name, checks.rulesNamed(name), checks.requireStatus(name, status, wish));
   }
 
-  Examination examination() {
+  DecisionUnderTest subject() {
     isNotNull();
-    return new Examination(actual, message -> failure("%s", message));
+    return new DecisionUnderTest(actual, message -> failure("%s", message));
   }
 
   private ResourceChecks resources() {
-    return new ResourceChecks(examination());
+    return new ResourceChecks(subject());
   }
 
   private String warnings() {

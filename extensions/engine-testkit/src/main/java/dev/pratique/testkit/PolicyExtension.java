@@ -3,6 +3,7 @@ package dev.pratique.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.pratique.Manifests;
+import dev.pratique.offline.internal.rule.Percentages;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
@@ -58,7 +59,7 @@ public final class PolicyExtension
    * @throws IllegalArgumentException if it is not between 0 and 100
    */
   public PolicyExtension withMinimumCoverage(double percent) {
-    return new PolicyExtension(recipe, Coverage.checkedPercent(percent));
+    return new PolicyExtension(recipe, Percentages.checked(percent));
   }
 
   @Override
@@ -97,7 +98,7 @@ public final class PolicyExtension
         key instanceof PolicyTest annotation
             ? new Compiled(
                 recipe(annotation).build(),
-                Coverage.checkedPercent(annotation.minimumCoverage()),
+                Percentages.checked(annotation.minimumCoverage()),
                 context.getUniqueId())
             : new Compiled(requireNonNull(recipe).build(), minimumCoverage, context.getUniqueId());
     store(context).put(key, compiled);

@@ -11,6 +11,7 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.User;
+import dev.pratique.offline.input.PolicyDocuments;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.testkit.internal.decision.TestedDecision;
 import java.time.Clock;

@@ -3,8 +3,8 @@ package dev.pratique.testkit;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Violation;
-import dev.pratique.testkit.internal.decision.Examination;
-import dev.pratique.testkit.internal.decision.Wording;
+import dev.pratique.offline.internal.text.Descriptions;
+import dev.pratique.testkit.internal.decision.DecisionUnderTest;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -71,11 +71,11 @@ public final class RuleAssert {
       Predicate<RuleResult> test, String wanted, Function<RuleResult, Stream<String>> found) {
     List<RuleResult> kept = results.stream().filter(test).toList();
     String instead = results.stream().flatMap(found).collect(Collectors.joining("\n"));
-    Examination examination = decision.examination();
-    examination.require(
+    DecisionUnderTest subject = decision.subject();
+    subject.require(
         !kept.isEmpty(),
         "to get " + wanted + " from " + name + (instead.isEmpty() ? ", but there is none" : ""),
-        () -> Wording.section("Instead:", instead) + examination.why(rules));
+        () -> Descriptions.section("Instead:", instead) + subject.why(rules));
     return new RuleAssert(decision, name, rules, kept);
   }
 

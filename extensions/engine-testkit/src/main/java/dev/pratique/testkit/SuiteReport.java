@@ -1,42 +1,34 @@
 package dev.pratique.testkit;
 
+import dev.pratique.offline.suite.SuiteResults;
 import java.util.List;
 
 /** What {@link PolicySuites#run} found. Thread-safe. */
 public final class SuiteReport {
-  private final List<TestResult> results;
-  private final Coverage coverage;
+  private final SuiteResults found;
 
-  SuiteReport(List<TestResult> results, Coverage coverage) {
-    this.results = List.copyOf(results);
-    this.coverage = coverage;
+  SuiteReport(SuiteResults found) {
+    this.found = found;
   }
 
   /** Returns the results, by file and then as written. There is at least one. */
   public List<TestResult> results() {
-    return results;
+    return found.results().stream().map(TestResult::new).toList();
   }
 
   /** Returns the results that failed. */
   public List<TestResult> failures() {
-    return results.stream()
-        .filter(result -> result.outcome() == TestResult.Outcome.FAILED)
-        .toList();
+    return found.failures().stream().map(TestResult::new).toList();
   }
 
   /** Returns what the rules of all suites were seen to do. */
   public Coverage coverage() {
-    return coverage;
+    return new Coverage(found.coverage());
   }
 
   /** Returns the summary line of {@code kyverno test}, in which a warning counts as passed. */
   @Override
   public String toString() {
-    int failed = failures().size();
-    return "Test Summary: "
-        + (results.size() - failed)
-        + " tests passed and "
-        + failed
-        + " tests failed";
+    return found.toString();
   }
 }

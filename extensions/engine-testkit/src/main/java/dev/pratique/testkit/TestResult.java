@@ -1,93 +1,71 @@
 package dev.pratique.testkit;
 
 import dev.pratique.Position;
-import dev.pratique.testkit.internal.suite.Finding;
+import dev.pratique.offline.suite.ExpectationResult;
 
 /**
  * How one expectation of a suite came out for one resource. A suite or a path that cannot be used
  * is one failed result with no policy. {@code toString()} gives the whole account. Immutable.
  */
 public final class TestResult {
-  /** What became of a test. More constants may be added. */
+  /** What became of a test; see {@link ExpectationResult.Outcome}. More constants may be added. */
   public enum Outcome {
-    /** The expectation was compared, and holds. */
+    /** The expectation holds. */
     PASSED,
-    /**
-     * There was nothing to compare, which a {@linkplain PolicySuites#withLeniency lenient} run
-     * allows.
-     */
+    /** There was nothing to compare, in a lenient run. */
     WARNED,
     /** The expectation does not hold, or there was nothing to compare. */
     FAILED
   }
 
-  private final Finding finding;
-  private final Outcome outcome;
+  private final ExpectationResult result;
 
-  TestResult(Finding finding, boolean isLenient) {
-    this.finding = finding;
-    this.outcome =
-        switch (finding.kind()) {
-          case MET -> Outcome.PASSED;
-          case UNMET -> Outcome.FAILED;
-          case UNCHECKED -> isLenient ? Outcome.WARNED : Outcome.FAILED;
-        };
+  TestResult(ExpectationResult result) {
+    this.result = result;
   }
 
   /** Returns what became of the test. */
   public Outcome outcome() {
-    return outcome;
+    return Outcome.valueOf(result.outcome().name());
   }
 
   /** Returns where the expectation is written. */
   public Position position() {
-    return finding.label().position();
+    return result.position();
   }
 
-  /** Returns the policy as the suite names it; empty if the result is about no one policy. */
+  /** Returns the policy as the suite names it, if the result is about one. */
   public String policy() {
-    return finding.label().policy();
+    return result.policy();
   }
 
-  /** Returns the rule as the suite names it; empty if it names none. */
+  /** Returns the rule as the suite names it, if it does. */
   public String rule() {
-    return finding.label().rule();
+    return result.rule();
   }
 
-  /** Returns the resource, such as {@code Pod shop/web}; empty if the result is about none. */
+  /** Returns the resource, such as {@code Pod shop/web}, if the result is about one. */
   public String resource() {
-    return finding.label().resource();
+    return result.resource();
   }
 
-  /** Returns a name for the test, such as {@code require-labels/team on Pod shop/web: fail}. */
+  /** Returns a name for the test. */
   public String name() {
-    if (policy().isEmpty()) {
-      return position().toString();
-    }
-    return policy()
-        + (rule().isEmpty() ? "" : "/" + rule())
-        + " on "
-        + resource()
-        + ": "
-        + finding.label().expected();
+    return result.name();
   }
 
-  /** Returns {@code Ok}, or what is wrong, on one line. Its wording may change. */
+  /** Returns {@code Ok}, or what is wrong, on one line. */
   public String reason() {
-    return finding.reason();
+    return result.reason();
   }
 
-  /** Returns the message of the rule's result; empty if there is none. */
+  /** Returns the message of the rule's result, if there is one. */
   public String message() {
-    return finding.message();
+    return result.message();
   }
 
-  /** Returns the position, the name, the reason, and for a failure a diff and an explanation. */
   @Override
   public String toString() {
-    return (policy().isEmpty() ? name() : position() + " " + name())
-        + "\n"
-        + reason()
-        + finding.details();
+    return result.toString();
   }
 }

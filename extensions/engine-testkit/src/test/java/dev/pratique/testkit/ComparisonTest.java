@@ -1,12 +1,12 @@
 package dev.pratique.testkit;
 
-import static dev.pratique.testkit.Samples.QUOTA;
-import static dev.pratique.testkit.Samples.TEAM;
-import static dev.pratique.testkit.Samples.TIER;
-import static dev.pratique.testkit.Samples.pod;
-import static dev.pratique.testkit.Samples.policy;
-import static dev.pratique.testkit.Samples.resource;
-import static dev.pratique.testkit.Samples.tester;
+import static dev.pratique.testing.Samples.QUOTA;
+import static dev.pratique.testing.Samples.TEAM;
+import static dev.pratique.testing.Samples.TIER;
+import static dev.pratique.testing.Samples.pod;
+import static dev.pratique.testing.Samples.policy;
+import static dev.pratique.testing.Samples.resource;
+import static dev.pratique.testkit.Testers.tester;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.Request;

@@ -62,10 +62,10 @@ class ManualTest {
   @Test
   void showsARealComparison() throws IOException {
     Path memory = QUICKSTART.resolve("policies/memory.yaml");
-    PolicySet relaxed = Samples.tester(read(memory).replace("<=2Gi", "<=8Gi")).policies();
+    PolicySet relaxed = Testers.tester(read(memory).replace("<=2Gi", "<=8Gi")).policies();
     isShown(
         Comparison.of(
-            Samples.tester(read(memory)).policies(), relaxed, Request.create(workloads.get(1))));
+            Testers.tester(read(memory)).policies(), relaxed, Request.create(workloads.get(1))));
   }
 
   @Test

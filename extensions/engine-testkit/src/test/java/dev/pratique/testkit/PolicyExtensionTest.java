@@ -1,6 +1,6 @@
 package dev.pratique.testkit;
 
-import static dev.pratique.testkit.Samples.pod;
+import static dev.pratique.testing.Samples.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 

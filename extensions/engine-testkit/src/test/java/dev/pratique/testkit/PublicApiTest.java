@@ -8,6 +8,7 @@ import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
 import dev.pratique.PolicyEngine;
 import dev.pratique.image.ImageSettings;
+import dev.pratique.offline.suite.SuiteRunner;
 import dev.pratique.source.InMemoryCluster;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -33,7 +34,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /**
- * Holds the shape of engine-api, engine-core, engine-image and this module, which sees them all.
+ * Holds the shape of engine-api, engine-core, engine-image, engine-offline and this module, which
+ * sees them all.
  */
 class PublicApiTest {
   private static final Pattern TYPE_NAME = Pattern.compile("([a-z]\\w*\\.)+[A-Z][\\w$]*");
@@ -51,7 +53,11 @@ class PublicApiTest {
   static void readClasses() throws Exception {
     for (Class<?> type :
         List.of(
-            PolicyEngine.class, InMemoryCluster.class, ImageSettings.class, PolicyTester.class)) {
+            PolicyEngine.class,
+            InMemoryCluster.class,
+            ImageSettings.class,
+            SuiteRunner.class,
+            PolicyTester.class)) {
       Path place = Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
       if (Files.isDirectory(place)) {
         readClassesBelow(place);
@@ -134,6 +140,12 @@ class PublicApiTest {
             "dev.pratique.source",
             "dev.pratique.image",
             "dev.pratique.image.spi",
+            "dev.pratique.offline.input",
+            "dev.pratique.offline.scenario",
+            "dev.pratique.offline.check",
+            "dev.pratique.offline.suite",
+            "dev.pratique.offline.compare",
+            "dev.pratique.offline.report",
             "dev.pratique.testkit");
   }
 

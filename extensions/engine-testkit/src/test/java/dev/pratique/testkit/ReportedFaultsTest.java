@@ -1,10 +1,10 @@
 package dev.pratique.testkit;
 
+import static dev.pratique.testing.Samples.pod;
+import static dev.pratique.testing.Samples.policy;
+import static dev.pratique.testing.Samples.resource;
 import static dev.pratique.testkit.PolicyAssertions.assertThat;
-import static dev.pratique.testkit.Samples.pod;
-import static dev.pratique.testkit.Samples.policy;
-import static dev.pratique.testkit.Samples.resource;
-import static dev.pratique.testkit.Samples.tester;
+import static dev.pratique.testkit.Testers.tester;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -5,7 +5,6 @@ import dev.pratique.Manifests;
 /** A piece of the input that is yet to be parsed, and can be read on any thread. */
 public interface DocumentPart extends Manifests {
   /** Returns how many characters it holds, to bound what is under way; 0 if that is not known. */
-  @Override
   default int textSize() {
     return 0;
   }

@@ -21,11 +21,6 @@ public interface SplittableManifests extends Manifests {
   }
 
   @Override
-  default void split(Limits limits, Consumer<Manifests> parts) {
-    parts(limits, parts::accept);
-  }
-
-  @Override
   default void read(Limits limits, Consumer<Manifest> documents, Consumer<Diagnostic> problems) {
     parts(limits, part -> part.read(limits, documents, problems));
   }

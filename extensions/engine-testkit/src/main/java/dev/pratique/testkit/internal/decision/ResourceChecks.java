@@ -1,6 +1,6 @@
 package dev.pratique.testkit.internal.decision;
 
-import static dev.pratique.testkit.internal.decision.Wording.section;
+import static dev.pratique.offline.internal.text.Descriptions.section;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Decision;
@@ -11,9 +11,10 @@ import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
 import dev.pratique.internal.value.json.JsonText;
-import dev.pratique.testkit.internal.resource.Normalization;
-import dev.pratique.testkit.internal.resource.ResourceDiff;
-import dev.pratique.testkit.internal.resource.ResourceId;
+import dev.pratique.offline.internal.resource.Normalization;
+import dev.pratique.offline.internal.resource.ResourceDiff;
+import dev.pratique.offline.internal.resource.ResourceId;
+import dev.pratique.offline.internal.text.Descriptions;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -25,18 +26,18 @@ import org.jspecify.annotations.Nullable;
 public final class ResourceChecks {
   private static final String DIFFERENCE = "Difference (- expected, + actual):";
 
-  private final Examination examination;
+  private final DecisionUnderTest subject;
   private final Decision decision;
 
-  public ResourceChecks(Examination examination) {
-    this.examination = examination;
-    this.decision = examination.decision();
+  public ResourceChecks(DecisionUnderTest subject) {
+    this.subject = subject;
+    this.decision = subject.decision();
   }
 
   public void requirePatchedTo(Object resource) {
     String difference =
         ResourceDiff.between(Request.create(resource).resource(), decision.patchedResource());
-    examination.require(
+    subject.require(
         difference.isEmpty(),
         "to be patched to the given resource",
         () -> section(DIFFERENCE, difference) + whyPatched());
@@ -46,18 +47,18 @@ public final class ResourceChecks {
     requireNoErrorIn(Rule.Type.MUTATE);
     String difference =
         ResourceDiff.between(decision.request().resource(), decision.patchedResource());
-    examination.require(
+    subject.require(
         difference.isEmpty(),
         "not to be patched",
         () ->
             section(DIFFERENCE, difference)
-                + examination.why(result -> result.patchedResource().isPresent()));
+                + subject.why(result -> result.patchedResource().isPresent()));
   }
 
   public void requireValueAt(String pointer, @Nullable Object value) {
     JsonNode wanted = tree(value);
     JsonNode found = decision.patchedResource().at(pointer);
-    examination.require(
+    subject.require(
         ResourceDiff.between(wanted, found).isEmpty(),
         "to have " + show(wanted) + " at " + pointer + ", but it has " + show(found),
         this::whyPatched);
@@ -65,19 +66,19 @@ public final class ResourceChecks {
 
   public void requireNoValueAt(String pointer) {
     JsonNode found = decision.patchedResource().at(pointer);
-    examination.require(
+    subject.require(
         found.isMissingNode(),
         "to have nothing at " + pointer + ", but it has " + show(found),
         this::whyPatched);
   }
 
   public void requireIdempotence() {
-    examination.require(
+    subject.require(
         decision instanceof TestedDecision,
         "to be decided by a PolicyTester, which can mutate it again",
         () -> "");
     requireNoErrorIn(Rule.Type.MUTATE);
-    examination.require(
+    subject.require(
         !decision.patch().isEmpty(), "to be mutated, but no rule changed it", this::whyPatched);
     ((TestedDecision) decision).mutateAgain().forEach(this::requireNoFurtherChange);
   }
@@ -92,23 +93,23 @@ public final class ResourceChecks {
                         || (!difference.isEmpty() && result.patchedResource().isPresent()))
             .map(RuleResult::rule)
             .collect(Collectors.toSet());
-    examination.require(
+    subject.require(
         culprits.isEmpty() && difference.isEmpty(),
         "to be mutated idempotently, but a second "
             + again.request().operation()
             + (difference.isEmpty() ? " ends in an error" : " changes it again"),
         () ->
             section("Difference (- first time, + second time):", difference)
-                + section("Why:", Wording.explain(again, culprits::contains)));
+                + section("Why:", Descriptions.explain(again, culprits::contains)));
   }
 
   public void requireNothingGenerated() {
     requireNoErrorIn(Rule.Type.GENERATE);
     List<JsonNode> generated = changed(Rule.Type.GENERATE);
-    examination.require(
+    subject.require(
         generated.isEmpty(),
         "to generate nothing",
-        () -> section("Generated:", names(generated)) + examination.whyOfType(Rule.Type.GENERATE));
+        () -> section("Generated:", names(generated)) + subject.whyOfType(Rule.Type.GENERATE));
   }
 
   public void requireChange(Rule.Type type, String wish, Object resource) {
@@ -120,27 +121,27 @@ public final class ResourceChecks {
             .filter(other -> ResourceId.of(other).equals(id))
             .map(other -> ResourceDiff.between(wanted, Normalization.withoutTrackingLabels(other)))
             .toList();
-    examination.require(
+    subject.require(
         !differences.isEmpty(),
         wish + " " + id + ", but it did not",
-        () -> section("Instead:", names(all)) + examination.whyOfType(type));
-    examination.require(
+        () -> section("Instead:", names(all)) + subject.whyOfType(type));
+    subject.require(
         differences.contains(""),
         wish + " " + id + " as given",
-        () -> section(DIFFERENCE, differences.get(0)) + examination.whyOfType(type));
+        () -> section(DIFFERENCE, differences.get(0)) + subject.whyOfType(type));
   }
 
   private void requireNoErrorIn(Rule.Type type) {
     Predicate<RuleResult> isError =
         result -> result.status() == Status.ERROR && result.rule().type() == type;
-    examination.require(
+    subject.require(
         decision.results().stream().noneMatch(isError),
-        "to have no error in a " + Wording.word(type) + " rule",
-        () -> examination.why(isError));
+        "to have no error in a " + Descriptions.word(type) + " rule",
+        () -> subject.why(isError));
   }
 
   private String whyPatched() {
-    return examination.whyOfType(Rule.Type.MUTATE, Rule.Type.VERIFY_IMAGES);
+    return subject.whyOfType(Rule.Type.MUTATE, Rule.Type.VERIFY_IMAGES);
   }
 
   private List<JsonNode> changed(Rule.Type type) {

@@ -1,4 +1,4 @@
-/** Finds rules and results in a decision, and words them for a failure message. */
+/** The checks behind the assertions on a decision. */
 @NullMarked
 package dev.pratique.testkit.internal.decision;
 

@@ -1,6 +1,0 @@
-package dev.pratique.cli;
-
-import picocli.CommandLine.Command;
-
-@Command(description = "Works with JMESPath, in Kyverno's dialect.")
-final class JpCommand {}

@@ -1,0 +1,5 @@
+/** Names resources and shows how two of them differ. */
+@NullMarked
+package dev.pratique.offline.internal.resource;
+
+import org.jspecify.annotations.NullMarked;

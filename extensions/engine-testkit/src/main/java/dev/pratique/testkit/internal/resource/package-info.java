@@ -1,5 +1,0 @@
-/** Names resources and shows how two of them differ. */
-@NullMarked
-package dev.pratique.testkit.internal.resource;
-
-import org.jspecify.annotations.NullMarked;
