@@ -45,6 +45,16 @@ public interface Decision {
    */
   JsonNode patch();
 
+  /** Returns {@link #patch} as JSON text, for a client or a JSON library other than Jackson 2. */
+  default String patchJson() {
+    return patch().toString();
+  }
+
+  /** Returns {@link #patchedResource} as JSON text. */
+  default String patchedResourceJson() {
+    return patchedResource().toString();
+  }
+
   /**
    * Returns the other resources that rules want created or changed. Writing them is up to the
    * caller.

@@ -112,8 +112,11 @@ public final class RuleIndex {
     List<IndexedRule> found =
         collect(
             collect(List.of(), buckets.get(subject.kind()), subject), buckets.get(ANY), subject);
-    String resourceKey = resourceKeys.isEmpty() ? null : resourceKeys.get(subject.plural());
-    return resourceKey == null ? found : collect(found, buckets.get(resourceKey), subject);
+    for (String plural : resourceKeys.isEmpty() ? List.<String>of() : subject.plurals()) {
+      String key = resourceKeys.get(plural);
+      found = key == null ? found : collect(found, buckets.get(key), subject);
+    }
+    return found;
   }
 
   private static List<IndexedRule> collect(

@@ -87,7 +87,8 @@ public record KindSelector(Wildcard group, Wildcard version, Wildcard kind, Wild
   private boolean fitsPlural(Subject subject) {
     KindCatalog catalog = subject.environment().settings().kinds();
     String name = kind.toString();
-    if (name.equals("*") || catalog.pluralOf(subject.group(), name).equals(subject.plural())) {
+    if (name.equals("*")
+        || catalog.possiblePlurals(subject.group(), name).contains(subject.plural())) {
       return true;
     }
     if (!catalog.named(name).isEmpty()) {

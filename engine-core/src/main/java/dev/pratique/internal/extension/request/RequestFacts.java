@@ -8,6 +8,7 @@ import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.KindCatalog;
 import dev.pratique.spi.ApiResource;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ final class RequestFacts {
   final String subresource;
   final String namespace;
   final boolean isKindUnknown;
-  private @Nullable String plural;
+  private @Nullable List<String> plurals;
   private @Nullable User withRoles;
   private @Nullable JsonNode namespaceObject;
 
@@ -50,12 +51,15 @@ final class RequestFacts {
     }
   }
 
-  String plural() {
-    if (plural == null) {
+  List<String> plurals() {
+    if (plurals == null) {
       String stated = Json.text(request.envelope().path("resource"), "resource");
-      plural = stated.isEmpty() ? environment.settings().kinds().pluralOf(group, kind) : stated;
+      plurals =
+          stated.isEmpty()
+              ? environment.settings().kinds().possiblePlurals(group, kind)
+              : List.of(stated);
     }
-    return plural;
+    return plurals;
   }
 
   Optional<User> userWithRoles() {

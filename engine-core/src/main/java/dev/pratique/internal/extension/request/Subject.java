@@ -110,9 +110,14 @@ public final class Subject {
     return facts.isKindUnknown;
   }
 
-  /** Returns the name of {@link #kind} in API paths. */
+  /** Returns the name of {@link #kind} in API paths; the likeliest, if the kind is unknown. */
   public String plural() {
-    return facts.plural();
+    return plurals().isEmpty() ? "" : plurals().get(0);
+  }
+
+  /** Returns the one {@link #plural} of a known kind, or else all that its name can have. */
+  public List<String> plurals() {
+    return facts.plurals();
   }
 
   public String subresource() {

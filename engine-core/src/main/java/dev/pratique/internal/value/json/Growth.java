@@ -3,6 +3,7 @@ package dev.pratique.internal.value.json;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.Budget;
+import java.util.Map;
 
 /**
  * Charges for a value that is put into a document. Sharing makes that free for the engine, but
@@ -31,9 +32,14 @@ public final class Growth {
     checkDepth(depth, budget);
     budget.spend(1);
     budget.grow(BYTES_PER_VALUE + (value.isTextual() ? value.textValue().length() : 0L));
-    if (value.isContainerNode()) {
+    if (value.isArray()) {
       for (JsonNode element : value) {
         charge(element, depth + 1, budget);
+      }
+    } else if (value.isObject()) {
+      for (Map.Entry<String, JsonNode> field : value.properties()) {
+        budget.grow(field.getKey().length());
+        charge(field.getValue(), depth + 1, budget);
       }
     }
   }

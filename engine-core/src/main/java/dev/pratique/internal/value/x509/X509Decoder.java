@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CharMatcher;
+import com.google.common.io.BaseEncoding;
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 
 /**
@@ -22,34 +24,23 @@ public final class X509Decoder {
   private static final String RSA = "1.2.840.113549.1.1.1";
   private static final String RSA_PSS = "1.2.840.113549.1.1.10";
   private static final String EXTENSION_REQUEST = "1.2.840.113549.1.9.14";
+  // The JDK reads no certificate request, and refuses some certificates that Go reads.
+  private static final Pattern PEM_BLOCK =
+      Pattern.compile("(?m)^-----BEGIN ([^-]+)-----([^-]*)^-----END [^-]+-----");
 
   private X509Decoder() {}
 
   /** Decodes the first PEM block; throws {@link EvaluationException} if that fails. */
   public static JsonNode decode(String pem) {
-    List<String> lines =
-        pem.lines()
-            .map(String::stripTrailing)
-            .dropWhile(line -> !line.startsWith("-----BEGIN "))
-            .toList();
-    int end = lines.isEmpty() ? -1 : lines.indexOf(lines.get(0).replace("BEGIN", "END"));
-    byte[] der = null;
-    try {
-      if (end > 0) {
-        der =
-            Base64.getDecoder()
-                .decode(
-                    CharMatcher.whitespace().removeFrom(String.join("", lines.subList(1, end))));
-      }
-    } catch (IllegalArgumentException e) {
+    Matcher block = PEM_BLOCK.matcher(pem);
+    String base64 = block.find() ? CharMatcher.whitespace().removeFrom(block.group(2)) : null;
+    if (base64 == null || !BaseEncoding.base64().canDecode(base64)) {
       throw new EvaluationException("failed to decode PEM block");
     }
-    if (der == null) {
-      throw new EvaluationException("failed to decode PEM block");
-    }
-    return switch (lines.get(0)) {
-      case "-----BEGIN CERTIFICATE-----" -> certificate(Der.of(der));
-      case "-----BEGIN CERTIFICATE REQUEST-----" -> request(Der.of(der));
+    byte[] der = BaseEncoding.base64().decode(base64);
+    return switch (block.group(1)) {
+      case "CERTIFICATE" -> certificate(Der.of(der));
+      case "CERTIFICATE REQUEST" -> request(Der.of(der));
       default ->
           throw new EvaluationException(
               "PEM block neither contains a CERTIFICATE or CERTIFICATE REQUEST");

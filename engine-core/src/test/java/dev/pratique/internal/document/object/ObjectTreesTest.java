@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.gson.JsonParser;
+import dev.pratique.Decision;
 import dev.pratique.InvalidInputException;
 import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.kubernetes.client.custom.IntOrString;
@@ -69,6 +71,31 @@ class ObjectTreesTest {
     assertGives(JsonMapper.shared().readTree("\"a\""), "a");
     assertGives(JsonParser.parseString(POD), POD);
     assertThat(Request.create(JsonMapper.shared().readTree(POD)).kind()).isEqualTo("Pod");
+  }
+
+  @Test
+  void givesAJackson3ApplicationThePatchAsText() {
+    String policy =
+        """
+        apiVersion: kyverno.io/v1
+        kind: ClusterPolicy
+        metadata: {name: p}
+        spec:
+          rules:
+          - name: r
+            match: {resources: {kinds: [Pod]}}
+            mutate: {patchStrategicMerge: {spec: {hostPID: false}}}
+        """;
+    JsonMapper mapper = JsonMapper.shared();
+    Decision decision =
+        PolicyEngine.create()
+            .compile(Manifests.text(policy))
+            .orElseThrow()
+            .evaluate(Request.create(mapper.readTree(POD)));
+    assertThat(decision.patchJson())
+        .isEqualTo("[{\"op\":\"replace\",\"path\":\"/spec/hostPID\",\"value\":false}]");
+    assertThat(mapper.readTree(decision.patchedResourceJson()))
+        .isEqualTo(mapper.readTree(POD.replace("true", "false")));
   }
 
   @Test
