@@ -87,6 +87,10 @@ public interface Policy {
   @Incubating
   Optional<String> deprecation();
 
+  /** Returns what is wrong with storing this policy in place of an earlier version of it. */
+  @Incubating
+  List<Diagnostic> checkEditOf(Policy earlier);
+
   /** Returns what the policy asks of the webhook that serves it. */
   @Incubating
   WebhookSettings webhook();

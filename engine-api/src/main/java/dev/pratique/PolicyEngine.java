@@ -17,7 +17,9 @@ import dev.pratique.spi.NamespaceSource;
 import dev.pratique.spi.ResourceSource;
 import dev.pratique.spi.RoleSource;
 import java.time.Clock;
+import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /**
@@ -57,6 +59,10 @@ public interface PolicyEngine {
   /** Returns whether documents of a kind are among those that {@link #compile} takes. */
   @Incubating
   boolean compiles(String group, String kind);
+
+  /** Returns the warning that a cluster with Kyverno gives for a kind that it has deprecated. */
+  @Incubating
+  Optional<String> deprecation(String group, String kind);
 
   /**
    * Evaluates a JMESPath expression in Kyverno's dialect, with this engine's functions.
@@ -155,6 +161,12 @@ public interface PolicyEngine {
      * @throws IllegalArgumentException if it is blank
      */
     Builder defaultRegistry(String host);
+
+    /**
+     * Asks for the registry of images that name none whenever it is needed, so that it can change.
+     */
+    @Incubating
+    Builder defaultRegistry(Supplier<String> host);
 
     /** Replaces {@link Limits#defaults()}. */
     Builder limits(Limits limits);

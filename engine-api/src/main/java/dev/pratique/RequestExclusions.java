@@ -54,4 +54,7 @@ public interface RequestExclusions {
    */
   boolean filters(
       Rule rule, ApiResource resource, String subresource, String namespace, String name);
+
+  /** Returns whether a filter keeps a resource from the rules that do not name its kind. */
+  boolean filters(ApiResource resource, String subresource, String namespace, String name);
 }

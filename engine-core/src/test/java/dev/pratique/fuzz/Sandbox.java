@@ -45,7 +45,7 @@ final class Sandbox {
         LIMITS,
         Clock.fixed(Instant.parse("2026-01-01T00:00:00Z"), ZoneOffset.UTC),
         () -> new SplittableRandom(1),
-        defaults.defaultRegistry(),
+        defaults.defaultRegistrySource(),
         defaults.kinds(),
         defaults.sources(),
         null,

@@ -17,6 +17,8 @@ import dev.pratique.internal.extension.PolicyKind;
 import dev.pratique.internal.extension.Semantics;
 import dev.pratique.internal.extension.Toolchain;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -24,6 +26,14 @@ import java.util.function.Function;
 public final class ClassicKinds implements Extension {
   private static final String GROUP = "kyverno.io";
   private static final Semantics SEMANTICS = new ClassicSemantics();
+  private static final Map<String, String> SUCCESSORS =
+      Map.of(
+          "ClusterPolicy",
+              "ValidatingPolicy, MutatingPolicy, GeneratingPolicy or ImageValidatingPolicy",
+          "Policy", "NamespacedValidatingPolicy and the other namespaced policy types",
+          "ClusterCleanupPolicy", "DeletingPolicy",
+          "CleanupPolicy", "NamespacedDeletingPolicy",
+          "PolicyException", "PolicyException");
 
   @Override
   public Set<String> groups() {
@@ -54,12 +64,24 @@ public final class ClassicKinds implements Extension {
 
   private static <M> PolicyKind policies(
       String name, Function<Field, M> reader, Function<M, CompiledPolicy.Builder> compiler) {
-    return PolicyKind.ofPolicies(GROUP, name, schema(name), reader, compiler, SEMANTICS);
+    return PolicyKind.ofPolicies(GROUP, name, schema(name), reader, compiler, SEMANTICS)
+        .withDeprecation(deprecation(name));
   }
 
   private static <M> PolicyKind attachments(
       String name, Function<Field, M> reader, Function<M, Attachment> compiler) {
-    return PolicyKind.ofAttachments(GROUP, name, schema(name), reader, compiler);
+    return PolicyKind.ofAttachments(GROUP, name, schema(name), reader, compiler)
+        .withDeprecation(deprecation(name));
+  }
+
+  static Optional<String> deprecation(String kind) {
+    return Optional.ofNullable(SUCCESSORS.get(kind))
+        .map(
+            successor ->
+                kind
+                    + " (kyverno.io) is deprecated and will be removed in a future release; migrate to "
+                    + successor
+                    + " (policies.kyverno.io)");
   }
 
   private static KindSchema schema(String name) {

@@ -1,11 +1,12 @@
 package dev.pratique.internal.classic;
 
 import dev.pratique.Action;
+import dev.pratique.Diagnostic;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Policy;
 import dev.pratique.Request;
-import dev.pratique.Rule;
 import dev.pratique.Status;
+import dev.pratique.internal.classic.lint.GenerateEdits;
 import dev.pratique.internal.extension.Semantics;
 import dev.pratique.internal.extension.Stage;
 import dev.pratique.internal.extension.StagedResult;
@@ -89,14 +90,12 @@ final class ClassicSemantics implements Semantics {
 
   @Override
   public Optional<String> deprecation(Policy policy) {
-    String successors =
-        policy.rules().stream().anyMatch(rule -> rule.type() == Rule.Type.CLEANUP)
-            ? "DeletingPolicy"
-            : "ValidatingPolicy, MutatingPolicy, GeneratingPolicy or ImageValidatingPolicy";
-    return Optional.of(
-        policy.kind()
-            + " (kyverno.io) is deprecated and will be removed in a future release; migrate to "
-            + successors);
+    return ClassicKinds.deprecation(policy.kind());
+  }
+
+  @Override
+  public List<Diagnostic> checkEdit(Policy earlier, Policy policy) {
+    return GenerateEdits.check(earlier.manifest(), policy.manifest());
   }
 
   @Override

@@ -12,12 +12,14 @@ import dev.pratique.PolicyStore;
 import dev.pratique.internal.classic.jmespath.ExpressionCompiler;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.evaluation.CompiledSet;
+import dev.pratique.internal.extension.PolicyKind;
 import dev.pratique.internal.extension.Toolchain;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The one implementation of {@link PolicyEngine}. */
@@ -51,6 +53,11 @@ record Engine(KindRegistry kinds, Supplier<ExpressionCompiler> expressions)
   @Override
   public boolean compiles(String group, String kind) {
     return kinds.find(group, kind).isPresent();
+  }
+
+  @Override
+  public Optional<String> deprecation(String group, String kind) {
+    return kinds.find(group, kind).flatMap(PolicyKind::deprecation);
   }
 
   @Override

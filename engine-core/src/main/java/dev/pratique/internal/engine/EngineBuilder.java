@@ -43,7 +43,7 @@ public final class EngineBuilder implements PolicyEngine.Builder {
   private Clock clock = Clock.systemUTC();
   // Seeding one takes longer than a small run, and few policies need it.
   private Supplier<RandomGenerator> random = Suppliers.memoize(SecureRandom::new);
-  private String defaultRegistry = "docker.io";
+  private Supplier<String> defaultRegistry = Settings.defaults().defaultRegistrySource();
   private KindDiscovery discovery = List::of;
   private @Nullable ResourceSource resources;
   private @Nullable ConfigMapSource configMaps;
@@ -177,7 +177,12 @@ public final class EngineBuilder implements PolicyEngine.Builder {
     if (host.isBlank()) {
       throw new IllegalArgumentException("the default registry needs a host name");
     }
-    defaultRegistry = host;
+    return defaultRegistry(() -> host);
+  }
+
+  @Override
+  public EngineBuilder defaultRegistry(Supplier<String> host) {
+    defaultRegistry = requireNonNull(host);
     return this;
   }
 

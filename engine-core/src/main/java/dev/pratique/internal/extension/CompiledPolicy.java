@@ -206,6 +206,11 @@ public final class CompiledPolicy implements Policy, Unit {
     return semantics.deprecation(this);
   }
 
+  @Override
+  public List<Diagnostic> checkEditOf(Policy earlier) {
+    return semantics.checkEdit(earlier, this);
+  }
+
   public Semantics semantics() {
     return semantics;
   }

@@ -2,6 +2,7 @@ package dev.pratique.internal.extension;
 
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.schema.KindSchema;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -17,7 +18,19 @@ public final class PolicyKind {
   private final KindSchema schema;
   private final Function<Field, Unit> compiler;
 
+  private final Optional<String> deprecation;
+
   private PolicyKind(String group, String name, KindSchema schema, Function<Field, Unit> compiler) {
+    this(group, name, schema, compiler, Optional.empty());
+  }
+
+  private PolicyKind(
+      String group,
+      String name,
+      KindSchema schema,
+      Function<Field, Unit> compiler,
+      Optional<String> deprecation) {
+    this.deprecation = deprecation;
     this.group = group;
     this.name = name;
     this.schema = schema;
@@ -44,6 +57,15 @@ public final class PolicyKind {
       Function<Field, M> reader,
       Function<M, ? extends Attachment> compiler) {
     return new PolicyKind(group, name, schema, reader.andThen(compiler));
+  }
+
+  /** Returns this kind with the warning that is given when a document of it is applied. */
+  public PolicyKind withDeprecation(Optional<String> warning) {
+    return new PolicyKind(group, name, schema, compiler, warning);
+  }
+
+  public Optional<String> deprecation() {
+    return deprecation;
   }
 
   public String group() {

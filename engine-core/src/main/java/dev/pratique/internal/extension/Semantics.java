@@ -1,6 +1,7 @@
 package dev.pratique.internal.extension;
 
 import dev.pratique.Action;
+import dev.pratique.Diagnostic;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Policy;
 import dev.pratique.Request;
@@ -62,6 +63,11 @@ public interface Semantics {
   /** Returns what Kyverno says of the kind of this policy, if it has deprecated it. */
   default Optional<String> deprecation(Policy policy) {
     return Optional.empty();
+  }
+
+  /** Returns what is wrong with replacing a stored policy by another version of it. */
+  default List<Diagnostic> checkEdit(Policy earlier, Policy policy) {
+    return List.of();
   }
 
   /** Returns the API version of the PolicyException that can excuse these policies. */

@@ -103,17 +103,27 @@ public final class ExclusionLists implements RequestExclusions {
   @Override
   public boolean filters(
       Rule rule, ApiResource resource, String subresource, String namespace, String name) {
-    ResourceFilter.Address address =
-        new ResourceFilter.Address(
-            resource.group(),
-            resource.version(),
-            resource.kind(),
-            resource.plural(),
-            subresource,
-            namespace,
-            name);
+    ResourceFilter.Address address = address(resource, subresource, namespace, name);
     return coversForAll(address)
         || (ResourceFilter.anyCovers(yielding, address) && !address.isNamedBy(rule));
+  }
+
+  @Override
+  public boolean filters(ApiResource resource, String subresource, String namespace, String name) {
+    ResourceFilter.Address address = address(resource, subresource, namespace, name);
+    return coversForAll(address) || ResourceFilter.anyCovers(yielding, address);
+  }
+
+  private static ResourceFilter.Address address(
+      ApiResource resource, String subresource, String namespace, String name) {
+    return new ResourceFilter.Address(
+        resource.group(),
+        resource.version(),
+        resource.kind(),
+        resource.plural(),
+        subresource,
+        namespace,
+        name);
   }
 
   /** Returns the options with only the rules that may see a request; nothing if there are none. */

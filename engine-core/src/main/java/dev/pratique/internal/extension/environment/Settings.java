@@ -21,7 +21,7 @@ public record Settings(
     Limits limits,
     Clock clock,
     Supplier<RandomGenerator> random,
-    String defaultRegistry,
+    Supplier<String> defaultRegistrySource,
     KindCatalog kinds,
     HostSources sources,
     @Nullable Executor executor,
@@ -36,7 +36,7 @@ public record Settings(
         Limits.defaults(),
         Clock.systemUTC(),
         SecureRandom::new,
-        "docker.io",
+        () -> "docker.io",
         new KindCatalog(List::of),
         new HostSources(null, null, null, null, null, false, null, null, null, null),
         null,
@@ -44,6 +44,10 @@ public record Settings(
         List.of(),
         List.of(),
         Map.of());
+  }
+
+  public String defaultRegistry() {
+    return defaultRegistrySource.get();
   }
 
   /** Returns whether namespaced policies may call services. */
