@@ -12,6 +12,10 @@ module dev.pratique.image {
   exports dev.pratique.image;
   exports dev.pratique.image.spi;
 
+  uses dev.pratique.image.spi.KeyService;
+  uses dev.pratique.image.spi.LoginProvider;
+  uses dev.pratique.image.spi.TrustedRootSource;
+
   provides dev.pratique.internal.extension.Extension with
       dev.pratique.image.internal.service.ImageExtension;
 }

@@ -2,30 +2,45 @@ package dev.pratique.image;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pratique.Deadline;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.crypto.Pem;
+import dev.pratique.image.internal.http.AddressGuard;
 import dev.pratique.image.internal.http.DistributionClient;
+import dev.pratique.image.internal.http.EnvironmentProxies;
 import dev.pratique.image.internal.http.Transport;
 import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RegistryRequest;
+import dev.pratique.image.spi.WebClient;
+import dev.pratique.internal.value.http.AddressZone;
 import dev.pratique.internal.value.wildcard.Wildcard;
+import dev.pratique.spi.Lookup;
+import java.net.InetAddress;
 import java.net.ProxySelector;
+import java.net.URI;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads from registries over the OCI distribution protocol, with basic and bearer authentication.
- * Credentials go only to their registry and its token service, never along a redirect.
+ * Credentials go only to their registry and its token service, never along a redirect. No server
+ * can send it further into the host's own network than that server lies itself, and link-local
+ * addresses are out of reach.
  *
  * <p>Thread-safe. The JDK's HTTP client, and its daemon threads, start with the first request.
  */
-public final class HttpRegistry implements ImageRegistry {
+public final class HttpRegistry implements ImageRegistry, WebClient {
   private final DistributionClient client;
+  private final Transport transport;
 
-  private HttpRegistry(DistributionClient client) {
+  private HttpRegistry(DistributionClient client, Transport transport) {
+    this.transport = transport;
     this.client = client;
   }
 
@@ -44,10 +59,28 @@ public final class HttpRegistry implements ImageRegistry {
     return client.fetch(request);
   }
 
+  @Override
+  public RegistryReply resolve(RegistryRequest request) {
+    return client.resolve(request);
+  }
+
+  @Override
+  public Lookup<byte[]> get(URI address, int maxBytes, Deadline deadline) {
+    return transport.download(address, maxBytes, false, deadline);
+  }
+
+  @Override
+  public Lookup<byte[]> getPublic(URI address, int maxBytes, Deadline deadline) {
+    return transport.download(address, maxBytes, true, deadline);
+  }
+
   /** Configures a client. Not thread-safe. */
   public static final class Builder {
     private final List<Wildcard> plainHttp = new ArrayList<>();
     private final List<X509Certificate> authorities = new ArrayList<>();
+    private final List<Wildcard> allowedAddresses = new ArrayList<>();
+    private AddressZone deepest = AddressZone.LOOPBACK;
+    private Function<String, List<InetAddress>> resolver = AddressGuard::resolve;
     private boolean plainHttpOnLoopback;
     private @Nullable ProxySelector proxy;
     private int attempts = 3;
@@ -68,6 +101,41 @@ public final class HttpRegistry implements ImageRegistry {
     public Builder allowPlainHttpOnLoopback() {
       plainHttpOnLoopback = true;
       return this;
+    }
+
+    /** Keeps loopback addresses out of reach, as a server should whose callers name the images. */
+    public Builder refuseLoopback() {
+      deepest = AddressZone.PRIVATE;
+      return this;
+    }
+
+    /**
+     * Lets a host be reached wherever it lies: on loopback, or on a private network when a public
+     * registry redirects there. Calls add up.
+     *
+     * @param host its name, and its port if addresses give one, with {@code *} for any text
+     */
+    public Builder allowAddress(String host) {
+      allowedAddresses.add(Wildcard.of(host.toLowerCase(Locale.ROOT)));
+      return this;
+    }
+
+    /** Replaces the lookup by which addresses are judged; connections still use the JVM's. */
+    Builder resolver(Function<String, List<InetAddress>> lookup) {
+      resolver = lookup;
+      return this;
+    }
+
+    /**
+     * Takes the proxies from {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}, if these
+     * variables name any.
+     *
+     * @param environment such as {@link System#getenv()}
+     * @throws IllegalArgumentException if one is not the address of an HTTP proxy
+     */
+    public Builder proxyFrom(Map<String, String> environment) {
+      EnvironmentProxies proxies = new EnvironmentProxies(environment);
+      return proxies.isEmpty() ? this : proxy(proxies);
     }
 
     /**
@@ -106,11 +174,15 @@ public final class HttpRegistry implements ImageRegistry {
 
     /** Returns the client. Later changes to this builder do not affect it. */
     public HttpRegistry build() {
+      Transport transport =
+          new Transport(
+              List.copyOf(authorities),
+              proxy,
+              attempts,
+              new AddressGuard(deepest, List.copyOf(allowedAddresses), resolver));
       return new HttpRegistry(
-          new DistributionClient(
-              new Transport(List.copyOf(authorities), proxy, attempts),
-              List.copyOf(plainHttp),
-              plainHttpOnLoopback));
+          new DistributionClient(transport, List.copyOf(plainHttp), plainHttpOnLoopback),
+          transport);
     }
   }
 }

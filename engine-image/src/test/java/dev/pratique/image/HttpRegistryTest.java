@@ -244,7 +244,9 @@ class HttpRegistryTest {
     text(client.fetch(manifest()));
     server.requests.clear();
     server.handler = exchange -> reply(exchange, 503, "busy");
-    assertThat(client.fetch(manifest()).toString()).startsWith("FAILED").endsWith("503: busy");
+    assertThat(client.fetch(manifest()).toString())
+        .startsWith("FAILED")
+        .endsWith("status code 503");
     assertThat(server.requests).hasSize(3);
   }
 
@@ -401,7 +403,7 @@ class HttpRegistryTest {
           exchange -> reply(exchange, 400, "Client sent an HTTP request to an HTTPS server.");
       RegistryReply reply =
           builder.allowPlainHttpOnLoopback().build().fetch(manifest(plain, Duration.ofSeconds(4)));
-      assertThat(reply.toString()).startsWith("FAILED").endsWith("HTTPS server.");
+      assertThat(reply.toString()).startsWith("FAILED").endsWith("wants HTTPS");
     }
   }
 

@@ -14,10 +14,17 @@ import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.crypto.Pem;
 import dev.pratique.image.internal.crypto.SignedTimestamp;
+import dev.pratique.image.internal.host.ClusterSecrets;
+import dev.pratique.image.internal.host.RegistryAccess;
+import dev.pratique.image.internal.host.RegistryConnection;
+import dev.pratique.image.internal.host.RegistryLogins;
+import dev.pratique.image.internal.host.Requester;
+import dev.pratique.image.internal.host.SettingValues;
 import dev.pratique.image.internal.notary.Cbor;
 import dev.pratique.image.internal.notary.NotaryEnvelope;
 import dev.pratique.image.internal.notary.NotaryVerifier;
 import dev.pratique.image.internal.notary.TestEnvelopes;
+import dev.pratique.image.internal.registry.MemoryBudget;
 import dev.pratique.image.internal.registry.RegistryReader;
 import dev.pratique.image.internal.registry.Repository;
 import dev.pratique.image.internal.sigstore.Bundles;
@@ -25,7 +32,7 @@ import dev.pratique.image.internal.sigstore.DsseEnvelope;
 import dev.pratique.image.internal.sigstore.SignedEntity;
 import dev.pratique.image.internal.sigstore.SigstoreVerifier;
 import dev.pratique.image.internal.sigstore.TrustMaterial;
-import dev.pratique.image.spi.RegistryRequest;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.testing.Corpus;
 import java.io.IOException;
@@ -38,6 +45,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -141,7 +149,8 @@ class MalformedInputTest {
             null,
             null,
             null,
-            Set.of(SigstoreVerifier.Proof.TRANSPARENCY_LOG, SigstoreVerifier.Proof.CERTIFICATE_LOG))
+            Set.of(SigstoreVerifier.Proof.TRANSPARENCY_LOG, SigstoreVerifier.Proof.CERTIFICATE_LOG),
+            SigstoreVerifier.LogSearch.NONE)
         .verify(bundle, Instant.now());
     if (bundle.content() instanceof DsseEnvelope envelope) {
       envelope.statementAbout(artifact);
@@ -150,16 +159,17 @@ class MalformedInputTest {
 
   private byte[] attached() {
     Repository repository = new Repository("registry.example", "app");
+    SettingValues settings = ((SettingValues.Holder) registry.settings()).values();
+    Requester requester =
+        new Requester(
+            RegistryAccess.of(Optional.empty(), Json.object()),
+            Instant.now(),
+            Deadline.after(Duration.ofDays(1)));
     RegistryReader reader =
         new RegistryReader(
-            (kind, from, reference, maxBytes) ->
-                registry.fetch(
-                    RegistryRequest.of(
-                        kind,
-                        from.registry(),
-                        from.name(),
-                        reference,
-                        Deadline.after(Duration.ofDays(1)))));
+            new RegistryConnection(
+                settings, new RegistryLogins(settings, new ClusterSecrets(null, "")), requester),
+            new MemoryBudget(0).share(requester.deadline()));
     return reader.blob(
         repository, reader.referrers(repository, digest, type -> true).get(0).onlyLayer());
   }

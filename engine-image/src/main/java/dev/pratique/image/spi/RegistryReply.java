@@ -2,6 +2,9 @@ package dev.pratique.image.spi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pratique.Incubating;
+import java.util.Optional;
+
 /** A registry's answer. A reason appears in the rule's message. Immutable. */
 public final class RegistryReply {
   /** How the request ended. More constants may be added. */
@@ -20,7 +23,17 @@ public final class RegistryReply {
   private final byte[] content;
   private final String reason;
 
+  private final String digest;
+  private final boolean loginRefused;
+
   private RegistryReply(Kind kind, byte[] content, String reason) {
+    this(kind, content, reason, "", false);
+  }
+
+  private RegistryReply(
+      Kind kind, byte[] content, String reason, String digest, boolean loginRefused) {
+    this.digest = requireNonNull(digest);
+    this.loginRefused = loginRefused;
     this.kind = kind;
     this.content = requireNonNull(content);
     this.reason = requireNonNull(reason);
@@ -39,6 +52,30 @@ public final class RegistryReply {
   /** Returns a reply of kind {@link Kind#REFUSED}. */
   public static RegistryReply refused(String reason) {
     return new RegistryReply(Kind.REFUSED, new byte[0], reason);
+  }
+
+  /** Returns a refusal of the request's login, or of its lack of one. The engine tries its next. */
+  @Incubating
+  public static RegistryReply loginRefused(String reason) {
+    return new RegistryReply(Kind.REFUSED, new byte[0], reason, "", true);
+  }
+
+  /** Returns a manifest's digest, such as {@code sha256:...}, for {@link ImageRegistry#resolve}. */
+  @Incubating
+  public static RegistryReply digest(String digest) {
+    return new RegistryReply(Kind.FOUND, new byte[0], "", digest, false);
+  }
+
+  /** Returns the digest that stands in for the content, if there is one. */
+  @Incubating
+  public Optional<String> digest() {
+    return digest.isEmpty() ? Optional.empty() : Optional.of(digest);
+  }
+
+  /** Returns whether another login might have been let in. */
+  @Incubating
+  public boolean isLoginRefused() {
+    return loginRefused;
   }
 
   /** Returns a reply of kind {@link Kind#FAILED}. */

@@ -72,8 +72,15 @@ public final class SignatureFuzzer {
       envelope.statementAbout(artifact);
     }
     Set<Proof> proofs = Set.of(Proof.TRANSPARENCY_LOG, Proof.CERTIFICATE_LOG);
-    new SigstoreVerifier(TrustMaterial.parse(bytes(trustedRoot)), null, null, null, proofs)
+    new SigstoreVerifier(
+            TrustMaterial.parse(bytes(trustedRoot)),
+            null,
+            null,
+            null,
+            proofs,
+            SigstoreVerifier.LogSearch.NONE)
         .verify(bundle, NOW)
+        .signer()
         .ifPresent(SigningCertificate::subjects);
   }
 

@@ -56,7 +56,7 @@ public final class ContextEntries implements ContextBinder {
     } else if (origin instanceof ContextEntry.ImageRegistry registry) {
       return toolchain
           .images(registry.source())
-          .map(images -> images.compileRegistryEntry(registry.source(), templates))
+          .map(images -> images.compileRegistryEntry(name, registry, templates))
           .<Loader>map(load -> load::apply)
           .orElse(afterError);
     }

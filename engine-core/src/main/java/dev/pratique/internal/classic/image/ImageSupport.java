@@ -1,10 +1,10 @@
 package dev.pratique.internal.classic.image;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.ImageService;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
@@ -27,5 +27,5 @@ public interface ImageSupport extends ImageService {
    * loader.
    */
   BiFunction<Scope, RuleContext, JsonNode> compileRegistryEntry(
-      Field imageRegistry, TemplateCompiler templates);
+      String name, ContextEntry.ImageRegistry entry, TemplateCompiler templates);
 }

@@ -1,5 +1,6 @@
 package dev.pratique.internal.classic.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.document.Field;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,11 @@ public record AttestorSet(Field source, Field count, List<Attestor> entries) {
       Field annotations,
       Field repository,
       Field signatureAlgorithm) {
+    /** Reads an entry that other fields of a rule stand for, or that inherits from them. */
+    public static Attestor at(Field place, JsonNode entry) {
+      return read(place.rewritten(entry));
+    }
+
     private static Attestor read(Field entry) {
       return new Attestor(
           entry,

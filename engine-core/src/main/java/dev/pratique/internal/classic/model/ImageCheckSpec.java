@@ -1,5 +1,6 @@
 package dev.pratique.internal.classic.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.document.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,6 +95,11 @@ public record ImageCheckSpec(
             entry.get("additionalExtensions")),
         Fields.ifPresent(validate.get("deny"), deny -> ConditionBlock.read(deny.get("conditions"))),
         validate.get("message"));
+  }
+
+  /** Reads the entry anew from its tree with the variables substituted. */
+  public ImageCheckSpec rewritten(JsonNode entry) {
+    return read(source.rewritten(entry));
   }
 
   /** Returns the patterns of the images that it is about, from both fields. */

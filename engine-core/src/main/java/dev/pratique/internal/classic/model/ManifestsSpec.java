@@ -1,5 +1,6 @@
 package dev.pratique.internal.classic.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.document.Field;
 import java.util.List;
 
@@ -16,6 +17,11 @@ public record ManifestsSpec(
     Field ignoreFields,
     Flag dryRun)
     implements CheckSpec {
+  /** Reads it anew from its tree with the variables substituted. */
+  public ManifestsSpec rewritten(JsonNode manifests) {
+    return read(source.rewritten(manifests));
+  }
+
   static ManifestsSpec read(Field manifests) {
     return new ManifestsSpec(
         manifests,

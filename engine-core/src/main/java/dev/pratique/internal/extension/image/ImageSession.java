@@ -39,8 +39,8 @@ public interface ImageSession {
   Optional<String> verifyAttestation(String image, JsonNode attestation, JsonNode attestor);
 
   /**
-   * Returns the in-toto statement that {@link #verifyAttestation} accepted before, or the content
-   * of a referrer: the verified one if there is one, else the first of its type.
+   * Returns the newest in-toto statement that {@link #verifyAttestation} accepted before, or the
+   * content of a referrer: the verified one if there is one, else the newest of its type.
    */
   JsonNode payload(String image, JsonNode attestation);
 }

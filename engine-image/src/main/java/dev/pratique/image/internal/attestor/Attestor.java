@@ -1,6 +1,5 @@
 package dev.pratique.image.internal.attestor;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.registry.Repository;
@@ -9,12 +8,12 @@ import java.util.List;
 /** Somebody whose signature a policy wants. Immutable. */
 public sealed interface Attestor permits CosignAttestor, NotaryAttestor {
   /** Throws {@link ImageException} unless the attestor has signed the image. */
-  void verifySignature(Repository repository, Digest digest, VerificationSources surroundings);
+  void verifySignature(Repository repository, Digest digest, VerificationSources sources);
 
   /**
-   * Returns the attestor's statements of a type about the image. Throws {@link ImageException} if
-   * it has made none of any type.
+   * Returns the attestor's statements of a type about the image, in the registry's order. Throws
+   * {@link ImageException} if it has made none of any type.
    */
-  List<JsonNode> verifyAttestations(
-      Repository repository, Digest digest, String type, VerificationSources surroundings);
+  List<Attested> verifyAttestations(
+      Repository repository, Digest digest, String type, VerificationSources sources);
 }

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.notary.NotaryVerifier;
 import dev.pratique.image.internal.registry.Repository;
+import dev.pratique.internal.classic.model.AttestorSet;
+import dev.pratique.internal.document.Field;
 import dev.pratique.internal.value.json.Json;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -22,34 +24,37 @@ public final class Attestors {
   public static final String NOTARY = "Notary";
 
   private static final String DEFAULT_HASH = "sha256";
-  private static final String PUBLIC_TUF_MIRROR = "https://tuf-repo-cdn.sigstore.dev";
 
   private Attestors() {}
 
   /** Returns {@code keys}, {@code certificates} or {@code keyless}; empty if the entry has none. */
-  public static String kind(JsonNode entry) {
-    return Stream.of("keys", "certificates", "keyless")
-        .filter(entry::hasNonNull)
-        .findFirst()
-        .orElse("");
+  public static String kind(AttestorSet.Attestor entry) {
+    return entry.keys().isPresent()
+        ? "keys"
+        : entry.certificates().isPresent()
+            ? "certificates"
+            : entry.keyless().isPresent() ? "keyless" : "";
   }
 
   /** Reads an element of a ClusterPolicy's {@code entries}. */
-  public static Attestor ofEntry(JsonNode entry, String type, boolean oci11) {
-    Repository repository = repository(Json.text(entry, "repository"));
+  public static Attestor ofEntry(AttestorSet.Attestor entry, String type, boolean oci11) {
+    Repository repository = repository(entry.repository().text());
     if (type.equals(NOTARY)) {
-      JsonNode certificates = entry.path("certificates");
-      String pem = Json.text(certificates, "cert") + "\n" + Json.text(certificates, "certChain");
+      String pem =
+          entry
+              .certificates()
+              .map(given -> given.cert().text() + "\n" + given.certChain().text())
+              .orElse("");
       List<X509Certificate> trusted =
           kind(entry).isEmpty() ? List.of() : TrustBuilder.load("certificates", pem);
       return new NotaryAttestor(
-          new NotaryVerifier(trusted, List.of()), repository, entry.path("annotations"));
+          new NotaryVerifier(trusted, List.of()), repository, entry.annotations().json());
     }
     boolean bundles = type.equals(SIGSTORE_BUNDLE);
     CosignTrust trust = trust(entry, bundles);
     if (bundles
-        && !entry.hasNonNull("keys")
-        && !entry.hasNonNull("certificates")
+        && entry.keys().isEmpty()
+        && entry.certificates().isEmpty()
         && trust.identities().stream().noneMatch(Identity::namesSubjectAndIssuer)) {
       throw rejected("a keyless attestor of a Sigstore bundle needs a subject and an issuer");
     }
@@ -60,35 +65,50 @@ public final class Attestors {
     return new CosignAttestor(
         trust,
         new CosignStore(bundles ? Set.of(CosignStore.Layout.BUNDLE) : layouts, repository, ""),
-        entry.path("annotations"),
+        entry.annotations().json(),
         !bundles);
   }
 
   /** Reads whom an element of a ClusterPolicy's {@code entries} trusts. */
-  public static CosignTrust trust(JsonNode entry, boolean bundles) {
-    String kind = kind(entry);
-    JsonNode fields = entry.path(kind);
+  public static CosignTrust trust(AttestorSet.Attestor entry, boolean bundles) {
     TrustBuilder trust = new TrustBuilder();
-    switch (kind) {
-      case "keys" -> trust.key(keyText(fields));
-      case "certificates" ->
-          trust.certificates(Json.text(fields, "cert"), Json.text(fields, "certChain"));
-      default -> trust.roots(Json.text(kind.isEmpty() ? entry : fields, "roots"));
+    List<Identity> identities = List.of();
+    if (entry.keys().isPresent()) {
+      AttestorSet.Keys keys = entry.keys().get();
+      trust.key(keyText(keys));
+      logs(trust, keys.rekor(), keys.ctlog());
+    } else if (entry.certificates().isPresent()) {
+      AttestorSet.Certificates certificates = entry.certificates().get();
+      trust.certificates(certificates.cert().text(), certificates.certChain().text());
+      logs(trust, certificates.rekor(), certificates.ctlog());
+    } else if (entry.keyless().isPresent()) {
+      AttestorSet.Keyless keyless = entry.keyless().get();
+      trust.roots(keyless.roots().text());
+      logs(trust, keyless.rekor(), keyless.ctlog());
+      identities = List.of(Identity.withWildcards(keyless));
+    } else {
+      // An attestation without attestors takes any logged signer under the entry's deprecated
+      // `roots`.
+      trust.roots(entry.source().get("roots").text());
+      trust.transparencyLog(false, "", "");
     }
     // The CRD fills both fields with the default, so that says nothing about what the author wants.
     trust.hash(
-        Stream.of(Json.text(fields, "signatureAlgorithm"), Json.text(entry, "signatureAlgorithm"))
+        Stream.concat(
+                entry.keys().map(AttestorSet.Keys::signatureAlgorithm).stream(),
+                Stream.of(entry.signatureAlgorithm()))
+            .map(Field::text)
             .filter(name -> !name.isEmpty() && !name.equals(DEFAULT_HASH))
             .findFirst()
             .orElse(bundles ? "" : DEFAULT_HASH));
-    JsonNode rekor = fields.path("rekor");
-    JsonNode ctlog = fields.path("ctlog");
-    trust.transparencyLog(rekor.path("ignoreTlog").asBoolean(), Json.text(rekor, "pubkey"));
-    trust.certificateLog(
-        kind.isEmpty() || ctlog.path("ignoreSCT").asBoolean(), Json.text(ctlog, "pubkey"));
-    trust.timestampAuthority(Json.text(ctlog, "tsaCertChain"));
-    return trust.build(
-        kind.equals("keyless") ? List.of(Identity.withWildcards(fields)) : List.of(), false);
+    return trust.build(identities);
+  }
+
+  private static void logs(
+      TrustBuilder trust, AttestorSet.Rekor rekor, AttestorSet.CertificateLog ctlog) {
+    trust.transparencyLog(rekor.ignoresLog(), rekor.pubkey().text(), rekor.url().text());
+    trust.certificateLog(ctlog.ignoresSct(), ctlog.pubkey().text());
+    trust.timestampAuthority(ctlog.tsaCertChain().text());
   }
 
   /** Reads an attestor of an ImageValidatingPolicy, whose expressions have been replaced. */
@@ -128,29 +148,43 @@ public final class Attestors {
           Json.text(cosign.at("/certificate/certChain"), "value"));
     } else if (cosign.hasNonNull("keyless")) {
       trust.roots(Json.text(cosign.get("keyless"), "roots"));
-      cosign.at("/keyless/identities").forEach(one -> identities.add(Identity.exact(one)));
+      JsonNode extensions = cosign.at("/keyless/additionalExtensions");
+      cosign
+          .at("/keyless/identities")
+          .forEach(one -> identities.add(Identity.exact(one, extensions)));
+      if (identities.isEmpty() && !extensions.isEmpty()) {
+        identities.add(Identity.exact(Json.object(), extensions));
+      }
     } else {
       throw rejected("the attestor has no key, certificate or keyless identity");
     }
     JsonNode logs = cosign.path("ctlog");
     trust.transparencyLog(
-        logs.path("insecureIgnoreTlog").asBoolean(), Json.text(logs, "rekorPubKey"));
+        logs.path("insecureIgnoreTlog").asBoolean(),
+        Json.text(logs, "rekorPubKey"),
+        Json.text(logs, "url"));
     trust.certificateLog(
         logs.path("insecureIgnoreSCT").asBoolean(), Json.text(logs, "ctLogPubKey"));
     trust.timestampAuthority(Json.text(logs, "tsaCertChain"));
-    String mirror = Json.text(cosign.path("tuf"), "mirror");
-    return trust.build(
-        List.copyOf(identities), !mirror.isEmpty() && !mirror.equals(PUBLIC_TUF_MIRROR));
+    // An expression that gives nothing is an error, and no reason to trust the public root.
+    if (cosign.path("trustedRoot").hasNonNull("value")) {
+      trust.trustedRoot(Json.text(cosign.get("trustedRoot"), "value"));
+    } else {
+      JsonNode tuf = cosign.path("tuf");
+      trust.tuf(
+          Json.text(tuf, "mirror"),
+          Json.text(tuf.path("root"), "data"),
+          Json.text(tuf.path("root"), "path"));
+    }
+    return trust.build(List.copyOf(identities));
   }
 
-  private static String keyText(JsonNode keys) {
-    if (!Json.text(keys, "publicKeys").isEmpty()) {
-      return Json.text(keys, "publicKeys");
-    }
-    JsonNode secret = keys.path("secret");
-    return secret.isObject()
-        ? "k8s://" + Json.text(secret, "namespace") + "/" + Json.text(secret, "name")
-        : Json.text(keys, "kms");
+  private static String keyText(AttestorSet.Keys keys) {
+    return keys.publicKeys()
+        .textOr(
+            keys.secret()
+                .map(secret -> "k8s://" + secret.namespace().text() + "/" + secret.name().text())
+                .orElse(keys.kms().text()));
   }
 
   private static @Nullable Repository repository(String name) {

@@ -1,21 +1,21 @@
 package dev.pratique.image.internal.attestor;
 
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.ImageException;
-import dev.pratique.image.internal.registry.RegistryReader;
 import dev.pratique.image.internal.registry.Repository;
 import dev.pratique.image.internal.sigstore.DsseEnvelope;
+import dev.pratique.image.internal.sigstore.LogEntry;
 import dev.pratique.image.internal.sigstore.SignedEntity;
 import dev.pratique.image.internal.sigstore.SigningCertificate;
 import dev.pratique.image.internal.sigstore.SigstoreVerifier;
 import dev.pratique.image.internal.sigstore.Statement;
 import dev.pratique.internal.value.json.Json;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,38 +30,39 @@ import org.jspecify.annotations.Nullable;
 public record CosignAttestor(
     CosignTrust trust, CosignStore store, JsonNode annotations, boolean refusesOtherSigners)
     implements Attestor {
-
   /** What a genuine signature says about the image. */
   private record Claim(
-      Optional<SigningCertificate> signer, JsonNode annotations, @Nullable Statement statement) {
-    boolean hasType(String type) {
-      return statement != null && statement.predicateType().equals(type);
-    }
-  }
+      Optional<SigningCertificate> signer, JsonNode annotations, @Nullable Statement statement) {}
 
   @Override
-  public void verifySignature(
-      Repository repository, Digest digest, VerificationSources surroundings) {
-    SigstoreVerifier verifier = trust.verifier(surroundings);
-    RegistryReader registry = surroundings.registry();
+  public void verifySignature(Repository repository, Digest digest, VerificationSources sources) {
+    SigstoreVerifier verifier = trust.verifier(sources);
     List<ImageException> problems = new ArrayList<>();
     List<Claim> claims = new ArrayList<>();
-    for (CosignStore.Candidate candidate : store.find(registry, repository, digest, "sig")) {
+    boolean isSigned = false;
+    for (CosignStore.Candidate candidate :
+        store.find(sources.registry(), repository, digest, "sig")) {
+      if (isSigned) {
+        sources.note(candidate.name(), "not examined, since one is enough");
+        continue;
+      }
       try {
-        byte[] content = registry.blob(candidate.repository(), candidate.layer());
+        byte[] content = sources.registry().blob(candidate.repository(), candidate.layer());
         SignedEntity entity = candidate.parse(content, digest, false);
-        Optional<SigningCertificate> signer = verifier.verify(entity, surroundings.now());
+        SigstoreVerifier.Verified verified = verifier.verify(entity, sources.now());
         Claim claim =
             candidate.layout() == CosignStore.Layout.BUNDLE
-                ? statementClaim(entity, signer, digest)
-                : simpleClaim(content, signer, digest);
-        if (trust.mismatch(signer).isEmpty() && hasAnnotations(claim)) {
-          return;
-        }
+                ? statementClaim(entity, verified.signer(), digest)
+                : simpleClaim(content, verified.signer(), digest);
+        isSigned = accepts(claim, verified, candidate, sources);
         claims.add(claim);
       } catch (ImageException e) {
+        sources.note(candidate.name(), "not accepted: " + e.getMessage());
         problems.add(e);
       }
+    }
+    if (isSigned) {
+      return;
     }
     if (problems.isEmpty() && claims.isEmpty() && !store.hasOnlyBundles()) {
       throw rejected("no signatures found");
@@ -72,42 +73,45 @@ public record CosignAttestor(
   }
 
   @Override
-  public List<JsonNode> verifyAttestations(
-      Repository repository, Digest digest, String type, VerificationSources surroundings) {
-    List<Claim> claims =
-        attestations(repository, digest, type, surroundings).stream()
-            .filter(claim -> claim.hasType(type))
-            .toList();
-    List<JsonNode> statements = new ArrayList<>();
-    for (Claim claim : claims) {
-      Optional<String> mismatch = trust.mismatch(claim.signer);
-      if (mismatch.isPresent() && refusesOtherSigners) {
-        throw rejected(mismatch.get());
-      }
-      if (mismatch.isEmpty() && hasAnnotations(claim)) {
-        statements.add(requireNonNull(claim.statement).document());
-      }
-    }
-    if (statements.isEmpty() && !claims.isEmpty()) {
-      throw whyUnwanted(claims);
-    }
-    return statements;
-  }
-
-  private List<Claim> attestations(
-      Repository repository, Digest digest, String type, VerificationSources surroundings) {
-    SigstoreVerifier verifier = trust.verifier(surroundings);
-    RegistryReader registry = surroundings.registry();
+  public List<Attested> verifyAttestations(
+      Repository repository, Digest digest, String type, VerificationSources sources) {
+    SigstoreVerifier verifier = trust.verifier(sources);
     List<ImageException> problems = new ArrayList<>();
-    List<Claim> claims = new ArrayList<>();
-    for (CosignStore.Candidate candidate : store.find(registry, repository, digest, "att")) {
+    List<Claim> ofType = new ArrayList<>();
+    List<Attested> accepted = new ArrayList<>();
+    List<CosignStore.Candidate> candidates =
+        store.find(sources.registry(), repository, digest, "att");
+    // Cosign appends to a tag, so a layer without a time is at least as new as those before it.
+    Instant time = Instant.EPOCH;
+    for (CosignStore.Candidate candidate : candidates) {
       boolean wasRead = false;
       try {
-        byte[] content = registry.blob(candidate.repository(), candidate.layer());
+        byte[] content = sources.registry().blob(candidate.repository(), candidate.layer());
         wasRead = true;
         SignedEntity entity = candidate.parse(content, digest, true);
-        claims.add(statementClaim(entity, verifier.verify(entity, surroundings.now()), digest));
+        SigstoreVerifier.Verified verified = verifier.verify(entity, sources.now());
+        Claim claim = statementClaim(entity, verified.signer(), digest);
+        if (claim.statement == null || !claim.statement.predicateType().equals(type)) {
+          sources.note(candidate.name(), "not of type " + type);
+          continue;
+        }
+        ofType.add(claim);
+        if (accepts(claim, verified, candidate, sources)) {
+          time =
+              verified
+                  .signedAt()
+                  .or(
+                      () ->
+                          entity.logEntries().stream()
+                              .map(LogEntry::claimedTime)
+                              .filter(Instant.EPOCH::isBefore)
+                              .findFirst())
+                  .or(candidate::created)
+                  .orElse(time);
+          accepted.add(new Attested(claim.statement.document(), time));
+        }
       } catch (ImageException e) {
+        sources.note(candidate.name(), "not accepted: " + e.getMessage());
         // Every statement of the type has to meet the conditions, so none may go unread.
         if ((!wasRead || !e.isRejection())
             && (candidate.claimedType().isEmpty() || candidate.claimedType().equals(type))) {
@@ -116,10 +120,44 @@ public record CosignAttestor(
         problems.add(e);
       }
     }
-    if (claims.isEmpty()) {
+    if (problems.size() == candidates.size()) {
       throw noneMatch("attestations", problems);
     }
-    return claims;
+    Optional<String> stranger =
+        ofType.stream().flatMap(claim -> trust.mismatch(claim.signer).stream()).findFirst();
+    if (refusesOtherSigners && stranger.isPresent()) {
+      throw rejected(stranger.get());
+    }
+    if (accepted.isEmpty() && !ofType.isEmpty()) {
+      throw whyUnwanted(ofType);
+    }
+    return accepted;
+  }
+
+  /** Returns whether a genuine signature is the wanted signer's, with the wanted annotations. */
+  private boolean accepts(
+      Claim claim,
+      SigstoreVerifier.Verified verified,
+      CosignStore.Candidate candidate,
+      VerificationSources sources) {
+    Optional<String> objection = trust.mismatch(claim.signer);
+    if (objection.isEmpty() && !Annotations.areAmong(annotations, claim.annotations)) {
+      objection = Optional.of("it lacks the required annotations");
+    }
+    if (objection.isPresent()) {
+      sources.note(candidate.name(), "not accepted: " + objection.get());
+      return false;
+    }
+    if (verified.signedAt().isEmpty()) {
+      claim.signer.ifPresent(
+          signer -> sources.expireBy(signer.certificate().getNotAfter().toInstant()));
+    }
+    sources.note(
+        candidate.name(),
+        "accepted, signed by "
+            + claim.signer.map(signer -> String.join(", ", signer.subjects())).orElse("the key")
+            + verified.signedAt().map(time -> " at " + time).orElse(""));
+    return true;
   }
 
   private static Claim simpleClaim(
@@ -140,10 +178,6 @@ public record CosignAttestor(
     }
     // The other kind of bundle signs the manifest itself.
     return new Claim(signer, MissingNode.getInstance(), null);
-  }
-
-  private boolean hasAnnotations(Claim claim) {
-    return Annotations.areAmong(annotations, claim.annotations);
   }
 
   private ImageException whyUnwanted(List<Claim> claims) {

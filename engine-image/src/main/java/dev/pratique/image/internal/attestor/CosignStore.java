@@ -2,6 +2,7 @@ package dev.pratique.image.internal.attestor;
 
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 
+import com.google.common.base.Ascii;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.registry.Descriptor;
@@ -13,8 +14,11 @@ import dev.pratique.image.internal.sigstore.DsseEnvelope;
 import dev.pratique.image.internal.sigstore.MessageSignature;
 import dev.pratique.image.internal.sigstore.SignedEntity;
 import dev.pratique.internal.value.json.Json;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +51,24 @@ public record CosignStore(Set<Layout> layouts, @Nullable Repository repository, 
    * A layer that may hold a signature.
    *
    * @param claimedType the predicate type that its unsigned annotations give; may be empty
+   * @param created when its manifest says that it was made
    */
-  record Candidate(Repository repository, Descriptor layer, Layout layout, String claimedType) {
+  record Candidate(
+      Repository repository,
+      Descriptor layer,
+      Layout layout,
+      String claimedType,
+      Optional<Instant> created) {
+    /** Names it in an explanation. */
+    String name() {
+      String signature = layer.annotation(SIGNATURE);
+      // Signatures under a tag share their payload, and with that their layer's digest.
+      return layout.name().toLowerCase(Locale.ROOT)
+          + " "
+          + Ascii.truncate(
+              signature.isEmpty() ? Json.text(layer.json(), "digest") : signature, 22, "...");
+    }
+
     SignedEntity parse(byte[] content, Digest image, boolean attestation) {
       if (layout == Layout.BUNDLE) {
         return Bundles.parse(content, image);
@@ -110,7 +130,13 @@ public record CosignStore(Set<Layout> layouts, @Nullable Repository repository, 
           layout == Layout.BUNDLE
               ? Json.text(manifest.json().path("annotations"), BUNDLE_PREDICATE_TYPE)
               : layer.annotation(PREDICATE_TYPE);
-      found.add(new Candidate(source, layer, layout, claimedType));
+      found.add(
+          new Candidate(
+              source,
+              layer,
+              layout,
+              claimedType,
+              layout == Layout.TAG ? Optional.empty() : manifest.created()));
     }
   }
 }

@@ -1,12 +1,10 @@
 package dev.pratique.image.internal.attestor;
 
-import static dev.pratique.image.internal.crypto.ImageException.unanswered;
-
 import dev.pratique.image.internal.crypto.Hash;
-import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.sigstore.SigningCertificate;
 import dev.pratique.image.internal.sigstore.SigstoreVerifier;
 import dev.pratique.image.internal.sigstore.TrustMaterial;
+import dev.pratique.image.spi.TufRepository;
 import java.security.PublicKey;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -21,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param keyUri where to get the key; empty if it is in the policy or there is none
  * @param own the trust material in the policy, each part of which replaces the host's
  * @param identities those of which a certificate has to name one; none for any
- * @param namesTuf whether the policy wants its own TUF repository rather than the host's root
+ * @param root the policy's own trusted root, which stands in for that of {@code tuf}
+ * @param logAddress where to look for missing log entries; empty for the trusted logs
  */
 public record CosignTrust(
     @Nullable PublicKey key,
@@ -31,26 +30,30 @@ public record CosignTrust(
     TrustMaterial own,
     Set<SigstoreVerifier.Proof> required,
     List<Identity> identities,
-    boolean namesTuf) {
-
-  public SigstoreVerifier verifier(VerificationSources surroundings) {
+    @Nullable TrustMaterial root,
+    TufRepository tuf,
+    String logAddress) {
+  public SigstoreVerifier verifier(VerificationSources sources) {
+    TrustMaterial base =
+        root != null
+            ? root
+            : sources.trustedRoot(
+                tuf, SigstoreVerifier.whatLacks(own, hasKey(), required).isPresent());
+    TrustMaterial trust = own.orElse(base);
     SigstoreVerifier verifier =
         new SigstoreVerifier(
-            namesTuf ? own : own.orElse(surroundings.trustedRoot()),
-            keyUri.isEmpty() ? key : surroundings.key(keyUri),
+            trust,
+            keyUri.isEmpty() ? key : sources.key(keyUri),
             pinned,
             hash,
-            required);
-    try {
-      verifier.requireTrust();
-      return verifier;
-    } catch (ImageException e) {
-      throw namesTuf
-          ? unanswered(
-              "`tuf` is unsupported: put the roots and log keys into the policy, or remove it to"
-                  + " use the engine's trusted root")
-          : e;
-    }
+            required,
+            RekorSearch.of(logAddress, trust, root == null ? base : TrustMaterial.NONE, sources));
+    verifier.requireTrust();
+    return verifier;
+  }
+
+  private boolean hasKey() {
+    return key != null || !keyUri.isEmpty();
   }
 
   /** Returns why the signer is not the one that is wanted, if that is so. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.pratique.image.internal.sigstore.SigningCertificate;
+import dev.pratique.internal.classic.model.AttestorSet;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.ArrayList;
@@ -23,23 +24,31 @@ public final class Identity {
   private final List<Expectation> everyIssuer;
   private final Map<String, Wildcard> extensions = new TreeMap<>();
 
-  private Identity(List<Expectation> anySubject, List<Expectation> everyIssuer) {
+  private Identity(List<Expectation> anySubject, List<Expectation> everyIssuer, JsonNode wanted) {
+    wanted
+        .properties()
+        .forEach(pair -> extensions.put(pair.getKey(), Wildcard.of(pair.getValue().asText())));
     this.anySubject = anySubject;
     this.everyIssuer = everyIssuer;
   }
 
   /** Reads a ClusterPolicy's {@code keyless}, whose texts may hold wildcards. */
-  static Identity withWildcards(JsonNode keyless) {
-    Identity identity = new Identity(both(keyless, "subject"), both(keyless, "issuer"));
-    for (Map.Entry<String, JsonNode> wanted : keyless.path("additionalExtensions").properties()) {
-      identity.extensions.put(wanted.getKey(), Wildcard.of(wanted.getValue().asText()));
-    }
-    return identity;
+  static Identity withWildcards(AttestorSet.Keyless keyless) {
+    return new Identity(
+        both("subject", keyless.subject().text(), keyless.subjectRegExp().text()),
+        both("issuer", keyless.issuer().text(), keyless.issuerRegExp().text()),
+        keyless.additionalExtensions().json());
   }
 
   /** Reads an ImageValidatingPolicy's identity, where an expression replaces the exact text. */
-  static Identity exact(JsonNode identity) {
-    return new Identity(either(identity, "subject"), either(identity, "issuer"));
+  static Identity exact(JsonNode identity, JsonNode extensions) {
+    // Left out, a subject matches anybody, so one that came out empty must not count as left out.
+    if (identity.hasNonNull("subjectExpression")
+        && Json.text(identity, "subjectRegExp").isEmpty()
+        && !Json.text(identity, "subjectExpression").isEmpty()) {
+      throw rejected("`subjectExpression` gave no subject");
+    }
+    return new Identity(either(identity, "subject"), either(identity, "issuer"), extensions);
   }
 
   boolean namesSubjectAndIssuer() {
@@ -72,26 +81,24 @@ public final class Identity {
     return Optional.of(what + " mismatch: expected " + expected + ", received " + received);
   }
 
-  private static List<Expectation> both(JsonNode source, String field) {
-    String text = Json.text(source, field);
+  private static List<Expectation> both(String field, String text, String regex) {
     List<Expectation> expectations = new ArrayList<>();
     if (!text.isEmpty()) {
       expectations.add(new Expectation(text, Wildcard.of(text)::matches));
     }
-    expectations.addAll(expression(source, field));
+    expectations.addAll(expression(field, regex));
     return expectations;
   }
 
   private static List<Expectation> either(JsonNode source, String field) {
     String text = Json.text(source, field);
-    List<Expectation> expression = expression(source, field);
+    List<Expectation> expression = expression(field, Json.text(source, field + "RegExp"));
     return expression.isEmpty() && !text.isEmpty()
         ? List.of(new Expectation(text, text::equals))
         : expression;
   }
 
-  private static List<Expectation> expression(JsonNode source, String field) {
-    String text = Json.text(source, field + "RegExp");
+  private static List<Expectation> expression(String field, String text) {
     if (text.isEmpty()) {
       return List.of();
     }

@@ -10,10 +10,11 @@ import dev.pratique.image.internal.notary.NotaryVerifier;
 import dev.pratique.image.internal.registry.Descriptor;
 import dev.pratique.image.internal.registry.OciManifest;
 import dev.pratique.image.internal.registry.Repository;
+import dev.pratique.image.internal.revocation.Revocation;
 import dev.pratique.internal.value.json.Json;
 import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,24 +26,38 @@ import org.jspecify.annotations.Nullable;
 record NotaryAttestor(
     NotaryVerifier verifier, @Nullable Repository repository, JsonNode annotations)
     implements Attestor {
-  private static final String REVOCATION_LISTS = "2.5.29.31";
-  private static final String AUTHORITY_ACCESS = "1.3.6.1.5.5.7.1.1";
-  private static final String OCSP_IDENTIFIER_HEX = "06082b06010505073001";
 
   @Override
-  public void verifySignature(Repository own, Digest digest, VerificationSources surroundings) {
+  public void verifySignature(Repository own, Digest digest, VerificationSources sources) {
+    signingTime(own, digest, sources);
+  }
+
+  /** Returns when the first signature that holds up was made, or throws if there is none. */
+  private Instant signingTime(Repository own, Digest digest, VerificationSources sources) {
     String artifact = own + "@" + digest;
     List<ImageException> problems = new ArrayList<>();
     Repository source = repository == null ? own : repository;
+    Instant signedAt = null;
     for (OciManifest signature :
-        surroundings.registry().referrers(source, digest, NotaryVerifier.ARTIFACT_TYPE::equals)) {
+        sources.registry().referrers(source, digest, NotaryVerifier.ARTIFACT_TYPE::equals)) {
+      String name = "notary " + signature.digest();
+      if (signedAt != null) {
+        sources.note(name, "not examined, since one is enough");
+        continue;
+      }
       try {
-        verify(source, signature.onlyLayer(), digest, surroundings);
-        return;
+        NotaryVerifier.Verified verified = verify(source, signature.onlyLayer(), digest, sources);
+        sources.note(
+            name, "accepted, signed by " + verified.path().get(0).getSubjectX500Principal());
+        signedAt = verified.signedAt();
       } catch (ImageException e) {
+        sources.note(name, "not accepted: " + e.getMessage());
         problems.add(
             e.prefixed("failed to verify signature with digest " + signature.digest() + ", "));
       }
+    }
+    if (signedAt != null) {
+      return signedAt;
     }
     throw problems.isEmpty()
         ? rejected(
@@ -56,17 +71,18 @@ record NotaryAttestor(
   }
 
   @Override
-  public List<JsonNode> verifyAttestations(
-      Repository own, Digest digest, String type, VerificationSources surroundings) {
+  public List<Attested> verifyAttestations(
+      Repository own, Digest digest, String type, VerificationSources sources) {
     Repository source = repository == null ? own : repository;
-    List<JsonNode> statements = new ArrayList<>();
+    List<Attested> statements = new ArrayList<>();
     ImageException problem = rejected("failed to fetch attestations of type " + type);
-    for (OciManifest referrer : surroundings.registry().referrers(source, digest, type::equals)) {
-      try {
-        // An attestation that names no attestor asks only what is attached.
-        if (!verifier.trusted().isEmpty()) {
-          verifySignature(source, referrer.digest(), surroundings);
-        }
+    for (OciManifest referrer : sources.registry().referrers(source, digest, type::equals)) {
+      Instant time;
+      try { // An attestation that names no attestor asks only what is attached.
+        time =
+            verifier.trusted().isEmpty()
+                ? referrer.created().orElse(Instant.EPOCH)
+                : signingTime(source, referrer.digest(), sources);
       } catch (ImageException e) {
         if (!e.isRejection()) {
           throw e;
@@ -75,9 +91,11 @@ record NotaryAttestor(
         continue;
       }
       statements.add(
-          Json.object()
-              .put("predicateType", type)
-              .set("predicate", surroundings.registry().jsonContent(source, referrer)));
+          new Attested(
+              Json.object()
+                  .put("predicateType", type)
+                  .set("predicate", sources.registry().jsonContent(source, referrer)),
+              time));
     }
     if (statements.isEmpty()) {
       throw problem;
@@ -85,25 +103,25 @@ record NotaryAttestor(
     return statements;
   }
 
-  private void verify(
-      Repository source, Descriptor layer, Digest digest, VerificationSources surroundings) {
+  private NotaryVerifier.Verified verify(
+      Repository source, Descriptor layer, Digest digest, VerificationSources sources) {
     NotaryEnvelope envelope =
-        NotaryEnvelope.parse(layer.mediaType(), surroundings.registry().blob(source, layer));
-    NotaryVerifier.Verified verified = verifier.verify(envelope, digest, surroundings.now());
+        NotaryEnvelope.parse(layer.mediaType(), sources.registry().blob(source, layer));
+    NotaryVerifier.Verified verified = verifier.verify(envelope, digest, sources.now());
     if (!Annotations.areAmong(annotations, verified.annotations())) {
       throw Annotations.mismatch();
     }
-    List<X509Certificate> path = verified.path();
+    requireUnrevoked(verified.path(), sources);
+    requireUnrevoked(verified.timestampPath(), sources);
+    sources.expireBy(verified.expiry());
+    return verified;
+  }
+
+  private static void requireUnrevoked(List<X509Certificate> path, VerificationSources sources) {
     for (int i = 0; i + 1 < path.size(); i++) {
-      if (isRevocable(path.get(i)) && surroundings.isRevoked(path.get(i), path.get(i + 1))) {
+      if (Revocation.isCheckable(path.get(i)) && sources.isRevoked(path.get(i), path.get(i + 1))) {
         throw rejected("certificate " + path.get(i).getSubjectX500Principal() + " is revoked");
       }
     }
-  }
-
-  private static boolean isRevocable(X509Certificate certificate) {
-    byte[] access = certificate.getExtensionValue(AUTHORITY_ACCESS);
-    return certificate.getExtensionValue(REVOCATION_LISTS) != null
-        || (access != null && HexFormat.of().formatHex(access).contains(OCSP_IDENTIFIER_HEX));
   }
 }

@@ -3,9 +3,9 @@ package dev.pratique.image.internal.attestor;
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.internal.classic.model.AttestorSet;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,18 +32,18 @@ public record Quorum<T>(String path, int required, List<Member<T>> members) {
    * @param reader is given each entry's path and the entry
    */
   public static <T> Quorum<T> parse(
-      JsonNode set, String path, BiFunction<String, JsonNode, T> reader) {
+      AttestorSet set, String path, BiFunction<String, AttestorSet.Attestor, T> reader) {
     List<Member<T>> members = new ArrayList<>();
-    for (JsonNode written : set.path("entries")) {
-      for (JsonNode entry : splitKeys(written)) {
+    for (AttestorSet.Attestor written : set.entries()) {
+      for (AttestorSet.Attestor entry : splitKeys(written)) {
         String place = path + ".entries[" + members.size() + "]";
         members.add(
-            entry.hasNonNull("attestor")
-                ? new Member<>(null, parse(entry.get("attestor"), place + ".attestor", reader))
+            entry.nested().isPresent()
+                ? new Member<>(null, parse(entry.nested().get(), place + ".attestor", reader))
                 : new Member<>(reader.apply(place, entry), null));
       }
     }
-    int count = set.path("count").asInt();
+    int count = set.count().intOr(0);
     return new Quorum<>(
         path, count > 0 ? count : Math.max(1, members.size()), List.copyOf(members));
   }
@@ -90,12 +90,16 @@ public record Quorum<T>(String path, int required, List<Member<T>> members) {
     }
   }
 
-  private static List<JsonNode> splitKeys(JsonNode entry) {
-    String keys = Json.text(entry.path("keys"), "publicKeys");
-    List<JsonNode> entries = new ArrayList<>();
+  private static List<AttestorSet.Attestor> splitKeys(AttestorSet.Attestor entry) {
+    String keys = entry.keys().map(given -> given.publicKeys().text()).orElse("");
+    List<AttestorSet.Attestor> entries = new ArrayList<>();
     for (int start = 0, end; (end = keys.indexOf(KEY_END, start)) >= 0; ) {
       String key = keys.substring(start, end + KEY_END.length());
-      entries.add(Json.with(entry, List.of("keys", "publicKeys"), TextNode.valueOf(key)));
+      entries.add(
+          AttestorSet.Attestor.at(
+              entry.source(),
+              Json.with(
+                  entry.source().json(), List.of("keys", "publicKeys"), TextNode.valueOf(key))));
       start = end + KEY_END.length();
     }
     return entries.size() > 1 ? entries : List.of(entry);

@@ -3,6 +3,7 @@ package dev.pratique.image.internal.attestor;
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.Hash;
 import dev.pratique.image.internal.crypto.ImageException;
@@ -11,6 +12,7 @@ import dev.pratique.image.internal.sigstore.Authority;
 import dev.pratique.image.internal.sigstore.LogKey;
 import dev.pratique.image.internal.sigstore.SigstoreVerifier;
 import dev.pratique.image.internal.sigstore.TrustMaterial;
+import dev.pratique.image.spi.TufRepository;
 import java.security.PublicKey;
 import java.security.cert.X509Certificate;
 import java.util.HashSet;
@@ -21,9 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a {@link CosignTrust} together from the texts in a policy. An empty text sets nothing. */
 final class TrustBuilder {
+  private static final int MAX_ROOT_BYTES = 1 << 20;
+
   private final Set<SigstoreVerifier.Proof> required = new HashSet<>();
   private @Nullable PublicKey key;
   private String keyUri = "";
+  private String logAddress = "";
+  private @Nullable TrustMaterial root;
+  private TufRepository tuf = TufRepository.DEFAULT;
   private @Nullable X509Certificate pinned;
   private @Nullable Hash hash;
   private List<Authority> authorities = List.of();
@@ -61,12 +68,34 @@ final class TrustBuilder {
   }
 
   void hash(String name) {
-    if (!name.isEmpty()) {
+    // The CRDs fill in sha256, but a key in a key service signs with the hash that it was made for.
+    boolean isManaged = !keyUri.isEmpty() && !keyUri.startsWith("k8s://");
+    if (!name.isEmpty() && !(isManaged && name.equals("sha256"))) {
       hash = loading("the signature algorithm", () -> Hash.named(name));
     }
   }
 
-  void transparencyLog(boolean ignored, String pem) {
+  void trustedRoot(String json) {
+    byte[] content = json.getBytes(UTF_8);
+    if (content.length > MAX_ROOT_BYTES) {
+      throw rejected("`trustedRoot` is larger than " + MAX_ROOT_BYTES + " bytes");
+    }
+    root = loading("`trustedRoot`", () -> TrustMaterial.parse(content));
+  }
+
+  void tuf(String mirror, String base64Root, String rootLocation) {
+    String json =
+        loading(
+            "`tuf.root.data`", () -> new String(Documents.base64(base64Root.strip(), "it"), UTF_8));
+    boolean isPublic =
+        CharMatcher.is('/').trimTrailingFrom(mirror).equals(TufRepository.PUBLIC_MIRROR);
+    tuf =
+        new TufRepository(
+            isPublic && json.isEmpty() && rootLocation.isEmpty() ? "" : mirror, json, rootLocation);
+  }
+
+  void transparencyLog(boolean ignored, String pem, String address) {
+    logAddress = address;
     if (!ignored) {
       required.add(SigstoreVerifier.Proof.TRANSPARENCY_LOG);
       transparencyLogs = logKeys("Rekor public keys", pem);
@@ -88,7 +117,7 @@ final class TrustBuilder {
     }
   }
 
-  CosignTrust build(List<Identity> identities, boolean namesTuf) {
+  CosignTrust build(List<Identity> identities) {
     return new CosignTrust(
         key,
         keyUri,
@@ -97,7 +126,9 @@ final class TrustBuilder {
         new TrustMaterial(authorities, transparencyLogs, certificateLogs, timestampAuthorities),
         Set.copyOf(required),
         identities,
-        namesTuf);
+        root,
+        tuf,
+        logAddress);
   }
 
   /** Reads PEM, which Kyverno also takes in base64. */

@@ -1,6 +1,7 @@
 package dev.pratique.image.internal.attestor;
 
 import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.internal.classic.model.AttestorSet;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.value.json.JsonText;
@@ -40,17 +41,17 @@ public final class TrustChecks {
 
   private TrustChecks() {}
 
-  public static void check(Field sets, String type) {
-    sets.elements().forEach(set -> checkSet(set, type));
+  public static void check(List<AttestorSet> sets, String type) {
+    sets.forEach(set -> checkSet(set, type));
   }
 
-  private static void checkSet(Field set, String type) {
-    for (Field entry : set.get("entries").elements()) {
-      Field nested = entry.get("attestor");
-      if (nested.isPresent()) {
+  private static void checkSet(AttestorSet set, String type) {
+    for (AttestorSet.Attestor entry : set.entries()) {
+      if (entry.nested().isPresent()) {
+        AttestorSet nested = entry.nested().get();
         // The schema leaves nested sets open.
-        rejectUnknown(nested, SET_FIELDS);
-        nested.get("entries").elements().forEach(inner -> rejectUnknown(inner, ENTRY_FIELDS));
+        rejectUnknown(nested.source(), SET_FIELDS);
+        nested.entries().forEach(inner -> rejectUnknown(inner.source(), ENTRY_FIELDS));
         checkSet(nested, type);
       } else {
         checkEntry(entry, type);
@@ -58,29 +59,33 @@ public final class TrustChecks {
     }
   }
 
-  private static void checkEntry(Field entry, String type) {
-    Field fields = entry.get(Attestors.kind(entry.json()));
-    if (fields.key().equals("keyless")
-        && type.equals(Attestors.COSIGN)
-        && !hasAny(fields, "subject", "subjectRegExp", "additionalExtensions", "roots")) {
-      fields.warning(
+  private static void checkEntry(AttestorSet.Attestor entry, String type) {
+    Field signer = entry.source().get(Attestors.kind(entry));
+    if (type.equals(Attestors.COSIGN)
+        && entry.keyless().filter(TrustChecks::namesNobody).isPresent()) {
+      signer.warning(
           Code.MISSING_FIELD,
           "`keyless` names no signer, so anybody's signature satisfies it",
           "give a `subject` and an `issuer`");
     }
-    String written = JsonText.write(entry.json());
-    if (fields.hasContent() && !written.contains("{{") && !written.contains("$(")) {
+    String written = JsonText.write(entry.source().json());
+    if (signer.hasContent() && !written.contains("{{") && !written.contains("$(")) {
       try {
-        Attestors.ofEntry(entry.json(), type, false);
+        Attestors.ofEntry(entry, type, false);
       } catch (ImageException e) {
         // Kyverno loads such a policy, and fails each image.
-        fields.warning(Code.INVALID_VALUE, e.getMessage(), "nothing can satisfy this attestor");
+        signer.warning(Code.INVALID_VALUE, e.getMessage(), "nothing can satisfy this attestor");
       }
     }
   }
 
-  private static boolean hasAny(Field fields, String... names) {
-    return Stream.of(names).anyMatch(name -> fields.get(name).hasContent());
+  private static boolean namesNobody(AttestorSet.Keyless keyless) {
+    return Stream.of(
+            keyless.subject(),
+            keyless.subjectRegExp(),
+            keyless.additionalExtensions(),
+            keyless.roots())
+        .noneMatch(Field::hasContent);
   }
 
   private static void rejectUnknown(Field parent, List<String> known) {

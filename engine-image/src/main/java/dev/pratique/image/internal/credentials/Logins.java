@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.image.internal.crypto.Documents;
-import dev.pratique.image.internal.registry.Repository;
 import dev.pratique.image.spi.Credentials;
+import dev.pratique.internal.value.image.ImagePatterns;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.Comparator;
@@ -54,7 +54,7 @@ public record Logins(JsonNode config) {
     location = location.endsWith("/") ? location : location + "/";
     int slash = location.indexOf('/');
     String path = location.substring(slash);
-    return Repository.canonicalRegistry(location.substring(0, slash))
+    return ImagePatterns.canonicalHost(location.substring(0, slash))
         + (path.startsWith("/v1/") || path.startsWith("/v2/") ? path.substring(3) : path);
   }
 

@@ -11,10 +11,13 @@ import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Date;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.cert.X509CertificateHolder;
 
 /** Finds and validates the path from a certificate to a trusted one. Nothing is fetched. */
 public final class CertificateChains {
@@ -51,10 +54,20 @@ public final class CertificateChains {
         throw rejected("x509: certificate specifies an incompatible key usage");
       }
     }
+    // A root is trusted for what it is, so how it signed itself does not matter.
+    path.subList(0, path.size() - 1).forEach(CertificateChains::requireStrongSignature);
     if (path.size() > 1) {
       checkConstraints(path, at);
     }
     return path;
+  }
+
+  /** Returns when the first of the certificates expires. */
+  public static Instant expiry(List<X509Certificate> certificates) {
+    return certificates.stream()
+        .map(certificate -> certificate.getNotAfter().toInstant())
+        .min(Comparator.naturalOrder())
+        .orElse(Instant.MAX);
   }
 
   public static boolean isValidAt(X509Certificate certificate, Instant at) {
@@ -94,6 +107,20 @@ public final class CertificateChains {
     return Der.read(
         "extended key usage",
         () -> Objects.requireNonNullElse(certificate.getExtendedKeyUsage(), List.of()));
+  }
+
+  private static void requireStrongSignature(X509Certificate certificate) {
+    AlgorithmIdentifier algorithm =
+        Der.read(
+            "certificate",
+            () -> new X509CertificateHolder(certificate.getEncoded()).getSignatureAlgorithm());
+    if (Signatures.hasBrokenHash(algorithm)) {
+      throw rejected(
+          "x509: certificate "
+              + certificate.getSubjectX500Principal()
+              + " is signed with the insecure algorithm "
+              + certificate.getSigAlgName());
+    }
   }
 
   // Each intermediate is tried once, so cross-signed certificates cannot make the search explode.

@@ -19,17 +19,28 @@ import java.util.List;
 /** Reads JSON that comes from a registry, within bounds. */
 public final class Documents {
   /** The most bytes that a signature, bundle or attestation may have. */
-  public static final int MAX_BYTES = 10_000_000;
+  public static final int MAX_BYTES = 128 << 20;
+
+  private static final Limits ENVELOPE =
+      Limits.defaults().withDocumentSize(MAX_BYTES).withDocumentValues(250_000);
+  private static final int FEWEST_BYTES_PER_VALUE = 16;
 
   private static final int MAX_QUOTED = 120;
 
   private Documents() {}
 
-  /** Parses any JSON value; {@code what} names it in the error. */
+  /**
+   * Parses any JSON value, which may be as large as an SBOM; {@code what} names it in the error.
+   */
   public static JsonNode value(byte[] json, String what) {
+    int values = Math.max(Limits.defaults().documentValues(), json.length / FEWEST_BYTES_PER_VALUE);
+    return parse(json, what, ENVELOPE.withDocumentValues(values));
+  }
+
+  private static JsonNode parse(byte[] json, String what, Limits limits) {
     requireBounded(json, what);
     try {
-      return JsonText.parse(json, Limits.defaults());
+      return JsonText.parse(json, limits);
     } catch (AbortException e) {
       throw rejected(what + " is too complex: " + e.getMessage());
     } catch (EvaluationException e) {
@@ -38,8 +49,9 @@ public final class Documents {
     }
   }
 
+  /** Parses a manifest, an envelope or a reply, which have few values however long they are. */
   public static JsonNode object(byte[] json, String what) {
-    JsonNode value = value(json, what);
+    JsonNode value = parse(json, what, ENVELOPE);
     if (!value.isObject()) {
       throw rejected(what + " is not a JSON object");
     }

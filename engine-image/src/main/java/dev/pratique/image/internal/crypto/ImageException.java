@@ -6,37 +6,60 @@ import java.util.stream.Collectors;
 /** Why an image could not be verified. The only exception that parsers and verifiers throw. */
 public final class ImageException extends RuntimeException {
   private static final long serialVersionUID = 1;
+  private static final int MAX_QUOTED_REASONS = 100;
 
-  private final boolean rejection;
+  private enum Kind {
+    REJECTED,
+    LOGIN_REFUSED,
+    UNANSWERED
+  }
 
-  private ImageException(String message, boolean rejection) {
+  private final Kind kind;
+
+  private ImageException(String message, Kind kind) {
     super(message, null, false, false);
-    this.rejection = rejection;
+    this.kind = kind;
   }
 
   /** The evidence is missing, malformed or wrong: the rule fails. */
   public static ImageException rejected(String message) {
-    return new ImageException(message, true);
+    return new ImageException(message, Kind.REJECTED);
+  }
+
+  /** A rejection that another login might not have met. */
+  public static ImageException loginRefused(String message) {
+    return new ImageException(message, Kind.LOGIN_REFUSED);
   }
 
   /** Something is unreachable, unsupported or not configured: the rule is an error. */
   public static ImageException unanswered(String message) {
-    return new ImageException(message, false);
+    return new ImageException(message, Kind.UNANSWERED);
+  }
+
+  public static ImageException timeout() {
+    return unanswered("no answer by the deadline (limit: timeout)");
   }
 
   /** Joins several reasons. The result is a rejection only if each of them is. */
   public static ImageException joined(List<ImageException> reasons, String separator) {
     return new ImageException(
-        reasons.stream().map(ImageException::getMessage).collect(Collectors.joining(separator)),
-        reasons.stream().allMatch(ImageException::isRejection));
+        reasons.stream()
+            .limit(MAX_QUOTED_REASONS)
+            .map(ImageException::getMessage)
+            .collect(Collectors.joining(separator)),
+        reasons.stream().allMatch(ImageException::isRejection) ? Kind.REJECTED : Kind.UNANSWERED);
   }
 
   public boolean isRejection() {
-    return rejection;
+    return kind != Kind.UNANSWERED;
+  }
+
+  public boolean isLoginRefused() {
+    return kind == Kind.LOGIN_REFUSED;
   }
 
   public ImageException prefixed(String prefix) {
-    return new ImageException(prefix + getMessage(), rejection);
+    return new ImageException(prefix + getMessage(), kind);
   }
 
   @Override

@@ -3,6 +3,10 @@ package dev.pratique.image.internal.crypto;
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.security.KeyFactory;
 import java.security.PublicKey;
 import java.security.cert.CertificateFactory;
@@ -10,9 +14,12 @@ import java.security.cert.X509Certificate;
 import java.security.spec.RSAPublicKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
+import org.bouncycastle.util.io.pem.PemWriter;
 
 /** Reads and writes public keys and certificates. */
 public final class Pem {
@@ -22,24 +29,31 @@ public final class Pem {
 
   /** Returns the content of each block with this label. Indentation and other text are ignored. */
   public static List<byte[]> blocks(String text, String label) {
-    String begin = "-----BEGIN " + label + "-----";
-    String end = "-----END " + label + "-----";
-    List<byte[]> blocks = new ArrayList<>();
-    for (int at = text.indexOf(begin); at >= 0; at = text.indexOf(begin, at)) {
-      int start = at + begin.length();
-      at = text.indexOf(end, start);
-      if (at < 0) {
-        throw rejected("a PEM block lacks its " + end + " line");
-      }
-      String content = text.substring(start, at).replace(" ", "").replace("\t", "");
-      blocks.add(Documents.base64(content, "a PEM block"));
-    }
-    return blocks;
+    String unindented = text.lines().map(String::strip).collect(Collectors.joining("\n"));
+    return Der.read(
+        "PEM",
+        () -> {
+          List<byte[]> blocks = new ArrayList<>();
+          try (PemReader reader = new PemReader(new StringReader(unindented))) {
+            for (PemObject block; (block = reader.readPemObject()) != null; ) {
+              if (block.getType().equals(label)) {
+                blocks.add(block.getContent());
+              }
+            }
+          }
+          return blocks;
+        });
   }
 
   public static String write(String label, byte[] der) {
-    String content = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der);
-    return "-----BEGIN " + label + "-----\n" + content + "\n-----END " + label + "-----\n";
+    StringWriter text = new StringWriter();
+    try (PemWriter writer = new PemWriter(text)) {
+      writer.writeObject(new PemObject(label, der));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    // A log entry's hash covers this text, so it must not depend on the platform.
+    return text.toString().replace("\r\n", "\n");
   }
 
   /** Returns the keys in the text, of which there is at least one. */

@@ -15,8 +15,12 @@ import java.security.spec.EdDSAParameterSpec;
 import java.security.spec.MGF1ParameterSpec;
 import java.security.spec.PSSParameterSpec;
 import java.util.Arrays;
+import java.util.Set;
 import org.bouncycastle.asn1.ASN1Encoding;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.DERNull;
+import org.bouncycastle.asn1.oiw.OIWObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.DigestInfo;
 import org.bouncycastle.operator.DefaultDigestAlgorithmIdentifierFinder;
@@ -24,9 +28,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks signatures with the JDK. A malformed signature is a wrong one. */
 public final class Signatures {
+  private static final Set<ASN1ObjectIdentifier> BROKEN_HASHES =
+      Set.of(
+          OIWObjectIdentifiers.idSHA1,
+          PKCSObjectIdentifiers.md5,
+          PKCSObjectIdentifiers.md4,
+          PKCSObjectIdentifiers.md2);
+
   private Signatures() {}
 
-  /** Checks ASN.1 ECDSA, RSA PKCS #1 v1.5 or Ed25519, which has a hash of its own. */
+  /** Checks ASN.1 ECDSA, RSA with either padding, or Ed25519, which has a hash of its own. */
   public static boolean verify(PublicKey key, Hash hash, byte[] message, byte[] signature) {
     if (key instanceof EdECPublicKey) {
       // cosign 3 signs with the prehashed variant, and earlier versions with the pure one.
@@ -34,7 +45,9 @@ public final class Signatures {
           || verify("Ed25519", new EdDSAParameterSpec(true), key, message, signature);
     }
     String algorithm = hash + (key instanceof ECPublicKey ? "withECDSA" : "withRSA");
-    return verify(algorithm, null, key, message, signature);
+    // Key services offer RSA keys that sign only with PSS, and a public key does not tell.
+    return verify(algorithm, null, key, message, signature)
+        || (key instanceof RSAPublicKey && verifyJose(key, hash, message, signature));
   }
 
   /** Checks a signature on a message of which only the digest is known. */
@@ -62,6 +75,15 @@ public final class Signatures {
   public static Hash usualHash(PublicKey key) {
     int bits = key instanceof ECPublicKey ec ? ec.getParams().getOrder().bitLength() : 0;
     return bits > 384 ? Hash.SHA512 : bits > 256 ? Hash.SHA384 : Hash.SHA256;
+  }
+
+  /** Returns whether a hash, or the hash of a signature algorithm, has known collisions. */
+  static boolean hasBrokenHash(AlgorithmIdentifier algorithm) {
+    AlgorithmIdentifier hash =
+        Der.read(
+            "signature algorithm",
+            () -> new DefaultDigestAlgorithmIdentifierFinder().find(algorithm));
+    return BROKEN_HASHES.contains((hash == null ? algorithm : hash).getAlgorithm());
   }
 
   public static boolean sameKey(PublicKey a, PublicKey b) {

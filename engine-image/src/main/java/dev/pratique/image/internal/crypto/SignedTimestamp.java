@@ -53,20 +53,30 @@ public final class SignedTimestamp {
     }
   }
 
+  /**
+   * A genuine timestamp.
+   *
+   * @param path from the authority's certificate to the root
+   */
+  public record Verified(Instant time, List<X509Certificate> path) {}
+
   /** Reads a TimeStampResp, or the bare token in one. */
   public static SignedTimestamp parse(byte[] der) {
     return Der.read("timestamp", der, MAX_BYTES, () -> new SignedTimestamp(der));
   }
 
   /**
-   * Returns the time, if an authority under one of the roots stamped this signature.
+   * Checks that an authority under one of the roots stamped this signature.
    *
    * @param known the authority's other certificates, which a token need not carry
    */
-  public Instant verify(
+  public Verified verify(
       byte[] signature, List<X509Certificate> known, List<X509Certificate> roots) {
     if (!covers(signature)) {
       throw rejected("the timestamp is for another signature");
+    }
+    if (Signatures.hasBrokenHash(signer.getDigestAlgorithmID())) {
+      throw rejected("the timestamp is signed with an insecure hash algorithm");
     }
     List<X509Certificate> candidates = new ArrayList<>(known);
     candidates.addAll(certificates);
@@ -74,9 +84,10 @@ public final class SignedTimestamp {
     for (X509Certificate candidate : candidates) {
       if (CertificateChains.extendedUsages(candidate).contains(CertificateChains.TIME_STAMPING)
           && isSignedBy(candidate)) {
-        CertificateChains.validate(
-            candidate, candidates, roots, time, CertificateChains.TIME_STAMPING);
-        return time;
+        return new Verified(
+            time,
+            CertificateChains.validate(
+                candidate, candidates, roots, time, CertificateChains.TIME_STAMPING));
       }
     }
     throw rejected("the timestamp is not signed by a trusted timestamp authority");

@@ -6,7 +6,7 @@ import com.google.common.net.InetAddresses;
 import java.net.URI;
 import java.net.URISyntaxException;
 
-/** Decides where a request may go next, and what may go with it. */
+/** Resolves, compares and prints the addresses of requests. */
 final class Addresses {
   private Addresses() {}
 
@@ -23,7 +23,7 @@ final class Addresses {
         "https".equalsIgnoreCase(next.getScheme())
             || ("http".equalsIgnoreCase(next.getScheme())
                 && "http".equalsIgnoreCase(from.getScheme()));
-    if (!allowed || next.getHost() == null) {
+    if (!allowed || next.getHost() == null || next.getPort() > 65_535) {
       throw unanswered(printable(from) + " names a " + what + " that is no HTTPS address");
     }
     return next;
@@ -49,7 +49,7 @@ final class Addresses {
     return uri.getScheme() + "://" + uri.getHost() + port + uri.getRawPath();
   }
 
-  private static int port(URI uri) {
+  static int port(URI uri) {
     if (uri.getPort() >= 0) {
       return uri.getPort();
     }

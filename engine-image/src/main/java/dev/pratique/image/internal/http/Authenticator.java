@@ -9,6 +9,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.pratique.Deadline;
 import dev.pratique.image.internal.crypto.Documents;
+import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.spi.Credentials;
 import dev.pratique.image.spi.RegistryRequest;
 import dev.pratique.internal.value.json.Json;
@@ -16,6 +17,8 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,45 +41,90 @@ final class Authenticator {
     this.transport = transport;
   }
 
-  /** Gets from the registry, logging in if it asks for that. */
-  Reply get(URI uri, String accept, RegistryRequest request) {
+  /** Sends a call to the registry, logging in if it asks for that. */
+  Reply send(Call call, RegistryRequest request) {
+    URI uri = call.uri();
     Credentials credentials = request.credentials().orElse(null);
     Access access =
         new Access(uri.getScheme() + "://" + uri.getAuthority(), request.repository(), credentials);
     Grant known = grants.getIfPresent(access);
     String authorization = known == null || known.expiry.isExpired() ? "" : known.authorization;
-    Reply reply = send(uri, accept, authorization, request);
+    Reply reply = transport.send(call.withAuthorization(authorization));
     // A host that a redirect led to gets no credentials by asking for them, either.
-    if (reply.status() != 401 || !Addresses.sameOrigin(reply.uri(), uri)) {
+    if (!Addresses.sameOrigin(reply.uri(), uri)) {
       return reply;
     }
-    grants.invalidate(access);
+    if (reply.status() == 401) {
+      Reply loggedIn =
+          retry(call, reply, Challenge.best(reply.headers("WWW-Authenticate")), access, request);
+      return loggedIn == null ? reply : loggedIn;
+    }
+    return reply.status() == 404 && credentials != null && authorization.isEmpty()
+        ? retryHidden(call, reply, access, request)
+        : reply;
+  }
+
+  /** Some registries hide a private repository behind a 404, and never ask for the login. */
+  private Reply retryHidden(Call call, Reply hidden, Access access, RegistryRequest request) {
+    Reply ping =
+        transport.send(
+            Call.get(
+                call.uri().resolve("/v2/"),
+                "*/*",
+                MAX_TOKEN_REPLY_BYTES,
+                call.limit(),
+                call.deadline()));
+    Optional<Challenge> challenge =
+        Addresses.sameOrigin(ping.uri(), call.uri())
+            ? Challenge.best(ping.headers("WWW-Authenticate"))
+            : Optional.empty();
+    try {
+      Reply loggedIn =
+          retry(
+              call,
+              ping,
+              challenge.or(() -> Optional.of(new Challenge("basic", Map.of()))),
+              access,
+              request);
+      return loggedIn == null || loggedIn.status() == 401 || loggedIn.status() == 403
+          ? hidden
+          : loggedIn;
+    } catch (ImageException e) {
+      if (e.isLoginRefused()) {
+        return hidden;
+      }
+      throw e;
+    }
+  }
+
+  private @Nullable Reply retry(
+      Call call,
+      Reply asking,
+      Optional<Challenge> challenge,
+      Access access,
+      RegistryRequest request) {
     Grant grant =
-        Challenge.best(reply.headers("WWW-Authenticate"))
-            .map(challenge -> answer(challenge, uri, credentials, request))
-            .orElse(null);
+        challenge.map(one -> answer(one, asking, access.credentials, request)).orElse(null);
     if (grant == null) {
-      return reply;
+      return null;
     }
-    reply = send(uri, accept, grant.authorization, request);
+    Reply reply = transport.send(call.withAuthorization(grant.authorization));
     if (reply.status() != 401) {
       grants.put(access, grant);
     }
     return reply;
   }
 
-  private Reply send(URI uri, String accept, String authorization, RegistryRequest request) {
-    return transport.send(
-        new Transport.Call(uri, accept, authorization, "", request.maxBytes(), request.deadline()));
-  }
-
   private @Nullable Grant answer(
-      Challenge challenge, URI uri, @Nullable Credentials credentials, RegistryRequest request) {
+      Challenge challenge,
+      Reply asking,
+      @Nullable Credentials credentials,
+      RegistryRequest request) {
     if (credentials != null && credentials.kind() == Credentials.Kind.REGISTRY_TOKEN) {
       return new Grant("Bearer " + credentials.secret(), Deadline.after(LONGEST_KEPT));
     }
     if (challenge.scheme().equals("bearer")) {
-      return token(challenge, uri, credentials, request);
+      return token(challenge, asking, credentials, request);
     }
     return basic(credentials).isEmpty()
         ? null
@@ -84,7 +132,11 @@ final class Authenticator {
   }
 
   private Grant token(
-      Challenge challenge, URI uri, @Nullable Credentials credentials, RegistryRequest request) {
+      Challenge challenge,
+      Reply asking,
+      @Nullable Credentials credentials,
+      RegistryRequest request) {
+    URI uri = asking.uri();
     if (challenge.parameter("realm").isEmpty()) {
       throw unanswered(Addresses.printable(uri) + " asks for a token but names no token service");
     }
@@ -99,15 +151,15 @@ final class Authenticator {
     } else {
       realm = URI.create(realm + (realm.getRawQuery() == null ? "?" : "&") + parameters);
     }
-    Reply reply =
-        transport.send(
-            new Transport.Call(
+    Call call =
+        Call.get(
                 realm,
                 "application/json",
-                basic(credentials),
-                form,
                 MAX_TOKEN_REPLY_BYTES,
-                request.deadline()));
+                asking.nextLimit(),
+                request.deadline())
+            .withAuthorization(basic(credentials));
+    Reply reply = transport.send(form.isEmpty() ? call : call.posting(form));
     if (reply.status() != 200) {
       throw reply.failure();
     }

@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The pull and discovery parts of the OCI distribution specification 1.1. Thread-safe. */
 public final class DistributionClient {
@@ -61,14 +62,50 @@ public final class DistributionClient {
   }
 
   public RegistryReply fetch(RegistryRequest request) {
+    return answer(
+        request,
+        uri ->
+            switch (request.kind()) {
+              case MANIFEST -> manifest(get(uri, MANIFEST_TYPES, request));
+              case BLOB -> content(get(uri, "*/*", request));
+              case REFERRERS -> referrers(uri, request);
+            });
+  }
+
+  /** Asks with HEAD, which no registry counts as a pull, and with GET if that tells too little. */
+  public RegistryReply resolve(RegistryRequest request) {
+    return answer(
+        request,
+        uri -> {
+          Reply head = authenticator.send(call(uri, MANIFEST_TYPES, request).asHead(), request);
+          String digest = head.header("Docker-Content-Digest");
+          if (head.status() == 200
+              && !digest.isEmpty()
+              && !head.header("Content-Type").contains("manifest.v1+prettyjws")) {
+            return RegistryReply.digest(digest);
+          }
+          if (head.isTransient()) {
+            throw head.failure();
+          }
+          return manifest(get(uri, MANIFEST_TYPES, request));
+        });
+  }
+
+  private Reply get(URI uri, String accept, RegistryRequest request) {
+    return authenticator.send(call(uri, accept, request), request);
+  }
+
+  private Call call(URI uri, String accept, RegistryRequest request) {
+    return Call.get(uri, accept, request.maxBytes(), transport.firstLimit(), request.deadline());
+  }
+
+  private RegistryReply answer(RegistryRequest request, Function<URI, RegistryReply> exchange) {
     try {
-      URI uri = address(request);
-      return switch (request.kind()) {
-        case MANIFEST -> manifest(authenticator.get(uri, MANIFEST_TYPES, request));
-        case BLOB -> content(authenticator.get(uri, "*/*", request));
-        case REFERRERS -> referrers(uri, request);
-      };
+      return exchange.apply(address(request));
     } catch (ImageException e) {
+      if (e.isLoginRefused()) {
+        return RegistryReply.loginRefused(e.getMessage());
+      }
       if (e.isRejection()) {
         return RegistryReply.refused(e.getMessage());
       }
@@ -131,7 +168,7 @@ public final class DistributionClient {
   }
 
   private RegistryReply referrers(URI first, RegistryRequest request) {
-    Reply page = authenticator.get(first, OciManifest.INDEX, request);
+    Reply page = get(first, OciManifest.INDEX, request);
     if ((NO_REFERRERS_API.contains(page.status()) && !page.wantsTls())
         || (page.status() == 200 && !page.header("Content-Type").contains("json"))) {
       return RegistryReply.absent(page.problem());
@@ -141,7 +178,8 @@ public final class DistributionClient {
     int bytesLeft = request.maxBytes();
     for (int pages = 0; pages < MAX_PAGES; pages++) {
       // A page that is missing would hide attestations, so it is no absence.
-      if (content(page).kind() == RegistryReply.Kind.ABSENT) {
+      if ((pages > 0 && page.status() != 200)
+          || content(page).kind() == RegistryReply.Kind.ABSENT) {
         throw unanswered(page.problem());
       }
       JsonNode listed = Documents.object(page.body(), "the list of referrers");
@@ -152,12 +190,12 @@ public final class DistributionClient {
       }
       URI next = Addresses.follow(page.uri(), link.get(), "next page");
       bytesLeft -= page.body().length;
+      Call call =
+          Call.get(next, OciManifest.INDEX, bytesLeft, page.nextLimit(), request.deadline());
       page =
           Addresses.sameOrigin(next, first)
-              ? authenticator.get(next, OciManifest.INDEX, request.withMaxBytes(bytesLeft))
-              : transport.send(
-                  new Transport.Call(
-                      next, OciManifest.INDEX, "", "", bytesLeft, request.deadline()));
+              ? authenticator.send(call, request)
+              : transport.send(call);
     }
     throw rejected(Addresses.printable(first) + " has more than " + MAX_PAGES + " pages");
   }

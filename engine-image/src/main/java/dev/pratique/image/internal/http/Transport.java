@@ -7,9 +7,12 @@ import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import dev.pratique.Deadline;
 import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.internal.value.http.AddressZone;
 import dev.pratique.internal.value.http.BoundedBody;
+import dev.pratique.spi.Lookup;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -34,6 +37,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** HTTP with redirects, retries, a size limit and a deadline. Thread-safe. */
@@ -47,23 +51,46 @@ public final class Transport {
   private final Supplier<HttpClient> client;
   private final int attempts;
 
-  /**
-   * One request.
-   *
-   * @param authorization the header for the origin of {@code uri} alone; empty for none
-   * @param form the body of a POST; empty for a GET
-   */
-  record Call(
-      URI uri, String accept, String authorization, String form, int maxBytes, Deadline deadline) {
-    @Override
-    public String toString() {
-      return (form.isEmpty() ? "Get \"" : "Post \"") + Addresses.printable(uri) + "\"";
-    }
-  }
+  private final @Nullable ProxySelector proxy;
+  private final AddressGuard guard;
+  private final Outages outages = new Outages();
 
-  public Transport(List<X509Certificate> authorities, @Nullable ProxySelector proxy, int attempts) {
+  public Transport(
+      List<X509Certificate> authorities,
+      @Nullable ProxySelector proxy,
+      int attempts,
+      AddressGuard guard) {
     this.client = Suppliers.memoize(() -> newClient(authorities, proxy));
     this.attempts = attempts;
+    this.proxy = proxy;
+    this.guard = guard;
+  }
+
+  /** Returns how far into the host's network a request may go that no server asked for. */
+  AddressZone firstLimit() {
+    return guard.deepest();
+  }
+
+  /** Downloads from a server that is no registry. */
+  public Lookup<byte[]> download(URI uri, int maxBytes, boolean publicOnly, Deadline deadline) {
+    if (uri.getHost() == null
+        || !Set.of("http", "https").contains(String.valueOf(uri.getScheme()))) {
+      return Lookup.failed("the address is no HTTP or HTTPS one");
+    }
+    try {
+      Reply reply =
+          send(
+              Call.get(
+                  uri, "*/*", maxBytes, publicOnly ? AddressZone.PUBLIC : firstLimit(), deadline));
+      return switch (reply.status()) {
+        case 200 -> Lookup.found(reply.body());
+        // Object stores say 403 of a missing file if they may not be listed.
+        case 403, 404 -> Lookup.absent();
+        default -> Lookup.failed(reply.problem());
+      };
+    } catch (ImageException e) {
+      return Lookup.failed(e.getMessage());
+    }
   }
 
   /** Returns the last reply, whatever its status; throws if there was none. */
@@ -93,9 +120,11 @@ public final class Transport {
    * trusted is still TLS.
    */
   boolean lacksTls(URI uri, Deadline deadline) {
-    Call call = new Call(uri, "*/*", "", "", 1 << 10, deadline);
+    Call call = Call.get(uri, "*/*", 1 << 10, firstLimit(), deadline);
+    admit(call, uri, call.limit());
     try {
-      exchange(call, uri);
+      // A plain server's silence at a TLS greeting is no outage.
+      exchange(call, uri, new Outages.Server());
       return false;
     } catch (IOException e) {
       // A name without a port has another one for plain HTTP, where something may well listen.
@@ -105,8 +134,10 @@ public final class Transport {
 
   private Reply followRedirects(Call call) throws IOException {
     URI uri = call.uri();
+    AddressZone limit = call.limit();
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      Reply reply = exchange(call, uri);
+      limit = admit(call, uri, limit);
+      Reply reply = new Reply(exchange(call, uri, outages.of(uri)), limit);
       if (!REDIRECTS.contains(reply.status()) || reply.header("Location").isEmpty()) {
         return reply;
       }
@@ -118,24 +149,66 @@ public final class Transport {
     throw unanswered(call + ": stopped after " + MAX_REDIRECTS + " redirects");
   }
 
-  private Reply exchange(Call call, URI uri) throws IOException {
+  private AddressZone admit(Call call, URI uri, AddressZone limit) {
+    ProxySelector selector = proxy == null ? ProxySelector.getDefault() : proxy;
+    boolean isProxied =
+        selector != null
+            && selector.select(uri).stream()
+                .limit(1)
+                .anyMatch(way -> way.type() == Proxy.Type.HTTP);
+    try {
+      return guard.admit(uri, limit, isProxied, call.deadline());
+    } catch (ImageException e) {
+      throw e.prefixed(call + ": ");
+    }
+  }
+
+  private HttpResponse<byte[]> exchange(Call call, URI uri, Outages.Server server)
+      throws IOException {
     if (call.deadline().isExpired()) {
       throw timeout();
     }
-    CompletableFuture<HttpResponse<byte[]>> response =
-        client.get().sendAsync(request(call, uri), info -> body(info, call.maxBytes()));
+    HttpRequest request = request(call, uri);
     try {
-      // The client's own timeout ends with the headers, and would let a body trickle for ever.
-      return new Reply(response.get(call.deadline().remaining().toNanos(), TimeUnit.NANOSECONDS));
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-    } catch (TimeoutException e) {
-      response.cancel(true);
-      throw timeout();
+      return await(request, call, server, server.enter(call.deadline()));
+    } catch (ImageException e) {
+      throw e.prefixed(call + ": ");
     } catch (InterruptedException e) {
-      response.cancel(true);
       Thread.currentThread().interrupt();
       throw unanswered(call + ": interrupted");
+    }
+  }
+
+  private HttpResponse<byte[]> await(
+      HttpRequest request, Call call, Outages.Server server, long mark)
+      throws IOException, InterruptedException {
+    Duration allowed = call.deadline().remaining();
+    CompletableFuture<HttpResponse<byte[]>> response =
+        client
+            .get()
+            .sendAsync(
+                request,
+                head -> {
+                  server.replied();
+                  return body(head, call.maxBytes());
+                });
+    try {
+      // The client's own timeout ends with the headers, and would let a body trickle for ever.
+      return response.get(call.deadline().remaining().toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof HttpTimeoutException) {
+        server.wasSilent(mark, allowed);
+      } else {
+        server.replied();
+      }
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+    } catch (TimeoutException e) {
+      throw timeout();
+    } finally {
+      if (!response.isDone()) {
+        response.cancel(true);
+        server.wasSilent(mark, allowed.minus(call.deadline().remaining()));
+      }
     }
   }
 
@@ -145,7 +218,7 @@ public final class Transport {
         : BoundedBody.truncating(MAX_ERROR_BYTES);
   }
 
-  private static HttpRequest request(Call call, URI uri) {
+  private HttpRequest request(Call call, URI uri) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(uri)
             .header("Accept", call.accept())
@@ -157,12 +230,19 @@ public final class Transport {
       }
       request.header("Authorization", call.authorization());
     }
-    if (!call.form().isEmpty()) {
-      request
-          .header("Content-Type", "application/x-www-form-urlencoded")
-          .POST(HttpRequest.BodyPublishers.ofString(call.form()));
+    if (proxy instanceof EnvironmentProxies proxies) {
+      proxies.authorization(uri).ifPresent(login -> request.header("Proxy-Authorization", login));
     }
-    return request.build();
+    if (call.form().isEmpty()) {
+      return (call.method().equals("GET")
+              ? request
+              : request.method(call.method(), HttpRequest.BodyPublishers.noBody()))
+          .build();
+    }
+    return request
+        .header("Content-Type", "application/x-www-form-urlencoded")
+        .POST(HttpRequest.BodyPublishers.ofString(call.form()))
+        .build();
   }
 
   private static Optional<Duration> retryAfter(Reply reply) {
@@ -205,14 +285,19 @@ public final class Transport {
 
   private static ImageException failure(Call call, IOException e) {
     String cause;
-    if (causedBy(e, UnresolvedAddressException.class)) {
+    if (causedBy(e, BoundedBody.TooLargeException.class)) {
+      cause = Throwables.getRootCause(e).getMessage();
+    } else if (causedBy(e, UnresolvedAddressException.class)) {
       cause = "no such host";
     } else if (e instanceof ConnectException) {
       cause = Objects.requireNonNullElse(e.getMessage(), "connection refused");
     } else if (causedBy(e, CertificateException.class)) {
       cause = "the server's certificate is not trusted: " + Throwables.getRootCause(e).getMessage();
+    } else if (e instanceof HttpTimeoutException || e instanceof SSLException) {
+      cause = e.getMessage();
     } else {
-      cause = Objects.requireNonNullElse(e.getMessage(), "the connection broke off");
+      // The JDK's own message may quote what the server sent.
+      cause = "the connection broke off, or the reply is not HTTP";
     }
     return unanswered(call + ": " + cause);
   }

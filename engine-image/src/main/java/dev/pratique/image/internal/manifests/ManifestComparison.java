@@ -6,8 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Manifests;
 import dev.pratique.image.internal.attestor.Annotations;
 import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.host.RegistryAccess;
+import dev.pratique.image.internal.host.Requester;
 import dev.pratique.image.internal.verify.ImageVerifier;
-import dev.pratique.image.internal.verify.Requester;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.AbortException;
@@ -25,19 +26,19 @@ import java.util.stream.Stream;
 
 /** Holds one resource against what single attestors signed. Not thread-safe. */
 final class ManifestComparison {
-  private final ImageVerifier inspector;
+  private final ImageVerifier verifier;
   private final RuleContext context;
   private final IgnoredFields ignored;
   private final ManifestAnnotations annotations;
   private final String repository;
 
   ManifestComparison(
-      ImageVerifier inspector,
+      ImageVerifier verifier,
       RuleContext context,
       IgnoredFields ignored,
       String domain,
       String repository) {
-    this.inspector = inspector;
+    this.verifier = verifier;
     this.context = context;
     this.ignored = ignored;
     this.annotations =
@@ -48,13 +49,13 @@ final class ManifestComparison {
   Outcome.Single judge(ManifestSigner signer) {
 
     String prefix = signer.path() + ": ";
-    if (!Annotations.areAmong(signer.entry().path("annotations"), annotations.annotations())) {
+    if (!Annotations.areAmong(signer.entry().annotations().json(), annotations.annotations())) {
       return Outcome.error(
-          "annotations mismatch: the resource lacks " + signer.entry().get("annotations"));
+          "annotations mismatch: the resource lacks " + signer.entry().annotations().json());
     }
     String image =
         Stream.of(
-                Json.text(signer.entry(), "repository"),
+                signer.entry().repository().text(),
                 repository,
                 annotations.get("resourceBundleRef"))
             .filter(name -> !name.isEmpty())
@@ -76,15 +77,16 @@ final class ManifestComparison {
 
   private ManifestSigner.Signed signed(ManifestSigner signer, String image) {
     String defaultRegistry = context.environment().settings().defaultRegistry();
-    return inspector.read(
-        List.of(signer.entry(), image.isEmpty() ? annotations : image),
-        MissingNode.getInstance(),
-        Requester.of(context.environment()),
+    return verifier.read(
+        List.of(signer.entry().source().json(), image.isEmpty() ? annotations : image),
+        Requester.of(
+            RegistryAccess.of(context.rule().policy().namespace(), MissingNode.getInstance()),
+            context.environment()),
         ManifestSigner.Signed.class,
-        surroundings ->
+        sources ->
             image.isEmpty()
-                ? signer.verifyAnnotations(annotations, surroundings)
-                : signer.verifyImage(ImageReference.parse(image, defaultRegistry), surroundings));
+                ? signer.verifyAnnotations(annotations, sources)
+                : signer.verifyImage(ImageReference.parse(image, defaultRegistry), sources));
   }
 
   private Outcome.Single compare(ManifestSigner.Signed signed, String prefix) {

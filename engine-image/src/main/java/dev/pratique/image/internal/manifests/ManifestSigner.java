@@ -2,7 +2,6 @@ package dev.pratique.image.internal.manifests;
 
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Suppliers;
@@ -19,6 +18,7 @@ import dev.pratique.image.internal.registry.RegistryReader;
 import dev.pratique.image.internal.registry.Repository;
 import dev.pratique.image.internal.sigstore.SigningCertificate;
 import dev.pratique.image.internal.sigstore.SigstoreVerifier;
+import dev.pratique.internal.classic.model.AttestorSet;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
@@ -41,18 +41,23 @@ final class ManifestSigner {
    */
   record Signed(String name, List<byte[]> files) {}
 
-  private final JsonNode entry;
+  private final AttestorSet.Attestor entry;
   private final String path;
   private final Supplier<CosignTrust> trust;
 
-  ManifestSigner(String place, JsonNode written) {
+  ManifestSigner(String place, AttestorSet.Attestor written) {
     String kind = Attestors.kind(written);
     // Signatures by a key are not logged unless the signer asks for it.
-    boolean wantsLog = !kind.equals("keys") || written.get(kind).hasNonNull("rekor");
+    boolean wantsLog = written.keys().map(keys -> keys.rekor().source().isPresent()).orElse(true);
     this.entry =
         wantsLog
             ? written
-            : Json.with(written, List.of(kind, "rekor"), Json.object().put("ignoreTlog", true));
+            : AttestorSet.Attestor.at(
+                written.source(),
+                Json.with(
+                    written.source().json(),
+                    List.of(kind, "rekor"),
+                    Json.object().put("ignoreTlog", true)));
     this.path = kind.isEmpty() ? place : place + "." + kind;
     this.trust = Suppliers.memoize(() -> Attestors.trust(entry, false));
   }
@@ -61,19 +66,19 @@ final class ManifestSigner {
     return path;
   }
 
-  JsonNode entry() {
+  AttestorSet.Attestor entry() {
     return entry;
   }
 
-  Signed verifyAnnotations(ManifestAnnotations annotations, VerificationSources surroundings) {
-    SigstoreVerifier verifier = trust.get().verifier(surroundings);
+  Signed verifyAnnotations(ManifestAnnotations annotations, VerificationSources sources) {
+    SigstoreVerifier verifier = trust.get().verifier(sources);
     byte[] message = annotations.message();
     List<String> suffixes = annotations.signatureSuffixes();
     ArrayNode trials = Json.array();
     for (String suffix : suffixes) {
       try {
         Optional<SigningCertificate> signer =
-            verifier.verify(annotations.signature(suffix, message), surroundings.now());
+            verifier.verify(annotations.signature(suffix, message), sources.now()).signer();
         Optional<String> mismatch = trust.get().mismatch(signer);
         if (mismatch.isPresent()) {
           throw rejected(mismatch.get());
@@ -98,8 +103,8 @@ final class ManifestSigner {
   }
 
   /** Verifies an image whose layers hold the manifests. */
-  Signed verifyImage(ImageReference image, VerificationSources surroundings) {
-    RegistryReader registry = surroundings.registry();
+  Signed verifyImage(ImageReference image, VerificationSources sources) {
+    RegistryReader registry = sources.registry();
     Repository repository = Repository.of(image);
     OciManifest manifest = registry.manifest(image);
     new CosignAttestor(
@@ -107,7 +112,7 @@ final class ManifestSigner {
             new CosignStore(Set.of(CosignStore.Layout.TAG), null, ""),
             MissingNode.getInstance(),
             false)
-        .verifySignature(repository, manifest.digest(), surroundings);
+        .verifySignature(repository, manifest.digest(), sources);
     if (manifest.layers().size() > MAX_LAYERS) {
       throw rejected(image + " has more than " + MAX_LAYERS + " layers");
     }

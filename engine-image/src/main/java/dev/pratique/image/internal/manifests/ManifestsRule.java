@@ -9,60 +9,66 @@ import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.attestor.Quorum;
 import dev.pratique.image.internal.attestor.TrustChecks;
 import dev.pratique.image.internal.verify.ImageVerifier;
+import dev.pratique.internal.classic.model.AttestorSet;
+import dev.pratique.internal.classic.model.ManifestsSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A rule with {@code validate.manifests}. Immutable. */
 public final class ManifestsRule {
-  private record Spec(
+  private record Compiled(
       List<Quorum<ManifestSigner>> quorums,
       IgnoredFields ignored,
       String domain,
       String repository) {
-    static Spec of(JsonNode manifests) {
+    static Compiled of(ManifestsSpec manifests) {
       List<Quorum<ManifestSigner>> quorums = new ArrayList<>();
-      for (JsonNode set : manifests.path("attestors")) {
+      for (AttestorSet set : manifests.attestors()) {
         quorums.add(Quorum.parse(set, ".attestors[" + quorums.size() + "]", ManifestSigner::new));
       }
-      String domain = Json.text(manifests, "annotationDomain");
-      return new Spec(
+
+      return new Compiled(
           quorums,
-          new IgnoredFields(manifests.path("ignoreFields")),
-          domain.isEmpty() ? ManifestAnnotations.DEFAULT_DOMAIN : domain,
-          Json.text(manifests, "repository"));
+          new IgnoredFields(manifests.ignoreFields().json()),
+          manifests.annotationDomain().textOr(ManifestAnnotations.DEFAULT_DOMAIN),
+          manifests.repository().text());
     }
   }
 
-  private final ImageVerifier inspector;
+  private final ImageVerifier verifier;
+  private final ManifestsSpec manifests;
   private final Template template;
-  private final @Nullable Spec constant;
+  private final @Nullable Compiled constant;
 
-  public ManifestsRule(Field rule, TemplateCompiler templates, ImageVerifier inspector) {
-    Field manifests = rule.get("validate").get("manifests");
-    this.inspector = inspector;
-    this.template = templates.compile(manifests, rule);
+  public ManifestsRule(RuleSpec rule, TemplateCompiler templates, ImageVerifier verifier) {
+    this.manifests = rule.check(ManifestsSpec.class).orElseThrow();
+    this.verifier = verifier;
+    this.template = templates.compile(manifests.source(), rule.source());
     JsonNode known = template.constant();
-    this.constant = known == null ? null : Spec.of(known);
-    TrustChecks.check(manifests.get("attestors"), Attestors.COSIGN);
-    if (!manifests.get("attestors").hasContent()) {
-      manifests.error(
-          Code.MISSING_FIELD, "`manifests` has no `attestors`", "name who has to have signed");
+    this.constant = known == null ? null : Compiled.of(manifests.rewritten(known));
+    TrustChecks.check(manifests.attestors(), Attestors.COSIGN);
+    if (manifests.attestors().isEmpty()) {
+      manifests
+          .source()
+          .error(
+              Code.MISSING_FIELD, "`manifests` has no `attestors`", "name who has to have signed");
     }
-    Field dryRun = manifests.get("dryRun").get("enable");
-    if (dryRun.booleanOr(false)) {
-      dryRun.warning(
-          Code.UNSUPPORTED,
-          "the resource is compared with its manifest without a dry run",
-          "list the fields that the API server fills in under `ignoreFields`");
+    if (manifests.dryRun().isOn()) {
+      manifests
+          .dryRun()
+          .source()
+          .warning(
+              Code.UNSUPPORTED,
+              "the resource is compared with its manifest without a dry run",
+              "list the fields that the API server fills in under `ignoreFields`");
     }
   }
 
@@ -70,12 +76,13 @@ public final class ManifestsRule {
     if (context.subject().request().isDryRun()) {
       return Outcome.pass("allowed because of DryRun request");
     }
-    Spec spec = constant != null ? constant : Spec.of(template.render(scope));
-    ManifestComparison trial =
-        new ManifestComparison(inspector, context, spec.ignored, spec.domain, spec.repository);
+    Compiled spec =
+        constant != null ? constant : Compiled.of(manifests.rewritten(template.render(scope)));
+    ManifestComparison comparison =
+        new ManifestComparison(verifier, context, spec.ignored, spec.domain, spec.repository);
     List<String> messages = new ArrayList<>();
     for (Quorum<ManifestSigner> quorum : spec.quorums) {
-      Outcome.Single outcome = judge(quorum, trial);
+      Outcome.Single outcome = judge(quorum, comparison);
       if (outcome.status() == Status.ERROR) {
         String message = "error occurred during manifest verification: " + outcome.message();
         // A made-up signature causes such an error, so ignoring it would let any resource in.
@@ -91,15 +98,16 @@ public final class ManifestsRule {
     return Outcome.pass("verified manifest signatures; " + String.join(",", messages));
   }
 
-  private static Outcome.Single judge(Quorum<ManifestSigner> quorum, ManifestComparison trial) {
+  private static Outcome.Single judge(
+      Quorum<ManifestSigner> quorum, ManifestComparison comparison) {
     List<String> passed = new ArrayList<>();
     List<String> failed = new ArrayList<>();
     List<String> errors = new ArrayList<>();
     for (Quorum.Member<ManifestSigner> member : quorum.members()) {
       Outcome.Single outcome =
           member.nested() != null
-              ? judge(member.nested(), trial)
-              : trial.judge(requireNonNull(member.attestor()));
+              ? judge(member.nested(), comparison)
+              : comparison.judge(requireNonNull(member.attestor()));
       switch (outcome.status()) {
         case PASS -> passed.add(outcome.message());
         case FAIL -> failed.add(outcome.message());

@@ -1,6 +1,7 @@
 package dev.pratique.image.internal.notary;
 
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.CertificateChains;
@@ -15,7 +16,10 @@ import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
 import java.security.interfaces.RSAPublicKey;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Verifies Notary signatures at the strict level, for any identity under the trusted certificates.
@@ -32,8 +36,16 @@ public record NotaryVerifier(List<X509Certificate> trusted, List<X509Certificate
    *
    * @param path from the signer's certificate to the root
    * @param annotations the metadata that the signer added
+   * @param timestampPath from the timestamp authority to its root; empty if none was asked for
+   * @param signedAt the timestamp, or else the time that the signer gives
+   * @param expiry when it stops being valid
    */
-  public record Verified(List<X509Certificate> path, JsonNode annotations) {}
+  public record Verified(
+      List<X509Certificate> path,
+      JsonNode annotations,
+      List<X509Certificate> timestampPath,
+      Instant signedAt,
+      Instant expiry) {}
 
   public Verified verify(NotaryEnvelope envelope, Digest artifact, Instant now) {
     checkHeaders(envelope.headers, now);
@@ -47,19 +59,30 @@ public record NotaryVerifier(List<X509Certificate> trusted, List<X509Certificate
     if (!CertificateChains.isSelfSigned(root)) {
       throw rejected("the certificate chain does not end in a root certificate");
     }
+    Optional<SignedTimestamp.Verified> stamp = timestamp(envelope);
     List<X509Certificate> path =
         CertificateChains.validate(
             leaf,
             envelope.chain,
             List.of(root),
-            signingTime(envelope, now),
+            stamp.map(SignedTimestamp.Verified::time).orElse(now),
             CertificateChains.CODE_SIGNING);
     // Only the validated path counts: anybody can put a trusted certificate into an envelope.
     if (path.stream().noneMatch(trusted::contains)) {
       throw rejected("signature is not produced by a trusted signer");
     }
     NotaryCertificates.check(envelope.chain, path);
-    return new Verified(path, target.path("annotations"));
+    Instant expiry = Objects.requireNonNullElse(envelope.headers.expiry(), Instant.MAX);
+    return new Verified(
+        path,
+        target.path("annotations"),
+        stamp.map(SignedTimestamp.Verified::path).orElse(List.of()),
+        stamp
+            .map(SignedTimestamp.Verified::time)
+            .orElse(requireNonNull(envelope.headers.signingTime())),
+        stamp.isPresent()
+            ? expiry
+            : Collections.min(List.of(expiry, CertificateChains.expiry(path))));
   }
 
   private static void checkHeaders(NotaryEnvelope.Headers headers, Instant now) {
@@ -120,14 +143,15 @@ public record NotaryVerifier(List<X509Certificate> trusted, List<X509Certificate
     };
   }
 
-  private Instant signingTime(NotaryEnvelope envelope, Instant now) {
+  private Optional<SignedTimestamp.Verified> timestamp(NotaryEnvelope envelope) {
     if (timestampRoots.isEmpty()) {
-      return now;
+      return Optional.empty();
     }
     if (envelope.timestamp == null) {
       throw rejected("no timestamp countersignature was found in the signature envelope");
     }
-    return SignedTimestamp.parse(envelope.timestamp)
-        .verify(envelope.signature, List.of(), timestampRoots);
+    return Optional.of(
+        SignedTimestamp.parse(envelope.timestamp)
+            .verify(envelope.signature, List.of(), timestampRoots));
   }
 }

@@ -3,10 +3,10 @@ package dev.pratique.image.internal.registry;
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.pratique.image.internal.crypto.Documents;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +15,7 @@ import java.util.zip.GZIPInputStream;
 
 /** Unpacks gzip and tar in memory, within bounds. */
 public final class Archives {
+  private static final int MAX_MANIFESTS_BYTES = 10_000_000;
   private static final int BLOCK = 512;
   private static final int NAME_LENGTH = 100;
   private static final int SIZE_OFFSET = 124;
@@ -26,12 +27,30 @@ public final class Archives {
 
   /** Returns the content unpacked if it is gzip, and as it is otherwise. */
   public static byte[] gunzip(byte[] content) {
-    if (content.length < 2 || content[0] != 0x1f || content[1] != (byte) 0x8b) {
+    return gunzip(content, MAX_MANIFESTS_BYTES);
+  }
+
+  /** Returns the size that gzip content announces in its last bytes; zero for other content. */
+  static long unpackedSize(byte[] content) {
+    return isGzip(content)
+        ? Integer.toUnsignedLong(
+            Integer.reverseBytes(ByteBuffer.wrap(content).getInt(content.length - 4)))
+        : 0;
+  }
+
+  private static boolean isGzip(byte[] content) {
+    return content.length >= 4 && content[0] == 0x1f && content[1] == (byte) 0x8b;
+  }
+
+  static byte[] gunzip(byte[] content, int maxBytes) {
+    if (!isGzip(content)) {
       return content;
     }
     try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(content))) {
-      byte[] plain = in.readNBytes(Documents.MAX_BYTES + 1);
-      Documents.requireBounded(plain, "the unpacked content");
+      byte[] plain = in.readNBytes(maxBytes + 1);
+      if (plain.length > maxBytes) {
+        throw rejected("the unpacked content is larger than " + maxBytes + " bytes");
+      }
       return plain;
     } catch (IOException e) {
       throw rejected("malformed gzip content");

@@ -6,7 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.internal.value.json.Json;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Optional;
 
 /** An image manifest or an index, of OCI's or Docker's kind. */
 public record OciManifest(Digest digest, JsonNode json) {
@@ -44,6 +48,18 @@ public record OciManifest(Digest digest, JsonNode json) {
   public String artifactType() {
     String type = Json.text(json, "artifactType");
     return type.isEmpty() ? config().mediaType() : type;
+  }
+
+  /** Returns when its annotation, which nobody signed, says that it was made. */
+  public Optional<Instant> created() {
+    try {
+      return Optional.of(
+          OffsetDateTime.parse(
+                  Json.text(json.path("annotations"), "org.opencontainers.image.created"))
+              .toInstant());
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
   }
 
   public boolean refersTo(Digest subject) {

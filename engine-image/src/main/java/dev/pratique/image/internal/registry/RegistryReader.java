@@ -23,32 +23,47 @@ import java.util.function.Predicate;
  */
 public final class RegistryReader {
   /** The most signatures or attestations of one kind that are looked at. */
-  public static final int MAX_SIGNATURES = 100;
+  public static final int MAX_SIGNATURES = 1000;
 
   private static final int MAX_MANIFEST_BYTES = 4 << 20;
-  private static final long MAX_TOTAL_BYTES = 128 << 20;
+
   private static final int MAX_INDEX_DEPTH = 4;
 
   /** Sends a request with the credentials and the deadline of the caller. */
-  @FunctionalInterface
   public interface Access {
     RegistryReply fetch(
         RegistryRequest.Kind kind, Repository repository, String reference, int maxBytes);
+
+    RegistryReply resolve(Repository repository, String tag, int maxBytes);
   }
 
   private record Address(RegistryRequest.Kind kind, Repository repository, String reference) {}
 
   private final Access access;
   private final Map<Address, RegistryReply> replies = new HashMap<>();
+  private final MemoryBudget.Share memory;
   private long bytesRead;
 
-  public RegistryReader(Access access) {
+  public RegistryReader(Access access, MemoryBudget.Share memory) {
+    this.memory = memory;
     this.access = access;
   }
 
   /** Returns the image's digest, for which the registry is asked only if there is just a tag. */
   public Digest resolve(ImageReference image) {
-    return image.digest().isEmpty() ? manifest(image).digest() : Digest.parse(image.digest());
+    if (!image.digest().isEmpty()) {
+      return Digest.parse(image.digest());
+    }
+    Repository repository = Repository.of(image);
+    RegistryReply reply = access.resolve(repository, image.tag(), MAX_MANIFEST_BYTES);
+    if (reply.digest().isPresent()) {
+      return Digest.parse(reply.digest().get());
+    }
+    keep(
+        new Address(RegistryRequest.Kind.MANIFEST, repository, image.tag()),
+        reply,
+        MAX_MANIFEST_BYTES);
+    return manifest(image).digest();
   }
 
   /** Returns whether the registry has said that the image's tag does not exist. */
@@ -97,16 +112,29 @@ public final class RegistryReader {
     if (descriptor.size() > Documents.MAX_BYTES) {
       throw rejected("blob " + digest + " is larger than " + Documents.MAX_BYTES + " bytes");
     }
+    Address address = new Address(RegistryRequest.Kind.BLOB, repository, digest.toString());
+    if (!replies.containsKey(address)) {
+      memory.growTo(bytesRead + descriptor.size());
+    }
     return checked(
         required(
-            fetch(RegistryRequest.Kind.BLOB, repository, digest.toString(), Documents.MAX_BYTES)),
+            fetch(
+                address.kind,
+                repository,
+                address.reference,
+                (int) Math.max(descriptor.size(), MAX_MANIFEST_BYTES))),
         digest);
   }
 
   /** Returns the JSON document that a referrer carries. */
   public JsonNode jsonContent(Repository repository, OciManifest referrer) {
+    byte[] content = blob(repository, referrer.onlyLayer());
+    int unpacked = (int) Math.min(Archives.unpackedSize(content), Documents.MAX_BYTES);
+    bytesRead += unpacked;
+    memory.growTo(bytesRead);
     return Documents.value(
-        Archives.gunzip(blob(repository, referrer.onlyLayer())), "referrer " + referrer.digest());
+        Archives.gunzip(content, Math.max(unpacked, MAX_MANIFEST_BYTES)),
+        "referrer " + referrer.digest());
   }
 
   /** Returns the manifests of the wanted artifact types that refer to a subject. */
@@ -142,7 +170,8 @@ public final class RegistryReader {
   private List<Descriptor> listReferrers(Repository repository, Digest subject) {
     RegistryReply reply =
         fetch(RegistryRequest.Kind.REFERRERS, repository, subject.toString(), MAX_MANIFEST_BYTES);
-    if (reply.kind() != RegistryReply.Kind.ABSENT) {
+    // Some registries lack this API and say so with a 401. A real refusal recurs for the tag.
+    if (reply.kind() != RegistryReply.Kind.ABSENT && !reply.isLoginRefused()) {
       return OciManifest.descriptors(
           Documents.object(required(reply), "the list of referrers"), "manifests");
     }
@@ -158,17 +187,19 @@ public final class RegistryReader {
       RegistryRequest.Kind kind, Repository repository, String reference, int maxBytes) {
     Address address = new Address(kind, repository, reference);
     RegistryReply reply = replies.get(address);
-    if (reply == null) {
-      if (bytesRead > MAX_TOTAL_BYTES) {
-        throw rejected("the image's signatures add up to more than " + MAX_TOTAL_BYTES + " bytes");
-      }
-      reply = access.fetch(kind, repository, reference, maxBytes);
-      if (reply.content().length > maxBytes) {
-        reply = RegistryReply.refused(reference + " is larger than " + maxBytes + " bytes");
-      }
-      bytesRead += reply.content().length;
-      replies.put(address, reply);
-    }
+    return reply != null
+        ? reply
+        : keep(address, access.fetch(kind, repository, reference, maxBytes), maxBytes);
+  }
+
+  private RegistryReply keep(Address address, RegistryReply received, int maxBytes) {
+    RegistryReply reply =
+        received.content().length > maxBytes
+            ? RegistryReply.refused(address.reference + " is larger than " + maxBytes + " bytes")
+            : received;
+    bytesRead += reply.content().length;
+    memory.growTo(bytesRead);
+    replies.put(address, reply);
     return reply;
   }
 

@@ -3,8 +3,8 @@ package dev.pratique.image.internal.registry;
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.image.ImagePatterns;
 import dev.pratique.internal.value.image.ImageReference;
-import java.util.Locale;
 
 /** A repository under the name that its registry knows it by. */
 public record Repository(String registry, String name) {
@@ -12,7 +12,7 @@ public record Repository(String registry, String name) {
   public static final String DOCKER_HUB_HOST = "index.docker.io";
 
   public static Repository of(ImageReference image) {
-    String registry = canonicalRegistry(image.registry());
+    String registry = ImagePatterns.canonicalHost(image.registry());
     boolean official = registry.equals(DOCKER_HUB) && !image.path().contains("/");
     return new Repository(registry, official ? "library/" + image.path() : image.path());
   }
@@ -24,11 +24,6 @@ public record Repository(String registry, String name) {
     } catch (EvaluationException e) {
       throw rejected("failed to parse signature repository " + text);
     }
-  }
-
-  public static String canonicalRegistry(String host) {
-    String name = host.toLowerCase(Locale.ROOT);
-    return name.equals(DOCKER_HUB_HOST) || name.equals("registry-1.docker.io") ? DOCKER_HUB : name;
   }
 
   @Override

@@ -15,7 +15,7 @@ record CheckedImage(
     ImageCheck.Coverage coverage,
     UnchangedImages.Treatment treatment) {
   boolean needsVerifying() {
-    return check.hasDemands && coverage == ImageCheck.Coverage.COVERED;
+    return check.hasAttestors && coverage == ImageCheck.Coverage.COVERED;
   }
 
   boolean needsPinning() {

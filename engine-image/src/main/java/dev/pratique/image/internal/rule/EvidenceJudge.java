@@ -8,8 +8,7 @@ import dev.pratique.image.internal.attestor.Quorum;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.verify.Evidence;
 import dev.pratique.image.spi.Verification;
-import dev.pratique.internal.classic.condition.Conditions;
-import dev.pratique.internal.classic.condition.Message;
+import dev.pratique.internal.classic.image.ImageConditions;
 import dev.pratique.internal.classic.image.ImageRuleContext;
 import dev.pratique.internal.classic.model.ImageCheckSpec;
 import dev.pratique.internal.classic.variable.Scope;
@@ -21,9 +20,7 @@ import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the evidence about an image into a result, by an entry's conditions. Immutable. */
@@ -31,11 +28,10 @@ final class EvidenceJudge {
   /**
    * Kyverno substitutes all conditions before it judges any, so one that is not reached can fail.
    */
-  private record Blocks(Template variables, List<Conditions> all) {}
+  private record Blocks(Template variables, List<ImageConditions> all) {}
 
   private final List<Blocks> conditionsByAttestation = new ArrayList<>();
-  private final @Nullable Conditions deny;
-  private final Message denyMessage;
+  private final @Nullable ImageConditions deny;
 
   EvidenceJudge(ImageCheckSpec entry, TemplateCompiler templates) {
     for (ImageCheckSpec.Attestation attestation : entry.attestations()) {
@@ -43,40 +39,43 @@ final class EvidenceJudge {
           new Blocks(
               templates.compile(attestation.conditionList()),
               attestation.conditions().stream()
-                  .map(block -> Conditions.compile(block, templates))
+                  .map(block -> ImageConditions.compile(block, templates))
                   .toList()));
     }
-    deny = entry.deny().map(block -> Conditions.compile(block, templates)).orElse(null);
-    denyMessage = Message.compile(entry.denyMessage(), templates);
+    deny =
+        entry
+            .deny()
+            .map(block -> ImageConditions.compile(block, entry.denyMessage(), templates))
+            .orElse(null);
   }
 
   Outcome.Single judge(
-      RequiredSignatures demands,
+      RequiredSignatures signatures,
       Evidence evidence,
       ImageReference image,
       ImageRuleContext context) {
-    ImageException unsigned = demands.signatureProblem(evidence::answer);
+    ImageException unsigned = signatures.signatureProblem(evidence::answer);
     if (unsigned != null) {
       return adverse(unsigned.prefixed("failed to verify image " + image + ": "));
     }
     // Kyverno names the image by its digest once a signature has been verified.
     ImageReference named =
-        demands.wantsSignatures() && evidence.digest() != null
+        signatures.wantsSignatures() && evidence.digest() != null
             ? image.withDigest(evidence.digest().toString())
             : image;
-    Trial trial =
-        new Trial(evidence, named, context.scope().withLazy("image", () -> variable(image)));
-    for (int i = 0; i < demands.attestations().size(); i++) {
-      ImageException problem = trial.attestationProblem(demands.attestations().get(i), i);
+    Attestations attestations =
+        new Attestations(evidence, named, context.scope().withLazy("image", () -> variable(image)));
+    for (int i = 0; i < signatures.attestations().size(); i++) {
+      ImageException problem = attestations.attestationProblem(signatures.attestations().get(i), i);
       if (problem != null) {
         return adverse(problem);
       }
     }
-    String denial = denial(trial.scope);
+    String denial = denial(attestations.scope);
     if (denial != null) {
       return Outcome.fail("validation in verifyImages failed: " + denial);
     }
-    if (demands.attestations().isEmpty()) {
+    if (signatures.attestations().isEmpty()) {
       return Outcome.pass("verified image signatures for " + image);
     }
     return Outcome.pass(
@@ -90,23 +89,12 @@ final class EvidenceJudge {
       return null;
     }
     try {
-      Conditions.Answer answer = deny.evaluate(scope);
-      if (!answer.holds()) {
-        return null;
-      }
-      String message =
-          text(Stream.concat(Stream.of(denyMessage), answer.messages().stream()), scope);
-      return message.isEmpty() ? "validation error: imageVerify  failed" : message;
+      return deny.messageIf(true, scope)
+          .map(message -> message.isEmpty() ? "validation error: imageVerify  failed" : message)
+          .orElse(null);
     } catch (EvaluationException e) {
       return "failed to check deny conditions: " + e.getMessage();
     }
-  }
-
-  private static String text(Stream<Message> messages, Scope scope) {
-    return messages
-        .filter(message -> !message.isEmpty())
-        .map(message -> Objects.requireNonNullElse(message.renderText(scope), message.text()))
-        .collect(Collectors.joining("; "));
   }
 
   private static JsonNode variable(ImageReference image) {
@@ -118,12 +106,12 @@ final class EvidenceJudge {
   }
 
   /** The attestations of one image. Each that has a name is a variable for what follows. */
-  private final class Trial {
+  private final class Attestations {
     private final Evidence evidence;
     private final ImageReference image;
     private Scope scope;
 
-    Trial(Evidence evidence, ImageReference image, Scope scope) {
+    Attestations(Evidence evidence, ImageReference image, Scope scope) {
       this.evidence = evidence;
       this.image = image;
       this.scope = scope;
@@ -155,7 +143,7 @@ final class EvidenceJudge {
         RequiredSignatures.Signer signer,
         RequiredSignatures.Attestation attestation,
         Blocks conditions) {
-      Verification answer = evidence.answer(signer.question());
+      Verification answer = evidence.answer(signer.check());
       if (answer.status() != Status.PASS) {
         return Evidence.problem(answer);
       }
@@ -193,15 +181,15 @@ final class EvidenceJudge {
       }
 
       try {
-        for (Conditions block : conditions.all) {
-          Conditions.Answer answer = block.evaluate(fields);
-          if (!answer.holds()) {
+        for (ImageConditions block : conditions.all) {
+          Optional<String> message = block.messageIf(false, fields);
+          if (message.isPresent()) {
             return "attestation checks failed for "
                 + image
                 + " and predicate "
                 + type
                 + ": "
-                + text(answer.messages().stream(), fields);
+                + message.get();
           }
         }
         return null;

@@ -7,18 +7,19 @@ import dev.pratique.Action;
 import dev.pratique.image.internal.attestor.TrustChecks;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.internal.classic.model.ImageCheckSpec;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.image.ImagePatterns;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
-import dev.pratique.internal.value.wildcard.Wildcard;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ final class ImageCheck {
   final boolean verifiesDigest;
   final boolean isRequired;
   final boolean usesCache;
-  final boolean hasDemands;
+  final boolean hasAttestors;
   final EvidenceJudge judge;
 
   /** What its failures do, if that is not what those of the rule do. */
@@ -46,60 +47,60 @@ final class ImageCheck {
 
   // Stands for this version of the policy in the cache, without keeping the policy alive.
   private final Object version = new Object();
-  private final List<Wildcard> included;
+  private final ImageCheckSpec spec;
+  private final ImagePatterns included;
   private final Template exempt;
-  private final @Nullable List<Wildcard> constantExempt;
-  private final Template demands;
-  private final @Nullable RequiredSignatures constantDemands;
+  private final @Nullable ImagePatterns constantExempt;
+  private final Template signatures;
+  private final @Nullable RequiredSignatures constantSignatures;
 
-  ImageCheck(ImageCheckSpec spec, Field rule, TemplateCompiler templates) {
+  ImageCheck(ImageCheckSpec spec, RuleSpec rule, TemplateCompiler templates) {
+    this.spec = spec;
     Field entry = spec.source();
     mutatesDigest = spec.mutatesDigest();
     verifiesDigest = spec.verifiesDigest();
     isRequired = spec.isRequired();
     usesCache = spec.usesCache();
-    hasDemands = RequiredSignatures.areIn(entry.json());
+    hasAttestors = RequiredSignatures.areIn(spec);
     judge = new EvidenceJudge(spec, templates);
-    action = ownAction(entry);
-    List<String> references = new ArrayList<>(entry.get("imageReferences").texts());
-    if (entry.get("image").hasContent()) {
-      references.add(entry.get("image").text());
-    }
-    included = Wildcard.all(references);
-    exempt = templates.compile(entry.get("skipImageReferences"), rule);
-    demands = templates.compile(entry.rewritten(demandFields(entry.json())), rule);
+    action = ownAction(spec, rule);
+    included = ImagePatterns.of(spec.references());
+    exempt = templates.compile(spec.skipImageReferences().source(), rule.source());
+    signatures = templates.compile(entry.rewritten(signatureFields(entry.json())), rule.source());
     JsonNode constant = exempt.constant();
-    constantExempt = constant == null ? null : Wildcard.all(Json.texts(constant));
-    constant = demands.constant();
-    constantDemands = constant == null ? null : new RequiredSignatures(constant, version);
-    report(entry);
+    constantExempt = constant == null ? null : ImagePatterns.of(Json.texts(constant));
+    constant = signatures.constant();
+    constantSignatures =
+        constant == null ? null : new RequiredSignatures(spec.rewritten(constant), version);
+    report();
   }
 
-  boolean includes(ImageReference image) {
-    return Wildcard.anyMatches(included, image.reference());
+  boolean includes(ImageReference image, Environment environment) {
+    return included.covers(image, environment.settings().defaultRegistry());
   }
 
   Coverage coverage(ImageReference image, Scope scope) {
-    if (!includes(image)) {
+    if (!includes(image, scope.environment())) {
       return Coverage.OUTSIDE;
     }
-    List<Wildcard> patterns =
-        constantExempt != null ? constantExempt : Wildcard.all(Json.texts(render(exempt, scope)));
-    return hasDemands && Wildcard.anyMatches(patterns, image.reference())
-        ? Coverage.EXEMPT
-        : Coverage.COVERED;
+    ImagePatterns patterns =
+        constantExempt != null
+            ? constantExempt
+            : ImagePatterns.of(Json.texts(render(exempt, scope)));
+    return hasAttestors && patterns.exempts(image) ? Coverage.EXEMPT : Coverage.COVERED;
   }
 
-  RequiredSignatures demands(Scope scope) {
-    if (constantDemands != null) {
-      return constantDemands;
+  RequiredSignatures signatures(Scope scope) {
+    if (constantSignatures != null) {
+      return constantSignatures;
     }
-    JsonNode entry = render(demands, scope);
-    if (hasDemands && !RequiredSignatures.areIn(entry)) {
+    ImageCheckSpec entry = spec.rewritten(render(signatures, scope));
+    if (hasAttestors && !RequiredSignatures.areIn(entry)) {
       throw new EvaluationException("the attestor is empty once its variables are substituted");
     }
     // A digest stands in for the entry, whose keys would count against no bound in the cache.
-    return new RequiredSignatures(entry, List.of(version, Digest.of(JsonText.bytes(entry))));
+    return new RequiredSignatures(
+        entry, List.of(version, Digest.of(JsonText.bytes(entry.source().json()))));
   }
 
   Outcome.Single withAction(Outcome.Single outcome) {
@@ -115,7 +116,7 @@ final class ImageCheck {
   }
 
   /** Leaves out the conditions, whose variables are only known once attestations are. */
-  private static JsonNode demandFields(JsonNode entry) {
+  private static JsonNode signatureFields(JsonNode entry) {
     ObjectNode fields = Json.shallowCopy(entry).remove(OTHER_FIELDS);
     ArrayNode attestations = fields.putArray("attestations");
     for (JsonNode attestation : entry.path("attestations")) {
@@ -125,11 +126,11 @@ final class ImageCheck {
   }
 
   // The rule has the action that its first entry states, or an override of it.
-  private static @Nullable Action ownAction(Field entry) {
-    String own = entry.get("failureAction").text();
+  private static @Nullable Action ownAction(ImageCheckSpec entry, RuleSpec rule) {
+    String own = entry.failureAction().text();
     String first =
-        entry.parent().elements().stream()
-            .map(sibling -> sibling.get("failureAction").text())
+        rule.imageChecks().stream()
+            .map(sibling -> sibling.failureAction().text())
             .filter(stated -> !stated.isEmpty())
             .findFirst()
             .orElse("");
@@ -139,24 +140,27 @@ final class ImageCheck {
     return own.equalsIgnoreCase("Enforce") ? Action.ENFORCE : Action.AUDIT;
   }
 
-  private void report(Field entry) {
-    String type = RequiredSignatures.type(entry.json());
-    TrustChecks.check(entry.get("attestors"), type);
-    for (Field attestation : entry.get("attestations").elements()) {
-      TrustChecks.check(attestation.get("attestors"), type);
-      if (!attestation.get("attestors").hasContent()
-          && !RequiredSignatures.hasOlderAttestor(entry.json())
-          && !entry.get("roots").hasContent()) {
-        attestation.warning(
-            Code.MISSING_FIELD,
-            "the attestation has no `attestors`, so anybody's satisfies it",
-            "name who has to have signed it");
+  private void report() {
+    String type = RequiredSignatures.type(spec);
+    ImageCheckSpec.DeprecatedSigner deprecated = spec.deprecatedSigner();
+    TrustChecks.check(spec.attestors(), type);
+    for (ImageCheckSpec.Attestation attestation : spec.attestations()) {
+      TrustChecks.check(attestation.attestors(), type);
+      if (attestation.attestors().isEmpty()
+          && !RequiredSignatures.hasDeprecatedSigner(spec)
+          && !deprecated.roots().hasContent()) {
+        attestation
+            .source()
+            .warning(
+                Code.MISSING_FIELD,
+                "the attestation has no `attestors`, so anybody's satisfies it",
+                "name who has to have signed it");
       }
     }
 
     boolean isKeyless =
-        RequiredSignatures.hasOlderAttestor(entry.json()) && !entry.get("key").hasContent();
-    for (Field older : List.of(entry.get("roots"), entry.get("additionalExtensions"))) {
+        RequiredSignatures.hasDeprecatedSigner(spec) && !deprecated.key().hasContent();
+    for (Field older : List.of(deprecated.roots(), deprecated.additionalExtensions())) {
       if (older.hasContent() && !isKeyless) {
         older.warning(
             Code.CONFLICTING_FIELDS,
@@ -164,11 +168,12 @@ final class ImageCheck {
             "move it into a `keyless` attestor");
       }
     }
-    if (isRequired && !hasDemands) {
-      entry.warning(
-          Code.MISSING_FIELD,
-          "with no `attestors`, this admits a new image only if another rule verifies it",
-          "set `required: false` if the rule is only to pin digests");
+    if (isRequired && !hasAttestors) {
+      spec.source()
+          .warning(
+              Code.MISSING_FIELD,
+              "with no `attestors`, this admits a new image only if another rule verifies it",
+              "set `required: false` if the rule is only to pin digests");
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.pratique.image.internal.rule;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Policy;
 import dev.pratique.Status;
 import dev.pratique.image.internal.crypto.Digest;
@@ -11,13 +10,11 @@ import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.MemoKey;
 import dev.pratique.internal.extension.image.FoundImage;
 import dev.pratique.internal.value.image.ImageReference;
-import dev.pratique.internal.value.json.Json;
-import dev.pratique.internal.value.json.JsonText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,18 +24,30 @@ import org.jspecify.annotations.Nullable;
  * by the annotation, which anybody can write. Not thread-safe.
  */
 final class ImageFindings {
-  static final String ANNOTATION = "kyverno.io/verify-images";
 
   private record Finding(ImageCheck check, String image) {}
 
+  /**
+   * Who may rely on a verdict about an image: a namespaced policy vouches to no cluster-wide one.
+   */
+  private record Audience(boolean isNamespaced, String image) {
+    static Audience of(Policy reader, String image) {
+      return new Audience(reader.namespace().isPresent(), image);
+    }
+
+    static Set<Audience> reachedBy(Policy author, String image) {
+      return Set.copyOf(List.of(new Audience(true, image), of(author, image)));
+    }
+  }
+
   private final Map<Finding, Outcome.Single> findings = new HashMap<>();
-  private final Map<String, Status> statuses = new TreeMap<>();
-  private final Map<String, String> annotation = new TreeMap<>();
-  private final Map<String, List<BooleanSupplier>> unexamined = new HashMap<>();
+  private final Map<Audience, Status> statuses = new HashMap<>();
+  private final VerdictAnnotations annotations = new VerdictAnnotations();
+  private final Map<Audience, List<BooleanSupplier>> unexamined = new HashMap<>();
   private final Map<ImageRule, String> troubles = new HashMap<>();
   private final Map<String, Policy> pinnedBy = new HashMap<>();
   private final Map<ImageReference, Digest> digests = new HashMap<>();
-  private final Map<Object, Supplier<Evidence>> inquiries = new HashMap<>();
+  private final Map<Object, Supplier<Evidence>> verifications = new HashMap<>();
 
   private static final MemoKey<ImageFindings> KEY = MemoKey.unique();
 
@@ -65,22 +74,27 @@ final class ImageFindings {
     return digests.computeIfAbsent(image, key -> found);
   }
 
-  /** Returns the inquiry under a key, which is started unless it has been. */
-  Supplier<Evidence> inquiry(Object key, Supplier<Supplier<Evidence>> start) {
-    return inquiries.computeIfAbsent(key, absent -> start.get());
+  /** Returns the verification under a key, and starts it the first time. */
+  Supplier<Evidence> verification(Object key, Supplier<Supplier<Evidence>> start) {
+    return verifications.computeIfAbsent(key, absent -> start.get());
   }
 
   /** Notes a verdict, under each name by which a later pass may meet the image. */
-  void record(ImageCheck check, Outcome.Single outcome, List<String> names) {
+  void record(Policy policy, ImageCheck check, Outcome.Single outcome, List<String> names) {
     for (String name : names) {
       findings.put(new Finding(check, name), outcome);
-      statuses.merge(name, outcome.status(), ImageFindings::weightier);
+      Audience.reachedBy(policy, name)
+          .forEach(
+              audience -> statuses.merge(audience, outcome.status(), ImageFindings::weightier));
     }
   }
 
   /** Notes that a rule could verify an image that it let through unchanged. */
-  void defer(String image, BooleanSupplier verifies) {
-    unexamined.computeIfAbsent(image, key -> new ArrayList<>()).add(verifies);
+  void defer(Policy policy, String image, BooleanSupplier verifies) {
+    Audience.reachedBy(policy, image)
+        .forEach(
+            audience ->
+                unexamined.computeIfAbsent(audience, key -> new ArrayList<>()).add(verifies));
   }
 
   Outcome.@Nullable Single finding(ImageCheck check, String image) {
@@ -88,28 +102,19 @@ final class ImageFindings {
   }
 
   /** Returns what all rules together make of an image; null if none has looked at it. */
-  @Nullable Status overall(String image) {
-    Status status = statuses.get(image);
+  @Nullable Status overall(Policy reader, String image) {
+    Audience audience = Audience.of(reader, image);
+    Status status = statuses.get(audience);
     if (status == null
-        && unexamined.getOrDefault(image, List.of()).stream()
+        && unexamined.getOrDefault(audience, List.of()).stream()
             .anyMatch(BooleanSupplier::getAsBoolean)) {
       return Status.PASS;
     }
     return status;
   }
 
-  void annotate(String image, Status status) {
-    String word = status == Status.PASS ? "pass" : status == Status.SKIP ? "skip" : "fail";
-    annotation.merge(
-        image,
-        word,
-        (earlier, later) -> earlier.equals("fail") || later.equals("skip") ? earlier : later);
-  }
-
-  String annotationValue() {
-    ObjectNode images = Json.object();
-    annotation.forEach(images::put);
-    return JsonText.write(images);
+  VerdictAnnotations annotations() {
+    return annotations;
   }
 
   /** Notes why a rule could not verify at all. */

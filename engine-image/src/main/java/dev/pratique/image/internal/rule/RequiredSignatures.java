@@ -3,6 +3,7 @@ package dev.pratique.image.internal.rule;
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.attestor.Quorum;
@@ -11,6 +12,9 @@ import dev.pratique.image.internal.verify.AttestorCheck;
 import dev.pratique.image.internal.verify.Evidence;
 import dev.pratique.image.internal.verify.VerificationPlan;
 import dev.pratique.image.spi.Verification;
+import dev.pratique.internal.classic.model.AttestorSet;
+import dev.pratique.internal.classic.model.ImageCheckSpec;
+import dev.pratique.internal.document.Field;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,46 +31,54 @@ import org.jspecify.annotations.Nullable;
  */
 final class RequiredSignatures {
   /** An attestor, under the path that messages give it. */
-  record Signer(String path, AttestorCheck question) {}
+  record Signer(String path, AttestorCheck check) {}
 
   record Attestation(String type, String name, List<Quorum<Signer>> quorums) {}
 
-  private final JsonNode entry;
+  private final ImageCheckSpec entry;
   private final String type;
   private final List<Quorum<Signer>> signatures;
   private final List<Attestation> attestations = new ArrayList<>();
-  private final VerificationPlan inquiry;
+  private final VerificationPlan plan;
 
-  /** Reads an entry; the key tells it from all other demands, in the cache too. */
-  RequiredSignatures(JsonNode entry, Object key) {
+  /** Reads an entry; the key tells it from all others, in the cache too. */
+  RequiredSignatures(ImageCheckSpec entry, Object key) {
     this.entry = entry;
     this.type = type(entry);
-    Optional<JsonNode> older = olderAttestor(entry);
-    for (JsonNode attestation : entry.path("attestations")) {
-      attestations.add(attestation(attestation, older));
+    Optional<AttestorSet> deprecated = deprecatedSigner(entry).map(this::setOf);
+    for (ImageCheckSpec.Attestation attestation : entry.attestations()) {
+      attestations.add(attestation(attestation, deprecated));
     }
-    // The older fields name the signer of the attestations if there are any, else of the image.
+    // The deprecated fields name the signer of the attestations if there are any, else of the
+    // image.
     this.signatures =
-        quorums(sets(entry, attestations.isEmpty() ? older : Optional.empty()), "", "");
-    this.inquiry = new VerificationPlan(key, entry.path("imageRegistryCredentials"), this::ask);
+        quorums(
+            plus(entry.attestors(), attestations.isEmpty() ? deprecated : Optional.empty()),
+            "",
+            "");
+    this.plan = new VerificationPlan(key, this::ask);
   }
 
-  static String type(JsonNode entry) {
-    return Json.text(entry, "type").isEmpty() ? Attestors.COSIGN : Json.text(entry, "type");
+  static String type(ImageCheckSpec entry) {
+    return entry.type().textOr(Attestors.COSIGN);
   }
 
-  static boolean hasOlderAttestor(JsonNode entry) {
-    return olderAttestor(entry).isPresent();
+  static boolean hasDeprecatedSigner(ImageCheckSpec entry) {
+    return deprecatedSigner(entry).isPresent();
   }
 
-  static boolean areIn(JsonNode entry) {
-    return !entry.path("attestors").isEmpty()
-        || !entry.path("attestations").isEmpty()
-        || hasOlderAttestor(entry);
+  static boolean areIn(ImageCheckSpec entry) {
+    return !entry.attestors().isEmpty()
+        || !entry.attestations().isEmpty()
+        || hasDeprecatedSigner(entry);
   }
 
-  VerificationPlan inquiry() {
-    return inquiry;
+  VerificationPlan plan() {
+    return plan;
+  }
+
+  JsonNode credentials() {
+    return entry.credentials().source().json();
   }
 
   boolean wantsSignatures() {
@@ -82,7 +95,7 @@ final class RequiredSignatures {
       ImageException problem =
           quorum.problem(
               signer -> {
-                ImageException own = Evidence.problem(answers.apply(signer.question));
+                ImageException own = Evidence.problem(answers.apply(signer.check));
                 return own == null ? null : own.prefixed(signer.path + ": ");
               });
       if (problem != null) {
@@ -103,41 +116,38 @@ final class RequiredSignatures {
         Set<String> signed = new HashSet<>();
         quorum.forEach(
             signer -> {
-              if (!answers.apply(signer.question).statements().isEmpty()) {
-                signed.add(signer.question.id());
+              if (!answers.apply(signer.check).statements().isEmpty()) {
+                signed.add(signer.check.id());
               }
             });
         attested &=
             quorum.problem(
-                    signer -> signed.contains(signer.question.id()) ? null : rejected("unsigned"))
+                    signer -> signed.contains(signer.check.id()) ? null : rejected("unsigned"))
                 == null;
       }
     }
     return attested;
   }
 
-  private Attestation attestation(JsonNode attestation, Optional<JsonNode> older) {
-    String predicateType =
-        Json.text(attestation, Json.text(attestation, "type").isEmpty() ? "predicateType" : "type");
-    List<JsonNode> sets = sets(attestation, older);
+  private Attestation attestation(
+      ImageCheckSpec.Attestation attestation, Optional<AttestorSet> deprecated) {
+    String predicateType = attestation.type().textOr(attestation.predicateType().text());
+    List<AttestorSet> sets = plus(attestation.attestors(), deprecated);
+    if (sets.isEmpty()) {
+      sets = List.of(setOf(Json.shallowCopy(entry.source().json()).retain("roots")));
+    }
     return new Attestation(
         predicateType,
-        Json.text(attestation, "name"),
+        attestation.name().text(),
         predicateType.isEmpty()
             ? List.of()
-            : quorums(
-                sets.isEmpty() ? List.of(setOf(anySigner())) : sets,
-                ".attestations[" + attestations.size() + "]",
-                predicateType));
+            : quorums(sets, ".attestations[" + attestations.size() + "]", predicateType));
   }
 
-  private JsonNode anySigner() {
-    return Json.shallowCopy(entry).retain("roots");
-  }
-
-  private List<Quorum<Signer>> quorums(List<JsonNode> sets, String path, String attestationType) {
+  private List<Quorum<Signer>> quorums(
+      List<AttestorSet> sets, String path, String attestationType) {
     List<Quorum<Signer>> quorums = new ArrayList<>();
-    for (JsonNode set : sets) {
+    for (AttestorSet set : sets) {
       quorums.add(
           Quorum.parse(
               set,
@@ -147,16 +157,16 @@ final class RequiredSignatures {
     return quorums;
   }
 
-  private Signer signer(String place, JsonNode written, String attestationType) {
-    ObjectNode attestor = Json.shallowCopy(written);
-    if (Json.text(attestor, "repository").isEmpty() && entry.hasNonNull("repository")) {
-      attestor.set("repository", entry.get("repository"));
+  private Signer signer(String place, AttestorSet.Attestor written, String attestationType) {
+    ObjectNode definition = Json.shallowCopy(written.source().json());
+    if (!written.repository().hasContent() && entry.repository().isPresent()) {
+      definition.set("repository", entry.repository().json());
     }
-    if (!attestor.hasNonNull("annotations") && entry.hasNonNull("annotations")) {
-      attestor.set("annotations", entry.get("annotations"));
+    if (!written.annotations().isPresent() && entry.annotations().isPresent()) {
+      definition.set("annotations", entry.annotations().json());
     }
+    AttestorSet.Attestor attestor = AttestorSet.Attestor.at(written.source(), definition);
     String kind = Attestors.kind(attestor);
-    boolean oci11 = entry.path("cosignOCI11").asBoolean();
     // Under an attestation, Kyverno's messages give every entry the number of the attestation.
     String path =
         attestationType.isEmpty() || place.contains(".attestor.")
@@ -167,30 +177,34 @@ final class RequiredSignatures {
         new AttestorCheck(
             place,
             type,
-            attestor,
+            definition,
             attestationType,
-            () -> Attestors.ofEntry(attestor, type, oci11)));
+            () -> Attestors.ofEntry(attestor, type, entry.usesCosignOci11())));
   }
 
-  private static List<JsonNode> sets(JsonNode owner, Optional<JsonNode> older) {
-    List<JsonNode> sets = new ArrayList<>();
-    owner.path("attestors").forEach(sets::add);
-    older.map(RequiredSignatures::setOf).ifPresent(sets::add);
-    return sets;
+  private static List<AttestorSet> plus(List<AttestorSet> sets, Optional<AttestorSet> more) {
+    return Stream.concat(sets.stream(), more.stream()).toList();
   }
 
-  private static JsonNode setOf(JsonNode attestor) {
-    return Json.object().set("entries", Json.array().add(attestor));
+  private AttestorSet setOf(JsonNode attestor) {
+    Field source = entry.source();
+    return new AttestorSet(
+        source,
+        source.rewritten(MissingNode.getInstance()),
+        List.of(AttestorSet.Attestor.at(source, attestor)));
   }
 
-  private static Optional<JsonNode> olderAttestor(JsonNode entry) {
+  /** Returns the attestor that the entry's deprecated fields stand for. */
+  private static Optional<JsonNode> deprecatedSigner(ImageCheckSpec entry) {
+    ImageCheckSpec.DeprecatedSigner signer = entry.deprecatedSigner();
     ObjectNode attestor = Json.object();
-    if (!Json.text(entry, "key").isEmpty()) {
-      attestor.putObject("keys").set("publicKeys", entry.get("key"));
-    } else if (!(Json.text(entry, "issuer") + Json.text(entry, "subject")).isEmpty()) {
-      attestor.set(
-          "keyless",
-          Json.shallowCopy(entry).retain("issuer", "subject", "roots", "additionalExtensions"));
+    if (!signer.key().text().isEmpty()) {
+      attestor.putObject("keys").put("publicKeys", signer.key().text());
+    } else if (!(signer.issuer().text() + signer.subject().text()).isEmpty()) {
+      ObjectNode keyless = attestor.putObject("keyless");
+      Stream.of(signer.issuer(), signer.subject(), signer.roots(), signer.additionalExtensions())
+          .filter(Field::isPresent)
+          .forEach(field -> keyless.set(field.key(), field.json()));
     }
     return attestor.isEmpty() ? Optional.empty() : Optional.of(attestor);
   }

@@ -81,16 +81,16 @@ final class UnchangedImages {
     try {
       return check.coverage(found.image(), then) == coverage
           && (coverage == ImageCheck.Coverage.EXEMPT
-              || demands(check, then).equals(demands(check, context.scope())));
+              || signatures(check, then).equals(signatures(check, context.scope())));
     } catch (EvaluationException e) {
       return false;
     }
   }
 
   // A ConfigMap of keys that is down for both objects alike must not hold up the update.
-  private static Optional<Object> demands(ImageCheck check, Scope scope) {
+  private static Optional<Object> signatures(ImageCheck check, Scope scope) {
     try {
-      return Optional.of(check.demands(scope).inquiry().key());
+      return Optional.of(check.signatures(scope).plan().key());
     } catch (EvaluationException e) {
       return Optional.empty();
     }

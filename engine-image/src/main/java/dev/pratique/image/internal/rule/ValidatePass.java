@@ -25,14 +25,14 @@ final class ValidatePass {
   private record Failure(ImageCheck check, String message, Violation violation) {}
 
   private final ImageRuleContext context;
-  private final ImageFindings ledger;
+  private final ImageFindings findings;
   private final List<Failure> failures = new ArrayList<>();
   private final Set<String> skipped = new LinkedHashSet<>();
   private boolean anyPassed;
 
   ValidatePass(ImageRuleContext context) {
     this.context = context;
-    this.ledger = ImageFindings.of(context);
+    this.findings = ImageFindings.of(context);
   }
 
   Outcome run(List<CheckedImage> targets) {
@@ -63,8 +63,11 @@ final class ValidatePass {
     } else if (check.verifiesDigest && target.image().digest().isEmpty()) {
       fail(target, "missing digest for " + image, null);
     } else if (check.isRequired) {
-      Outcome.Single own = ledger.finding(check, image);
-      Status status = own != null ? own.status() : check.hasDemands ? null : ledger.overall(image);
+      Outcome.Single own = findings.finding(check, image);
+      Status status =
+          own != null
+              ? own.status()
+              : check.hasAttestors ? null : findings.overall(context.rule().policy(), image);
       if (status == Status.PASS) {
         anyPassed = true;
       } else if (status == Status.SKIP) {
@@ -78,7 +81,7 @@ final class ValidatePass {
   // The annotation only chooses between Kyverno's two wordings.
   private String unverified(String image, @Nullable Status status) {
     JsonNode annotations = context.resource().path("metadata").path("annotations");
-    return status == null && !annotations.isEmpty() && !annotations.has(ImageFindings.ANNOTATION)
+    return status == null && !annotations.isEmpty() && !annotations.has(VerdictAnnotations.OVERALL)
         ? "image is not verified"
         : "unverified image " + image;
   }

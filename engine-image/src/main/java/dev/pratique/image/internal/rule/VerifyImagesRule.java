@@ -26,19 +26,17 @@ public final class VerifyImagesRule implements ImageRule {
   private static final Outcome RELEASED =
       Outcome.skip("the resource is being deleted, and the request changes none of its content");
 
-  private final ImageVerifier inspector;
+  private final ImageVerifier verifier;
   private final ImageExtractor extractor;
   private final boolean hasExtractors;
   private final List<ImageCheck> checks;
 
-  public VerifyImagesRule(RuleSpec rule, TemplateCompiler templates, ImageVerifier inspector) {
-    this.inspector = inspector;
+  public VerifyImagesRule(RuleSpec rule, TemplateCompiler templates, ImageVerifier verifier) {
+    this.verifier = verifier;
     this.extractor = ImageExtractor.compile(rule.imageExtractors(), templates);
     this.hasExtractors = !rule.imageExtractors().isEmpty();
     this.checks =
-        rule.imageChecks().stream()
-            .map(entry -> new ImageCheck(entry, rule.source(), templates))
-            .toList();
+        rule.imageChecks().stream().map(entry -> new ImageCheck(entry, rule, templates)).toList();
   }
 
   private boolean concerns(ImageRuleContext context) {
@@ -72,7 +70,7 @@ public final class VerifyImagesRule implements ImageRule {
 
   @Override
   public void anticipate(ImageRuleContext context) {
-    new VerifyPass(inspector, context).start(targets(candidates(context), context));
+    new VerifyPass(verifier, context).start(targets(candidates(context), context));
   }
 
   @Override
@@ -82,7 +80,8 @@ public final class VerifyImagesRule implements ImageRule {
     try {
       images = candidates(context);
     } catch (EvaluationException e) {
-      // Were it only an error, one malformed image could take the others in under `Ignore`.
+      // As an error, one malformed image would get the others admitted under failure policy
+      // `Ignore`.
       return Outcome.of(
           context.isMutating() ? Status.ERROR : Status.FAIL,
           "failed to extract images: " + e.getMessage());
@@ -94,7 +93,7 @@ public final class VerifyImagesRule implements ImageRule {
 
   private Outcome verify(List<CheckedImage> targets, ImageRuleContext context) {
     try {
-      return new VerifyPass(inspector, context).run(targets);
+      return new VerifyPass(verifier, context).run(targets);
     } catch (AbortException | EvaluationException e) {
       ImageFindings.of(context).noteTrouble(this, String.valueOf(e.getMessage()));
       throw e;
@@ -116,7 +115,8 @@ public final class VerifyImagesRule implements ImageRule {
     List<FoundImage> candidates = new ArrayList<>();
     for (FoundImage found : extractor.extract(context.resource(), context.environment())) {
       for (ImageCheck check : checks) {
-        if (check.includes(found.image()) || check.includes(submitted(found, context))) {
+        if (check.includes(found.image(), context.environment())
+            || check.includes(submitted(found, context), context.environment())) {
           candidates.add(found);
           break;
         }
@@ -156,7 +156,7 @@ public final class VerifyImagesRule implements ImageRule {
    */
   private static ImageReference name(ImageCheck check, FoundImage found, ImageRuleContext context) {
     ImageReference submitted = submitted(found, context);
-    if (submitted.equals(found.image()) || !check.includes(submitted)) {
+    if (submitted.equals(found.image()) || !check.includes(submitted, context.environment())) {
       return found.image();
     }
     boolean matters =

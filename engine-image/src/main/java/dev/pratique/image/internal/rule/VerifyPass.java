@@ -10,9 +10,10 @@ import dev.pratique.Explanation;
 import dev.pratique.Phase;
 import dev.pratique.Status;
 import dev.pratique.image.internal.crypto.Digest;
+import dev.pratique.image.internal.host.RegistryAccess;
+import dev.pratique.image.internal.host.Requester;
 import dev.pratique.image.internal.verify.Evidence;
 import dev.pratique.image.internal.verify.ImageVerifier;
-import dev.pratique.image.internal.verify.Requester;
 import dev.pratique.image.internal.verify.VerificationPlan;
 import dev.pratique.internal.classic.image.ImageRuleContext;
 import dev.pratique.internal.extension.Outcome;
@@ -30,24 +31,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The mutating pass of one rule on one request: it verifies images, and pins what it verified. */
 final class VerifyPass {
-  private final ImageVerifier inspector;
+  private final ImageVerifier verifier;
   private final ImageRuleContext context;
-  private final Requester occasion;
-  private final ImageFindings ledger;
-  private final Map<ImageCheck, RequiredSignatures> demands = new HashMap<>();
+
+  private final ImageFindings findings;
+  private final Map<ImageCheck, RequiredSignatures> signatures = new HashMap<>();
 
   private final Map<String, String> pins = new LinkedHashMap<>();
   private final List<Outcome.Single> outcomes = new ArrayList<>();
   private boolean annotates;
 
-  VerifyPass(ImageVerifier inspector, ImageRuleContext context) {
-    this.inspector = inspector;
+  VerifyPass(ImageVerifier verifier, ImageRuleContext context) {
+    this.verifier = verifier;
     this.context = context;
-    this.occasion = Requester.of(context.environment());
-    this.ledger = ImageFindings.of(context);
+
+    this.findings = ImageFindings.of(context);
   }
 
-  /** Starts all inquiries before any is waited for, so that they run side by side. */
+  /** Starts all verifications before any is waited for, so that they run side by side. */
   Map<CheckedImage, Supplier<Evidence>> start(List<CheckedImage> targets) {
     Map<CheckedImage, Supplier<Evidence>> pending = new HashMap<>();
     for (CheckedImage target : targets) {
@@ -55,9 +56,13 @@ final class VerifyPass {
         ImageVerifier.Caching caching = caching(target.check());
         pending.put(
             target,
-            ledger.inquiry(
-                List.of(inquiry(target).key(), ledger.submitted(target.found()), caching),
-                () -> inquire(target, target.found().image(), caching)));
+            findings.verification(
+                List.of(
+                    plan(target).key(),
+                    requester(target).access(),
+                    findings.submitted(target.found()),
+                    caching),
+                () -> verify(target, target.found().image(), caching)));
       }
     }
     return pending;
@@ -89,7 +94,7 @@ final class VerifyPass {
   private void leave(CheckedImage target) {
     ImageReference image = target.image();
     if (target.coverage() == ImageCheck.Coverage.OUTSIDE) {
-      if (target.check().hasDemands) {
+      if (target.check().hasAttestors) {
         outcomes.add(skipped(image));
       }
     } else if (target.treatment() == UnchangedImages.Treatment.TAG_KEPT) {
@@ -98,14 +103,14 @@ final class VerifyPass {
     } else {
       trace("%v is unchanged and the rule applied to the old object", image);
       if (target.needsVerifying()) {
-        ledger.annotate(image.reference(), Status.PASS);
-        ledger.defer(image.reference(), () -> verifiesNow(target));
+        findings.annotations().add(context.rule(), image.reference(), Status.PASS);
+        findings.defer(context.rule().policy(), image.reference(), () -> verifiesNow(target));
       }
     }
   }
 
   private boolean verifiesNow(CheckedImage target) {
-    Evidence evidence = inquire(target, target.found().image(), caching(target.check())).get();
+    Evidence evidence = verify(target, target.found().image(), caching(target.check())).get();
     return judge(target, evidence).status() == Status.PASS;
   }
 
@@ -115,7 +120,7 @@ final class VerifyPass {
     Outcome.Single outcome = null;
     if (target.coverage() == ImageCheck.Coverage.EXEMPT) {
       outcome = skipped(image).withAction(Action.WARN);
-    } else if (check.hasDemands) {
+    } else if (check.hasAttestors) {
       outcome = check.withAction(judge(target, requireNonNull(evidence)));
       if (outcome.status() != Status.PASS && wasSkippedByTag(target)) {
         outcome = skipped(image);
@@ -126,8 +131,14 @@ final class VerifyPass {
         digest == null ? target.found().image() : image.withDigest(digest.toString());
     boolean pinned = target.needsPinning() && pin(target, requireNonNull(evidence));
     if (outcome != null) {
-      ledger.record(check, outcome, List.of(image.reference(), resolved.reference()));
-      ledger.annotate((pinned ? resolved : image).reference(), outcome.status());
+      findings.record(
+          context.rule().policy(),
+          check,
+          outcome,
+          List.of(image.reference(), resolved.reference()));
+      findings
+          .annotations()
+          .add(context.rule(), (pinned ? resolved : image).reference(), outcome.status());
       annotates = true;
       outcomes.add(outcome);
     } else if (pinned) {
@@ -147,43 +158,47 @@ final class VerifyPass {
         || target.check().coverage(tagged, context.scope()) != ImageCheck.Coverage.EXEMPT) {
       return false;
     }
-    VerificationPlan resolution = VerificationPlan.ofDigest(inquiry(target).credentials());
+
     Digest digest =
-        inspector.start(resolution, tagged, ImageVerifier.Caching.NONE, occasion).get().digest();
+        verifier
+            .start(
+                VerificationPlan.DIGEST_ONLY, tagged, ImageVerifier.Caching.NONE, requester(target))
+            .get()
+            .digest();
     return digest != null && digest.toString().equals(target.image().digest());
   }
 
   private Outcome.Single judge(CheckedImage target, Evidence evidence) {
     ImageCheck check = target.check();
-    Outcome.Single outcome = check.judge.judge(demands(check), evidence, target.image(), context);
+    evidence.explain(target.image(), context.environment().trace());
+    Outcome.Single outcome =
+        check.judge.judge(signatures(check), evidence, target.image(), context);
     if (outcome.status() == Status.PASS) {
-      if (evidence.isCached()) {
-        trace("the signatures of %v are known from the cache", target.image());
-      }
+
       return outcome;
     }
     if (evidence.isCached()) {
       // A newer attestation may meet the conditions that the cached ones do not.
       ImageReference exact = target.image().withDigest(String.valueOf(evidence.digest()));
-      return judge(target, inquire(target, exact, ImageVerifier.Caching.REFRESH).get());
+      return judge(target, verify(target, exact, ImageVerifier.Caching.REFRESH).get());
     }
     return outcome.withViolations(List.of(new ImageViolation(target, outcome.message())));
   }
 
-  /** Makes all checks speak of one digest, should the tag move between their inquiries. */
+  /** Makes all checks speak of one digest, should the tag move between their verifications. */
   private Evidence consistent(CheckedImage target, Evidence evidence) {
     ImageReference image = target.found().image();
-    ImageReference submitted = ledger.submitted(target.found());
+    ImageReference submitted = findings.submitted(target.found());
     Digest found = evidence.digest();
     if (image.equals(submitted)) {
       if (found == null) {
         return evidence;
       }
-      image = image.withDigest(ledger.settle(submitted, found).toString());
+      image = image.withDigest(findings.settle(submitted, found).toString());
     }
     return image.digest().equals(String.valueOf(found))
         ? evidence
-        : inquire(target, image, caching(target.check())).get();
+        : verify(target, image, caching(target.check())).get();
   }
 
   private boolean pin(CheckedImage target, Evidence evidence) {
@@ -215,7 +230,7 @@ final class VerifyPass {
   private void notePins(List<CheckedImage> targets) {
     for (CheckedImage target : targets) {
       if (isMutatingCall() && pins.containsKey(target.found().pointer())) {
-        ledger.notePin(target.found(), context.rule().policy());
+        findings.notePin(target.found(), context.rule().policy());
       }
     }
   }
@@ -233,26 +248,31 @@ final class VerifyPass {
         JsonPatch.of(operations)
             .apply(
                 context.resource(), JsonPatch.Dialect.API_SERVER, context.environment().budget());
-    return annotates
-        ? Json.with(
-            resource,
-            List.of("metadata", "annotations", ImageFindings.ANNOTATION),
-            TextNode.valueOf(ledger.annotationValue()))
-        : resource;
+    return annotates ? findings.annotations().writeTo(resource) : resource;
   }
 
-  private Supplier<Evidence> inquire(
+  private Supplier<Evidence> verify(
       CheckedImage target, ImageReference image, ImageVerifier.Caching caching) {
-    return inspector.start(inquiry(target), image, caching, occasion);
+    return verifier.start(plan(target), image, caching, requester(target));
   }
 
-  private VerificationPlan inquiry(CheckedImage target) {
-    VerificationPlan inquiry = demands(target.check()).inquiry();
-    return target.needsVerifying() ? inquiry : VerificationPlan.ofDigest(inquiry.credentials());
+  private Requester requester(CheckedImage target) {
+    RegistryAccess access =
+        RegistryAccess.of(
+            context.rule().policy().namespace(), signatures(target.check()).credentials());
+    return Requester.of(
+        access.withSecretsOf(context.resource(), context.subject().namespace()),
+        context.environment());
   }
 
-  private RequiredSignatures demands(ImageCheck check) {
-    return demands.computeIfAbsent(check, key -> check.demands(context.scope()));
+  private VerificationPlan plan(CheckedImage target) {
+    return target.needsVerifying()
+        ? signatures(target.check()).plan()
+        : VerificationPlan.DIGEST_ONLY;
+  }
+
+  private RequiredSignatures signatures(ImageCheck check) {
+    return signatures.computeIfAbsent(check, key -> check.signatures(context.scope()));
   }
 
   private ImageVerifier.Caching caching(ImageCheck check) {

@@ -4,12 +4,13 @@ import static dev.pratique.image.internal.crypto.ImageException.rejected;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Status;
 import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.host.RegistryAccess;
+import dev.pratique.image.internal.host.Requester;
 import dev.pratique.image.internal.registry.OciManifest;
 import dev.pratique.image.internal.registry.RegistryReader;
 import dev.pratique.image.internal.registry.Repository;
@@ -17,13 +18,15 @@ import dev.pratique.image.internal.verify.AttestorCheck;
 import dev.pratique.image.internal.verify.Evidence;
 import dev.pratique.image.internal.verify.ImageData;
 import dev.pratique.image.internal.verify.ImageVerifier;
-import dev.pratique.image.internal.verify.Requester;
 import dev.pratique.image.internal.verify.VerificationPlan;
 import dev.pratique.image.spi.Verification;
+import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.image.ImageSession;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.JsonText;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,32 +37,33 @@ import java.util.function.Supplier;
 final class PolicySession implements ImageSession {
   private record Asked(String image, JsonNode attestor, String attestationType) {}
 
-  private record Attached(String image, String attestationType) {}
+  private record Attached(String image, String attestationType, boolean isReferrer) {}
 
-  private final ImageVerifier inspector;
+  private record Payload(JsonNode content, Instant signedAt) {}
+
+  private final ImageVerifier verifier;
   private final Map<String, JsonNode> givenData;
   private final String defaultRegistry;
   private final Object policy;
-  private final JsonNode credentials;
-  private final Requester occasion;
+  private final Environment environment;
+  private final Requester requester;
   private final Map<String, ImageReference> resolved = new HashMap<>();
-  private final Map<Asked, Supplier<Evidence>> inquiries = new HashMap<>();
-  private final Map<Attached, JsonNode> payloads = new HashMap<>();
+  private final Map<Asked, Supplier<Evidence>> verifications = new HashMap<>();
+  private final Map<Attached, Payload> payloads = new HashMap<>();
   private final Map<String, JsonNode> data = new HashMap<>();
 
   PolicySession(
-      ImageVerifier inspector,
+      ImageVerifier verifier,
       Map<String, JsonNode> givenData,
-      String defaultRegistry,
       Object policy,
-      JsonNode credentials,
-      Requester occasion) {
-    this.inspector = inspector;
+      RegistryAccess access,
+      Environment environment) {
+    this.verifier = verifier;
     this.givenData = givenData;
-    this.defaultRegistry = defaultRegistry;
+    this.defaultRegistry = environment.settings().defaultRegistry();
     this.policy = policy;
-    this.credentials = credentials;
-    this.occasion = occasion;
+    this.environment = environment;
+    this.requester = Requester.of(access, environment);
   }
 
   @Override
@@ -74,12 +78,8 @@ final class PolicySession implements ImageSession {
     if (known.digest().isEmpty()) {
       settle(
           image,
-          inspector
-              .start(
-                  VerificationPlan.ofDigest(credentials),
-                  known,
-                  ImageVerifier.Caching.NONE,
-                  occasion)
+          verifier
+              .start(VerificationPlan.DIGEST_ONLY, known, ImageVerifier.Caching.NONE, requester)
               .get());
     }
     return reference(image).digest();
@@ -90,7 +90,7 @@ final class PolicySession implements ImageSession {
     for (String image : images) {
       for (JsonNode attestor : attestors) {
         try {
-          inquiries.computeIfAbsent(new Asked(image, attestor, ""), this::start);
+          verifications.computeIfAbsent(new Asked(image, attestor, ""), this::start);
         } catch (EvaluationException e) {
           // Asking about this image reports it.
         }
@@ -106,7 +106,7 @@ final class PolicySession implements ImageSession {
 
   @Override
   public Optional<String> verifyAttestation(String image, JsonNode attestation, JsonNode attestor) {
-    String type = type(attestation);
+    String type = AttestationTypes.of(attestation);
     boolean isReferrer = attestation.hasNonNull("referrer");
     if (isReferrer != attestor.hasNonNull("notary")) {
       return Optional.of("a `referrer` needs a Notary attestor, and `intoto` a Cosign attestor");
@@ -117,8 +117,10 @@ final class PolicySession implements ImageSession {
     }
     for (JsonNode statement : answer.statements()) {
       if (Json.text(statement, "predicateType").equals(type)) {
-        payloads.put(
-            new Attached(image, type), isReferrer ? statement.path("predicate") : statement);
+        payloads.merge(
+            new Attached(image, type, isReferrer),
+            new Payload(isReferrer ? statement.path("predicate") : statement, answer.signedAt()),
+            (known, found) -> found.signedAt.isAfter(known.signedAt) ? found : known);
         return Optional.empty();
       }
     }
@@ -127,10 +129,10 @@ final class PolicySession implements ImageSession {
 
   @Override
   public JsonNode payload(String image, JsonNode attestation) {
-    String type = type(attestation);
-    JsonNode verified = payloads.get(new Attached(image, type));
+    String type = AttestationTypes.of(attestation);
+    Payload verified = payloads.get(new Attached(image, type, attestation.hasNonNull("referrer")));
     if (verified != null) {
-      return verified;
+      return verified.content;
     }
     if (!attestation.hasNonNull("referrer")) {
       throw new EvaluationException(
@@ -140,20 +142,20 @@ final class PolicySession implements ImageSession {
     Repository repository = Repository.of(reference(image));
     return answered(
         () ->
-            inspector.read(
+            verifier.read(
                 List.of(repository, digest, type),
-                credentials,
-                occasion,
+                requester,
                 JsonNode.class,
-                surroundings -> firstReferrer(surroundings.registry(), repository, digest, type)));
+                sources -> newestReferrer(sources.registry(), repository, digest, type)));
   }
 
   private Verification answer(Asked asked) {
-    Evidence evidence = inquiries.computeIfAbsent(asked, this::start).get();
+    Evidence evidence = verifications.computeIfAbsent(asked, this::start).get();
     if (!settle(asked.image, evidence)) {
-      inquiries.put(asked, start(asked));
+      verifications.put(asked, start(asked));
       return answer(asked);
     }
+    evidence.explain(reference(asked.image), environment.trace());
     Verification answer = evidence.answers().values().iterator().next();
     if (answer.status() == Status.ERROR) {
       throw new EvaluationException(answer.reason());
@@ -175,36 +177,36 @@ final class PolicySession implements ImageSession {
 
   private Supplier<Evidence> start(Asked asked) {
     JsonNode attestor = asked.attestor;
-    AttestorCheck question =
+    AttestorCheck check =
         new AttestorCheck(
-            "",
+            Json.text(attestor, "name"),
             attestor.hasNonNull("notary") ? Attestors.NOTARY : Attestors.COSIGN,
             attestor,
             asked.attestationType,
             () -> Attestors.ofImageValidatingPolicy(attestor));
-    VerificationPlan inquiry =
+    VerificationPlan plan =
         new VerificationPlan(
-            List.of(policy, credentials, attestor, asked.attestationType),
-            withSignatureSecrets(attestor),
+            // A digest stands in for the attestor, whose keys would count against no bound in the
+            // cache.
+            List.of(policy, Digest.of(JsonText.bytes(attestor)), asked.attestationType),
             ask -> {
-              Verification answer = ask.apply(question);
+              Verification answer = ask.apply(check);
               return answer.status() == Status.PASS
                   && (asked.attestationType.isEmpty() || !answer.statements().isEmpty());
             });
-    return inspector.start(inquiry, reference(asked.image), ImageVerifier.Caching.USE, occasion);
-  }
-
-  private JsonNode withSignatureSecrets(JsonNode attestor) {
-    ArrayNode secrets = Json.array(Json.texts(credentials.path("secrets")));
-    attestor
-        .at("/cosign/source/PullSecrets")
-        .forEach(secret -> secrets.add(Json.text(secret, "name")));
-    return Json.shallowCopy(credentials).set("secrets", secrets);
+    List<String> secrets = attestor.at("/cosign/source/PullSecrets").findValuesAsText("name");
+    return verifier.start(
+        plan,
+        reference(asked.image),
+        environment.options().isBackgroundScan()
+            ? ImageVerifier.Caching.REFRESH
+            : ImageVerifier.Caching.USE,
+        requester.withAccess(requester.access().withSecrets(secrets)));
   }
 
   private JsonNode fetchData(String image) {
     ImageReference written = ImageReference.parse(image, defaultRegistry);
-    ImageData fetched = ImageData.fetch(inspector, reference(image), credentials, occasion);
+    ImageData fetched = ImageData.fetch(verifier, reference(image), requester);
     String digest = fetched.top().digest().toString();
     resolved.put(image, written.withDigest(digest));
     ObjectNode fields = fetched.commonFields(image, written).put("digest", digest);
@@ -223,24 +225,20 @@ final class PolicySession implements ImageSession {
     return resolved.computeIfAbsent(image, key -> ImageReference.parse(image, defaultRegistry));
   }
 
-  private static JsonNode firstReferrer(
+  private static JsonNode newestReferrer(
       RegistryReader registry, Repository repository, Digest digest, String type) {
-    List<OciManifest> referrers = registry.referrers(repository, digest, type::equals);
-    if (referrers.isEmpty()) {
-      throw rejected("artifact of type " + type + " not found");
-    }
-    return registry.jsonContent(repository, referrers.get(0));
-  }
-
-  private static String type(JsonNode attestation) {
-    String type =
-        Json.text(
-            attestation.path(attestation.hasNonNull("referrer") ? "referrer" : "intoto"), "type");
-    if (type.isEmpty()) {
-      throw new EvaluationException(
-          "attestation " + Json.text(attestation, "name") + " has no type");
-    }
-    return type;
+    OciManifest newest =
+        registry.referrers(repository, digest, type::equals).stream()
+            .reduce(
+                (earlier, later) ->
+                    earlier
+                            .created()
+                            .orElse(Instant.EPOCH)
+                            .isAfter(later.created().orElse(Instant.EPOCH))
+                        ? earlier
+                        : later)
+            .orElseThrow(() -> rejected("artifact of type " + type + " not found"));
+    return registry.jsonContent(repository, newest);
   }
 
   private static <T> T answered(Supplier<T> work) {

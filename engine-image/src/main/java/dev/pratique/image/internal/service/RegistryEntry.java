@@ -4,14 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.host.RegistryAccess;
+import dev.pratique.image.internal.host.Requester;
 import dev.pratique.image.internal.verify.ImageData;
 import dev.pratique.image.internal.verify.ImageVerifier;
-import dev.pratique.image.internal.verify.Requester;
+import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.MemoKey;
@@ -25,33 +26,36 @@ import org.jspecify.annotations.Nullable;
 
 /** A context entry with {@code imageRegistry}. Immutable. */
 final class RegistryEntry {
-  private record Fetched(String image, JsonNode credentials) implements MemoKey<JsonNode> {}
+  private record Fetched(String image, RegistryAccess access) implements MemoKey<JsonNode> {}
 
   private final String name;
   private final String written;
   private final Template reference;
   private final Template credentials;
   private final @Nullable Query query;
-  private final ImageVerifier inspector;
+  private final ImageVerifier verifier;
   private final Map<String, JsonNode> givenData;
 
   RegistryEntry(
-      Field entry,
+      String name,
+      ContextEntry.ImageRegistry entry,
       TemplateCompiler templates,
-      ImageVerifier inspector,
+      ImageVerifier verifier,
       Map<String, JsonNode> givenData) {
-    this.name = entry.parent().get("name").text();
-    this.written = entry.get("reference").text();
-    this.reference = templates.compile(entry.get("reference"));
-    this.credentials = templates.compile(entry.get("imageRegistryCredentials"));
-    this.query =
-        entry.get("jmesPath").hasContent() ? templates.compileQuery(entry.get("jmesPath")) : null;
-    this.inspector = inspector;
+    this.name = name;
+    this.written = entry.reference().text();
+    this.reference = templates.compile(entry.reference());
+    this.credentials = templates.compile(entry.credentials().source());
+    this.query = entry.jmesPath().hasContent() ? templates.compileQuery(entry.jmesPath()) : null;
+    this.verifier = verifier;
     this.givenData = givenData;
   }
 
   JsonNode load(Scope scope, RuleContext context) {
-    Fetched wanted = new Fetched(image(scope), credentials.render(scope));
+    Fetched wanted =
+        new Fetched(
+            image(scope),
+            RegistryAccess.of(context.rule().policy().namespace(), credentials.render(scope)));
     JsonNode data = context.environment().memo(wanted, () -> fetch(wanted, context.environment()));
     if (query == null) {
       return data;
@@ -102,8 +106,7 @@ final class RegistryEntry {
     try {
       ImageReference image =
           ImageReference.parse(wanted.image, environment.settings().defaultRegistry());
-      ImageData data =
-          ImageData.fetch(inspector, image, wanted.credentials, Requester.of(environment));
+      ImageData data = ImageData.fetch(verifier, image, Requester.of(wanted.access, environment));
       ObjectNode fields = data.commonFields(wanted.image, image);
       fields.put(
           "resolvedImage",

@@ -8,6 +8,7 @@ import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.Pem;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A certificate or timestamp authority, and the time during which it is trusted. */
 public record Authority(
@@ -30,6 +31,23 @@ public record Authority(
       throw rejected("the chain has no root certificate");
     }
     return new Authority(roots, certificates, Validity.ALWAYS);
+  }
+
+  /**
+   * Returns whether a path runs through the end of this chain, and not through a sibling under the
+   * same root.
+   */
+  boolean endsOn(List<X509Certificate> path) {
+    List<X509Certificate> named = Stream.concat(others.stream(), roots.stream()).toList();
+    return path.stream()
+        .filter(named::contains)
+        .anyMatch(
+            candidate ->
+                named.stream()
+                    .noneMatch(
+                        other ->
+                            !other.equals(candidate)
+                                && CertificateChains.isIssuedBy(other, candidate)));
   }
 
   static Authority parse(JsonNode authority) {

@@ -80,6 +80,10 @@ public final class DsseEnvelope implements SignedContent {
     return digest.matches(signedBytes(payloadType, payload));
   }
 
+  Digest payloadDigest() {
+    return Digest.of(payload);
+  }
+
   boolean hasPayloadDigest(Digest digest) {
     return digest.matches(payload);
   }

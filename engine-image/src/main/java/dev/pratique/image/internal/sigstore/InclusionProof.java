@@ -21,6 +21,11 @@ final class InclusionProof {
   private final List<byte[]> siblings;
   private final String checkpoint;
 
+  /** Returns the hash under which a log keeps an entry. */
+  static byte[] leafHash(byte[] body) {
+    return Hash.SHA256.of(LEAF, body);
+  }
+
   InclusionProof(JsonNode proof) {
     index = Documents.count(proof, "logIndex");
     treeSize = Documents.count(proof, "treeSize");
@@ -33,7 +38,7 @@ final class InclusionProof {
   }
 
   void verify(byte[] body, LogKey log, String logId) {
-    if (index >= treeSize || !leadsToRoot(Hash.SHA256.of(LEAF, body))) {
+    if (index >= treeSize || !leadsToRoot(leafHash(body))) {
       throw rejected("the inclusion proof does not lead from the entry to the log's root");
     }
     Checkpoints.verify(checkpoint, treeSize, rootHash, log, logId);

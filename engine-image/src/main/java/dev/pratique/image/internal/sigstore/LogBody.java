@@ -4,6 +4,7 @@ import static dev.pratique.image.internal.crypto.ImageException.rejected;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.image.internal.crypto.Der;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.Hash;
@@ -14,6 +15,7 @@ import java.security.PublicKey;
 import java.security.cert.X509Certificate;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,15 @@ final class LogBody {
       this.signature = signature;
       this.key = key;
       this.certificate = certificate;
+    }
+
+    /** Returns the identifiers under which Rekor would keep an entry for this signature. */
+    List<String> entryIds() {
+      String signer =
+          certificate == null
+              ? Pem.write("PUBLIC KEY", key.getEncoded())
+              : Pem.write("CERTIFICATE", Der.read("certificate", certificate::getEncoded));
+      return EntryIds.of(content, signature, key, signer);
     }
 
     private boolean is(byte[] logged) {

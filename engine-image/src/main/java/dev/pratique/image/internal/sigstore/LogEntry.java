@@ -3,11 +3,15 @@ package dev.pratique.image.internal.sigstore;
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.image.internal.crypto.Der;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +66,38 @@ public final class LogEntry {
         Documents.binary(payload, "body"),
         Documents.binary(bundle, "SignedEntryTimestamp"),
         null);
+  }
+
+  /** Reads a reply of Rekor's REST API, which has both a promise and a proof. */
+  public static LogEntry fromRekor(byte[] reply) {
+    JsonNode byId = Documents.object(reply, "the log's reply");
+    if (byId.size() != 1) {
+      throw rejected("the log's reply is not one entry");
+    }
+    JsonNode entry = byId.elements().next();
+    JsonNode written = entry.at("/verification/inclusionProof");
+    // Bundles have in base64 what this API has in hex.
+    ObjectNode proof = Json.shallowCopy(written).put("rootHash", rebased(written.path("rootHash")));
+    proof.putObject("checkpoint").put("envelope", Json.text(written, "checkpoint"));
+    ArrayNode hashes = proof.putArray("hashes");
+    written.path("hashes").forEach(hash -> hashes.add(rebased(hash)));
+    return new LogEntry(
+        Json.text(entry, "logID"),
+        entry,
+        Documents.binary(entry, "body"),
+        Documents.binary(entry.path("verification"), "signedEntryTimestamp"),
+        new InclusionProof(proof));
+  }
+
+  private static String rebased(JsonNode hex) {
+    return Der.read(
+        "inclusion proof",
+        () -> Base64.getEncoder().encodeToString(HexFormat.of().parseHex(hex.asText())));
+  }
+
+  /** Returns when the entry says that it was made, which nothing may have vouched for. */
+  public Instant claimedTime() {
+    return integratedTime;
   }
 
   /** Returns when the log took the entry in. Only a promise signs that time; a proof does not. */

@@ -7,6 +7,7 @@ import dev.pratique.image.internal.crypto.Pem;
 import dev.pratique.image.internal.crypto.Signatures;
 import dev.pratique.internal.value.json.Json;
 import java.security.PublicKey;
+import java.security.interfaces.EdECPublicKey;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +17,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the log's identifier in hex; null for a key from a policy, which names no log
  * @param checkpointId the identifier in its checkpoints, where that is another
+ * @param address where the log is served; empty if that is unknown
  */
 public record LogKey(
-    @Nullable String id, @Nullable String checkpointId, PublicKey key, Validity validity) {
+    @Nullable String id,
+    @Nullable String checkpointId,
+    PublicKey key,
+    Validity validity,
+    String address) {
   public static List<LogKey> fromPem(String pem) {
     return Pem.publicKeys(pem).stream()
-        .map(key -> new LogKey(null, null, key, Validity.ALWAYS))
+        .map(key -> new LogKey(null, null, key, Validity.ALWAYS, ""))
         .toList();
   }
 
@@ -34,7 +40,15 @@ public record LogKey(
         Json.text(key, "keyDetails").startsWith("PKCS1_")
             ? Pem.rsaPublicKey(der)
             : Pem.publicKey(der),
-        Validity.parse(key.path("validFor")));
+        Validity.parse(key.path("validFor")),
+        Json.text(log, "baseUrl"));
+  }
+
+  /**
+   * Returns whether entries can be looked up in it. Rekor 2, which signs with Ed25519, has no way.
+   */
+  public boolean isSearchable() {
+    return !address.isEmpty() && !(key instanceof EdECPublicKey);
   }
 
   static String hexId(JsonNode logId) {

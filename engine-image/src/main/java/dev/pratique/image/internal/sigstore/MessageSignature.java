@@ -9,6 +9,7 @@ import java.security.PublicKey;
 import java.security.interfaces.ECPublicKey;
 import java.security.interfaces.RSAPublicKey;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A signature on plain bytes, or on an artifact of which only the digest is at hand. */
@@ -44,6 +45,10 @@ public final class MessageSignature implements SignedContent {
         key instanceof RSAPublicKey
             ? "crypto/rsa: verification error"
             : "failed to verify signature");
+  }
+
+  Optional<Digest> digest(Hash hash) {
+    return Optional.ofNullable(message).map(bytes -> Digest.of(hash, bytes));
   }
 
   @Override

@@ -10,8 +10,10 @@ import dev.pratique.image.internal.crypto.Signatures;
 import dev.pratique.image.internal.crypto.SignedTimestamp;
 import java.security.PublicKey;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.RSAPublicKey;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,14 +26,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the key that has to have signed; null to trust the certificate authorities
  * @param pinned the certificate that has to have signed, in place of the one that comes along
- * @param hash the hash of the signature; null for SHA-256 or the one that goes with the key
+ * @param hash the hash of the signature; null for any that goes with the key
+ * @param search finds the log entry of a signature that brings none
  */
 public record SigstoreVerifier(
     TrustMaterial trust,
     @Nullable PublicKey key,
     @Nullable X509Certificate pinned,
     @Nullable Hash hash,
-    Set<Proof> required) {
+    Set<Proof> required,
+    LogSearch search) {
+  /** Looks in the transparency logs. What it finds is verified like any other entry. */
+  @FunctionalInterface
+  public interface LogSearch {
+    /** Is for those who may contact no log. */
+    LogSearch NONE = ids -> Optional.empty();
+
+    /** Returns the entry that has one of the identifiers. */
+    Optional<LogEntry> find(List<String> ids);
+  }
+
+  /**
+   * A genuine signature.
+   *
+   * @param signer its certificate, if it was an authority that made the signer trusted
+   * @param signedAt the earliest time at which a trusted party saw it
+   */
+  public record Verified(Optional<SigningCertificate> signer, Optional<Instant> signedAt) {}
 
   /** What has to vouch for a signature besides its key. */
   public enum Proof {
@@ -42,21 +63,28 @@ public record SigstoreVerifier(
 
   /** Throws unless there is trust material for everything that is required. */
   public void requireTrust() {
-    if (key == null && trust.certificateAuthorities().isEmpty()) {
-      throw lacking("certificate authority", "roots");
-    }
-    if (required.contains(Proof.TRANSPARENCY_LOG) && trust.transparencyLogs().isEmpty()) {
-      throw lacking("transparency log", "the log's public key, or ignore the log");
-    }
-    if (key == null
-        && required.contains(Proof.CERTIFICATE_LOG)
-        && trust.certificateLogs().isEmpty()) {
-      throw lacking("certificate transparency log", "the log's public key, or ignore SCTs");
+    Optional<String> lack = whatLacks(trust, key != null, required);
+    if (lack.isPresent()) {
+      throw unanswered(lack.get());
     }
   }
 
-  /** Returns the signer's certificate, if it was an authority that made the signer trusted. */
-  public Optional<SigningCertificate> verify(SignedEntity entity, Instant now) {
+  /** Returns what the trust material lacks for these proofs, and how to mend that. */
+  public static Optional<String> whatLacks(
+      TrustMaterial trust, boolean hasKey, Set<Proof> required) {
+    if (!hasKey && trust.certificateAuthorities().isEmpty()) {
+      return lacking("certificate authority", "roots");
+    }
+    if (required.contains(Proof.TRANSPARENCY_LOG) && trust.transparencyLogs().isEmpty()) {
+      return lacking("transparency log", "the log's public key, or ignore the log");
+    }
+    if (!hasKey && required.contains(Proof.CERTIFICATE_LOG) && trust.certificateLogs().isEmpty()) {
+      return lacking("certificate transparency log", "the log's public key, or ignore SCTs");
+    }
+    return Optional.empty();
+  }
+
+  public Verified verify(SignedEntity entity, Instant now) {
     X509Certificate leaf =
         pinned != null || entity.certificates().isEmpty() ? pinned : entity.certificates().get(0);
     if (key != null) {
@@ -64,7 +92,7 @@ public record SigstoreVerifier(
       if (leaf != null) {
         requireUnexpired(leaf, times, now);
       }
-      return Optional.empty();
+      return new Verified(Optional.empty(), times.stream().min(Comparator.naturalOrder()));
     }
     if (leaf == null) {
       throw rejected("no certificate found on signature");
@@ -79,17 +107,14 @@ public record SigstoreVerifier(
       X509Certificate issuer = path.get(Math.min(1, path.size() - 1));
       CertificateTimestamps.verify(leaf, issuer, trust.certificateLogs());
     }
-    return Optional.of(new SigningCertificate(leaf));
+    return new Verified(
+        Optional.of(new SigningCertificate(leaf)), times.stream().min(Comparator.naturalOrder()));
   }
 
   /** Returns the times at which trusted parties saw the signature. */
   private List<Instant> verifySignature(
       SignedEntity entity, PublicKey signer, @Nullable X509Certificate certificate) {
-    List<Hash> hashes =
-        hash != null
-            ? List.of(hash)
-            : Stream.of(Signatures.usualHash(signer), Hash.SHA256).distinct().toList();
-    byte[] signature = entity.content().verify(signer, hashes);
+    byte[] signature = entity.content().verify(signer, hashes(signer));
     List<Instant> stamped = stampedTimes(entity, signature);
     List<Instant> times = new ArrayList<>(stamped);
     if (required.contains(Proof.TRANSPARENCY_LOG)) {
@@ -97,6 +122,15 @@ public record SigstoreVerifier(
       times.addAll(loggedTimes(entity, signed, stamped));
     }
     return times;
+  }
+
+  private List<Hash> hashes(PublicKey signer) {
+    if (hash != null) {
+      return List.of(hash);
+    }
+    return signer instanceof RSAPublicKey
+        ? List.of(Hash.SHA256, Hash.SHA384, Hash.SHA512)
+        : Stream.of(Signatures.usualHash(signer), Hash.SHA256).distinct().toList();
   }
 
   // A timestamp that no trusted authority made is worth nothing, but does no harm.
@@ -127,7 +161,12 @@ public record SigstoreVerifier(
         content instanceof DsseEnvelope envelope
             ? envelope.serialized().filter(timestamp::covers).orElse(signature)
             : signature;
-    Instant time = timestamp.verify(stamped, authority.others(), authority.roots());
+    SignedTimestamp.Verified verified =
+        timestamp.verify(stamped, authority.others(), authority.roots());
+    if (!authority.endsOn(verified.path())) {
+      throw rejected("the timestamp is not signed by a trusted timestamp authority");
+    }
+    Instant time = verified.time();
     if (!authority.validity().contains(time)) {
       throw rejected("the timestamp authority was not trusted at " + time);
     }
@@ -138,12 +177,16 @@ public record SigstoreVerifier(
       SignedEntity entity, LogBody.Signed signed, List<Instant> stamped) {
     List<Instant> times = new ArrayList<>();
     boolean logged = false;
+    List<LogEntry> entries =
+        entity.logEntries().isEmpty()
+            ? search.find(signed.entryIds()).stream().toList()
+            : entity.logEntries();
     ImageException problem =
         rejected(
-            entity.logEntries().isEmpty()
+            entries.isEmpty()
                 ? "signature not found in transparency log: it carries no log entry"
                 : "the log entry is not from a trusted transparency log");
-    for (LogEntry entry : entity.logEntries()) {
+    for (LogEntry entry : entries) {
       for (LogKey log : trust.transparencyLogs()) {
         try {
           if (entry.isFrom(log)) {
@@ -175,8 +218,9 @@ public record SigstoreVerifier(
     ImageException problem = rejected("no certificate authority was trusted at " + time);
     for (Authority authority : trust.certificateAuthorities()) {
       if (authority.validity().contains(time)) {
-        List<X509Certificate> intermediates = new ArrayList<>(authority.others());
-        intermediates.addAll(supplied);
+        // A signature may not bring a sibling of the intermediate that is trusted.
+        List<X509Certificate> intermediates =
+            authority.others().isEmpty() ? supplied : authority.others();
         try {
           return CertificateChains.validate(
               leaf, intermediates, authority.roots(), time, CertificateChains.CODE_SIGNING);
@@ -188,8 +232,8 @@ public record SigstoreVerifier(
     throw problem.prefixed("cert verification failed: ");
   }
 
-  private static ImageException lacking(String what, String remedy) {
-    return unanswered(
+  private static Optional<String> lacking(String what, String remedy) {
+    return Optional.of(
         "no "
             + what
             + " is trusted: give the engine a Sigstore trusted root, or in the policy give "

@@ -14,7 +14,7 @@ import dev.pratique.internal.value.json.Json;
  */
 public record Statement(JsonNode document, JsonNode annotations) {
   static Statement about(Digest artifact, byte[] json) {
-    JsonNode document = Documents.object(json, "the in-toto statement");
+    JsonNode document = Documents.value(json, "the in-toto statement");
     for (JsonNode subject : Documents.list(document, "subject", Integer.MAX_VALUE)) {
       if (Json.text(subject.path("digest"), artifact.hash().ociName()).equals(artifact.hex())) {
         return new Statement(document, subject.path("annotations"));

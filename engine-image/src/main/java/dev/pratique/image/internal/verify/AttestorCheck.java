@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 /**
  * Asks whether one attestor has signed an image, or an attestation about it.
  *
- * @param id tells it from the other questions of its inquiry
+ * @param id tells it from the other checks of its plan
  * @param attestationType empty for the image's own signature
  */
 public record AttestorCheck(

@@ -3,6 +3,7 @@ package dev.pratique.image.internal.verify;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.image.internal.crypto.Documents;
+import dev.pratique.image.internal.host.Requester;
 import dev.pratique.image.internal.registry.OciManifest;
 import dev.pratique.image.internal.registry.RegistryReader;
 import dev.pratique.image.internal.registry.Repository;
@@ -16,15 +17,13 @@ import dev.pratique.internal.value.json.Json;
  */
 public record ImageData(
     Repository repository, OciManifest top, OciManifest platform, JsonNode config) {
-  public static ImageData fetch(
-      ImageVerifier inspector, ImageReference image, JsonNode credentials, Requester occasion) {
-    return inspector.read(
+  public static ImageData fetch(ImageVerifier verifier, ImageReference image, Requester requester) {
+    return verifier.read(
         image,
-        credentials,
-        occasion,
+        requester,
         ImageData.class,
-        surroundings -> {
-          RegistryReader registry = surroundings.registry();
+        sources -> {
+          RegistryReader registry = sources.registry();
           Repository repository = Repository.of(image);
           OciManifest top = registry.manifest(image);
           OciManifest platform = registry.platformImage(repository, top);

@@ -1,11 +1,18 @@
 package dev.pratique.image.internal.verify;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
 import dev.pratique.image.internal.attestor.Attestors;
 import dev.pratique.image.internal.attestor.VerificationSources;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.ImageException;
+import dev.pratique.image.internal.host.ClusterSecrets;
+import dev.pratique.image.internal.host.PublicKeys;
+import dev.pratique.image.internal.host.RegistryAccess;
+import dev.pratique.image.internal.host.RegistryLogins;
+import dev.pratique.image.internal.host.Requester;
+import dev.pratique.image.internal.host.SettingValues;
+import dev.pratique.image.internal.host.TrustedRoots;
+import dev.pratique.image.internal.registry.MemoryBudget;
 import dev.pratique.image.internal.registry.Repository;
 import dev.pratique.image.spi.Verification;
 import dev.pratique.internal.extension.environment.Settings;
@@ -19,7 +26,7 @@ import java.util.function.Supplier;
 
 /** One engine's way to images. It holds the cache and the work in progress. Thread-safe. */
 public final class ImageVerifier {
-  /** How an inquiry uses the cache. */
+  /** How a verification uses the cache. */
   public enum Caching {
     USE,
     /** Asks afresh, and keeps what it finds in place of what was there. */
@@ -27,51 +34,62 @@ public final class ImageVerifier {
     NONE
   }
 
-  private record InquiryKey(
-      Object inquiry, Repository repository, String reference, String root, Caching caching) {}
+  private record WorkKey(
+      Object plan,
+      RegistryAccess access,
+      Repository repository,
+      String reference,
+      Caching caching) {}
 
-  private final Host host;
+  private final VerificationTask.Services services;
   private final EvidenceCache cache;
-  private final SharedWork<Evidence> inquiries;
+  private final SharedWork<Evidence> verifications;
   private final SharedWork<Object> readings;
 
   public ImageVerifier(SettingValues settings, Settings engine) {
-    host = new Host(settings, engine.sources().resources());
+    ClusterSecrets secrets =
+        new ClusterSecrets(engine.sources().resources(), settings.secretsNamespace());
+    services =
+        new VerificationTask.Services(
+            settings,
+            new RegistryLogins(settings, secrets),
+            new PublicKeys(settings, secrets),
+            new TrustedRoots(settings),
+            new MemoryBudget(Runtime.getRuntime().maxMemory()));
     cache = new EvidenceCache(settings.cacheBytes(), settings.cacheTime());
-    inquiries = new SharedWork<>(engine.executor());
+    verifications = new SharedWork<>(engine.executor());
     readings = new SharedWork<>(engine.executor());
   }
 
   /**
-   * Starts an inquiry about an image, and returns the way to wait for it. Whatever goes wrong is in
-   * the evidence, but for the {@link AbortException} of an engine without a registry.
+   * Starts to verify an image, and returns the way to wait for that. Whatever goes wrong is in the
+   * evidence, but for the {@link AbortException} of an engine without a registry.
    */
   public Supplier<Evidence> start(
-      VerificationPlan inquiry, ImageReference image, Caching caching, Requester occasion) {
+      VerificationPlan plan, ImageReference image, Caching caching, Requester requester) {
     Supplier<Evidence> pending;
     try {
-      String root = host.trustedRootJson();
       if (caching == Caching.USE && !image.digest().isEmpty()) {
         Evidence known =
-            cache.get(key(inquiry, image, Digest.parse(image.digest()), root), occasion.now());
+            cache.get(key(plan, image, Digest.parse(image.digest()), requester), requester);
         if (known != null) {
           return () -> known;
         }
       }
       String reference = image.digest().isEmpty() ? image.tag() : image.digest();
       pending =
-          inquiries.start(
-              new InquiryKey(inquiry.key(), Repository.of(image), reference, root, caching),
-              occasion.deadline(),
-              () -> gather(inquiry, image, caching, root, occasion));
+          verifications.start(
+              new WorkKey(plan.key(), requester.access(), Repository.of(image), reference, caching),
+              requester.deadline(),
+              () -> inTask(requester, task -> gather(plan, image, caching, requester, task)));
     } catch (ImageException e) {
-      return () -> unresolved(inquiry, e, false);
+      return () -> unresolved(plan, e, false);
     }
     return () -> {
       try {
         return pending.get();
       } catch (ImageException e) {
-        return unresolved(inquiry, e, false);
+        return unresolved(plan, e, false);
       }
     };
   }
@@ -79,47 +97,47 @@ public final class ImageVerifier {
   /**
    * Runs any other work that needs the registry or the host's keys, and waits for it.
    *
-   * @param key equal for work that gives the same result with the same credentials
+   * @param key equal for work that gives the same result with the same access
    */
   public <T> T read(
-      Object key,
-      JsonNode credentials,
-      Requester occasion,
-      Class<T> type,
-      Function<VerificationSources, T> work) {
-    VerificationTask inspection =
-        new VerificationTask(host, credentials, host.trustedRootJson(), occasion);
+      Object key, Requester requester, Class<T> type, Function<VerificationSources, T> work) {
     return type.cast(
         readings
             .start(
-                List.of(key, credentials, type), occasion.deadline(), () -> work.apply(inspection))
+                List.of(key, requester.access(), type),
+                requester.deadline(),
+                () -> inTask(requester, work::apply))
             .get());
   }
 
+  private <T> T inTask(Requester requester, Function<VerificationTask, T> work) {
+    try (VerificationTask task = new VerificationTask(services, requester)) {
+      return work.apply(task);
+    }
+  }
+
   private Evidence gather(
-      VerificationPlan inquiry,
+      VerificationPlan plan,
       ImageReference image,
       Caching caching,
-      String root,
-      Requester occasion) {
-    VerificationTask inspection = new VerificationTask(host, inquiry.credentials(), root, occasion);
+      Requester requester,
+      VerificationTask task) {
     Digest digest;
     try {
-      digest = inspection.registry().resolve(image);
+      digest = task.registry().resolve(image);
     } catch (ImageException e) {
-      return unresolved(inquiry, e, inspection.registry().lacksTag(image));
+      return unresolved(plan, e, task.registry().lacksTag(image));
     }
-    EvidenceCache.Key key = key(inquiry, image, digest, root);
-    Evidence known = caching == Caching.USE ? cache.get(key, occasion.now()) : null;
+    EvidenceCache.Key key = key(plan, image, digest, requester);
+    Evidence known = caching == Caching.USE ? cache.get(key, requester) : null;
     if (known != null) {
       return known;
     }
     Map<String, Verification> answers = new HashMap<>();
-    boolean verified =
-        ask(inquiry, answers, question -> inspection.ask(question, key.repository(), digest));
-    Evidence evidence = new Evidence(digest, null, Map.copyOf(answers), false);
+    boolean verified = ask(plan, answers, check -> task.ask(check, key.repository(), digest));
+    Evidence evidence = new Evidence(digest, null, Map.copyOf(answers), task.findings(), false);
     if (caching != Caching.NONE && verified) {
-      cache.put(key, evidence, occasion.now());
+      cache.put(key, evidence, requester.now(), task.expiry(), task.premises());
     } else if (caching == Caching.REFRESH
         && answers.values().stream().noneMatch(answer -> answer.status() == Status.ERROR)) {
       cache.remove(key);
@@ -127,34 +145,32 @@ public final class ImageVerifier {
     return evidence;
   }
 
-  private static Evidence unresolved(
-      VerificationPlan inquiry, ImageException why, boolean lacksTag) {
+  private static Evidence unresolved(VerificationPlan plan, ImageException why, boolean lacksTag) {
     Map<String, Verification> answers = new HashMap<>();
     ask(
-        inquiry,
+        plan,
         answers,
-        question -> {
-          if (!lacksTag || !question.type().equals(Attestors.COSIGN)) {
+        check -> {
+          if (!lacksTag || !check.type().equals(Attestors.COSIGN)) {
             return Evidence.verdict(why);
           }
-          return question.attestationType().isEmpty()
+          return check.attestationType().isEmpty()
               ? Evidence.verdict(why.prefixed("image tag not found: "))
               : Verification.rejected("not found");
         });
-    return new Evidence(null, why, Map.copyOf(answers), false);
+    return new Evidence(null, why, Map.copyOf(answers), List.of(), false);
   }
 
   private static boolean ask(
-      VerificationPlan inquiry,
+      VerificationPlan plan,
       Map<String, Verification> answers,
-      Function<AttestorCheck, Verification> oracle) {
-    return inquiry
-        .asker()
-        .test(question -> answers.computeIfAbsent(question.id(), id -> oracle.apply(question)));
+      Function<AttestorCheck, Verification> verifier) {
+    return plan.asker()
+        .test(check -> answers.computeIfAbsent(check.id(), id -> verifier.apply(check)));
   }
 
   private static EvidenceCache.Key key(
-      VerificationPlan inquiry, ImageReference image, Digest digest, String root) {
-    return new EvidenceCache.Key(inquiry.key(), Repository.of(image), digest, root);
+      VerificationPlan plan, ImageReference image, Digest digest, Requester requester) {
+    return new EvidenceCache.Key(plan.key(), requester.access(), Repository.of(image), digest);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import dev.pratique.Deadline;
+import dev.pratique.image.internal.crypto.ImageException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -75,7 +76,7 @@ final class SharedWork<T> {
     }
     return () -> {
       T result = await(task, isOwn, deadline);
-      // Somebody else's shorter deadline, or interruption, is no answer to this request.
+      // Null means that the task's owner gave up early, so this request starts the work anew.
       return result != null ? result : start(key, deadline, work).get();
     };
   }
@@ -107,7 +108,7 @@ final class SharedWork<T> {
       throw unanswered(cause.toString());
     } catch (TimeoutException e) {
       abandonIf(isOwn, task);
-      throw unanswered("no answer by the deadline (limit: timeout)");
+      throw ImageException.timeout();
     } catch (InterruptedException e) {
       abandonIf(isOwn, task);
       Thread.currentThread().interrupt();

@@ -8,17 +8,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.pratique.Deadline;
 import dev.pratique.image.ImageSigner;
 import dev.pratique.image.InMemoryRegistry;
+import dev.pratique.image.internal.host.RegistryAccess;
+import dev.pratique.image.internal.host.SettingValues;
 import dev.pratique.image.internal.verify.ImageVerifier;
-import dev.pratique.image.internal.verify.Requester;
-import dev.pratique.image.internal.verify.SettingValues;
+import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.extension.image.ImageSession;
 import dev.pratique.internal.value.budget.EvaluationException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,17 +34,15 @@ class PolicySessionTest {
       json("{'name':'a','cosign':{'key':{'data':" + quoted(signer.pem()) + "}}}");
 
   private final ImageVerifier inspector =
-      new ImageVerifier(
-          ((SettingValues.Holder) registry.settings()).provisions(), Settings.defaults());
+      new ImageVerifier(((SettingValues.Holder) registry.settings()).values(), Settings.defaults());
 
   private ImageSession open() {
     return new PolicySession(
         inspector,
         Map.of(),
-        "docker.io",
         "policy",
-        MissingNode.getInstance(),
-        new Requester(Instant.now(), Deadline.after(Duration.ofSeconds(20))));
+        RegistryAccess.of(Optional.empty(), MissingNode.getInstance()),
+        Environment.of(Settings.defaults()));
   }
 
   @Test
@@ -109,10 +105,10 @@ class PolicySessionTest {
   void prefersTheReferrerThatWasVerified() {
     JsonNode sbom = json("{'referrer':{'type':'sbom'}}");
     ImageSigner notary = registry.newNotarySigner();
-    registry.newNotarySigner().attest(TAG, "sbom", "\"first\"");
     notary.attest(TAG, "sbom", "\"signed\"");
+    registry.newNotarySigner().attest(TAG, "sbom", "\"unsigned\"");
     ImageSession session = open();
-    assertThat(session.payload(TAG, sbom).asText()).isEqualTo("first");
+    assertThat(session.payload(TAG, sbom).asText()).isEqualTo("unsigned");
     assertThat(
             session.verifyAttestation(
                 TAG, sbom, json("{'notary':{'certs':{'value':" + quoted(notary.pem()) + "}}}")))
@@ -131,6 +127,6 @@ class PolicySessionTest {
                     .verifySignature(
                         TAG, with(byKey, "cosign/tuf", "{'mirror':'https://tuf.example'}")))
         .isInstanceOf(EvaluationException.class)
-        .hasMessageStartingWith("`tuf` is unsupported");
+        .hasMessageStartingWith("`tuf` needs dev.pratique:image-tuf");
   }
 }

@@ -63,8 +63,10 @@ class SigstoreConformanceTest {
                 null,
                 Set.of(
                     SigstoreVerifier.Proof.TRANSPARENCY_LOG,
-                    SigstoreVerifier.Proof.CERTIFICATE_LOG))
-            .verify(bundle, NOW);
+                    SigstoreVerifier.Proof.CERTIFICATE_LOG),
+                SigstoreVerifier.LogSearch.NONE)
+            .verify(bundle, NOW)
+            .signer();
     if (bundle.content() instanceof DsseEnvelope envelope) {
       envelope.statementAbout(artifact);
     }

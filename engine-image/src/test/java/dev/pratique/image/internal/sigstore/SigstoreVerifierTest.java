@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Manifests;
 import dev.pratique.image.Policies;
 import dev.pratique.image.TestCertificates;
 import dev.pratique.image.TestCertificates.Holder;
@@ -15,6 +15,8 @@ import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Hash;
 import dev.pratique.image.internal.crypto.Pem;
 import dev.pratique.image.internal.memory.TransparencyLog;
+import dev.pratique.internal.classic.model.AttestorSet;
+import dev.pratique.internal.document.Field;
 import java.math.BigInteger;
 import java.security.KeyPair;
 import java.security.PublicKey;
@@ -61,14 +63,19 @@ class SigstoreVerifierTest {
                     .replace("\n", "\r\n"))
             .get(0);
     byte[] signature = TestCertificates.sign(keys, algorithm, MESSAGE);
-    SigstoreVerifier verifier = new SigstoreVerifier(TrustMaterial.NONE, key, null, hash, Set.of());
-    assertThat(verifier.verify(bare(new MessageSignature(MESSAGE, signature)), now)).isEmpty();
+    SigstoreVerifier verifier =
+        new SigstoreVerifier(
+            TrustMaterial.NONE, key, null, hash, Set.of(), SigstoreVerifier.LogSearch.NONE);
+    assertThat(verifier.verify(bare(new MessageSignature(MESSAGE, signature)), now).signer())
+        .isEmpty();
     assertThatThrownBy(
             () -> verifier.verify(bare(new MessageSignature(new byte[1], signature)), now))
         .hasMessage(mismatch);
     if (!kind.equals("Ed25519")) {
       assertThat(
-              verifier.verify(bare(new MessageSignature(Digest.of(hash, MESSAGE), signature)), now))
+              verifier
+                  .verify(bare(new MessageSignature(Digest.of(hash, MESSAGE), signature)), now)
+                  .signer())
           .isEmpty();
     }
   }
@@ -87,14 +94,21 @@ class SigstoreVerifierTest {
             List.of(Authority.ofSelfSigned(List.of(stamper.certificate(), root.certificate()))));
     Function<byte[], Optional<SigningCertificate>> verify =
         timestamp ->
-            new SigstoreVerifier(trust, null, null, null, Set.of(SigstoreVerifier.Proof.TIMESTAMP))
+            new SigstoreVerifier(
+                    trust,
+                    null,
+                    null,
+                    null,
+                    Set.of(SigstoreVerifier.Proof.TIMESTAMP),
+                    SigstoreVerifier.LogSearch.NONE)
                 .verify(
                     new SignedEntity(
                         new MessageSignature(MESSAGE, signature),
                         List.of(leaf.certificate()),
                         List.of(),
                         List.of(timestamp)),
-                    now);
+                    now)
+                .signer();
     assertThat(verify.apply(stamp(stamper, signature, lastWeek)))
         .contains(new SigningCertificate(leaf.certificate()));
     assertThatThrownBy(() -> verify.apply(stamp(stamper, signature, now)))
@@ -121,7 +135,8 @@ class SigstoreVerifierTest {
                     keys.getPublic(),
                     null,
                     null,
-                    Set.of(SigstoreVerifier.Proof.TRANSPARENCY_LOG))
+                    Set.of(SigstoreVerifier.Proof.TRANSPARENCY_LOG),
+                    SigstoreVerifier.LogSearch.NONE)
                 .verify(
                     SignedEntity.ofCosign(
                         new MessageSignature(MESSAGE, signature),
@@ -129,7 +144,8 @@ class SigstoreVerifierTest {
                         "",
                         body == null ? "" : log.promise(body, now).toString(),
                         ""),
-                    now);
+                    now)
+                .signer();
     assertThat(verify.apply(TransparencyLog.body(MESSAGE, signature, pem))).isEmpty();
     assertThatThrownBy(() -> verify.apply(null)).hasMessageEndingWith("it carries no log entry");
     for (byte[] body :
@@ -144,7 +160,9 @@ class SigstoreVerifierTest {
 
   @Test
   void aCertificateWithoutNamesMatchesNoSubject() throws Exception {
-    JsonNode entry = Policies.json("{'keyless':{'subject':'*'}}");
+    Field place =
+        Field.of(Manifests.text("{apiVersion: v1, kind: Any}").read().get(0), problem -> {});
+    var entry = AttestorSet.Attestor.at(place, Policies.json("{'keyless':{'subject':'*'}}"));
     SigningCertificate nameless = new SigningCertificate(signer(null, now).certificate());
     assertThat(Attestors.trust(entry, false).mismatch(Optional.of(nameless)))
         .contains("subject mismatch: expected *, received ");

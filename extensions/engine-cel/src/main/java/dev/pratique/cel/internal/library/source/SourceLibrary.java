@@ -80,11 +80,7 @@ public final class SourceLibrary implements Library {
             () ->
                 new AbortException(
                     "the rule needs image data, but dev.pratique:engine-image is not on the class path"))
-        .open(
-            access.context().rule(),
-            MissingNode.getInstance(),
-            access.now(),
-            access.context().environment().budget().deadline());
+        .open(access.context(), MissingNode.getInstance());
   }
 
   private static JsonNode globalContext(Call call, SourceAccess access) {

@@ -224,11 +224,7 @@ final class ImageRun extends Run {
 
   private ImageSession session() {
     if (session == null) {
-      session =
-          policy
-              .service()
-              .orElseThrow()
-              .open(context().rule(), policy.credentials(), now(), budget().deadline());
+      session = policy.service().orElseThrow().open(context(), policy.credentials());
     }
     return session;
   }
