@@ -14,16 +14,16 @@ import java.util.Set;
 public final class CelExtension implements Extension {
   @Override
   public Set<String> groups() {
-    return Set.of(CelCompiler.KYVERNO, CelCompiler.KUBERNETES);
+    return Set.of(CelKinds.KYVERNO, CelKinds.KUBERNETES);
   }
 
   @Override
   public List<PolicyKind> kinds(Toolchain toolchain) {
-    return new CelCompiler(toolchain).kinds();
+    return CelKinds.of(toolchain);
   }
 
   @Override
   public Optional<CelSupport> cel(Toolchain toolchain) {
-    return Optional.of(new EmbeddedCel());
+    return Optional.of(new EmbeddedCel(toolchain));
   }
 }

@@ -9,7 +9,9 @@ import static dev.pratique.cel.internal.policy.Policies.forPods;
 import static dev.pratique.cel.internal.policy.Policies.results;
 import static dev.pratique.cel.internal.policy.Policies.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pratique.BackgroundSettings;
 import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Phase;
@@ -18,6 +20,7 @@ import dev.pratique.Request;
 import dev.pratique.ResourceChange;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class BackgroundKindsTest {
@@ -85,10 +88,9 @@ class BackgroundKindsTest {
                 .at("/metadata/namespace")
                 .asText())
         .isEqualTo("shop");
-    assertThat(
-            results(
-                generate(kind, "generator.Apply('bank', " + resource.formatted("Secret") + ")")))
-        .containsExactly("ERROR a policy in namespace shop cannot generate a Secret outside it");
+    assertThatThrownBy(
+            () -> generate(kind, "generator.apply('shop', " + resource.formatted("Secret") + ")"))
+        .hasMessageContaining("found no matching overload for 'generator.apply'");
     assertThat(results(generate(kind, "generator.Apply(" + resource.formatted("Node") + ")")))
         .containsExactly("ERROR a policy in namespace shop cannot generate a Node outside it");
   }
@@ -117,5 +119,68 @@ class BackgroundKindsTest {
     assertThat(policies.evaluate(Request.create(POD), cleanup).results()).isEmpty();
     assertThat(results(policies.evaluate(Request.payload("{a: 1}"), cleanup)))
         .containsExactly("PASS resource matched");
+  }
+
+  @Test
+  void aMissedConditionHasNoResultAndABrokenOneIsAnError() {
+    String policy =
+        forPods(
+            "GeneratingPolicy",
+            "matchConditions: [{name: c, expression: 'false'}]\ngenerate: [{expression: 'true'}]");
+    assertThat(results(policy, POD)).isEmpty();
+    assertThat(results(policy.replace("'false'", "object.zz"), POD))
+        .containsExactly("ERROR failed to evaluate policy: no such key: zz");
+  }
+
+  @Test
+  void auditAnnotationsBecomeProperties() {
+    String policy =
+        forPods(
+            "GeneratingPolicy",
+            "auditAnnotations: [{key: for, valueExpression: object.metadata.name}]\ngenerate: [{expression: 'true'}]");
+    assertThat(decide(policy, POD).results().get(0).properties()).isEqualTo(Map.of("for", "web"));
+  }
+
+  @Test
+  void aCustomResourceWithItemsIsGeneratedWhole() {
+    assertThat(
+            generate(
+                    "GeneratingPolicy",
+                    "generator.apply('bank', [{'apiVersion': 'x.io/v1', 'kind': 'AllowList', 'metadata': {'name': 'a'}, 'items': ['b']}])")
+                .changes())
+        .extracting(change -> change.desired().path("kind").asText())
+        .containsExactly("AllowList");
+  }
+
+  @Test
+  void theRuleTellsAControllerHowToWrite() {
+    String policy = forPods("GeneratingPolicy", "generate: [{expression: 'true'}]\n#more");
+    BackgroundSettings plain = compile(policy).policies().get(0).rules().get(0).background();
+    assertThat(
+            List.of(
+                plain.skipsOwnRequests(),
+                plain.usesServerSideApply(),
+                plain.appliesToExisting(),
+                plain.orphansTargets(),
+                plain.readsOldObject()))
+        .containsExactly(true, false, false, false, false);
+    BackgroundSettings stated =
+        compile(
+                policy.replace(
+                    "#more",
+                    "useServerSideApply: true\n  variables: [{name: r, expression: request}]\n  evaluation: {skipBackgroundRequests: false, generateExisting: {enabled: true}, orphanDownstreamOnPolicyDelete: {enabled: true}}"))
+            .policies()
+            .get(0)
+            .rules()
+            .get(0)
+            .background();
+    assertThat(
+            List.of(
+                stated.skipsOwnRequests(),
+                stated.usesServerSideApply(),
+                stated.appliesToExisting(),
+                stated.orphansTargets(),
+                stated.readsOldObject()))
+        .containsExactly(false, true, true, true, true);
   }
 }

@@ -54,10 +54,12 @@ class DiagnosticsTest {
       ValidatingPolicy | validations: [{expression: '1'}] | invalid-expression invalid CEL expression: must evaluate to bool but got int (correct the expression)
       ValidatingPolicy | validations: [{expression: ' '}] | missing-field `expression` holds no expression (write a CEL expression)
       ValidatingPolicy | validations: [{expression: 'true', reason: Forbidden}] | unsupported `reason` does not change the status of a denial (remove it)
-      ValidatingPolicy | evaluation: {mode: json} | invalid-value `json` is not an evaluation mode (use `Kubernetes` or `JSON`)
+      ValidatingPolicy | evaluation: {mode: json} | invalid-value `json` is not an evaluation mode (use `Kubernetes`, `JSON`, `Envoy` or `HTTP`)
       ValidatingPolicy | variables: [{name: a, expression: '1'}, {name: a, expression: '1'}] | duplicate-name there is another variable named `a` (rename one of them)
       ValidatingPolicy | autogen: {podControllers: {controllers: [Deployment]}} | suspicious `Deployment` is not a controller that autogen knows (use daemonsets, deployments, replicasets, statefulsets, jobs, cronjobs)
-      ValidatingPolicy | autogen: {validatingAdmissionPolicy: {enabled: true}} | unsupported no admission policy of Kubernetes is generated; the engine evaluates this policy itself (remove `validatingAdmissionPolicy`)
+      MutatingPolicy | evaluation: {admission: {enabled: false}} | conflicting-fields disabling both admission and mutateExisting evaluation modes is not allowed (enable `admission` or `mutateExisting`)
+      MutatingPolicy | evaluation: {mode: HTTP} | invalid-value `HTTP` is not an evaluation mode (use `Kubernetes` or `JSON`)
+      GeneratingPolicy | generate: [{expression: 'true', template: {value: a}}] | conflicting-fields an entry of `generate` has either `expression` or `template` (give exactly one of them)
       MutatingPolicy | mutations: [{patchType: Merge}] | invalid-value `Merge` is not a patch type (use `ApplyConfiguration` or `JSONPatch`)
       MutatingPolicy | mutations: [{patchType: JSONPatch, applyConfiguration: {}}] | conflicting-fields `applyConfiguration` does not go with `patchType: JSONPatch` (use `jsonPatch`, or change the type)
       MutatingPolicy | reinvocationPolicy: Always | invalid-value `Always` is not a reinvocation policy (use `Never` or `IfNeeded`)
@@ -75,7 +77,7 @@ class DiagnosticsTest {
   void aPolicyHasToSayWhatItIsAbout() {
     assertThat(problems(document("ValidatingPolicy", "validations: [{expression: 'true'}]")))
         .containsExactly(
-            "4:1 missing-field the policy has no `matchConstraints` (say which resources it is about in `matchConstraints.resourceRules`)");
+            "4:1 missing-field a matchConstraints with at least one resource rule is required (say which resources the policy is about in `matchConstraints.resourceRules`)");
   }
 
   @Test
@@ -87,5 +89,20 @@ class DiagnosticsTest {
                     "validations: [{expression: \"http.Get('https://a.test').ok\"}]")))
         .isNotEmpty()
         .allMatch(problem -> problem.contains("undeclared reference"));
+  }
+
+  @Test
+  void theConditionsOfAPolicyThatIsToBecomeNativeCannotReadVariables() {
+    String fields =
+        "variables: [{name: v, expression: 'true'}]\nmatchConditions: [{name: c, expression: variables.v}]\n";
+    assertThat(problems(forPods("MutatingPolicy", fields))).isEmpty();
+    assertThat(
+            problems(
+                forPods(
+                    "MutatingPolicy",
+                    fields + "autogen: {mutatingAdmissionPolicy: {enabled: true}}")))
+        .singleElement()
+        .asString()
+        .startsWith("7:43 forbidden-variable");
   }
 }

@@ -168,4 +168,20 @@ class KubernetesStyleTest {
     assertThat(results(policy, POD)).containsExactly("FAIL m");
     assertThat(results(policy, POD.replace("web", "db"))).isEmpty();
   }
+
+  @Test
+  void mutatingPoliciesAndBindingsAreServedInV1() {
+    String kind = "MutatingAdmissionPolicy";
+    String policy =
+        forPods(
+                kind,
+                "mutations: [{patchType: ApplyConfiguration, applyConfiguration: {expression: \"Object{spec: {'hostname': 'h'}}\"}}]")
+            + binding(kind, "b", "matchResources: {}");
+    assertThat(
+            decide(policy.replace("v1beta1", "v1"), POD)
+                .patchedResource()
+                .at("/spec/hostname")
+                .asText())
+        .isEqualTo("h");
+  }
 }

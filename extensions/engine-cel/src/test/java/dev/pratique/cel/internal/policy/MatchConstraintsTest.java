@@ -16,7 +16,12 @@ class MatchConstraintsTest {
     String policy =
         document(
             "ValidatingPolicy",
-            "matchConstraints: {" + constraints + "}\nvalidations: [{expression: 'true'}]");
+            "matchConstraints: {"
+                + (constraints.startsWith("resourceRules")
+                    ? ""
+                    : "resourceRules: [" + rule("", "*") + "], ")
+                + constraints
+                + "}\nvalidations: [{expression: 'true'}]");
     return !compile(policy).evaluate(request).results().isEmpty();
   }
 
@@ -104,5 +109,29 @@ class MatchConstraintsTest {
     String rules = "resourceRules: [" + rule("x.io", "widgets") + "]";
     assertThat(matches(rules, converted)).isTrue();
     assertThat(matches(rules + ", matchPolicy: Exact", converted)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Redis, redis, true",
+    "Index, indices, true",
+    "Gateway, gateways, true",
+    "Redis, gateways, false"
+  })
+  void aCustomKindIsMetUnderAnyPluralThatItCanHave(String kind, String plural, boolean expected) {
+    assertThat(
+            matches(
+                "resourceRules: [" + rule("x.io", plural) + "]",
+                Request.create("{apiVersion: x.io/v1, kind: " + kind + ", metadata: {name: a}}")))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void aManifestWithoutANamespaceKeepsTheScopeOfItsKind() {
+    Request pod = Request.create(POD.replace("namespace: shop, ", ""));
+    String constraints =
+        "resourceRules: [" + rule("", "pods").replace("}", ", scope: Namespaced}") + "]";
+    assertThat(matches(constraints, pod)).isTrue();
+    assertThat(matches(constraints.replace("Namespaced", "Cluster"), pod)).isFalse();
   }
 }

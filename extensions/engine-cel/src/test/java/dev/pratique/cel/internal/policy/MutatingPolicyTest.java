@@ -18,6 +18,7 @@ import dev.pratique.EvaluationOptions;
 import dev.pratique.Phase;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -87,7 +88,7 @@ class MutatingPolicyTest {
     Decision decision =
         mutate(POD, apply("Object{metadata: {'labels': {'a': 'b'}}}"), apply(expression));
     assertThat(decision.denialMessage().orElseThrow())
-        .startsWith("Policy p error: failed to evaluate policy: ")
+        .startsWith("Resource: shop/web, Kind: Pod, Errors: [Policy p: failed to evaluate policy: ")
         .contains(problem);
     assertThat(decision.patch()).isEmpty();
   }
@@ -210,5 +211,53 @@ class MutatingPolicyTest {
                 .changes())
         .extracting(change -> change.desired().at("/spec/hostname").asText())
         .containsExactly("h");
+  }
+
+  @Test
+  void serverSideApplyReplacesAtomicFields() {
+    Decision decision =
+        decide(
+            forPods(
+                "MutatingPolicy",
+                "evaluation: {useServerSideApply: true}\nmutations:\n"
+                    + apply("Object{spec: {'containers': [{'name': 'app', 'args': ['x']}]}}")),
+            POD);
+    assertThat(decision.patchedResource().at("/spec/containers"))
+        .extracting(each -> each.path("image").asText() + each.path("args"))
+        .containsExactly("app:1[\"x\"]", "log:1");
+  }
+
+  @Test
+  void auditAnnotationsSeeThePatchedObjectAndTheirErrorIsTheResult() {
+    String policy =
+        forPods(
+            "MutatingPolicy",
+            "auditAnnotations: [{key: host, valueExpression: object.spec.hostname}, {key: none, valueExpression: \"''\"}]\nmutations:\n"
+                + apply("Object{spec: {'hostname': 'h'}}"));
+    assertThat(decide(policy, POD).results().get(0).properties()).isEqualTo(Map.of("host", "h"));
+    Decision broken = decide(policy.replace("spec.hostname", "zz"), POD);
+    assertThat(results(broken))
+        .containsExactly(
+            "ERROR failed to evaluate policy: failed to evaluate auditAnnotation 'host': no such key: zz");
+    assertThat(broken.patch()).isEmpty();
+  }
+
+  @Test
+  void targetConditionsAreTestedOnEachTarget() {
+    Decision decision =
+        decide(
+            forPods(
+                "MutatingPolicy",
+                "targetMatchConstraints: {resourceRules: ["
+                    + rule("", "configmaps")
+                    + "]}\nvariables: [{name: most, expression: int(object.data.most)}]\n"
+                    + "targetMatchConditions: [{name: c, expression: variables.most > 4}]\nmutations:\n"
+                    + apply("Object{data: {'by': 'p'}}")),
+            POD);
+    assertThat(decision.changes())
+        .extracting(change -> change.desired().at("/metadata/name").asText())
+        .containsExactlyInAnyOrder("five", "far");
+    assertThat(results(decision))
+        .containsExactlyInAnyOrder("PASS success", "PASS success", "SKIP skip");
   }
 }

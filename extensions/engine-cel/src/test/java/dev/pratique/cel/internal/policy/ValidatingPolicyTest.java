@@ -12,12 +12,18 @@ import static dev.pratique.cel.internal.policy.Policies.rule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.Decision;
+import dev.pratique.Diagnostic;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Explanation;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
+import dev.pratique.RuleResult;
 import dev.pratique.report.Reports;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,9 +56,9 @@ class ValidatingPolicyTest {
       {expression: 'false', message: first}, {expression: 'object.zz'} | FAIL first
       {expression: 'false', message: m, messageExpression: "'no ' + object.kind"} | FAIL no Pod
       {expression: 'false', messageExpression: object.zz} | FAIL failed to evaluate message expression: no such key: zz
-      {expression: 'object.zz'} | ERROR failed to load context: no such key: zz
-      {expression: 'object.kind'} | ERROR failed to load context: type conversion error from 'string' to 'bool'
-      {expression: 'request.userInfo.username == ""'} | ERROR failed to load context: no such key: username
+      {expression: 'object.zz'} | ERROR error: no such key: zz
+      {expression: 'object.kind'} | ERROR error: type conversion error from 'string' to 'bool'
+      {expression: 'request.userInfo.username == ""'} | ERROR error: no such key: username
       {expression: 'oldObject == null && request.operation == "CREATE"'} | PASS success
       {expression: 'namespaceObject.metadata.labels.stage == "prod"'} | PASS success
       {expression: 'object.spec.containers[0].ports[0].containerPort + 1 == 81'} | PASS success
@@ -81,7 +87,7 @@ class ValidatingPolicyTest {
           """
       Fail   | true  | ERROR failed to load context: no such key: zz
       Fail   | false | SKIP skip
-      Ignore | true  | SKIP skip
+      Ignore | true  | SKIP failurePolicy is Ignore, and matchConditions could not be evaluated: no such key: zz
       """)
   void aFalseConditionOrTheFailurePolicyExcusesABrokenCondition(
       String failurePolicy, String second, String result) {
@@ -115,11 +121,11 @@ class ValidatingPolicyTest {
     assertThat(
             decide(policy("failurePolicy: Ignore\nvalidations: [{expression: object.zz}]"), POD)
                 .denialMessage())
-        .contains("Policy p error: failed to load context: no such key: zz");
+        .contains("Policy p error: error: no such key: zz");
   }
 
   @Test
-  void auditAnnotationsReachTheAnswerAndAFailuresReport() {
+  void auditAnnotationsReachTheAnswerAndTheReport() {
     String fields =
         """
         validations: [{expression: '%s'}]
@@ -128,6 +134,8 @@ class ValidatingPolicyTest {
     assertThat(decide(policy(fields.formatted(true)), POD).auditAnnotations())
         .isEqualTo(Map.of("pod", "web"));
     assertThat(decide(policy(fields.formatted(false)), POD).results().get(0).properties())
+        .isEqualTo(Map.of("pod", "web", "cel.validationIndex", "0"));
+    assertThat(decide(policy(fields.formatted(true)), POD).results().get(0).properties())
         .isEqualTo(Map.of("pod", "web"));
   }
 
@@ -261,5 +269,121 @@ class ValidatingPolicyTest {
         .extracting(Explanation.Step::text)
         .contains("variables.key is <hidden>")
         .noneMatch(text -> text.contains("c2VjcmV0"));
+  }
+
+  @Test
+  void anErrorInAValidationHasAnIndexAndOneInAConditionARuleName() {
+    RuleResult validation =
+        decide(policy("validations: [{expression: 'true'}, {expression: object.zz}]"), POD)
+            .results()
+            .get(0);
+    assertThat(validation.properties()).isEqualTo(Map.of("cel.validationIndex", "1"));
+    assertThat(validation.reportedRule()).isEmpty();
+    assertThat(
+            decide(policy("matchConditions: [{name: c, expression: object.zz}]"), POD)
+                .results()
+                .get(0)
+                .reportedRule())
+        .isEqualTo("evaluation");
+  }
+
+  @Test
+  void aScanReportsNothingForAMissedCondition() {
+    PolicySet policies = compile(policy("matchConditions: [{name: c, expression: 'false'}]"));
+    assertThat(policies.evaluate(Request.create(POD), EvaluationOptions.backgroundScan()).results())
+        .isEmpty();
+    assertThat(results(policies.evaluate(Request.create(POD)))).containsExactly("SKIP skip");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2029-12-31T23:59:59Z, false",
+    "2030-01-01T00:30:00+01:00, false",
+    "2030-01-01T00:00:01Z, true"
+  })
+  void anExceptionEndsWhenItExpires(String end, boolean allowed) {
+    PolicySet policies =
+        compile(
+            PolicyEngine.builder()
+                .clock(Clock.fixed(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC)),
+            policy("validations: [{expression: 'false'}]")
+                + exception("e", "", "properties: {ticket: a}, expiresAt: '" + end + "'"));
+    assertThat(policies.evaluate(Request.create(POD)).allowed()).isEqualTo(allowed);
+  }
+
+  @Test
+  void aBrokenExceptionCancelsNoOther() {
+    String policy =
+        policy("validations: [{expression: 'false'}]")
+            + exception("a", "", "matchConditions: [{name: c, expression: object.zz}]");
+    assertThat(results(policy, POD))
+        .containsExactly("ERROR failed to evaluate exception shop/a: no such key: zz");
+    assertThat(decide(policy + exception("b", "", "reportResult: skip"), POD).allowed()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "pods, resize, false",
+    "pods, ephemeralcontainers, false",
+    "*, ephemeralcontainers, false",
+    "pods, status, true"
+  })
+  void aRuleForPodsSeesTheSubresourcesThatChangeTheirSpec(
+      String resource, String subresource, boolean allowed) {
+    String policy =
+        document(
+            "ValidatingPolicy",
+            "matchConstraints: {resourceRules: ["
+                + rule("", resource)
+                + "]}\nvalidations: [{expression: 'false'}]");
+    Request request = Request.update(POD, POD).withSubresource("v1", "Pod", subresource);
+    assertThat(compile(policy).evaluate(request).allowed()).isEqualTo(allowed);
+    assertThat(
+            compile(
+                    policy.replace(
+                        "]}]}",
+                        "]}], excludeResourceRules: [" + rule("", "pods/" + subresource) + "]}"))
+                .evaluate(request)
+                .allowed())
+        .isTrue();
+  }
+
+  @Test
+  void aBrokenPolicyIsAnErrorOnWhatItMatchesAndOnNothingElse() {
+    PolicySet policies =
+        PolicyEngine.create()
+            .compile(
+                Manifests.text(
+                    policy("validations: [{expression: '1 +'}]")
+                        + document("ValidatingPolicy", "validations: [{expression: 'true'}]")
+                            .replace("{name: p}", "{name: q}")))
+            .policies();
+    assertThat(policies.evaluate(Request.create(DEPLOYMENT)).denialMessage().orElseThrow())
+        .startsWith("Policy p error: the rule cannot be compiled");
+    assertThat(
+            policies
+                .evaluate(Request.create("{apiVersion: v1, kind: Secret, metadata: {name: s}}"))
+                .results())
+        .isEmpty();
+  }
+
+  @Test
+  void aNamespacedPolicyMakesHttpCallsOnlyIfTheHostAllowsIt() {
+    Manifests policy =
+        Manifests.text(
+            forPods(
+                "NamespacedValidatingPolicy",
+                "validations: [{expression: \"http.get('https://a.test').ok\"}]"));
+    assertThat(PolicyEngine.create().compile(policy).diagnostics())
+        .extracting(Diagnostic::message)
+        .containsExactly(
+            "http.* is not allowed in namespaced policies; set --allowHTTPInNamespacedPolicies to enable");
+    assertThat(
+            PolicyEngine.builder()
+                .serviceCallsFromNamespaces(true)
+                .build()
+                .compile(policy)
+                .diagnostics())
+        .isEmpty();
   }
 }

@@ -1,12 +1,11 @@
 package dev.pratique.cel.internal.policy.delete;
 
-import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.policy.model.DeletingSpec;
 import dev.pratique.cel.internal.policy.run.Conditions;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
@@ -18,11 +17,9 @@ public final class DeletingPolicy implements RuleBody {
 
   private final Conditions conditions;
 
-  public DeletingPolicy(Field spec, CelEnvironment names) {
+  public DeletingPolicy(DeletingSpec spec, ExpressionCompiler base) {
     this.conditions =
-        Conditions.compile(
-            spec.get("conditions"),
-            new ExpressionCompiler(names).withVariables(spec.get("variables")));
+        new Conditions(spec.conditions(), base.withVariables(spec.common().variables()));
   }
 
   @Override

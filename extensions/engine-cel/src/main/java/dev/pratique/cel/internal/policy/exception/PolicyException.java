@@ -1,15 +1,14 @@
 package dev.pratique.cel.internal.policy.exception;
 
+import dev.pratique.Explanation;
 import dev.pratique.Manifest;
-import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.policy.model.ExceptionSpec;
 import dev.pratique.cel.internal.policy.run.Conditions;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.PartialException;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.CompiledPolicy;
 import dev.pratique.internal.extension.CompiledRule;
 import dev.pratique.internal.extension.Exemption;
@@ -18,7 +17,7 @@ import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
-import java.util.HashSet;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,36 +25,12 @@ import java.util.stream.Collectors;
 
 /** Lifts the policies it names or, if it lists images or values, hands those to them. Immutable. */
 public final class PolicyException implements Exemption, PartialException {
-  private static final String PRIORITY = "polex.kyverno.io/priority";
-
-  private record Reference(String kind, String name) {}
-
-  private final Manifest manifest;
-  private final String name;
-  private final String qualifiedName;
-  private final Set<Reference> policies = new HashSet<>();
+  private final ExceptionSpec spec;
   private final Conditions conditions;
-  private final List<String> images;
-  private final List<String> values;
-  private final boolean reportsPass;
-  private final int priority;
 
-  public PolicyException(Field document, CelEnvironment names) {
-    Field metadata = document.get("metadata");
-    Field spec = document.get("spec");
-    String namespace = metadata.get("namespace").text();
-    this.manifest = document.manifest();
-    this.name = metadata.get("name").text();
-    this.qualifiedName = namespace.isEmpty() ? name : namespace + "/" + name;
-    for (Field reference : spec.get("policyRefs").elements()) {
-      policies.add(new Reference(reference.get("kind").text(), reference.get("name").text()));
-    }
-    this.conditions =
-        Conditions.compile(spec.get("matchConditions"), new ExpressionCompiler(names));
-    this.images = spec.get("images").texts();
-    this.values = spec.get("allowedValues").texts();
-    this.reportsPass = spec.get("reportResult").text().equals("pass");
-    this.priority = priority(metadata.get("labels").get(PRIORITY));
+  public PolicyException(ExceptionSpec spec, ExpressionCompiler compiler) {
+    this.spec = spec;
+    this.conditions = new Conditions(spec.matchConditions(), compiler);
   }
 
   /** Returns a body that runs unless an exception lifts it, and that sees the partial ones. */
@@ -67,78 +42,77 @@ public final class PolicyException implements Exemption, PartialException {
       }
       Exemptions<PolicyException> found =
           Exemptions.covering(
-              context, attached, each -> each.covers(context), PolicyException::liftsAll);
+              context, attached, each -> each.covers(context), each -> each.spec.isFull());
       return found.lifting().isEmpty()
           ? body.evaluate(context.withExemptions(found.partial()))
           : skipped(found.lifting());
     };
   }
 
+  public ExceptionSpec spec() {
+    return spec;
+  }
+
   @Override
   public Manifest manifest() {
-    return manifest;
+    return spec.manifest();
   }
 
   @Override
   public Optional<Set<String>> policyNames() {
-    return Optional.of(policies.stream().map(Reference::name).collect(Collectors.toSet()));
-  }
-
-  private static int priority(Field label) {
-    try {
-      return Integer.parseInt(label.textOr("0"));
-    } catch (NumberFormatException e) {
-      label.warning(
-          Code.INVALID_VALUE,
-          "the priority `" + label.text() + "` is no whole number, and counts as 0",
-          "write a number such as \"10\"");
-      return 0;
-    }
+    return Optional.of(
+        spec.policies().stream().map(ExceptionSpec.PolicyRef::name).collect(Collectors.toSet()));
   }
 
   @Override
   public String name() {
-    return name;
+    return spec.name();
   }
 
   @Override
   public List<String> images() {
-    return images;
+    return spec.images();
   }
 
   @Override
   public List<String> values() {
-    return values;
+    return spec.allowedValues();
   }
 
   @Override
   public boolean attachesTo(CompiledRule rule) {
     CompiledPolicy policy = rule.policy();
-    return policies.contains(new Reference(policy.kind(), policy.name()))
-        || policies.contains(new Reference(policy.kind(), policy.qualifiedName()));
+    return spec.policies().contains(new ExceptionSpec.PolicyRef(policy.kind(), policy.name()))
+        || spec.policies()
+            .contains(new ExceptionSpec.PolicyRef(policy.kind(), policy.qualifiedName()));
   }
 
   private boolean covers(RuleContext context) {
+    Optional<Instant> end = spec.expiresAt();
+    if (end.isPresent() && context.environment().now().isAfter(end.get())) {
+      context
+          .environment()
+          .trace()
+          .step(Explanation.Kind.EXCEPTION, "exception " + name() + " expired at " + end.get());
+      return false;
+    }
     try {
       return conditions.hold(new Run(context, MessageStyle.KYVERNO));
     } catch (CelException e) {
       throw new EvaluationException(
-          "failed to evaluate exception " + qualifiedName + ": " + e.getMessage());
+          "failed to evaluate exception " + spec.qualifiedName() + ": " + e.getMessage());
     }
-  }
-
-  private boolean liftsAll() {
-    return images.isEmpty() && values.isEmpty();
   }
 
   private static Outcome skipped(List<PolicyException> all) {
-    PolicyException foremost = all.get(0);
+    ExceptionSpec foremost = all.get(0).spec;
     for (PolicyException other : all) {
-      foremost = other.priority > foremost.priority ? other : foremost;
+      foremost = other.spec.priority() > foremost.priority() ? other.spec : foremost;
     }
-    String listed = all.stream().map(each -> each.qualifiedName).collect(Collectors.joining(", "));
+    String listed =
+        all.stream().map(each -> each.spec.qualifiedName()).collect(Collectors.joining(", "));
     Outcome.Single outcome =
-        foremost.reportsPass
+        foremost.reportsPass()
             ? Outcome.pass("rule is passed due to policy exception: " + listed)
             : Outcome.skip("rule is skipped due to policy exception: " + listed);
     return outcome.withExceptions(all);

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Explanation;
 import dev.pratique.ResourceChange;
 import dev.pratique.cel.internal.language.function.Call;
-import dev.pratique.cel.internal.language.function.Overloads;
+import dev.pratique.cel.internal.language.function.Library;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A run that collects what {@code generator.Apply} is given. Not thread-safe. */
+/** A run that collects what {@code generator.apply} and templates give. Not thread-safe. */
 final class Generator extends Run {
   private static final List<String> SET_BY_SERVER =
       List.of(
@@ -43,25 +43,30 @@ final class Generator extends Run {
     this.orphans = orphans;
   }
 
-  static void declare(String name, Overloads overloads) {
-    if (name.equals("generator.Apply")) {
-      overloads.functions(
-          List.of("string, list<dyn>", "list<dyn>"),
-          "# -> bool",
-          call -> ((Generator) call.host()).apply(call));
-    }
+  /** Returns {@code generator.apply}, which in a namespaced policy takes no namespace. */
+  static Library library(boolean isNamespaced) {
+    String signature = isNamespaced ? "list<dyn> -> bool" : "string, list<dyn> -> bool";
+    return (name, overloads) -> {
+      if (name.equals("generator.apply") || name.equals("generator.Apply")) {
+        overloads.function(signature, call -> ((Generator) call.host()).apply(call));
+      }
+    };
+  }
+
+  /** Returns the policy's namespace; empty if it is cluster-wide. */
+  String homeNamespace() {
+    return context().rule().policy().namespace().orElse("");
   }
 
   List<ResourceChange> generated() {
     return generated;
   }
 
-  /** A namespaced policy may leave the namespace out. */
   private boolean apply(Call call) {
-    String namespace =
-        call.count() == 2 ? call.string(0) : context().rule().policy().namespace().orElse("");
+    String namespace = call.count() == 2 ? call.string(0) : homeNamespace();
     for (JsonNode resource : call.json(call.count() - 1)) {
-      if (resource.path("items").isArray()) {
+      // A custom resource may have `items` of its own, but a list has no name.
+      if (resource.path("items").isArray() && !resource.path("metadata").hasNonNull("name")) {
         resource.path("items").forEach(item -> add(item, namespace));
       } else {
         add(resource, namespace);
@@ -70,7 +75,7 @@ final class Generator extends Run {
     return true;
   }
 
-  private void add(JsonNode resource, String namespace) {
+  void add(JsonNode resource, String namespace) {
     budget().spend(1);
     String apiVersion = Json.text(resource, "apiVersion");
     String kind = Json.text(resource, "kind");

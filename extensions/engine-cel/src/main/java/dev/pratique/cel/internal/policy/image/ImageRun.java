@@ -2,7 +2,6 @@ package dev.pratique.cel.internal.policy.image;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
@@ -18,9 +17,8 @@ import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.image.ImageSession;
-import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.json.Json;
-import dev.pratique.internal.value.wildcard.Wildcard;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +36,7 @@ final class ImageRun extends Run {
   private final Map<String, JsonNode> resolvedAttestors = new HashMap<>();
   private String reference = "";
   private int depth;
+  private @Nullable List<ImageUse> matched;
   private @Nullable JsonNode images;
   private @Nullable ImageSession session;
 
@@ -127,6 +126,7 @@ final class ImageRun extends Run {
     for (Object name : attestors) {
       Optional<String> why = objection.apply(attestor(name));
       count += why.isEmpty() ? 1 : 0;
+      VerifiedImages.of(context()).record(context().rule().policy(), image, why.isEmpty());
       trace()
           .step(
               Explanation.Kind.CONDITION,
@@ -140,9 +140,16 @@ final class ImageRun extends Run {
 
   private boolean isMatched(String image) {
     if ((policy.globs().isEmpty() && policy.referenceTests().isEmpty())
-        || Wildcard.anyMatches(policy.globs(), image)) {
+        || policy.globs().covers(image, context().environment().settings().defaultRegistry())) {
       return true;
     }
+    // An image that has been pinned still matches what its tag matched.
+    int digest = image.indexOf('@');
+    return passesAReferenceTest(image)
+        || (digest >= 0 && passesAReferenceTest(image.substring(0, digest)));
+  }
+
+  private boolean passesAReferenceTest(String image) {
     ImageRun apart = apart();
     apart.reference = image;
     return policy.referenceTests().stream().anyMatch(test -> test.test(apart));
@@ -164,53 +171,51 @@ final class ImageRun extends Run {
     return attestation;
   }
 
+  /**
+   * Returns the images that {@code matchImageReferences} selects, in containers and by extractors.
+   */
+  List<ImageUse> matchedImages() {
+    if (matched == null) {
+      List<ImageUse> all = new ArrayList<>();
+      ImageUse.podSpecOf(context().subject())
+          .ifPresent(spec -> all.addAll(ImageUse.inContainers(object(), spec)));
+      // An extractor takes the place of the containers whose name it has.
+      all.removeIf(use -> policy.extractors().containsKey(use.group()));
+      policy
+          .extractors()
+          .forEach(
+              (name, extractor) ->
+                  texts(name, extractor.json(apart()))
+                      .forEach(image -> all.add(new ImageUse(name, "", image, ""))));
+      matched =
+          all.stream().filter(use -> !use.image().isEmpty() && isMatched(use.image())).toList();
+    }
+    return matched;
+  }
+
   private JsonNode images() {
     if (images == null) {
       ObjectNode found = Json.object();
-      Subject subject = context().subject();
-      if (!subject.request().isPayload()) {
-        JsonNode spec = podSpec(subject);
-        for (String group :
-            spec.isObject()
-                ? List.of("containers", "initContainers", "ephemeralContainers")
-                : List.<String>of()) {
-          ArrayNode texts = found.putArray(group);
-          spec.path(group).forEach(container -> texts.add(Json.text(container, "image")));
-        }
+      if (ImageUse.podSpecOf(context().subject()).isPresent()) {
+        ImageUse.CONTAINER_GROUPS.forEach(found::putArray);
       }
-      policy
-          .extractors()
-          .forEach((name, extractor) -> found.set(name, texts(name, extractor.json(apart()))));
+      policy.extractors().keySet().forEach(found::putArray);
+      matchedImages().forEach(use -> ((ArrayNode) found.get(use.group())).add(use.image()));
       images = found;
     }
     return images;
   }
 
-  private static JsonNode texts(String extractor, JsonNode list) {
+  private static List<String> texts(String extractor, JsonNode list) {
     if (!list.isArray() || !Json.array(Json.texts(list)).equals(list)) {
       throw new CelException("`images." + extractor + "` is no list of strings");
     }
-    return list;
-  }
-
-  private JsonNode podSpec(Subject subject) {
-    return switch (subject.group() + "/" + subject.plural()) {
-      case "/pods" -> object().path("spec");
-      case "batch/cronjobs" -> object().at("/spec/jobTemplate/spec/template/spec");
-      case "batch/jobs",
-          "apps/daemonsets",
-          "apps/deployments",
-          "apps/replicasets",
-          "apps/statefulsets",
-          "/replicationcontrollers" ->
-          object().at("/spec/template/spec");
-      default -> MissingNode.getInstance();
-    };
+    return Json.texts(list);
   }
 
   /**
-   * Returns a run for an expression that is needed in the midst of another, whose loops it must not
-   * disturb.
+   * Returns a run of its own for an expression that is evaluated while another one is running,
+   * since a run has only one set of loop variables.
    */
   private ImageRun apart() {
     ImageRun other = new ImageRun(context(), policy);
@@ -222,7 +227,7 @@ final class ImageRun extends Run {
     return other;
   }
 
-  private ImageSession session() {
+  ImageSession session() {
     if (session == null) {
       session = policy.service().orElseThrow().open(context(), policy.credentials());
     }

@@ -1,15 +1,22 @@
 package dev.pratique.cel.internal.policy.match;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Operation;
 import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.policy.model.MatchResources;
+import dev.pratique.cel.internal.policy.model.MutatingSpec;
+import dev.pratique.cel.internal.policy.model.ResourceRule;
+import dev.pratique.cel.internal.policy.model.ValidatingSpec;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.kind.PodControllers;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Extends a policy for Pods to their controllers.
@@ -20,100 +27,107 @@ import java.util.List;
  * time. It has the same length, so diagnostics still point into the author's text. Immutable.
  */
 public final class Autogen {
-  private static final List<String> TEMPLATE = List.of("spec", "template");
-  private static final List<String> JOB_TEMPLATE =
-      List.of("spec", "jobTemplate", "spec", "template");
-  private static final List<String> CONTROLLERS =
-      List.of("daemonsets", "deployments", "replicasets", "statefulsets", "jobs", "cronjobs");
-  private static final List<String> ROOTS =
-      List.of("object", "oldObject", "request.object", "request.oldObject");
+  private final List<PodControllers.Controller> controllers;
+  private final Set<Operation> operations = EnumSet.noneOf(Operation.class);
+  private final ResourceMatcher matcher;
 
-  private final MatchConstraints constraints;
-  private final boolean isOn;
-
-  private Autogen(MatchConstraints constraints, boolean isOn) {
-    this.constraints = constraints;
-    this.isOn = isOn;
+  private Autogen(MatchResources written, List<PodControllers.Controller> controllers) {
+    this.controllers = controllers;
+    AutogenScope.podRules(written).forEach(rule -> operations.addAll(rule.operations()));
+    MatchResources match = PodSubresources.addTo(written);
+    List<ResourceRule> rules = new ArrayList<>(match.rules());
+    for (ResourceRule rule : AutogenScope.podRules(written)) {
+      controllers.forEach(controller -> rules.add(forController(rule, controller)));
+    }
+    this.matcher = new ResourceMatcher(match.withRules(rules), match.rules(), this::templatePath);
   }
 
-  /** Compiles the {@code matchConstraints} and {@code autogen} of a spec. */
-  public static Autogen compile(Field spec) {
-    MatchConstraints written = MatchConstraints.compile(spec.get("matchConstraints"));
-    Field listed = spec.get("autogen").get("podControllers").get("controllers");
-    for (Field controller : listed.elements()) {
-      if (!CONTROLLERS.contains(controller.text())) {
-        controller.warning(
-            Code.SUSPICIOUS,
-            "`" + controller.text() + "` is not a controller that autogen knows",
-            "use " + String.join(", ", CONTROLLERS));
-      }
-    }
-    List<String> wanted =
-        listed.isPresent()
-            ? listed.texts().stream().filter(CONTROLLERS::contains).toList()
-            : CONTROLLERS;
-    if (wanted.isEmpty() || !written.selectsJustPods()) {
-      if (!wanted.isEmpty() && listed.isPresent()) {
-        listed.warning(
-            Code.SUSPICIOUS,
-            "autogen does not apply to this policy",
-            "match `pods` alone, with no selector, name or exclusion");
-      }
-      return new Autogen(written, false);
-    }
-    List<ResourceRule> rules = new ArrayList<>(written.rules());
-    for (String plural : wanted) {
-      rules.add(rules.get(0).forController(plural.endsWith("jobs") ? "batch" : "apps", plural));
-    }
-    return new Autogen(written.withRules(rules), true);
+  public static Autogen of(ValidatingSpec spec) {
+    MatchResources match = spec.common().match();
+    return new Autogen(
+        match, AutogenScope.controllers(match, spec.autogen(), spec.expressions(), false));
   }
 
-  /** Compiles the {@code matchConstraints} of a spec that is never extended to controllers. */
-  public static Autogen off(Field spec) {
-    return new Autogen(MatchConstraints.compile(spec.get("matchConstraints")), false);
+  /** A policy with targets is about them, so its trigger is not extended. */
+  public static Autogen of(MutatingSpec spec) {
+    MatchResources match = spec.common().match();
+    return new Autogen(
+        match,
+        spec.targets() != null
+            ? List.of()
+            : AutogenScope.controllers(match, spec.autogen(), spec.expressions(), true));
   }
 
-  /** Declares the names that {@link #redirecting} brings in. */
-  public static CelEnvironment declare(CelEnvironment environment) {
+  private static ResourceRule forController(
+      ResourceRule rule, PodControllers.Controller controller) {
+    return new ResourceRule(
+        rule.label() + " (autogen)",
+        List.of(controller.group()),
+        List.of("v1"),
+        List.of(new ResourceRule.Resource(controller.plural(), "")),
+        rule.operations(),
+        List.of(),
+        rule.scope());
+  }
+
+  /** Returns the controllers that the policy is extended to. */
+  public List<PodControllers.Controller> controllers() {
+    return controllers;
+  }
+
+  /** Returns the operations for which it is extended. */
+  public Set<Operation> operations() {
+    return Collections.unmodifiableSet(operations);
+  }
+
+  /** Returns the matcher for Pods, the subresources that change them, and their controllers. */
+  public ResourceMatcher matcher() {
+    return matcher;
+  }
+
+  /** Returns a compiler that reads these parts of a Pod from a controller's template. */
+  public ExpressionCompiler redirecting(ExpressionCompiler compiler, PodReferences parts) {
+    return controllers.isEmpty()
+        ? compiler
+        : compiler.extending(Autogen::declare).rewriting(parts::mark);
+  }
+
+  private static CelEnvironment declare(CelEnvironment environment) {
     return environment
-        .withInput("_bject", "dyn", host -> pod(Run.of(host).object(), Run.of(host)))
-        .withInput("_ldObject", "dyn", host -> pod(Run.of(host).oldObject(), Run.of(host)))
+        .withInput("_bject", "dyn", inputs -> pod(Run.of(inputs).object(), Run.of(inputs)))
+        .withInput("_ldObject", "dyn", inputs -> pod(Run.of(inputs).oldObject(), Run.of(inputs)))
         .withInput(
             "_equest.object",
             "dyn",
-            host -> pod(Run.of(host).request().path("object"), Run.of(host)))
-        .withInput("_equest.oldObject", "dyn", host -> pod(Run.of(host).oldObject(), Run.of(host)));
-  }
-
-  /** Returns the constraints, with the controllers if there are any. */
-  public MatchConstraints matcher() {
-    return constraints;
-  }
-
-  /**
-   * Returns a compiler that reads these fields, such as {@code spec}, from a controller's template.
-   */
-  public ExpressionCompiler redirecting(ExpressionCompiler expressions, String... fields) {
-    return isOn ? expressions.rewriting(text -> redirect(text, List.of(fields))) : expressions;
+            inputs -> pod(Run.of(inputs).request().path("object"), Run.of(inputs)))
+        .withInput(
+            "_equest.oldObject", "dyn", inputs -> pod(Run.of(inputs).oldObject(), Run.of(inputs)));
   }
 
   /** Tells a run where its object keeps the Pod. */
   public <R extends Run> R aim(R run) {
-    Subject subject = run.context().subject();
-    if (isOn && !subject.group().isEmpty() && !subject.request().isPayload()) {
-      run.setTemplatePath(subject.plural().equals("cronjobs") ? JOB_TEMPLATE : TEMPLATE);
-    }
+    run.setTemplatePath(templatePath(run.context().subject()));
     return run;
   }
 
-  /**
-   * Returns a fixed message with the paths in it leading into the template, as Kyverno words it.
-   */
-  public static String reword(String message, Run run) {
-    if (run.templatePath().isEmpty() || !message.contains("bject.")) {
+  private List<String> templatePath(Subject subject) {
+    if (!subject.group().isEmpty() && !subject.request().isPayload()) {
+      for (PodControllers.Controller controller : controllers) {
+        if (controller.plural().equals(subject.plural())
+            && controller.group().equals(subject.group())) {
+          return controller.templatePath();
+        }
+      }
+    }
+    return List.of();
+  }
+
+  /** Returns a fixed message with the paths in it leading into a template, as Kyverno words it. */
+  public static String reword(String message, List<String> templatePath) {
+    if (templatePath.isEmpty() || !message.contains("bject.")) {
       return message;
     }
-    String template = "." + String.join(".", run.templatePath());
+    String template = "." + String.join(".", templatePath);
     String reworded = message;
     for (String root : List.of("object", "oldObject")) {
       reworded =
@@ -135,56 +149,5 @@ public final class Autogen {
       }
     }
     return found;
-  }
-
-  private static String redirect(String text, List<String> fields) {
-    char[] redirected = text.toCharArray();
-    int at = 0;
-    while (at < text.length()) {
-      char c = text.charAt(at);
-      if (c == '"' || c == '\'') {
-        at = endOfString(text, at);
-      } else if (text.startsWith("//", at)) {
-        int end = text.indexOf('\n', at);
-        at = end < 0 ? text.length() : end;
-      } else {
-        if ((c == 'o' || c == 'r') && startsName(text, at) && readsTemplate(text, at, fields)) {
-          redirected[at] = '_';
-        }
-        at++;
-      }
-    }
-    return new String(redirected);
-  }
-
-  private static boolean startsName(String text, int at) {
-    char before = at == 0 ? ' ' : text.charAt(at - 1);
-    return !Character.isJavaIdentifierPart(before)
-        && before != '.'
-        && !text.startsWith(".?", at - 2);
-  }
-
-  private static boolean readsTemplate(String text, int at, List<String> fields) {
-    for (String root : ROOTS) {
-      int field = at + root.length() + 1;
-      if (text.startsWith(root + ".", at)) {
-        // A template has no namespace: its Pods get the controller's.
-        return fields.stream().anyMatch(name -> text.startsWith(name, field))
-            && !text.startsWith("metadata.namespace", field)
-            && !text.startsWith("metadata.?namespace", field);
-      }
-    }
-    return false;
-  }
-
-  private static int endOfString(String text, int start) {
-    String single = text.substring(start, start + 1);
-    String quote = text.startsWith(single.repeat(3), start) ? single.repeat(3) : single;
-    boolean isRaw = start > 0 && Character.toLowerCase(text.charAt(start - 1)) == 'r';
-    int at = start + quote.length();
-    while (at < text.length() && !text.startsWith(quote, at)) {
-      at += !isRaw && text.charAt(at) == '\\' ? 2 : 1;
-    }
-    return at + quote.length();
   }
 }

@@ -16,7 +16,8 @@ import java.util.Map;
 
 /**
  * Merges a partial object into a resource, as server-side apply does. What Kubernetes takes for one
- * value, such as {@code args} or {@code tolerations}, is refused rather than overwritten.
+ * value, such as {@code args} or {@code tolerations}, is refused unless the policy asks for it to
+ * be replaced whole.
  */
 final class ApplyConfiguration {
   private final Budget budget;
@@ -29,14 +30,15 @@ final class ApplyConfiguration {
   }
 
   /** Returns the merged resource, which shares all that stays; throws {@link CelException}. */
-  static JsonNode apply(JsonNode resource, JsonNode patch, Budget budget) {
+  static JsonNode apply(
+      JsonNode resource, JsonNode patch, boolean replacesAtomicFields, Budget budget) {
     MergeSchema schema = MergeSchema.of(resource);
     ApplyConfiguration merge = new ApplyConfiguration(budget, schema.isKnown());
     // The metadata of a custom resource merge like any other's.
     JsonNode merged =
         merge.map(
             resource, patch, schema.isKnown() ? schema : MergeSchema.of("v1", "ConfigMap"), "");
-    if (!merge.atomics.isEmpty()) {
+    if (!replacesAtomicFields && !merge.atomics.isEmpty()) {
       throw new CelException(
           "error applying patch: invalid ApplyConfiguration: may not mutate atomic arrays, maps or structs: "
               + String.join(", ", merge.atomics));

@@ -6,11 +6,10 @@ import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
 import dev.pratique.cel.internal.language.value.MapValue;
 import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.cel.internal.policy.model.Mutation;
 import dev.pratique.cel.internal.policy.run.Expression;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.patch.JsonPatch;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -20,54 +19,37 @@ import java.util.List;
 
 /** A list of {@code mutations}; each sees the object as the one before left it. Immutable. */
 final class Mutations {
-  private record Mutation(boolean isJsonPatch, Expression expression) {}
+  private record Step(boolean isJsonPatch, Expression expression) {}
 
-  private final List<Mutation> mutations = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
+  private final boolean replacesAtomicFields;
 
-  Mutations(Field spec, ExpressionCompiler forConfigurations, ExpressionCompiler forPatches) {
-    for (Field each : spec.get("mutations").elements()) {
-      Field type = each.get("patchType");
-      boolean isJsonPatch = type.text().equals("JSONPatch");
-      Field body = each.get(isJsonPatch ? "jsonPatch" : "applyConfiguration");
-      Field other = each.get(isJsonPatch ? "applyConfiguration" : "jsonPatch");
-      if (!isJsonPatch && !type.text().equals("ApplyConfiguration")) {
-        type.error(
-            Code.INVALID_VALUE,
-            "`" + type.text() + "` is not a patch type",
-            "use `ApplyConfiguration` or `JSONPatch`");
-      } else if (other.isPresent()) {
-        other.error(
-            Code.CONFLICTING_FIELDS,
-            "`" + other.key() + "` does not go with `patchType: " + type.text() + "`",
-            "use `" + body.key() + "`, or change the type");
-      } else {
-        mutations.add(
-            new Mutation(
-                isJsonPatch,
-                isJsonPatch
-                    ? forPatches.compile(body.get("expression"), "list<object<JSONPatch>>")
-                    : forConfigurations.compile(body.get("expression"), "object<Object>")));
-      }
-    }
-    Field reinvocation = spec.get("reinvocationPolicy");
-    if (!List.of("", "Never", "IfNeeded").contains(reinvocation.text())) {
-      reinvocation.error(
-          Code.INVALID_VALUE,
-          "`" + reinvocation.text() + "` is not a reinvocation policy",
-          "use `Never` or `IfNeeded`");
+  Mutations(
+      List<Mutation> written,
+      ExpressionCompiler forConfigurations,
+      ExpressionCompiler forPatches,
+      boolean replacesAtomicFields) {
+    this.replacesAtomicFields = replacesAtomicFields;
+    for (Mutation each : written) {
+      steps.add(
+          new Step(
+              each.isJsonPatch(),
+              each.isJsonPatch()
+                  ? forPatches.compile(each.expression(), "list<object<JSONPatch>>")
+                  : forConfigurations.compile(each.expression(), "object<Object>")));
     }
   }
 
   /** Returns the run's object after all mutations; throws {@link CelException}. */
   JsonNode apply(Run run) {
-    for (Mutation mutation : mutations) {
+    for (Step mutation : steps) {
       Object value = mutation.expression.evaluate(run);
       run.setObject(mutation.isJsonPatch ? patched(value, run) : merged(value, run));
     }
     return run.object();
   }
 
-  private static JsonNode merged(Object value, Run run) {
+  private JsonNode merged(Object value, Run run) {
     if (!(value instanceof MapValue)) {
       throw new CelException(
           "an ApplyConfiguration must give an Object, but gave " + Values.typeName(value));
@@ -75,7 +57,10 @@ final class Mutations {
     checkTypeNames(value, "Object", run.budget());
     JsonNode patch = Values.toJson(value, run.budget());
     return ApplyConfiguration.apply(
-        run.object(), Json.with(Json.object(), run.templatePath(), patch), run.budget());
+        run.object(),
+        Json.with(Json.object(), run.templatePath(), patch),
+        replacesAtomicFields,
+        run.budget());
   }
 
   private static void checkTypeNames(Object value, String expected, Budget budget) {
@@ -118,8 +103,8 @@ final class Mutations {
   }
 
   /**
-   * Leads paths into a Pod's spec to a controller's template. Its metadata stay its own, as in
-   * Kyverno.
+   * Moves a path below {@code /spec} into a controller's template. As in Kyverno, one below {@code
+   * /metadata} stays on the controller.
    */
   private static JsonNode aimed(JsonNode operation, Run run) {
     if (run.templatePath().isEmpty()) {

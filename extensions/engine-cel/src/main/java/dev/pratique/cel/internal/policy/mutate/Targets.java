@@ -2,13 +2,14 @@ package dev.pratique.cel.internal.policy.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.pratique.cel.internal.policy.match.MatchConstraints;
-import dev.pratique.cel.internal.policy.match.ResourceRule;
+import dev.pratique.cel.internal.language.value.CelException;
+import dev.pratique.cel.internal.policy.model.CelText;
+import dev.pratique.cel.internal.policy.model.MatchResources;
+import dev.pratique.cel.internal.policy.model.ResourceRule;
+import dev.pratique.cel.internal.policy.model.TargetSpec;
 import dev.pratique.cel.internal.policy.run.Expression;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.change.Target;
 import dev.pratique.internal.extension.match.StoredResources;
@@ -26,19 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the stored resources that {@code targetMatchConstraints} select. Immutable. */
 final class Targets {
-  private final MatchConstraints constraints;
+  private final MatchResources constraints;
   private final @Nullable Expression expression;
 
-  Targets(Field field, ExpressionCompiler expressions) {
-    this.constraints = MatchConstraints.forStored(field);
-    this.expression =
-        field.get("expression").hasContent() ? expressions.compile(field.get("expression")) : null;
-    if (expression == null && constraints.rules().isEmpty()) {
-      field.error(
-          Code.MISSING_FIELD,
-          "`targetMatchConstraints` names no resources",
-          "add `resourceRules` or `expression`");
-    }
+  Targets(TargetSpec spec, ExpressionCompiler compiler) {
+    CelText written = spec.expression();
+    this.constraints = spec.match();
+    this.expression = written == null ? null : compiler.compile(written);
   }
 
   /** Throws {@link EvaluationException} or {@link CelException} if they cannot be had. */
@@ -53,9 +48,7 @@ final class Targets {
 
   private List<Target> computed(JsonNode value, StoredResources stored, RuleContext context) {
     JsonNode items =
-        Json.text(value, "kind").endsWith("List") || !value.has("kind")
-            ? value.path("items")
-            : MissingNode.getInstance();
+        value.path("metadata").hasNonNull("name") ? MissingNode.getInstance() : value.path("items");
     List<Target> targets = new ArrayList<>();
     for (JsonNode resource :
         value.isArray() || value.isNull() ? value : items.isArray() ? items : List.of(value)) {
@@ -65,7 +58,8 @@ final class Targets {
       ApiResource kind =
           stored.kinds(Json.text(resource, "apiVersion"), Json.text(resource, "kind")).get(0);
       stored.requireWithinReach(kind, Json.text(resource.path("metadata"), "namespace"));
-      String subresource = constraints.rules().isEmpty() ? "" : subresourceOf(kind, resource);
+      String subresource =
+          constraints.rules().isEmpty() ? "" : subresourceOf(kind, resource, context);
       if (subresource != null && isSelected(kind, subresource, resource, context)) {
         targets.add(Target.of(resource, subresource));
       }
@@ -74,10 +68,10 @@ final class Targets {
   }
 
   /** Returns what the first rule for a resource names of it, or null if there is no such rule. */
-  private @Nullable String subresourceOf(ApiResource kind, JsonNode resource) {
+  private @Nullable String subresourceOf(ApiResource kind, JsonNode resource, RuleContext context) {
     for (ResourceRule rule : constraints.rules()) {
-      for (ResourceRule.Path path : rule.resources()) {
-        if (covers(rule, kind, subresource(path), resource)) {
+      for (ResourceRule.Resource path : rule.resources()) {
+        if (covers(rule, kind, subresource(path), resource, context)) {
           return subresource(path);
         }
       }
@@ -89,11 +83,11 @@ final class Targets {
     Optional<String> home = context.rule().policy().namespace();
     Set<Target> targets = new LinkedHashSet<>();
     for (ResourceRule rule : constraints.rules()) {
-      for (ResourceRule.Path path : rule.resources()) {
+      for (ResourceRule.Resource path : rule.resources()) {
         for (ApiResource kind : kinds(rule, path, context)) {
           for (JsonNode resource :
               stored.list(kind, home.orElse(""), "", constraints.objectSelector())) {
-            if (covers(rule, kind, subresource(path), resource)
+            if (covers(rule, kind, subresource(path), resource, context)
                 && isSelected(kind, subresource(path), resource, context)) {
               targets.add(Target.of(resource, subresource(path)));
             }
@@ -105,14 +99,14 @@ final class Targets {
   }
 
   private static List<ApiResource> kinds(
-      ResourceRule rule, ResourceRule.Path path, RuleContext context) {
+      ResourceRule rule, ResourceRule.Resource path, RuleContext context) {
     boolean isAny = path.plural().equals("*");
     Map<String, ApiResource> found = new LinkedHashMap<>();
     for (ApiResource kind : context.environment().settings().kinds().all()) {
       if ((isAny
               ? kind.isNamespaced() || context.rule().policy().namespace().isEmpty()
-              : path.plural().equals(kind.plural()))
-          && rule.covers(kind.group(), kind.version(), kind.plural(), subresource(path))) {
+              : plurals(kind, context).contains(path.plural()))
+          && rule.covers(kind.group(), kind.version(), plurals(kind, context), subresource(path))) {
         found.putIfAbsent(kind.group() + "/" + kind.kind(), kind);
       }
     }
@@ -132,7 +126,7 @@ final class Targets {
       ApiResource kind, String subresource, JsonNode resource, RuleContext context) {
     JsonNode metadata = resource.path("metadata");
     if (constraints.exclusions().stream()
-            .anyMatch(rule -> covers(rule, kind, subresource, resource))
+            .anyMatch(rule -> covers(rule, kind, subresource, resource, context))
         || !constraints.objectSelector().matches(metadata.path("labels"))) {
       return false;
     }
@@ -150,12 +144,20 @@ final class Targets {
   }
 
   private static boolean covers(
-      ResourceRule rule, ApiResource kind, String subresource, JsonNode resource) {
-    return rule.covers(kind.group(), kind.version(), kind.plural(), subresource)
+      ResourceRule rule,
+      ApiResource kind,
+      String subresource,
+      JsonNode resource,
+      RuleContext context) {
+    return rule.covers(kind.group(), kind.version(), plurals(kind, context), subresource)
         && rule.admits(Json.text(resource.path("metadata"), "name"), kind.isNamespaced());
   }
 
-  private static String subresource(ResourceRule.Path path) {
+  private static List<String> plurals(ApiResource kind, RuleContext context) {
+    return context.environment().settings().kinds().possiblePlurals(kind.group(), kind.kind());
+  }
+
+  private static String subresource(ResourceRule.Resource path) {
     return path.subresource().equals("*") ? "" : path.subresource();
   }
 }

@@ -1,9 +1,12 @@
 package dev.pratique.cel.internal.policy.run;
 
+import dev.pratique.FailurePolicy;
 import dev.pratique.cel.internal.language.value.CelException;
-import dev.pratique.internal.document.Field;
+import dev.pratique.cel.internal.policy.model.NamedExpression;
+import dev.pratique.internal.extension.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A list such as {@code matchConditions}. One that is false outweighs errors in the others.
@@ -11,29 +14,26 @@ import java.util.List;
  */
 public final class Conditions {
   private final List<Expression> conditions;
-  private final boolean errorsAreFalse;
 
-  private Conditions(List<Expression> conditions, boolean errorsAreFalse) {
-    this.conditions = conditions;
-    this.errorsAreFalse = errorsAreFalse;
-  }
-
-  /** Compiles conditions whose errors always count. */
-  public static Conditions compile(Field list, ExpressionCompiler expressions) {
-    return new Conditions(
-        list.elements().stream()
-            .map(each -> expressions.compile(each.get("expression"), "bool"))
-            .toList(),
-        false);
+  public Conditions(List<NamedExpression> written, ExpressionCompiler compiler) {
+    this.conditions =
+        written.stream().map(each -> compiler.compile(each.expression(), "bool")).toList();
   }
 
   /**
-   * Compiles the {@code matchConditions} of a spec, whose failure policy may excuse their errors.
+   * Returns null if the policy goes on, and else its outcome. Under {@code failurePolicy: Ignore}
+   * an error is a skip that names its cause; otherwise it is thrown as {@link CelException}.
    */
-  public static Conditions of(Field spec, ExpressionCompiler expressions) {
-    return new Conditions(
-        compile(spec.get("matchConditions"), expressions).conditions,
-        spec.get("failurePolicy").text().equals("Ignore"));
+  public @Nullable Outcome check(Run run, Outcome ifFalse) {
+    try {
+      return hold(run) ? null : ifFalse;
+    } catch (CelException e) {
+      if (run.context().rule().policy().failurePolicy() == FailurePolicy.FAIL) {
+        throw e;
+      }
+      return Outcome.skip(
+          "failurePolicy is Ignore, and matchConditions could not be evaluated: " + e.getMessage());
+    }
   }
 
   /** Throws {@link CelException} with every error, if there is one and no condition is false. */
@@ -49,8 +49,8 @@ public final class Conditions {
         errors.add(e.getMessage());
       }
     }
-    if (errors == null || errorsAreFalse) {
-      return errors == null;
+    if (errors == null) {
+      return true;
     }
     throw new CelException(
         run.style() == MessageStyle.KYVERNO || errors.size() == 1

@@ -6,40 +6,56 @@ import dev.pratique.cel.internal.library.UserFunctions;
 import dev.pratique.cel.internal.library.kubernetes.KubernetesLibrary;
 import dev.pratique.cel.internal.library.kyverno.KyvernoOrValue;
 import dev.pratique.cel.internal.library.source.SourceLibrary;
-import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.internal.extension.Toolchain;
 
-/** The names that each family of policies may use. */
+/** The names that each family of policies may use in one engine. Immutable. */
 public final class Environments {
-  private static final CelEnvironment REQUEST =
-      Libraries.STANDARD
-          .withInput("object", "dyn", host -> Run.of(host).object())
-          .withInput("oldObject", "dyn", host -> Run.of(host).oldObject())
-          .withInput("request", "dyn", host -> new RequestValue(Run.of(host).request()))
-          .withInput("namespaceObject", "dyn", host -> Run.of(host).namespaceObject())
-          .withInput(
-              "authorizer",
-              KubernetesLibrary.AUTHORIZER,
-              host -> KubernetesLibrary.authorizer(Run.of(host).request().path("userInfo")))
-          .withInput(
-              "authorizer.requestResource",
-              KubernetesLibrary.RESOURCE_CHECK,
-              host -> KubernetesLibrary.requestResource(Run.of(host).request()));
+  private final CelEnvironment kubernetes;
+  private final CelEnvironment kyverno;
+  private final CelEnvironment sources;
 
-  /** For Kubernetes' admission policies, and for CEL in a ClusterPolicy. */
-  public static final CelEnvironment KUBERNETES =
-      REQUEST.withInput("params", "dyn", host -> Run.of(host).params());
+  public Environments(Toolchain toolchain) {
+    CelEnvironment standard =
+        UserFunctions.addTo(Libraries.STANDARD, toolchain.settings().celFunctions());
+    this.kubernetes =
+        withRequest(standard).withInput("params", "dyn", inputs -> Run.of(inputs).params());
+    this.sources =
+        standard
+            .withLibrary(new SourceLibrary(toolchain))
+            .withInput(
+                "exceptions",
+                "map<string, list<string>>",
+                inputs -> Run.of(inputs).exceptionLists());
+    this.kyverno = withRequest(sources).withLibrary(new KyvernoOrValue());
+  }
 
-  private Environments() {}
-
-  /**
-   * Returns the names for the kinds of {@code policies.kyverno.io}. Keep it for the engine's life.
-   */
-  public static CelEnvironment kyverno(Toolchain toolchain) {
-    return UserFunctions.addTo(Autogen.declare(REQUEST), toolchain.settings().celFunctions())
-        .withLibrary(new KyvernoOrValue())
-        .withLibrary(new SourceLibrary(toolchain))
+  private static CelEnvironment withRequest(CelEnvironment base) {
+    return base.withInput("object", "dyn", inputs -> Run.of(inputs).object())
+        .withInput("oldObject", "dyn", inputs -> Run.of(inputs).oldObject())
+        .withInput("request", "dyn", inputs -> new RequestValue(Run.of(inputs).request()))
+        .withInput("namespaceObject", "dyn", inputs -> Run.of(inputs).namespaceObject())
         .withInput(
-            "exceptions", "map<string, list<string>>", host -> Run.of(host).exceptionLists());
+            "authorizer",
+            KubernetesLibrary.AUTHORIZER,
+            inputs -> KubernetesLibrary.authorizer(Run.of(inputs).request().path("userInfo")))
+        .withInput(
+            "authorizer.requestResource",
+            KubernetesLibrary.RESOURCE_CHECK,
+            inputs -> KubernetesLibrary.requestResource(Run.of(inputs).request()));
+  }
+
+  /** Returns the names for Kubernetes' admission policies, and for CEL in a ClusterPolicy. */
+  public CelEnvironment kubernetes() {
+    return kubernetes;
+  }
+
+  /** Returns the names for the kinds of {@code policies.kyverno.io}. */
+  public CelEnvironment kyverno() {
+    return kyverno;
+  }
+
+  /** Returns Kyverno's data sources without an admission request, for the authorization modes. */
+  public CelEnvironment sources() {
+    return sources;
   }
 }

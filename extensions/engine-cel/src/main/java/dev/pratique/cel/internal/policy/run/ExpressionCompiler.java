@@ -1,88 +1,80 @@
 package dev.pratique.cel.internal.policy.run;
 
-import com.google.common.base.CharMatcher;
 import dev.pratique.cel.internal.language.CelEnvironment;
 import dev.pratique.cel.internal.language.CompileError;
 import dev.pratique.cel.internal.language.CompileResult;
 import dev.pratique.cel.internal.language.Program;
+import dev.pratique.cel.internal.language.References;
+import dev.pratique.cel.internal.policy.model.CelText;
+import dev.pratique.cel.internal.policy.model.NamedExpression;
 import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
-import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the expressions of one policy, and reports their problems in its file. Immutable. */
 public final class ExpressionCompiler {
-  private static final CharMatcher IN_NAME =
-      CharMatcher.inRange('a', 'z')
-          .or(CharMatcher.inRange('A', 'Z'))
-          .or(CharMatcher.inRange('0', '9'))
-          .or(CharMatcher.is('_'));
+  private static final Set<String> HTTP_CALLS =
+      Set.of("http.get", "http.post", "http.client", "jwks.fetch");
 
   private final CelEnvironment environment;
   private final UnaryOperator<String> rewrite;
+  private final boolean refusesHttp;
 
   public ExpressionCompiler(CelEnvironment environment) {
-    this(environment, UnaryOperator.identity());
+    this(environment, UnaryOperator.identity(), false);
   }
 
-  private ExpressionCompiler(CelEnvironment environment, UnaryOperator<String> rewrite) {
+  private ExpressionCompiler(
+      CelEnvironment environment, UnaryOperator<String> rewrite, boolean refusesHttp) {
     this.environment = environment;
     this.rewrite = rewrite;
+    this.refusesHttp = refusesHttp;
   }
 
   /** Returns a compiler that rewrites each text first. The rewriting must keep every offset. */
   public ExpressionCompiler rewriting(UnaryOperator<String> other) {
-    return new ExpressionCompiler(environment, other);
+    return new ExpressionCompiler(environment, other, refusesHttp);
   }
 
-  /**
-   * Returns a compiler that knows a list of {@code variables}, each of which sees those before it.
-   */
-  public ExpressionCompiler withVariables(Field variables) {
+  /** Returns a compiler that knows further names. */
+  public ExpressionCompiler extending(UnaryOperator<CelEnvironment> names) {
+    return new ExpressionCompiler(names.apply(environment), rewrite, refusesHttp);
+  }
+
+  /** Returns a compiler for a namespaced policy that may make no HTTP calls. */
+  public ExpressionCompiler refusingHttp() {
+    return new ExpressionCompiler(environment, rewrite, true);
+  }
+
+  /** Returns a compiler that knows these {@code variables}, each of which sees those before it. */
+  public ExpressionCompiler withVariables(List<NamedExpression> variables) {
     ExpressionCompiler known = this;
-    Set<String> names = new HashSet<>();
-    for (Field variable : variables.elements()) {
-      Field name = variable.get("name");
-      if (!names.add(name.text())) {
-        name.error(
-            Code.DUPLICATE_NAME,
-            "there is another variable named `" + name.text() + "`",
-            "rename one of them");
-      } else if (!IN_NAME.matchesAllOf(name.text())) {
-        name.warning(
-            Code.NOT_PORTABLE,
-            "`" + name.text() + "` is no CEL identifier",
-            "use letters, digits and `_`");
-      }
-      Program program = known.program(variable.get("expression"));
+    for (NamedExpression variable : variables) {
+      Program program = known.program(variable.expression());
       known =
-          new ExpressionCompiler(
-              program == null
-                  ? known.environment.withBrokenVariable(name.text())
-                  : known.environment.withVariable(name.text(), program),
-              rewrite);
+          known.extending(
+              names ->
+                  program == null
+                      ? names.withBrokenVariable(variable.name())
+                      : names.withVariable(variable.name(), program));
     }
     return known;
   }
 
-  /** Compiles a field whose result must have one of the types, if any is given. */
-  public Expression compile(Field text, String... resultTypes) {
-    return new Expression(place(text), text.text(), program(text, resultTypes));
+  /** Compiles an expression whose result must have one of the types, if any is given. */
+  public Expression compile(CelText text, String... resultTypes) {
+    return new Expression(text.label(), text.text(), program(text, resultTypes));
   }
 
-  private @Nullable Program program(Field text, String... resultTypes) {
+  private @Nullable Program program(CelText text, String... resultTypes) {
     if (text.text().isBlank()) {
-      // The schema check has reported a value of the wrong type.
-      if (text.json().isTextual() || !text.isPresent()) {
-        (text.isPresent() ? text : text.parent())
-            .error(
-                Code.MISSING_FIELD,
-                "`" + text.key() + "` holds no expression",
-                "write a CEL expression");
-      }
       return null;
+    }
+    if (refusesHttp) {
+      refuseHttp(text);
     }
     CompileResult compiled = environment.compile(rewrite.apply(text.text()), resultTypes);
     for (CompileError problem : compiled.problems()) {
@@ -97,15 +89,16 @@ public final class ExpressionCompiler {
     return compiled.program().orElse(null);
   }
 
-  /** Returns a name such as {@code validations/0}, or {@code validations/0/messageExpression}. */
-  private static String place(Field text) {
-    Field holder = text.parent();
-    // The expression of a mutation lies one level below its entry.
-    Field owner = holder.parent().parent().key().equals("mutations") ? holder.parent() : holder;
-    String name = owner.get("name").text();
-    return owner.parent().key()
-        + "/"
-        + (name.isEmpty() ? owner.key() : name)
-        + (text.key().equals("expression") ? "" : "/" + text.key());
+  private static void refuseHttp(CelText text) {
+    for (References.Reference reference : References.free(text.text())) {
+      List<String> path = reference.path();
+      if (HTTP_CALLS.contains(String.join(".", path).toLowerCase(Locale.ROOT))) {
+        text.errorAt(
+            reference.offset(),
+            Code.OUTSIDE_NAMESPACE,
+            "http.* is not allowed in namespaced policies; set --allowHTTPInNamespacedPolicies to enable",
+            "use a cluster-wide policy, or have the host allow such calls");
+      }
+    }
   }
 }

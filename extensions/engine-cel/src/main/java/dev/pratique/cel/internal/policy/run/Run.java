@@ -27,6 +27,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -129,17 +130,23 @@ public class Run implements SourceAccess {
 
   /** Returns the value of {@code exceptions}. */
   public final MapValue exceptionLists() {
-    List<String> images = new ArrayList<>();
-    List<String> values = new ArrayList<>();
-    for (Exemption exemption : context.exemptions()) {
-      if (exemption instanceof PartialException partial) {
-        images.addAll(partial.images());
-        values.addAll(partial.values());
-      }
-    }
     return MapValue.wrap(
         Map.of(
-            "allowedImages", ListValue.copyOf(images), "allowedValues", ListValue.copyOf(values)));
+            "allowedImages",
+            ListValue.copyOf(excepted(PartialException::images)),
+            "allowedValues",
+            ListValue.copyOf(excepted(PartialException::values))));
+  }
+
+  /** Returns the images or the values that the exceptions for this request list. */
+  public final List<String> excepted(Function<PartialException, List<String>> list) {
+    List<String> all = new ArrayList<>();
+    for (Exemption exemption : context.exemptions()) {
+      if (exemption instanceof PartialException partial) {
+        all.addAll(list.apply(partial));
+      }
+    }
+    return all;
   }
 
   /**

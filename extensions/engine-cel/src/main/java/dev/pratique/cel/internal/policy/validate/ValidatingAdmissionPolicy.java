@@ -4,53 +4,57 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.FailurePolicy;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.binding.Binding;
-import dev.pratique.cel.internal.policy.binding.ParamKind;
+import dev.pratique.cel.internal.policy.binding.Params;
+import dev.pratique.cel.internal.policy.model.ValidatingAdmissionSpec;
+import dev.pratique.cel.internal.policy.run.AuditAnnotations;
 import dev.pratique.cel.internal.policy.run.Conditions;
-import dev.pratique.cel.internal.policy.run.Environments;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The body of a ValidatingAdmissionPolicy: one result for each binding. Immutable. */
 public final class ValidatingAdmissionPolicy implements RuleBody {
   private static final Outcome.Single PASS = Outcome.pass("");
   private static final Outcome.Single SKIP = Outcome.skip("match conditions aren't met");
 
-  private final @Nullable ParamKind paramKind;
+  private final Params params;
   private final Conditions conditions;
   private final Validations validations;
+  private final AuditAnnotations annotations;
+  private final boolean ignoresErrors;
 
-  public ValidatingAdmissionPolicy(Field spec) {
-    ExpressionCompiler expressions =
-        new ExpressionCompiler(Environments.KUBERNETES).withVariables(spec.get("variables"));
-    this.paramKind = ParamKind.of(spec);
-    this.conditions = Conditions.of(spec, expressions);
-    this.validations = new Validations(spec.get("validations"), "", expressions);
+  public ValidatingAdmissionPolicy(ValidatingAdmissionSpec spec, ExpressionCompiler base) {
+    ExpressionCompiler compiler = base.withVariables(spec.common().variables());
+    this.params = new Params(spec.paramKind(), spec.expressions());
+    this.conditions = new Conditions(spec.common().matchConditions(), compiler);
+    this.validations = new Validations(spec.validations(), compiler);
+    this.annotations = new AuditAnnotations(spec.common().auditAnnotations(), compiler);
+    this.ignoresErrors = spec.common().failurePolicy() == FailurePolicy.IGNORE;
   }
 
   @Override
   public Outcome evaluate(RuleContext context) {
-    return Binding.runEach(context, paramKind, params -> check(params, context));
+    return Binding.runEach(context, params, values -> check(values, context));
   }
 
-  private Outcome.Single check(List<JsonNode> allParams, RuleContext context) {
-    Outcome.Single outcome = allParams.isEmpty() ? PASS : SKIP;
-    Outcome.Single error = null;
-    for (JsonNode params : allParams) {
+  private Outcome check(List<JsonNode> allParams, RuleContext context) {
+    Outcome outcome = allParams.isEmpty() ? PASS : SKIP;
+    Outcome error = null;
+    boolean hasApplied = false;
+    for (JsonNode value : allParams) {
       Run run = new Run(context, MessageStyle.KUBERNETES);
-      run.setParams(params);
+      run.setParams(value);
       try {
-        if (conditions.hold(run)) {
-          outcome =
-              context.rule().policy().failurePolicy() == FailurePolicy.IGNORE
-                  ? validations.checkPastErrors(run, PASS)
-                  : validations.check(run, PASS);
+        Outcome unmatched = conditions.check(run, SKIP);
+        if (unmatched == null) {
+          hasApplied = true;
+          outcome = annotations.addTo(validate(run), run);
+        } else if (!hasApplied) {
+          outcome = unmatched;
         }
       } catch (CelException e) {
         error = error == null ? Outcome.error(e.getMessage()) : error;
@@ -60,5 +64,18 @@ public final class ValidatingAdmissionPolicy implements RuleBody {
       }
     }
     return error == null ? outcome : error;
+  }
+
+  private Outcome.Single validate(Run run) {
+    Validations.Breach first = validations.firstBreach(run, 0);
+    if (first == null) {
+      return PASS;
+    }
+    // An error that is about to be ignored must not hide a later failure.
+    Validations.Breach decisive = first;
+    while (ignoresErrors && decisive != null && decisive.error() != null) {
+      decisive = validations.firstBreach(run, decisive.index() + 1);
+    }
+    return validations.failure(decisive == null ? first : decisive, run);
   }
 }

@@ -2,157 +2,100 @@ package dev.pratique.cel.internal.policy.validate;
 
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
+import dev.pratique.cel.internal.policy.model.CelText;
+import dev.pratique.cel.internal.policy.model.Validation;
 import dev.pratique.cel.internal.policy.run.Expression;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
-import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A list of validations with their audit annotations. The first that is false decides. Immutable.
- */
+/** A list of validations. The first that is not true decides. Immutable. */
 public final class Validations {
   private static final int LONGEST_KUBERNETES_MESSAGE = 5 * 1024;
 
-  private record Validation(
+  /** A validation that is false or, with an error, has no answer. */
+  public record Breach(int index, @Nullable CelException error) {}
+
+  private record Entry(
       Expression condition, String message, @Nullable Expression messageExpression) {}
 
-  private final List<Validation> validations = new ArrayList<>();
-  private final Map<String, Expression> annotations = new LinkedHashMap<>();
+  private final List<Entry> entries = new ArrayList<>();
 
-  /**
-   * Compiles a list, and the {@code auditAnnotations} beside it; the message is for those with
-   * none.
-   */
-  public Validations(Field list, String commonMessage, ExpressionCompiler expressions) {
-    for (Field each : list.elements()) {
-      Field computed = each.get("messageExpression");
-      if (!each.get("reason").textOr("Invalid").equals("Invalid")) {
-        each.get("reason")
-            .warning(
-                Code.UNSUPPORTED, "`reason` does not change the status of a denial", "remove it");
-      }
-      validations.add(
-          new Validation(
-              expressions.compile(each.get("expression"), "bool"),
-              each.get("message").textOr(commonMessage),
-              computed.hasContent() ? expressions.compile(computed, "string") : null));
-    }
-    for (Field each : list.parent().get("auditAnnotations").elements()) {
-      String key = each.get("key").text();
-      if (annotations.put(key, expressions.compile(each.get("valueExpression"), "string", "null"))
-          != null) {
-        each.get("key")
-            .error(
-                Code.DUPLICATE_NAME,
-                "there is another audit annotation named `" + key + "`",
-                "rename one of them");
-      }
+  public Validations(List<Validation> written, ExpressionCompiler compiler) {
+    for (Validation each : written) {
+      CelText computed = each.messageExpression();
+      entries.add(
+          new Entry(
+              compiler.compile(each.expression(), "bool"),
+              each.message(),
+              computed == null ? null : compiler.compile(computed, "string")));
     }
   }
 
-  /**
-   * Returns a failure or the given pass. Throws {@link CelException} if a validation has no answer.
-   */
-  public Outcome.Single check(Run run, Outcome.Single pass) {
-    for (int i = 0; i < validations.size(); i++) {
-      if (!validations.get(i).condition.test(run)) {
-        return failure(i, run);
+  /** Returns the first breach at or after an index; null if there is none. */
+  public @Nullable Breach firstBreach(Run run, int from) {
+    for (int i = from; i < entries.size(); i++) {
+      Breach breach = breachAt(i, run);
+      if (breach != null) {
+        return breach;
       }
     }
-    return annotated(pass, run);
+    return null;
   }
 
-  /** Like {@link #check}, but an error, which is about to be ignored, hides no later failure. */
-  Outcome.Single checkPastErrors(Run run, Outcome.Single pass) {
-    CelException first = null;
-    for (int i = 0; i < validations.size(); i++) {
-      try {
-        if (!validations.get(i).condition.test(run)) {
-          return failure(i, run);
-        }
-      } catch (CelException e) {
-        first = first == null ? e : first;
-      }
+  /** Returns null if the validation at this index is true. */
+  public @Nullable Breach breachAt(int index, Run run) {
+    try {
+      return entries.get(index).condition.test(run) ? null : new Breach(index, null);
+    } catch (CelException e) {
+      return new Breach(index, e);
     }
-    if (first != null) {
-      throw first;
-    }
-    return annotated(pass, run);
   }
 
-  private Outcome.Single failure(int index, Run run) {
-    Validation validation = validations.get(index);
-    String message =
+  /** Returns the failure that a breach stands for, or throws its error. */
+  public Outcome.Single failure(Breach breach, Run run) {
+    if (breach.error != null) {
+      throw breach.error;
+    }
+    Entry entry = entries.get(breach.index);
+    return Outcome.fail(
         run.style() == MessageStyle.KYVERNO
-            ? kyvernoMessage(validation, index, run)
-            : kubernetesMessage(validation, run);
-    return annotated(Outcome.fail(message), run);
+            ? kyvernoMessage(entry, breach.index, run)
+            : kubernetesMessage(entry, run));
   }
 
-  private Outcome.Single annotated(Outcome.Single outcome, Run run) {
-    if (annotations.isEmpty()) {
-      return outcome;
-    }
-    boolean isReported = outcome.fails() && run.style() == MessageStyle.KYVERNO;
-    Map<String, String> values = new LinkedHashMap<>();
-    for (Map.Entry<String, Expression> annotation : annotations.entrySet()) {
-      try {
-        String value = annotation.getValue().text(run);
-        if (!value.isEmpty()) {
-          values.put(annotation.getKey(), value);
-        }
-      } catch (CelException e) {
-        // Elsewhere Kyverno lets the result stand; the trace has the error.
-        if (isReported) {
-          throw new CelException(
-              "failed to evaluate auditAnnotation '"
-                  + annotation.getKey()
-                  + "': "
-                  + e.getMessage());
-        }
-      }
-    }
-    Map<String, String> fixed = Collections.unmodifiableMap(values);
-    return (isReported ? outcome.withProperties(fixed) : outcome).withAuditAnnotations(fixed);
-  }
-
-  private static String kyvernoMessage(Validation validation, int index, Run run) {
+  private static String kyvernoMessage(Entry entry, int index, Run run) {
     String message;
     try {
       message =
-          validation.messageExpression == null
-              ? Autogen.reword(validation.message, run)
-              : validation.messageExpression.text(run);
+          entry.messageExpression == null
+              ? Autogen.reword(entry.message, run.templatePath())
+              : entry.messageExpression.text(run);
     } catch (CelException e) {
       message = "failed to evaluate message expression: " + e.getMessage();
     }
     return message.isEmpty() ? "CEL expression validation failed at index " + index : message;
   }
 
-  private static String kubernetesMessage(Validation validation, Run run) {
-    String computed = computedMessage(validation, run).strip();
+  private static String kubernetesMessage(Entry entry, Run run) {
+    String computed = computedMessage(entry, run).strip();
     if (!computed.isEmpty()
         && !computed.contains("\n")
         && computed.length() <= LONGEST_KUBERNETES_MESSAGE) {
       return computed;
     }
-    return validation.message.isBlank()
-        ? "failed expression: " + validation.condition.source().strip()
-        : validation.message.strip();
+    return entry.message.isBlank()
+        ? "failed expression: " + entry.condition.source().strip()
+        : entry.message.strip();
   }
 
-  private static String computedMessage(Validation validation, Run run) {
+  private static String computedMessage(Entry entry, Run run) {
     try {
-      return validation.messageExpression == null ? "" : validation.messageExpression.text(run);
+      return entry.messageExpression == null ? "" : entry.messageExpression.text(run);
     } catch (CelException e) {
       // Kubernetes falls back on the fixed message.
       return "";
