@@ -502,18 +502,17 @@ class AdmissionVerdictTest {
   }
 
   @Test
-  void anExistingViolationExcusesAnyOtherOfTheSameRule() throws Exception {
+  void anExistingViolationExcusesNoOtherOfTheSameRule() throws Exception {
     JsonNode old = Fixtures.pod("{hostPID: true, containers: [{name: old, image: a}]}");
 
     for (String body :
         List.of(
             "podSecurity: {level: restricted, version: latest}",
-            "foreach: [{list: request.object.spec.containers, deny: {}}]",
-            "deny: {}")) {
+            "foreach: [{list: request.object.spec.containers, deny: {}}]")) {
       String policy = policy("p", ENFORCE, "name: r, validate: {" + body + "}");
       assertThat(List.of(allows(policy, creation()), allows(policy, update(old))))
           .as(body)
-          .containsExactly(false, true);
+          .containsExactly(false, false);
     }
   }
 }

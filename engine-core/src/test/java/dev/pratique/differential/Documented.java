@@ -67,9 +67,22 @@ enum Documented {
   ERROR_OF_AN_EARLIER_ELEMENT(
       "A `foreach` element cannot be evaluated, and is not the last",
       m ->
-          m.is("pass|none", "error")
+          m.is("pass|none|fail|error", "error")
               && m.pratique().message().matches("(?s)validation failure: .*")
               && m.loopsOverSeveral()),
+  A_LIST_THAT_CANNOT_BE_EVALUATED(
+      "The `list` of a validating `foreach` fails, other than by a missing key",
+      m ->
+          m.is("pass|none", "error")
+              && m.pratique().message().contains("failed to evaluate list: ")),
+  A_PRECONDITION_ON_A_MISSING_KEY(
+      "A precondition of a validating `foreach` reads a key that the last element lacks",
+      m ->
+          m.is("error", ".*")
+              && m.kyverno()
+                  .message()
+                  .matches(
+                      "(?s)validation failure: .*failed to evaluate preconditions: .*Unknown key.*")),
   METADATA_THAT_IS_NO_MAP_OF_TEXTS(
       "`metadata` under a pattern is not a map, or a label or annotation is not text"),
   A_REFERENCE_BELOW_AN_ANCHOR(

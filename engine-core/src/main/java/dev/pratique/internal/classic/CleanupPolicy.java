@@ -17,8 +17,8 @@ import dev.pratique.internal.value.json.Json;
 
 /** Compiles CleanupPolicy and ClusterCleanupPolicy: one rule, which passes for what is due. */
 final class CleanupPolicy {
-  private static final Outcome DUE = Outcome.pass("the resource is due for deletion");
-  private static final Outcome NOT_DUE = Outcome.skip("conditions not met");
+  private static final Outcome DUE = Outcome.pass("resource matched");
+  private static final Outcome NOT_DUE = Outcome.fail("resource did not match");
   private static final Outcome MANAGED = Outcome.skip("the resource is managed by Kyverno");
 
   private record Deletion(String deletionPropagation) implements BackgroundSettings {}
@@ -43,7 +43,7 @@ final class CleanupPolicy {
                     policy.spec(),
                     Rule.Type.CLEANUP,
                     ResourceMatcher.compile(policy.match(), policy.exclude()),
-                    new FramedRule(frame, context -> judge(context, conditions), false))
+                    new FramedRule(frame, context -> judge(context, conditions)))
                 .background(new Deletion(policy.deletionPropagationPolicy().text())));
   }
 

@@ -15,6 +15,7 @@ import dev.pratique.internal.classic.mutate.MutateExistingRule;
 import dev.pratique.internal.classic.mutate.MutateRule;
 import dev.pratique.internal.classic.rule.ClassicBody;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
+import dev.pratique.internal.classic.rule.ExcusableBody;
 import dev.pratique.internal.classic.validate.ValidateRule;
 import dev.pratique.internal.classic.validate.assertion.AssertRule;
 import dev.pratique.internal.classic.validate.podsecurity.PodSecurityRule;
@@ -42,7 +43,7 @@ final class RuleBodies {
               background(frame, MutateExistingRule.compile(rule, mutation, toolchain)))
           : new Body(
               Rule.Type.MUTATE,
-              new FramedRule(frame, MutateRule.compile(rule, mutation.patch(), toolchain), false));
+              new FramedRule(frame, MutateRule.compile(rule, mutation.patch(), toolchain)));
     } else if (rule.body() instanceof GenerationSpec generation) {
       return new Body(
           Rule.Type.GENERATE, background(frame, GenerateRule.compile(generation, toolchain)));
@@ -60,7 +61,7 @@ final class RuleBodies {
 
   /** A DELETE sets off a rule that changes other resources only if the rule lists it. */
   private static RuleBody background(RuleFrame frame, ClassicBody body) {
-    RuleBody framed = new FramedRule(frame, body, false);
+    RuleBody framed = new FramedRule(frame, body);
     return context ->
         isDeletion(context) && !context.rule().listsDeletion()
             ? Outcome.none()
@@ -78,25 +79,27 @@ final class RuleBodies {
       return toolchain
           .cel(check.source())
           .map(cel -> cel.compileValidation(rule.source()))
-          .<RuleBody>map(cel -> new FramedRule(frame, cel::evaluate, false))
+          .<RuleBody>map(cel -> new FramedRule(frame, cel::evaluate))
           .orElse(REPORTED);
     }
     if (check instanceof ManifestsSpec) {
       return toolchain
           .images(check.source())
           .map(images -> images.compileManifests(rule, toolchain.templates()))
-          .map(signed -> new FramedRule(frame, run -> signed.apply(run.scope(), run), false))
+          .map(signed -> new FramedRule(frame, run -> signed.apply(run.scope(), run)))
           .<RuleBody>map(framed -> run -> isDeletion(run) ? Outcome.none() : framed.evaluate(run))
           .orElse(REPORTED);
     }
-    ClassicBody body;
+    ExcusableBody body;
     if (check instanceof PodSecuritySpec standard) {
       body = PodSecurityRule.compile(rule.name().text(), standard);
     } else if (check instanceof CheckSpec.Assert assertion) {
       body = AssertRule.compile(rule, assertion, toolchain);
     } else {
-      body = ValidateRule.compile(rule.name().text(), validation, toolchain);
+      body = new ValidateRule(rule, validation, toolchain);
     }
-    return new FramedRule(frame, body, validation.allowsExistingViolations());
+    return validation.allowsExistingViolations()
+        ? new ExistingViolations(frame, body)
+        : new FramedRule(frame, body);
   }
 }

@@ -42,7 +42,7 @@ class CleanupPolicyTest {
       textBlock =
           """
           name: web, namespace: shop      | replicas: 0, paused: true | [PASS]
-          name: web, namespace: shop      | replicas: 1, paused: true | [SKIP]
+          name: web, namespace: shop      | replicas: 1, paused: true | [FAIL]
           name: web, namespace: shop      | replicas: 0               | [ERROR]
           name: keep-web, namespace: shop | replicas: 0, paused: true | []
           name: web, namespace: other     | replicas: 0, paused: true | []

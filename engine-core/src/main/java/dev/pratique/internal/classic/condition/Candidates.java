@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.internal.classic.model.TextPatternSyntax;
 import dev.pratique.internal.classic.validate.pattern.TextPattern;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.go.GoNumbers;
@@ -71,7 +72,7 @@ final class Candidates {
       return new Candidates(form, value, alone, null, null);
     }
     String text = value.textValue();
-    if (TextPattern.isRange(text)) {
+    if (TextPatternSyntax.isRange(text)) {
       int dash = text.indexOf('-', 1);
       String negated = text.substring(0, dash) + "!" + text.substring(dash);
       Range range = new Range(TextPattern.of(text), TextPattern.of(negated));

@@ -1,15 +1,19 @@
 package dev.pratique.internal.classic.condition;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.internal.classic.model.ConditionSpec;
 import dev.pratique.internal.classic.model.Operator;
+import dev.pratique.internal.classic.rule.Offences;
+import dev.pratique.internal.classic.variable.MissingKeyException;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,14 @@ final class Condition {
       return new Side(field.key(), template, constant == null ? null : Operand.constant(constant));
     }
 
+    Operand orEmptyText(Scope scope) {
+      try {
+        return in(scope);
+      } catch (MissingKeyException e) {
+        return new Operand(TextNode.valueOf(""));
+      }
+    }
+
     Operand in(Scope scope) {
       if (constant != null) {
         return constant;
@@ -32,8 +44,8 @@ final class Condition {
         scope.environment().budget().spend(weight(rendered));
         return new Operand(rendered);
       } catch (EvaluationException e) {
-        throw new EvaluationException(
-            "failed to substitute variables in condition " + name + ": " + e.getMessage());
+        throw MissingKeyException.reworded(
+            "failed to substitute variables in condition " + name + ": " + e.getMessage(), e);
       }
     }
   }
@@ -55,13 +67,38 @@ final class Condition {
   private final Side key;
   private final Operator operator;
   private final Side value;
+  private final String texts;
 
   Condition(ConditionSpec condition, String place, TemplateCompiler templates) {
     this.message = Message.compile(condition.message(), templates);
     this.place = place;
+    this.texts = condition.key().text() + condition.value().text();
     this.key = Side.compile(condition.key(), templates);
     this.operator = condition.operator();
     this.value = Side.compile(condition.value(), templates);
+  }
+
+  /** Returns whether the condition would hold if a side that reads a missing key were empty. */
+  boolean holdsForEmptyText(Scope scope) {
+    return Operators.holds(
+        operator, key.orEmptyText(scope), value.orEmptyText(scope), scope.environment().budget());
+  }
+
+  /** Adds what makes the condition hold, if it does. */
+  void addOffences(Scope scope, Offences all) {
+    Offences offences = all.at(place);
+    Budget budget = scope.environment().budget();
+    try {
+      Operand left = key.in(scope);
+      Operand right = value.in(scope);
+      if (Operators.holds(operator, left, right, budget)) {
+        offences.noteWhetherReadsObject(texts);
+        ConditionOffences.add(operator, left, right, offences, budget);
+      }
+    } catch (EvaluationException e) {
+      // An earlier condition of `any` has settled the block, and this one may hide another offence.
+      offences.at("unchecked").addValue(BooleanNode.TRUE);
+    }
   }
 
   /** Returns what was compared if the condition holds, or else null. */

@@ -1,7 +1,14 @@
 package dev.pratique.internal.classic.condition;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Iterables;
+import dev.pratique.Explanation;
 import dev.pratique.internal.classic.model.ConditionBlock;
 import dev.pratique.internal.classic.model.ConditionSpec;
+import dev.pratique.internal.classic.rule.Offences;
+import dev.pratique.internal.classic.variable.MissingKeyException;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -68,6 +75,53 @@ public final class Conditions {
       evidence = any == null ? held : evidence;
     }
     return new Answer(firstTrue, firstFalse, evidence);
+  }
+
+  /**
+   * Does what {@link #test} does, but a condition that reads a key which is not there is false if
+   * it would be so for an empty text. Otherwise that is still an error, since leaving the field out
+   * would be a way past the rule.
+   */
+  public boolean testOnOptionalFields(Scope scope) {
+    boolean anyHolds = any == null;
+    for (int i = 0; any != null && !anyHolds && i < any.size(); i++) {
+      anyHolds = holdsIfPresent(any.get(i), scope);
+    }
+    for (int i = 0; anyHolds && i < all.size(); i++) {
+      if (!holdsIfPresent(all.get(i), scope)) {
+        return false;
+      }
+    }
+    return anyHolds;
+  }
+
+  private static boolean holdsIfPresent(Condition condition, Scope scope) {
+    try {
+      return condition.check(scope) != null;
+    } catch (MissingKeyException e) {
+      if (condition.holdsForEmptyText(scope)) {
+        throw e;
+      }
+      scope
+          .environment()
+          .trace()
+          .step(
+              Explanation.Kind.CONDITION,
+              "the condition does not hold: %v",
+              TextNode.valueOf(e.getMessage()));
+      return false;
+    }
+  }
+
+  public boolean isEmpty() {
+    return any == null && all.isEmpty();
+  }
+
+  /** Adds what makes each of the conditions hold that does. */
+  public void addOffences(Scope scope, Offences offences) {
+    for (Condition condition : Iterables.concat(requireNonNullElse(any, List.of()), all)) {
+      condition.addOffences(scope, offences);
+    }
   }
 
   /** Whether a block holds, and why. */

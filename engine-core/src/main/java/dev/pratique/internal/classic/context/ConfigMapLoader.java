@@ -8,6 +8,7 @@ import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.go.GoText;
 import dev.pratique.internal.value.json.AuthoredText;
@@ -56,6 +57,12 @@ final class ConfigMapLoader implements Loader {
     String wanted = text(name, spec.name(), scope);
     String written = text(namespace, spec.namespace(), scope);
     String in = written.isEmpty() ? home.orElse("default") : written;
+    if (home.isPresent() && !home.get().equals(in)) {
+      // The sources refuse this too, but not in Kyverno's words.
+      throw new AbortException(
+          "context entry %s: configMap namespace %s is different from policy namespace %s"
+              .formatted(entry, GoText.quote(in), GoText.quote(home.get())));
+    }
     JsonNode found = scope.environment().sources().configMap(in, wanted);
     if (found == null) {
       throw new EvaluationException(

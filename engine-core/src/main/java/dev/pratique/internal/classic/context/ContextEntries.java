@@ -6,6 +6,8 @@ import dev.pratique.Explanation;
 import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.rule.ContextBinder;
+import dev.pratique.internal.classic.variable.MissingKeyException;
+import dev.pratique.internal.classic.variable.Probe;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.extension.RuleContext;
@@ -80,7 +82,6 @@ public final class ContextEntries implements ContextBinder {
     private final RuleContext context;
     private final Scope outer;
     private @Nullable EvaluationException failure;
-    private boolean sourceFailed;
 
     Loading(Entry entry, Scope scope, RuleContext context, Scope outer) {
       this.entry = entry;
@@ -93,21 +94,22 @@ public final class ContextEntries implements ContextBinder {
     public JsonNode get() {
       Environment environment = scope.environment();
       if (failure != null) {
-        if (sourceFailed) {
-          environment.noteFailedLookup();
-        }
+
         throw failure;
       }
-      int failedBefore = environment.failedLookups();
+
       JsonNode given = entry.needsSource ? outer.given(entry.name) : null;
+      if (entry.needsSource && given == null) {
+        Probe.endBeforeSource(environment);
+      }
       JsonNode value;
       try {
         value =
             given != null ? entry.loader.adopt(given, scope) : entry.loader.load(scope, context);
       } catch (EvaluationException e) {
-        // A plain exception, which the expression that reads the entry cannot take for its own.
-        failure = new EvaluationException(e.getMessage());
-        sourceFailed = environment.failedLookups() > failedBefore;
+        // It is no ExpressionException, which the expression that reads the entry would absorb.
+
+        failure = MissingKeyException.reworded(e.getMessage(), e);
         throw failure;
       }
       Trace trace = environment.trace();

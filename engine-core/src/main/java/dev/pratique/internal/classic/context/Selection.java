@@ -2,6 +2,7 @@ package dev.pratique.internal.classic.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.jmespath.ExpressionException;
+import dev.pratique.internal.classic.variable.MissingKeyException;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
@@ -37,7 +38,8 @@ record Selection(String entry, @Nullable Query query) {
   }
 
   static EvaluationException unresolved(String what, EvaluationException cause) {
-    return new EvaluationException(
-        "failed to substitute variables in context entry " + what + ": " + cause.getMessage());
+    return MissingKeyException.reworded(
+        "failed to substitute variables in context entry " + what + ": " + cause.getMessage(),
+        cause);
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
 import dev.pratique.internal.classic.jmespath.Values;
 import dev.pratique.internal.classic.model.ContextEntry;
+import dev.pratique.internal.classic.variable.MissingKeyException;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
@@ -104,8 +105,8 @@ final class VariableLoader implements Loader {
               : e instanceof InvalidExpressionException
                   ? "failed to compile JMESPath: " + text + ", error: " + e.getMessage()
                   : e.getMessage();
-      throw new EvaluationException(
-          "failed to apply jmespath " + text + " to variable <nil>: " + cause);
+      throw MissingKeyException.reworded(
+          "failed to apply jmespath " + text + " to variable <nil>: " + cause, e);
     }
   }
 }

@@ -19,7 +19,6 @@ import dev.pratique.internal.extension.CompiledRule;
 import dev.pratique.internal.extension.Exemption;
 import dev.pratique.internal.extension.Exemptions;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.List;
@@ -132,9 +131,8 @@ public final class PolicyException implements Exemption, Exclusion.Source {
       return false;
     }
     try {
-      return matcher.matchesStrictly(context.subject())
-          && namesSubresource(context.subject())
-          && conditions.test(context.scope());
+      return matcher.matchesStrictly(context.subject()) && conditions.test(context.scope());
+
     } catch (EvaluationException e) {
       // An exception that cannot be shown to apply leaves the rule in force.
       context
@@ -146,13 +144,6 @@ public final class PolicyException implements Exemption, Exclusion.Source {
               TextNode.valueOf(e.getMessage()));
       return false;
     }
-  }
-
-  /** In a rule, {@code Pod} takes in ephemeral containers. An exception has to name them. */
-  private boolean namesSubresource(Subject subject) {
-    return !subject.subresource().equals("ephemeralcontainers")
-        || matcher.triggers().stream()
-            .anyMatch(kind -> Wildcard.matches(kind.subresource(), subject.subresource()));
   }
 
   /** Kyverno's wording depends on the type of rule, down to a missing space. */

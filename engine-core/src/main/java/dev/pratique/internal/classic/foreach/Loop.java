@@ -10,6 +10,7 @@ import dev.pratique.internal.classic.context.ContextEntries;
 import dev.pratique.internal.classic.model.LoopSpec;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.rule.ContextBinder;
+import dev.pratique.internal.classic.variable.MissingKeyException;
 import dev.pratique.internal.classic.variable.Query;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.UnresolvedVariableException;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * its own way. Immutable.
  *
  * <pre>{@code
- * JsonNode elements = loop.elements(scope);
+ * JsonNode elements = loop.requiredElements(scope);
  * for (int i = 0; i < elements.size(); i++) {
  *   if (!elements.get(i).isNull()) {
  *     Scope inner = loop.enter(scope, elements.get(i), i, context);
@@ -77,9 +78,20 @@ public final class Loop {
     return list.source();
   }
 
-  /** Returns the list. Any other value is a list of one, and an unknown key is an empty one. */
-  public JsonNode elements(Scope scope) {
-    return asList(list.find(scope), scope);
+  /**
+   * Returns the list as validate rules read it. Any other value is a list of one, and a key that is
+   * not there, in the list or in a variable that it reads, makes an empty one.
+   */
+  public JsonNode elementsIfPresent(Scope scope) {
+    try {
+      return asList(list.findElements(scope), scope);
+    } catch (EvaluationException e) {
+      if (MissingKeyException.isCauseOf(e)) {
+        return asList(null, scope);
+      }
+      throw new EvaluationException(
+          "failed to evaluate list: " + UnresolvedVariableException.describe(source(), e));
+    }
   }
 
   /**
@@ -141,5 +153,10 @@ public final class Loop {
   /** Returns whether the entry's preconditions hold in a scope from {@link #enter}. */
   public boolean admits(Scope inner) {
     return preconditions == null || preconditions.test(inner);
+  }
+
+  /** Does what {@link #admits} does, but passes over an element that lacks what they ask for. */
+  public boolean admitsToValidation(Scope inner) {
+    return preconditions == null || preconditions.testOnOptionalFields(inner);
   }
 }

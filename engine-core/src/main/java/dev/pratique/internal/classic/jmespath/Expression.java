@@ -26,6 +26,12 @@ public interface Expression {
   /** Returns null where {@link #search} would throw {@link UnknownKeyException}. */
   @Nullable JsonNode find(Bindings bindings, List<String> holes);
 
+  /**
+   * Does what {@link #find} does, for a list whose every element has to be checked. A projection is
+   * null if its source fails, but here not if that failed at one of its elements.
+   */
+  @Nullable JsonNode findElements(Bindings bindings, List<String> holes);
+
   /** Returns the calls that fail whenever they are reached, such as of an unknown function. */
   List<InvalidExpressionException> flaws();
 }

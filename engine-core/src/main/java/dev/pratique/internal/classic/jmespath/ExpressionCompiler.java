@@ -37,7 +37,8 @@ public final class ExpressionCompiler {
     return new CommunityExpression(root, nodes.flaws());
   }
 
-  private record Compiled(Node root, List<InvalidExpressionException> flaws, List<String> loaded)
+  private record Compiled(
+      Node root, List<InvalidExpressionException> flaws, List<String> skippableNames)
       implements Expression {
     @Override
     public JsonNode search(Bindings bindings) {
@@ -67,9 +68,16 @@ public final class ExpressionCompiler {
       return run(search.top(), search);
     }
 
+    @Override
+    public @Nullable JsonNode findElements(Bindings bindings, List<String> holes) {
+      Search search = start(bindings, holes);
+      search.insistOnEveryElement();
+      return run(search.top(), search);
+    }
+
     private Search start(Bindings bindings, List<String> holes) {
-      for (int i = 0; i < loaded.size(); i++) {
-        bindings.lookup(loaded.get(i));
+      for (int i = 0; i < skippableNames.size(); i++) {
+        bindings.probe(skippableNames.get(i));
       }
       return new Search(bindings, holes);
     }

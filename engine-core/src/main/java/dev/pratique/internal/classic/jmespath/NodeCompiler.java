@@ -3,10 +3,13 @@ package dev.pratique.internal.classic.jmespath;
 import dev.pratique.internal.value.json.AuthoredText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the syntax tree of one expression into nodes, and finds the functions that it calls. */
 final class NodeCompiler {
+  private static final Set<String> ALWAYS_LOADED = Set.of("request", "element");
+
   private final Functions functions;
   private final boolean community;
   private final List<InvalidExpressionException> flaws = new ArrayList<>();
@@ -110,7 +113,9 @@ final class NodeCompiler {
 
   /** Keys that follow one another become one node. */
   private Node path(List<JmesPath> steps) {
-    if (skippableOperands > 0 && steps.get(0) instanceof JmesPath.Key first) {
+    if (skippableOperands > 0
+        && steps.get(0) instanceof JmesPath.Key first
+        && !ALWAYS_LOADED.contains(first.name())) {
       skippableNames.add(first.name());
     }
     List<Node> nodes = new ArrayList<>();

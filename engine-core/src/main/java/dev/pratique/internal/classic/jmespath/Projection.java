@@ -32,16 +32,16 @@ abstract class Projection extends Node {
   }
 
   final JsonNode sourceOrNull(JsonNode current, Search search) {
+    int unfinished = search.unfinishedElements();
     try {
       return source.value(current, search);
     } catch (ExpressionException e) {
-      return NullNode.getInstance();
+      return search.absorb(e, unfinished);
     }
   }
 
   final void project(JsonNode element, ArrayNode results, Search search) {
-    search.budget().spend(each.size);
-    JsonNode result = each.value(element, search);
+    JsonNode result = search.ofElement(each, element);
     if (!result.isNull()) {
       search.budget().grow(4);
       results.add(result);
@@ -113,8 +113,7 @@ abstract class Projection extends Node {
       }
       ArrayNode results = Json.array();
       for (int i = 0; i < list.size(); i++) {
-        search.budget().spend(condition.size);
-        if (Values.isTruthy(condition.value(list.get(i), search))) {
+        if (Values.isTruthy(search.ofElement(condition, list.get(i)))) {
           project(list.get(i), results, search);
         }
       }
@@ -157,10 +156,11 @@ abstract class Projection extends Node {
         return owner;
       }
       JsonNode[] selected;
+      int unfinished = search.unfinishedElements();
       try {
         selected = selection.values(owner, search);
       } catch (ExpressionException e) {
-        return NullNode.getInstance();
+        return search.absorb(e, unfinished);
       }
       ArrayNode results = Json.array();
       int nested = 0;

@@ -23,6 +23,8 @@ final class Search {
   private final List<String> holes;
   private String unknownKey = "";
   private boolean mayRepeatValues;
+  private boolean insistsOnEveryElement;
+  private int unfinishedElements;
   private CommunityNodes.Variables variables = CommunityNodes.Variables.NONE;
   private @Nullable Map<Node, JsonNode> filled;
 
@@ -93,6 +95,33 @@ final class Search {
       throw new UnknownKeyException(unknownKey);
     }
     return result;
+  }
+
+  void insistOnEveryElement() {
+    insistsOnEveryElement = true;
+  }
+
+  /**
+   * Applies a node to one element of a projection. If that throws, the element stays unfinished.
+   */
+  JsonNode ofElement(Node node, JsonNode element) {
+    budget().spend(node.size);
+    unfinishedElements++;
+    JsonNode result = node.value(element, this);
+    unfinishedElements--;
+    return result;
+  }
+
+  int unfinishedElements() {
+    return unfinishedElements;
+  }
+
+  /** Returns what a projection makes of a failure in its source, which is nearly always null. */
+  JsonNode absorb(ExpressionException failure, int unfinishedBefore) {
+    if (insistsOnEveryElement && unfinishedElements > unfinishedBefore) {
+      throw failure;
+    }
+    return NullNode.getInstance();
   }
 
   /** Notes that a value was built which may hold one subtree many times over. */

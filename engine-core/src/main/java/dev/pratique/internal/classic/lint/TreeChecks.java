@@ -1,7 +1,7 @@
 package dev.pratique.internal.classic.lint;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.classic.validate.pattern.Anchor;
+import dev.pratique.internal.classic.model.Anchor;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.pratique.internal.classic.lint;
 
+import dev.pratique.internal.classic.model.Anchor;
 import dev.pratique.internal.classic.model.CheckSpec;
 import dev.pratique.internal.classic.model.PodSecuritySpec;
 import dev.pratique.internal.classic.model.ValidationSpec;
-import dev.pratique.internal.classic.validate.pattern.Anchor;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import java.util.List;

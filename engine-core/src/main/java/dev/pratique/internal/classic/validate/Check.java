@@ -1,9 +1,11 @@
 package dev.pratique.internal.classic.validate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.rule.Offences;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.value.budget.EvaluationException;
 import org.jspecify.annotations.Nullable;
 
 /** What a validate rule, or one entry of its {@code foreach}, asks for. Immutable. */
@@ -14,4 +16,10 @@ interface Check {
    * @param element the element that a pattern is matched with, or null for the resource
    */
   Outcome run(RuleContext context, Scope scope, @Nullable JsonNode element);
+
+  /**
+   * Adds everything that fails the check. Throws {@link EvaluationException} if it cannot be run.
+   */
+  void findOffences(
+      RuleContext context, Scope scope, @Nullable JsonNode element, Offences offences);
 }

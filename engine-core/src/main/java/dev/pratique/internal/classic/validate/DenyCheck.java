@@ -1,7 +1,11 @@
 package dev.pratique.internal.classic.validate;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.pratique.internal.classic.condition.Conditions;
+import dev.pratique.internal.classic.rule.Offences;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
@@ -11,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** {@code deny}: fails if its conditions hold. */
 final class DenyCheck implements Check {
   private final Conditions conditions;
+  private final Conditions reasons;
   private final Wording wording;
   private final Outcome passed;
 
-  DenyCheck(Conditions conditions, Wording wording) {
+  DenyCheck(Conditions conditions, Conditions reasons, Wording wording) {
+    this.reasons = reasons;
     this.conditions = conditions;
     this.wording = wording;
     this.passed = Outcome.pass(wording.passed());
@@ -33,5 +39,16 @@ final class DenyCheck implements Check {
     }
     return Outcome.fail(wording.denied(answer, scope))
         .withViolations(Violations.ofDenial(answer.evidence(), element, context));
+  }
+
+  @Override
+  public void findOffences(
+      RuleContext context, Scope scope, @Nullable JsonNode element, Offences offences) {
+    if (conditions.test(scope)) {
+      // With no conditions to go by, an element without a name is known only by its content.
+      boolean isAnonymous = reasons.isEmpty() && element != null && !element.has("name");
+      offences.addValue(isAnonymous ? requireNonNull(element) : BooleanNode.TRUE);
+      reasons.addOffences(scope, offences);
+    }
   }
 }

@@ -1,30 +1,25 @@
 package dev.pratique.internal.classic.validate;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pratique.Explanation;
 import dev.pratique.Status;
 import dev.pratique.Violation;
 import dev.pratique.internal.classic.foreach.Loop;
+import dev.pratique.internal.classic.rule.Offences;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code foreach}: fails with the first element that fails, and has no result if no element was
- * checked.
+ * {@code foreach}: the first element that fails or cannot be checked decides, and there is no
+ * result if no element was checked.
  *
- * <p>Kyverno forgets the error of an element unless that is the last of its list. Here such an
- * error is held back, and is the result unless a later element gives the failure or error that
- * Kyverno reports.
+ * <p>A list that is not there has no elements, since policies rely on that for optional fields.
+ * Kyverno also passes over any other list, and any preconditions, that cannot be evaluated. Here
+ * that is an error, unless Kyverno would go on to an element that decides.
  */
 final class ForEachCheck implements Check {
   record Entry(Loop loop, Check body) {}
@@ -41,32 +36,28 @@ final class ForEachCheck implements Check {
   public Outcome run(RuleContext context, Scope scope, @Nullable JsonNode outer) {
     boolean listsAll = scope.environment().options().listsAllViolations();
     Outcome result = Outcome.none();
-    Outcome.Single error = null;
+    List<Outcome> passedOver = new ArrayList<>(0);
     Outcome.Single failure = null;
     List<Violation> violations = List.of();
     for (int e = 0; e < entries.size(); e++) {
       Entry entry = entries.get(e);
-      JsonNode elements = elements(entry.loop, scope);
+      JsonNode elements;
+      try {
+        elements = entry.loop.elementsIfPresent(scope);
+      } catch (EvaluationException cause) {
+        passedOver.add(Outcome.error(cause.getMessage()));
+        continue;
+      }
       for (int i = 0; i < elements.size(); i++) {
-        JsonNode element = elements.get(i);
-        if (element.isNull()) {
+        Outcome checked = check(entry, elements.get(i), i, outer, scope, context, passedOver);
+        if (!(checked instanceof Outcome.Single outcome)) {
           continue;
         }
-        JsonNode target;
-        try {
-          target = entry.loop.narrowsTo(element) ? element : outer;
-        } catch (EvaluationException noMap) {
-          return failure == null
-              ? Outcome.error("failed to process foreach: " + noMap.getMessage())
-              : failure.withViolations(violations);
-        }
-        Outcome checked =
-            checkIn(entry.loop.enter(scope, element, i, context), entry, target, context);
-        if (!(checked instanceof Outcome.Single single)) {
-          continue;
-        }
-        Outcome.Single outcome = worded(single);
-        if (outcome.status() == Status.FAIL) {
+        if (outcome.status() == Status.PASS) {
+          result = PASSED;
+        } else if (outcome.status() == Status.ERROR && failure == null) {
+          return outcome;
+        } else if (outcome.status() == Status.FAIL) {
           if (!listsAll) {
             return outcome;
           }
@@ -75,39 +66,44 @@ final class ForEachCheck implements Check {
             violations = new ArrayList<>();
           }
           violations.addAll(outcome.violations());
-        } else if (outcome.status() == Status.ERROR && failure == null) {
-          if (i == elements.size() - 1) {
-            return outcome;
-          }
-          error = error == null ? outcome : error;
-        } else if (outcome.status() == Status.PASS) {
-          result = PASSED;
         }
       }
     }
-    return failure == null ? requireNonNullElse(error, result) : failure.withViolations(violations);
+    if (failure != null) {
+      return failure.withViolations(violations);
+    }
+    return passedOver.isEmpty() ? result : passedOver.get(0);
   }
 
-  /**
-   * As in Kyverno, a list that cannot be evaluated has no elements, since policies rely on that for
-   * missing fields. But an outage of a data source must not switch a rule off.
-   */
-  private static JsonNode elements(Loop loop, Scope scope) {
-    int failedBefore = scope.environment().failedLookups();
-    try {
-      return loop.elements(scope);
-    } catch (EvaluationException e) {
-      if (scope.environment().failedLookups() > failedBefore) {
-        throw new EvaluationException(
-            "failed to evaluate list " + loop.source() + ": " + e.getMessage());
-      }
-      Trace trace = scope.environment().trace();
-      trace.step(
-          Explanation.Kind.VARIABLE,
-          "the list " + loop.source() + " is passed over: %v",
-          TextNode.valueOf(e.getMessage()));
-      return MissingNode.getInstance();
+  private static Outcome check(
+      Entry entry,
+      JsonNode element,
+      int index,
+      @Nullable JsonNode outer,
+      Scope scope,
+      RuleContext context,
+      List<Outcome> passedOver) {
+    if (element.isNull()) {
+      return Outcome.none();
     }
+    JsonNode target;
+    try {
+      target = entry.loop.narrowsTo(element) ? element : outer;
+    } catch (EvaluationException noMap) {
+      return Outcome.error("failed to process foreach: " + noMap.getMessage());
+    }
+    Scope inner = entry.loop.enter(scope, element, index, context);
+    try {
+      if (!entry.loop.admitsToValidation(inner)) {
+        return Outcome.none();
+      }
+    } catch (EvaluationException e) {
+      if (passedOver.isEmpty()) {
+        passedOver.add(worded(Outcome.error(Preconditions.ERROR + e.getMessage())));
+      }
+      return Outcome.none();
+    }
+    return entry.body.run(context, inner, target).map(ForEachCheck::worded);
   }
 
   private static Outcome.Single worded(Outcome.Single outcome) {
@@ -117,15 +113,31 @@ final class ForEachCheck implements Check {
         : outcome;
   }
 
-  private static Outcome checkIn(
-      Scope scope, Entry entry, @Nullable JsonNode target, RuleContext context) {
-    try {
-      if (!entry.loop.admits(scope)) {
-        return Outcome.none();
+  @Override
+  public void findOffences(
+      RuleContext context, Scope scope, @Nullable JsonNode outer, Offences offences) {
+    for (int e = 0; e < entries.size(); e++) {
+      Entry entry = entries.get(e);
+      Offences inLoop = offences.at(Integer.toString(e));
+      inLoop.noteWhetherReadsObject(entry.loop.source());
+      JsonNode elements = entry.loop.elementsIfPresent(scope);
+      for (int i = 0; i < elements.size(); i++) {
+        JsonNode element = elements.get(i);
+        if (element.isNull()) {
+          continue;
+        }
+        Offences inElement = inLoop.atElement(element);
+        try {
+          Scope inner = entry.loop.enter(scope, element, i, context);
+          if (entry.loop.admitsToValidation(inner)) {
+            entry.body.findOffences(
+                context, inner, entry.loop.narrowsTo(element) ? element : outer, inElement);
+          }
+        } catch (EvaluationException unchecked) {
+          // It may hide any violation, so it is old only if nothing in it has changed.
+          inElement.at("unchecked").addValue(element);
+        }
       }
-    } catch (EvaluationException e) {
-      return Outcome.error(Preconditions.ERROR + e.getMessage());
     }
-    return entry.body.run(context, scope, target);
   }
 }

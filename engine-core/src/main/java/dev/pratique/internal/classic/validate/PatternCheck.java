@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
 import dev.pratique.internal.classic.model.CheckSpec;
+import dev.pratique.internal.classic.rule.Offences;
 import dev.pratique.internal.classic.validate.pattern.Mismatch;
 import dev.pratique.internal.classic.validate.pattern.Pattern;
+import dev.pratique.internal.classic.validate.pattern.TextPattern;
 import dev.pratique.internal.classic.validate.pattern.Verdict;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
@@ -18,7 +20,9 @@ import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +87,42 @@ final class PatternCheck implements Check {
     return isAnyPattern
         ? describeAlternatives(filled, target, context, scope)
         : describe(filled[0], target, context, scope);
+  }
+
+  @Override
+  public void findOffences(
+      RuleContext context, Scope scope, @Nullable JsonNode element, Offences offences) {
+    Pattern[] filled = template == null ? patterns : fill(template.render(scope));
+    JsonNode target = element == null || element.isEmpty() ? context.resource() : element;
+    Budget budget = scope.environment().budget();
+    if (Arrays.stream(filled).anyMatch(pattern -> pattern.matches(target, budget))) {
+      return;
+    }
+    offences.noteConcernsObject();
+    for (int i = 0; i < filled.length; i++) {
+      for (Mismatch mismatch : filled[i].describe(target, budget, true).mismatches()) {
+        addOffences(
+            mismatch,
+            offences.at(Integer.toString(i)).atPointer(mismatch.pointer(), target),
+            budget);
+      }
+    }
+  }
+
+  private static void addOffences(Mismatch mismatch, Offences offences, Budget budget) {
+    for (JsonNode culprit : mismatch.culprits()) {
+      if (Json.isAbsent(culprit)) {
+        offences.addMissing();
+      } else if (mismatch.wanted().isTextual()) {
+        offences.addBeyondBound(
+            culprit,
+            earlier ->
+                TextPattern.of(mismatch.wanted().textValue())
+                    .isNoFurtherOff(culprit, earlier, budget));
+      } else {
+        offences.addValue(culprit);
+      }
+    }
   }
 
   private Pattern[] fill(JsonNode substituted) {

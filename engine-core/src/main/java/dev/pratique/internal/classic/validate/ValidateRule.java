@@ -4,41 +4,59 @@ import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.condition.Message;
 import dev.pratique.internal.classic.foreach.Loop;
 import dev.pratique.internal.classic.model.CheckSpec;
+import dev.pratique.internal.classic.model.ConditionBlock;
+import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.model.ValidationSpec;
-import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicContext;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
-import dev.pratique.internal.document.Field;
+import dev.pratique.internal.classic.rule.ExcusableBody;
+import dev.pratique.internal.classic.rule.Offences;
+import dev.pratique.internal.extension.Outcome;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Compiles a rule with {@code pattern}, {@code anyPattern}, {@code deny} or {@code foreach}. */
-public final class ValidateRule {
-  private final ClassicToolchain toolchain;
-  private final Wording wording;
+/** A rule with {@code pattern}, {@code anyPattern}, {@code deny} or {@code foreach}. Immutable. */
+public final class ValidateRule implements ExcusableBody {
+  private final Check check;
 
-  private ValidateRule(String ruleName, Field message, ClassicToolchain toolchain) {
-    this.toolchain = toolchain;
-    this.wording = new Wording(ruleName, Message.compile(message, toolchain.templates()));
+  public ValidateRule(RuleSpec rule, ValidationSpec validation, ClassicToolchain toolchain) {
+    Wording wording =
+        new Wording(
+            rule.name().text(), Message.compile(validation.message(), toolchain.templates()));
+    this.check = compile(validation.check(), rule.preconditions(), wording, toolchain);
   }
 
-  public static ClassicBody compile(
-      String ruleName, ValidationSpec validation, ClassicToolchain toolchain) {
-    Check check =
-        new ValidateRule(ruleName, validation.message(), toolchain).check(validation.check());
-    return context -> check.run(context, context.scope(), null);
-  }
-
-  private Check check(CheckSpec check) {
+  private static Check compile(
+      CheckSpec check, ConditionBlock preconditions, Wording wording, ClassicToolchain toolchain) {
     if (check instanceof CheckSpec.Deny deny) {
-      return new DenyCheck(Conditions.compile(deny.conditions(), toolchain.templates()), wording);
+      Conditions conditions = Conditions.compile(deny.conditions(), toolchain.templates());
+      // A denial without conditions leaves it to its preconditions to say what is wrong.
+      Conditions reasons =
+          deny.conditions().isEmpty()
+              ? Conditions.compile(preconditions, toolchain.templates())
+              : conditions;
+      return new DenyCheck(conditions, reasons, wording);
     }
     if (check instanceof CheckSpec.ForEach loops) {
-      return new ForEachCheck(
-          loops.entries().stream()
-              .map(
-                  entry ->
-                      new ForEachCheck.Entry(
-                          Loop.compile(entry.loop(), toolchain), check(entry.body())))
-              .toList());
+      List<ForEachCheck.Entry> entries = new ArrayList<>();
+      for (CheckSpec.ForEach.Entry entry : loops.entries()) {
+        entries.add(
+            new ForEachCheck.Entry(
+                Loop.compile(entry.loop(), toolchain),
+                compile(entry.body(), entry.loop().preconditions(), wording, toolchain)));
+      }
+      return new ForEachCheck(entries);
     }
     return new PatternCheck(check, toolchain.templates(), wording);
+  }
+
+  @Override
+  public Outcome evaluate(ClassicContext context) {
+    return check.run(context, context.scope(), null);
+  }
+
+  @Override
+  public void findOffences(ClassicContext context, Offences offences) {
+    check.findOffences(context, context.scope(), null, offences);
   }
 }

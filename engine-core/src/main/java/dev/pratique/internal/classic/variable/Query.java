@@ -1,6 +1,7 @@
 package dev.pratique.internal.classic.variable;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.classic.jmespath.Expression;
 import dev.pratique.internal.classic.jmespath.ExpressionException;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ public interface Query {
 
   /** Searches the variables in sight, and returns null for an unknown key. */
   @Nullable JsonNode find(Scope scope);
+
+  /** Searches the variables in sight as {@link Expression#findElements} does. */
+  @Nullable JsonNode findElements(Scope scope);
 
   /** Returns the text as written. */
   String source();

@@ -63,6 +63,11 @@ public abstract class Scope implements Bindings {
     return deletion;
   }
 
+  @Override
+  public final void probe(String name) {
+    Probe.read(name, this);
+  }
+
   public final Scope with(String name, JsonNode value) {
     return new Binding(this, name, value, null);
   }

@@ -71,6 +71,12 @@ final class SplicedQuery implements Query {
   }
 
   @Override
+  public @Nullable JsonNode findElements(Scope scope) {
+    Bound bound = bind(scope, 0);
+    return bound.expression.findElements(scope, bound.holes);
+  }
+
+  @Override
   public String source() {
     return syntax.source();
   }

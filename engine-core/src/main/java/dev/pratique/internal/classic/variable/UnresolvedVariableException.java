@@ -2,7 +2,6 @@ package dev.pratique.internal.classic.variable;
 
 import dev.pratique.internal.classic.jmespath.ExpressionException;
 import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
-import dev.pratique.internal.classic.jmespath.UnknownKeyException;
 import dev.pratique.internal.value.budget.EvaluationException;
 
 /** A {@code {{ }}} has no value. */
@@ -19,7 +18,7 @@ public final class UnresolvedVariableException extends EvaluationException {
             + place.path()
             + ": "
             + describe(variable, cause));
-    this.unknownKey = cause instanceof UnknownKeyException;
+    this.unknownKey = MissingKeyException.isCauseOf(cause);
   }
 
   /** Words the failure of a search of the variables as Kyverno does. */

@@ -26,7 +26,7 @@ public final class Environment {
   private @Nullable Map<MemoKey<?>, Object> memos;
   private Optional<String> policyNamespace = Optional.empty();
   private boolean isDryRun;
-  private int failedLookups;
+
   private boolean hasAuthoredVariables;
 
   public Environment(Settings settings, EvaluationOptions options, Trace trace) {
@@ -80,7 +80,7 @@ public final class Environment {
   }
 
   private Sources sources(Boundary boundary) {
-    return new Sources(settings, boundary, budget, trace, this::noteFailedLookup);
+    return new Sources(settings, boundary, budget, trace);
   }
 
   /** Returns a value that all rules of this evaluation share, making it on first use. */
@@ -96,15 +96,6 @@ public final class Environment {
       known.put(key, value);
     }
     return value;
-  }
-
-  public void noteFailedLookup() {
-    failedLookups++;
-  }
-
-  /** Returns how often a data source has failed so far. Finding nothing is no failure. */
-  public int failedLookups() {
-    return failedLookups;
   }
 
   /** Returns the same instant throughout, so that a decision can be replayed. */

@@ -42,15 +42,13 @@ public final class Sources {
   private final Boundary boundary;
   private final Budget budget;
   private final Trace trace;
-  private final Runnable onFailure;
 
-  Sources(Settings settings, Boundary boundary, Budget budget, Trace trace, Runnable onFailure) {
+  Sources(Settings settings, Boundary boundary, Budget budget, Trace trace) {
     this.boundary = boundary;
     this.host = settings.sources();
     this.executor = settings.executor();
     this.budget = budget;
     this.trace = trace;
-    this.onFailure = onFailure;
   }
 
   public Boundary boundary() {
@@ -220,7 +218,7 @@ public final class Sources {
         // A source that keeps to the deadline reports it as a failure, which a default would cover.
         throw new AbortException(what + " did not finish by the deadline (limit: timeout)");
       }
-      onFailure.run();
+
       throw new EvaluationException(what + " failed: " + failure.get());
     }
     return answer.value().orElse(null);

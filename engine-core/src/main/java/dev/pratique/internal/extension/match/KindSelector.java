@@ -14,6 +14,8 @@ import java.util.Set;
  * part.
  */
 public record KindSelector(Wildcard group, Wildcard version, Wildcard kind, Wildcard subresource) {
+  private static final Set<String> POD_SPEC_SUBRESOURCES = Set.of("ephemeralcontainers", "resize");
+
   /** Returns nothing if the text has more than four parts. */
   public static Optional<KindSelector> parse(String text) {
     // `Pod.status` is an older spelling of `Pod/status`; dots before the last slash belong to the
@@ -66,8 +68,8 @@ public record KindSelector(Wildcard group, Wildcard version, Wildcard kind, Wild
   }
 
   /**
-   * Compares as {@code match} does: a rule for Pods also sees the containers added to a running
-   * one.
+   * Compares as {@code match} does: a rule for Pods also sees the subresources that change the
+   * containers of a running one.
    */
   public boolean matches(Subject subject) {
     if (subject.isKindUnknown()) {
@@ -78,7 +80,7 @@ public record KindSelector(Wildcard group, Wildcard version, Wildcard kind, Wild
     }
     return matchesParent(subject)
         && (subresource.matches(subject.subresource())
-            || (subject.subresource().equals("ephemeralcontainers")
+            || (POD_SPEC_SUBRESOURCES.contains(subject.subresource())
                 && subject.kind().equals("Pod")
                 && subresource.matches("")));
   }

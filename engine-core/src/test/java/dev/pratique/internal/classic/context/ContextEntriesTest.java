@@ -10,6 +10,7 @@ import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
+import dev.pratique.Status;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.spi.CallHandler;
@@ -198,6 +199,28 @@ class ContextEntriesTest {
     assertThat(calls).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "request.kind.kind || called, FAIL",
+    "request.kind.kind || derived, FAIL",
+    "request.none && called, FAIL",
+    "request.none || called, ERROR",
+    "request.kind.kind || broken, ERROR"
+  })
+  void noSourceIsAskedForASideThatIsNotNeeded(String expression, Status status) {
+    String rule =
+        """
+        context:
+        - {name: called, apiCall: {urlPath: /api/v1/nodes}}
+        - {name: derived, variable: {jmesPath: called.items}}
+        - {name: broken, variable: {jmesPath: request.none}}
+        validate: {deny: {conditions: [{key: "x{{ %s }}", operator: NotEquals, value: ""}]}}
+        """;
+
+    assertThat(Fixtures.result(rule.formatted(expression), Fixtures.pod("{}")).status())
+        .isEqualTo(status);
+  }
+
   @Test
   void aNamespacedPolicyStaysInItsNamespace() {
     document =
@@ -214,9 +237,11 @@ class ContextEntriesTest {
                 path("/api/v1/namespaces/bank/secrets"),
                 path("/api/v1/namespaces/shop/%2e%2e/bank/secrets"),
                 path("/api/v1/secrets?a=/namespaces/shop/"),
-                read("{name: x, configMap: {name: web, namespace: bank}}", "{{x.data.a}}"),
                 read("{name: x, globalReference: {name: all}}", "{{x}}")))
         .allMatch(message -> message.contains("a policy in namespace shop cannot read"));
+    assertThat(read("{name: x, configMap: {name: web, namespace: bank}}", "{{x.data.a}}"))
+        .isEqualTo(
+            "context entry x: configMap namespace \"bank\" is different from policy namespace \"shop\"");
     assertThat(calls).hasSize(1);
   }
 

@@ -117,10 +117,17 @@ class PolicyExceptionTest {
   }
 
   @Test
-  void ephemeralContainersHaveToBeNamed() {
+  void coversTheSubresourcesThatARuleForPodsDoes() {
     Request request = Request.update(POD, POD).withSubresource("v1", "Pod", "ephemeralcontainers");
 
-    assertThat(result(DENY + exception("e", RULE, PODS), request).status()).isEqualTo(Status.FAIL);
+    assertThat(result(DENY + exception("e", RULE, PODS), request).status()).isEqualTo(Status.SKIP);
+    assertThat(
+            result(
+                    DENY + exception("e", RULE, PODS),
+                    request.withSubresource("v1", "Pod", "resize"))
+                .status())
+        .isEqualTo(Status.SKIP);
+    assertThat(result(DENY, request).status()).isEqualTo(Status.FAIL);
     assertThat(
             result(
                     DENY + exception("e", RULE, PODS.replace("Pod", "Pod/ephemeralcontainers")),

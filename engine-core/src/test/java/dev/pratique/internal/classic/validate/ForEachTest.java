@@ -49,7 +49,7 @@ class ForEachTest {
       {name: alone, memory: 2Gi}                        # FAIL  # validation failure: alone is too large
       [{name: a, memory: 1Gi}, {name: b}]               # ERROR # validation failure: failed to check deny conditions:
       [{name: a}, {name: b, memory: 1Gi}]               # ERROR # validation failure: failed to check deny conditions:
-      [{name: a}, {name: b, memory: 2Gi}]               # FAIL  # validation failure: b is too large
+      [{name: a}, {name: b, memory: 2Gi}] # ERROR # validation failure: failed to check deny conditions:
       """)
   void losesNoElementsFailureOrError(String containers, Status status, String message) {
     RuleResult result = result(MEMORY_CEILING, pod("containers: " + containers));
@@ -62,7 +62,8 @@ class ForEachTest {
       strings = {
         "{list: request.object.spec.missing, deny: {}}",
         "{list: request.object.spec.none, deny: {}}",
-        "{list: 'keys(request.object.spec.missing)', deny: {}}",
+        "{list: 'keys(request.object.spec.missing)[]', deny: {}}",
+        "{list: request.object.spec.one, preconditions: {all: [{key: '{{ element.b }}', operator: Equals, value: 1}]}, deny: {}}",
         "{list: request.object.spec.one, preconditions: {any: []}, deny: {}}",
         "{list: request.object.spec.one, pattern: {(a): 2}}"
       })
@@ -71,6 +72,35 @@ class ForEachTest {
             decide("validate: {foreach: [" + entry + "]}", pod("{none: [], one: [{a: 1}]}"))
                 .results())
         .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          {list: 'keys($.missing)', deny: {}} # ERROR # failed to evaluate list: JMESPath query failed: Invalid type
+          {list: '$.all[?contains(args, `1`)]', deny: {}} # ERROR # failed to evaluate list:
+          {list: '$.all[?contains(args, `1`)].args[]', deny: {}} # ERROR # failed to evaluate list:
+          {list: $.all, pattern: {=(a): 1}}, {list: 'keys($.missing)', deny: {}} # ERROR # failed to evaluate list:
+          {list: 'keys($.missing)', deny: {}}, {list: $.all, deny: {}} # FAIL # validation failure:
+          {list: $.all, foreach: [{list: 'keys(element.args)', deny: {}}]} # ERROR # validation failure: failed to evaluate list:
+          {list: $.all, context: [{name: v, variable: {jmesPath: element.args}}], foreach: [{list: v, pattern: {args: 1}}]} # PASS # rule passed
+          {list: $.all, preconditions: {all: [{key: '{{ element.args }}', operator: AnyIn, value: [1]}]}, pattern: {args: 1}} # PASS # rule passed
+          {list: $.all, preconditions: {all: [{key: '{{ element.args }}', operator: AnyNotIn, value: [1]}]}, deny: {}} # ERROR # validation failure: failed to evaluate preconditions:
+          {list: $.all, preconditions: {all: [{key: '{{ element.name }}', operator: NotEquals, value: ''}]}, pattern: {name: plain}} # PASS # rule passed
+          {list: $.all, preconditions: {all: [{key: '{{ element.name }}', operator: NotEquals, value: a}]}, deny: {}} # FAIL # validation failure:
+          {list: $.all, preconditions: {all: [{key: '{{ length(element.args) }}', operator: Equals, value: 9}]}, deny: {}} # ERROR # validation failure: failed to evaluate preconditions:
+          """)
+  void passesOverWhatIsNotThereAndNothingElse(String entries, Status status, String message) {
+    RuleResult result =
+        result(
+            "validate: {foreach: [" + entries.replace("$", "request.object.spec") + "]}",
+            pod("all: [{args: [1]}, {name: plain}]"));
+
+    assertThat(result.status()).isEqualTo(status);
+    assertThat(result.message()).startsWith(message);
   }
 
   @Test
@@ -206,7 +236,7 @@ class ForEachTest {
   }
 
   @Test
-  void doesNotPassOverAListWhoseSourceIsDown() {
+  void doesNotPassOverAListWhoseSourceIsDownOrEmpty() {
     String policy =
         policy(
             "Pod",
@@ -223,9 +253,9 @@ class ForEachTest {
         PolicyEngine.builder().configMaps((namespace, name, deadline) -> Lookup.absent()).build();
     RuleResult result = compile(down, policy).evaluate(request).results().get(0);
     assertThat(result.status()).isEqualTo(Status.ERROR);
-    assertThat(result.message())
-        .startsWith("failed to evaluate list values(banned.data): ")
-        .endsWith("no route");
-    assertThat(compile(empty, policy).evaluate(request).results()).isEmpty();
+    assertThat(result.message()).startsWith("failed to evaluate list: ").endsWith("no route");
+    assertThat(compile(empty, policy).evaluate(request).results())
+        .map(RuleResult::status)
+        .containsExactly(Status.ERROR);
   }
 }

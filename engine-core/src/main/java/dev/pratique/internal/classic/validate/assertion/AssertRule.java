@@ -7,9 +7,10 @@ import dev.pratique.Explanation;
 import dev.pratique.Operation;
 import dev.pratique.internal.classic.model.CheckSpec;
 import dev.pratique.internal.classic.model.RuleSpec;
-import dev.pratique.internal.classic.rule.ClassicBody;
 import dev.pratique.internal.classic.rule.ClassicContext;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
+import dev.pratique.internal.classic.rule.ExcusableBody;
+import dev.pratique.internal.classic.rule.Offences;
 import dev.pratique.internal.classic.validate.assertion.AssertionTree.Failure;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.document.Field;
@@ -22,7 +23,7 @@ import dev.pratique.internal.value.json.JsonText;
 import java.util.List;
 
 /** Checks a request with an assertion tree. Each failed assertion is a result of its own. */
-public final class AssertRule implements ClassicBody {
+public final class AssertRule implements ExcusableBody {
   private static final String OBJECT = "/object";
   private static final List<String> USER_FIELDS = List.of("roles", "clusterRoles", "userInfo");
 
@@ -42,20 +43,17 @@ public final class AssertRule implements ClassicBody {
     this.passed = Outcome.pass("Validation rule '" + rule.name().text() + "' passed.");
   }
 
-  public static ClassicBody compile(
+  public static ExcusableBody compile(
       RuleSpec rule, CheckSpec.Assert assertion, ClassicToolchain toolchain) {
     return new AssertRule(rule, assertion.source(), toolchain);
   }
 
   @Override
   public Outcome evaluate(ClassicContext context) {
-    Scope bindings = Scope.empty(context.environment());
-    for (String name : contextNames) {
-      bindings = bindings.withLazy(name, () -> context.scope().lookup(name));
-    }
+
     List<Failure> failures;
     try {
-      failures = tree.check(payload(context.subject()), bindings);
+      failures = failures(payload(context.subject()), context);
     } catch (EvaluationException e) {
       return Outcome.error("failed to apply assertion: " + e.getMessage());
     }
@@ -65,6 +63,33 @@ public final class AssertRule implements ClassicBody {
     Trace trace = context.environment().trace();
     List<Outcome> results = failures.stream().map(failure -> result(failure, trace)).toList();
     return results.size() == 1 ? results.get(0) : Outcome.all(results);
+  }
+
+  @Override
+  public void findOffences(ClassicContext context, Offences offences) {
+    JsonNode payload = payload(context.subject());
+    for (Failure failure : failures(payload, context)) {
+      if (failure.path().startsWith(OBJECT)) {
+        offences.noteConcernsObject();
+      }
+      Offences there = offences.atPointer(failure.path(), payload);
+      if (payload.at(failure.path()).isMissingNode()) {
+        there.addMissing();
+      } else {
+        // The index of an element says nothing about which one it is.
+        there
+            .at(failure.location().replaceAll("\\[\\d+]", "[]"))
+            .addValue(TextNode.valueOf(failure.reason()));
+      }
+    }
+  }
+
+  private List<Failure> failures(JsonNode payload, ClassicContext context) {
+    Scope bindings = Scope.empty(context.environment());
+    for (String name : contextNames) {
+      bindings = bindings.withLazy(name, () -> context.scope().lookup(name));
+    }
+    return tree.check(payload, bindings);
   }
 
   private static Outcome result(Failure failure, Trace trace) {

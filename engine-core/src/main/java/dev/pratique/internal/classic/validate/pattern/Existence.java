@@ -3,6 +3,7 @@ package dev.pratique.internal.classic.validate.pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.go.GoText;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The existence anchor: each map in the pattern's list must match some element of the value. */
@@ -32,7 +33,9 @@ final class Existence {
         report.fail(
             report.path(),
             "existence anchor validation failed at path " + report.path(),
-            report.mismatch("an element like %v", wanted.source, value));
+            report
+                .mismatch("an element like %v", wanted.source, value)
+                .withCulprits(List.of(wanted.source)));
       }
       result = Result.FAIL;
       if (!Report.goesOn(report)) {

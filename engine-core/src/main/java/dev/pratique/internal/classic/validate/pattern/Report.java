@@ -86,7 +86,7 @@ final class Report {
     for (String key : path) {
       pointer = Json.pointer(pointer, key);
     }
-    return new Mismatch(pointer, expectation, wanted, found);
+    return new Mismatch(pointer, expectation, wanted, found, List.of(found));
   }
 
   /** Notes whether a map has the field of a conditional or existence anchor. */

@@ -7,6 +7,8 @@ import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.go.GoNumbers;
 import dev.pratique.internal.value.go.GoText;
 import dev.pratique.internal.value.json.Json;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A text, number, boolean or null of a pattern. Against a list, every element must match it. */
@@ -42,9 +44,21 @@ final class ScalarNode extends Node {
               + GoText.value(source)
               + "' at path "
               + report.path(),
-          report.mismatch(value.isArray() ? "every element to be %v" : "%v", source, value));
+          report
+              .mismatch(value.isArray() ? "every element to be %v" : "%v", source, value)
+              .withCulprits(culprits(value, budget)));
     }
     return Result.FAIL;
+  }
+
+  private List<JsonNode> culprits(JsonNode value, Budget budget) {
+    List<JsonNode> culprits = new ArrayList<>();
+    for (JsonNode element : value.isArray() ? value : List.of(value)) {
+      if (!accepts(element, budget)) {
+        culprits.add(element);
+      }
+    }
+    return culprits;
   }
 
   private boolean acceptsAll(ArrayNode list, Budget budget) {

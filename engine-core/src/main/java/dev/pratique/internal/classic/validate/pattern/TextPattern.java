@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
-import dev.pratique.internal.classic.validate.pattern.Comparison.Operator;
+import dev.pratique.internal.classic.model.TextPatternSyntax;
+import dev.pratique.internal.classic.model.TextPatternSyntax.Sign;
 import dev.pratique.internal.value.budget.Budget;
-import dev.pratique.internal.value.go.GoNumbers;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,11 @@ public final class TextPattern {
   interface Term {
     /** Tests a text, a number, a boolean or null. */
     boolean accepts(JsonNode value, @Nullable Budget budget);
+
+    /**
+     * Returns whether a value is beyond this term's bound, and an earlier one was at least as far.
+     */
+    boolean isNoFurtherOff(JsonNode value, JsonNode earlier, Budget budget);
   }
 
   private record Range(Term low, Term high, boolean inside) implements Term {
@@ -27,6 +34,13 @@ public final class TextPattern {
       return inside
           ? low.accepts(value, budget) && high.accepts(value, budget)
           : low.accepts(value, budget) || high.accepts(value, budget);
+    }
+
+    @Override
+    public boolean isNoFurtherOff(JsonNode value, JsonNode earlier, Budget budget) {
+      return inside
+          && (low.isNoFurtherOff(value, earlier, budget)
+              || high.isNoFurtherOff(value, earlier, budget));
     }
   }
 
@@ -49,64 +63,26 @@ public final class TextPattern {
     if (source.length() > LONGEST_COMPILED) {
       return new TextPattern(source, new Term[0][]);
     }
-    String[] choices = source.split("\\|", -1);
-    Term[][] alternatives = new Term[choices.length][];
-    for (int i = 0; i < choices.length; i++) {
-      String[] terms = choices[i].split("&", -1);
-      alternatives[i] = new Term[terms.length];
-      for (int j = 0; j < terms.length; j++) {
-        alternatives[i][j] = term(terms[j].strip());
+    List<List<TextPatternSyntax.Term>> written = TextPatternSyntax.parse(source).alternatives();
+    Term[][] alternatives = new Term[written.size()][];
+    for (int i = 0; i < alternatives.length; i++) {
+      alternatives[i] = new Term[written.get(i).size()];
+      for (int j = 0; j < alternatives[i].length; j++) {
+        alternatives[i][j] = compile(written.get(i).get(j));
       }
     }
     return new TextPattern(source, alternatives);
   }
 
-  /** Returns whether a text is a range such as {@code 1-10} or {@code 128Mi-1Gi}. */
-  public static boolean isRange(String text) {
-    return rangeSeparator(text, "-") > 0;
-  }
-
-  private static Term term(String text) {
-    int dash = rangeSeparator(text, "-");
-    if (dash > 0) {
+  private static Term compile(TextPatternSyntax.Term term) {
+    if (term instanceof TextPatternSyntax.Range range) {
       return new Range(
-          new Comparison(Operator.AT_LEAST, text.substring(0, dash)),
-          new Comparison(Operator.AT_MOST, text.substring(dash + 1)),
-          true);
+          new Comparison(range.inside() ? Sign.AT_LEAST : Sign.LESS, range.low()),
+          new Comparison(range.inside() ? Sign.AT_MOST : Sign.MORE, range.high()),
+          range.inside());
     }
-    int bang = rangeSeparator(text, "!-");
-    if (bang > 0) {
-      return new Range(
-          new Comparison(Operator.LESS, text.substring(0, bang)),
-          new Comparison(Operator.MORE, text.substring(bang + 2)),
-          false);
-    }
-    return Comparison.parse(text);
-  }
-
-  /** Returns where the separator stands between two endpoints, or -1 for any other text. */
-  private static int rangeSeparator(String text, String separator) {
-    int at = endOfEndpoint(text, 0);
-    return text.startsWith(separator, at)
-            && endOfEndpoint(text, at + separator.length()) == text.length()
-        ? at
-        : -1;
-  }
-
-  /** Returns the end of a signed decimal number with a unit, or -1 if none starts here. */
-  private static int endOfEndpoint(String text, int start) {
-    int digits = text.startsWith("-", start) || text.startsWith("+", start) ? start + 1 : start;
-    int end = GoNumbers.endOfDigits(text, digits);
-    if (end == digits) {
-      return -1;
-    }
-    if (text.startsWith(".", end) && GoNumbers.endOfDigits(text, end + 1) > end + 1) {
-      end = GoNumbers.endOfDigits(text, end + 1);
-    }
-    while (end < text.length() && text.charAt(end) < 128 && Character.isLetter(text.charAt(end))) {
-      end++;
-    }
-    return end;
+    TextPatternSyntax.Compare compare = (TextPatternSyntax.Compare) term;
+    return new Comparison(compare.sign(), compare.operand());
   }
 
   public boolean matches(JsonNode value, Budget budget) {
@@ -122,6 +98,13 @@ public final class TextPattern {
     return !value.isContainerNode() && anyHolds(alternatives, value, budget);
   }
 
+  /** Returns whether a value that does not match lies between a bound and an earlier value. */
+  public boolean isNoFurtherOff(JsonNode value, JsonNode earlier, Budget budget) {
+    return Arrays.stream(alternatives)
+        .flatMap(Arrays::stream)
+        .anyMatch(term -> term.isNoFurtherOff(value, earlier, budget));
+  }
+
   private boolean matchesTermByTerm(JsonNode value, Budget budget) {
     budget.spend(source.length());
     return source.equals(value.textValue())
@@ -130,7 +113,7 @@ public final class TextPattern {
             choice ->
                 Iterables.all(
                     Splitter.on('&').split(choice),
-                    text -> term(text.strip()).accepts(value, budget)));
+                    text -> compile(TextPatternSyntax.Term.parse(text)).accepts(value, budget)));
   }
 
   private static boolean anyHolds(Term[][] alternatives, JsonNode value, @Nullable Budget budget) {

@@ -1,8 +1,12 @@
 package dev.pratique.internal.classic.validate.podsecurity;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Violation;
+import dev.pratique.internal.classic.rule.Offences;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
@@ -53,6 +57,23 @@ record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
         .map(
             finding -> new BrokenField(finding.pointer(pod), reason + ": " + finding.explanation()))
         .toList();
+  }
+
+  /**
+   * Adds each field at fault, and each value that gives the Pod something that it should not have.
+   */
+  void addOffences(JsonNode resource, Offences offences) {
+    for (Finding finding : findings) {
+      Offences there = offences.at(control.id).atPointer(finding.pointer(pod), resource);
+      there.addValue(BooleanNode.TRUE);
+      boolean isAllOrNothing =
+          control == Control.PRIVILEGE_ESCALATION
+              || control == Control.NON_ROOT
+              || finding.field().endsWith(".drop");
+      if (!isAllOrNothing) {
+        finding.values().forEach(value -> there.addValue(TextNode.valueOf(value)));
+      }
+    }
   }
 
   /** Returns this control's entry in the report property {@code controlsJSON}. */

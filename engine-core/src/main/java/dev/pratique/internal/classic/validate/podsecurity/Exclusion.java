@@ -1,9 +1,12 @@
 package dev.pratique.internal.classic.validate.podsecurity;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pratique.internal.classic.model.PodSecuritySpec;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
@@ -39,10 +42,15 @@ public final class Exclusion {
     if (!control.controlName.equals(controlName)) {
       return;
     }
-    budget.spend(findings.size() * (1L + findings.size() / 16));
+    budget.spend(findings.size());
+    // The last finding takes the place of a removed one, as in remove(), without a search for it.
+    IdentityHashMap<Finding, Integer> places = new IdentityHashMap<>();
+    findings.forEach(finding -> places.put(finding, places.size()));
     for (Finding finding : List.copyOf(findings)) {
       if (reaches(finding.holder()) && excuses(finding)) {
-        remove(findings, findings.indexOf(finding));
+        int place = requireNonNull(places.get(finding));
+        places.put(findings.get(findings.size() - 1), place);
+        remove(findings, place);
       }
     }
     if (images.isEmpty()) {

@@ -9,8 +9,9 @@ import dev.pratique.Explanation;
 import dev.pratique.Operation;
 import dev.pratique.Violation;
 import dev.pratique.internal.classic.model.PodSecuritySpec;
-import dev.pratique.internal.classic.rule.ClassicBody;
 import dev.pratique.internal.classic.rule.ClassicContext;
+import dev.pratique.internal.classic.rule.ExcusableBody;
+import dev.pratique.internal.classic.rule.Offences;
 import dev.pratique.internal.extension.Exemption;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.environment.Environment;
@@ -25,7 +26,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Holds a Pod, or a controller's template, to one level and version of the standards. */
-public final class PodSecurityRule implements ClassicBody {
+public final class PodSecurityRule implements ExcusableBody {
   private static final String VERSION_PREFIX = "v1.";
 
   /** About what a finding adds to the message and the violations. */
@@ -52,7 +53,7 @@ public final class PodSecurityRule implements ClassicBody {
     this.passed = Outcome.pass("Validation rule '" + ruleName + "' passed.");
   }
 
-  public static ClassicBody compile(String ruleName, PodSecuritySpec standard) {
+  public static ExcusableBody compile(String ruleName, PodSecuritySpec standard) {
     return new PodSecurityRule(ruleName, standard);
   }
 
@@ -93,6 +94,20 @@ public final class PodSecurityRule implements ClassicBody {
     return breaches.isEmpty()
         ? Outcome.skip(skipped.toString()).withExceptions(exceptions)
         : failure(breaches, environment);
+  }
+
+  @Override
+  public void findOffences(ClassicContext context, Offences offences) {
+    Budget budget = context.environment().budget();
+    List<Breach> breaches = inspect(Pod.in(context.resource(), budget), budget);
+    exclude(breaches, exclusions, budget);
+    for (Exemption exemption : context.exemptions()) {
+      if (exemption instanceof Exclusion.Source source) {
+        exclude(breaches, source.exclusions(), budget);
+      }
+    }
+    offences.noteConcernsObject();
+    breaches.forEach(breach -> breach.addOffences(context.resource(), offences));
   }
 
   private List<Breach> inspect(Pod pod, Budget budget) {

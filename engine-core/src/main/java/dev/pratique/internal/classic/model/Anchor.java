@@ -1,4 +1,4 @@
-package dev.pratique.internal.classic.validate.pattern;
+package dev.pratique.internal.classic.model;
 
 /**
  * A key of a pattern, split into its anchor and the name of the field.

@@ -1,0 +1,96 @@
+package dev.pratique.internal.classic;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Action;
+import dev.pratique.Explanation;
+import dev.pratique.Operation;
+import dev.pratique.internal.classic.rule.ClassicBody;
+import dev.pratique.internal.classic.rule.ClassicContext;
+import dev.pratique.internal.classic.rule.ExcusableBody;
+import dev.pratique.internal.classic.rule.Offences;
+import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.RuleBody;
+import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.environment.Trace;
+import dev.pratique.internal.extension.request.ResourceRequest;
+import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.budget.EvaluationException;
+
+/**
+ * Lets an update through that fails an enforcing rule only in ways in which the stored object did.
+ *
+ * <p>As in Kyverno, the stored object has to fail the rule as if nobody in particular created it,
+ * so a rule about updates or about some users excuses nothing. Kyverno asks no more than that, and
+ * so lets one old violation excuse any new one. Here the {@link Offences} of both objects are
+ * compared as well. Those of the stored object are also taken from this very request with nothing
+ * changed, since a condition may read the operation or the user.
+ */
+record ExistingViolations(RuleFrame frame, ExcusableBody body) implements RuleBody {
+  private static final Outcome EXCUSED =
+      Outcome.skip("skipping the rule evaluation as pre-existing violations are allowed");
+
+  @Override
+  public Outcome evaluate(RuleContext context) {
+    boolean mayExcuse =
+        context.subject().operation() == Operation.UPDATE && context.action() == Action.ENFORCE;
+    return frame.run(
+        context, new RequestScope(context.subject()), mayExcuse ? this::unlessExisting : body);
+  }
+
+  private Outcome unlessExisting(ClassicContext context) {
+    Outcome outcome = body.evaluate(context);
+    try {
+      return outcome.fails() && addsNoViolation(context) ? EXCUSED : outcome;
+    } catch (EvaluationException | AbortException e) {
+      // Not knowing that the violation existed is no reason to admit it.
+      return outcome;
+    }
+  }
+
+  private boolean addsNoViolation(ClassicContext context) {
+    ResourceRequest request = context.subject().request();
+    Trace trace = context.environment().trace();
+    Budget budget = context.environment().budget();
+    JsonNode old = request.oldObject();
+    trace.step(
+        Explanation.Kind.CONDITION,
+        "the update fails, so the old object is checked as if it were created");
+    Offences asCreated = new Offences();
+    if (old == null || !fails(request.replayOfOldObject(), context, asCreated)) {
+      return false;
+    }
+    trace.step(
+        Explanation.Kind.CONDITION, "the old object fails too, so their violations are compared");
+    Offences now = new Offences();
+    body.findOffences(context, now);
+    // Scaling or debugging is an act of its own, and a rule against the act finds no fault in the
+    // object.
+    if (!request.subresource().isEmpty() && !now.concernsObject()) {
+      return false;
+    }
+    Offences asUnchanged = new Offences();
+    if (now.areAllOld(asCreated, budget)
+        || (fails(request.withObject(old), context, asUnchanged)
+            && now.areAllOld(asUnchanged, budget))) {
+      return true;
+    }
+    trace.step(Explanation.Kind.CONDITION, "the update adds a violation, or makes one worse");
+    return false;
+  }
+
+  private boolean fails(ResourceRequest request, RuleContext context, Offences offences) {
+    Subject subject = Subject.of(request, context.environment());
+    ClassicBody collecting =
+        run -> {
+          Outcome outcome = body.evaluate(run);
+          if (outcome.fails()) {
+            body.findOffences(run, offences);
+          }
+          return outcome;
+        };
+    return context.rule().matches(subject)
+        && frame.run(context.about(subject), new RequestScope(subject), collecting).fails();
+  }
+}

@@ -1,0 +1,181 @@
+package dev.pratique.internal.classic;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pratique.Fixtures;
+import dev.pratique.Request;
+import dev.pratique.Status;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** An old violation excuses only itself, and an update that adds none stays admitted. */
+class ExistingViolationsTest {
+  private static Status update(String validation, String before, String after) {
+    return status("Pod", validation, Request.update(Fixtures.pod(before), Fixtures.pod(after)));
+  }
+
+  private static Status status(String kind, String validation, Request request) {
+    String rule =
+        "validate: {failureAction: Enforce, %s}"
+            .formatted(validation.replace("$", "request.object.spec."));
+    return Fixtures.compile(Fixtures.policy(kind, rule))
+        .evaluate(request)
+        .results()
+        .get(0)
+        .status();
+  }
+
+  /** Each line is the spec before, the spec after, and the result. */
+  private static Stream<DynamicTest> updates(String validation, String table) {
+    return table
+        .lines()
+        .map(line -> line.split(" *# *", -1))
+        .map(
+            row ->
+                DynamicTest.dynamicTest(
+                    String.join(" -> ", row),
+                    () ->
+                        assertThat(update(validation, row[0], row[1]))
+                            .isEqualTo(Status.valueOf(row[2]))));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> podSecurity() {
+    return updates(
+        "podSecurity: {level: baseline, version: latest}",
+        """
+        containers: [{name: a, ports: [{hostPort: 80}]}] # containers: [{name: a, image: new, ports: [{hostPort: 80}]}] # SKIP
+        containers: [{name: a, ports: [{hostPort: 80}]}] # containers: [{name: b}, {name: a, ports: [{containerPort: 1}, {hostPort: 80}]}] # SKIP
+        containers: [{name: a, ports: [{hostPort: 80}]}] # {hostPID: true, containers: [{name: a, ports: [{hostPort: 80}]}]} # FAIL
+        containers: [{name: a, ports: [{hostPort: 80}]}] # containers: [{name: a, securityContext: {privileged: true}}] # FAIL
+        containers: [{name: a, ports: [{hostPort: 80}]}] # containers: [{name: a, ports: [{hostPort: 22}]}] # FAIL
+        containers: [{name: a, ports: [{hostPort: 80}]}] # containers: [{name: a}, {name: b, ports: [{hostPort: 80}]}] # FAIL
+        {hostPID: true, hostIPC: true} # hostPID: true # SKIP
+        volumes: [{name: v, hostPath: {path: /var/log}}] # volumes: [{name: v, hostPath: {path: /}}] # FAIL
+        containers: [{name: a, securityContext: {capabilities: {add: [NET_RAW, SYS_TIME]}}}] # containers: [{name: a, securityContext: {capabilities: {add: [NET_RAW]}}}] # SKIP
+        containers: [{name: a, securityContext: {capabilities: {add: [NET_RAW]}}}] # containers: [{name: a, securityContext: {capabilities: {add: [NET_RAW, SYS_ADMIN]}}}] # FAIL
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> podSecurityMendedInPart() {
+    return updates(
+        "podSecurity: {level: restricted, version: latest}",
+        """
+        containers: [{name: a}] # containers: [{name: a, securityContext: {runAsNonRoot: true, capabilities: {drop: [NET_RAW]}}}] # SKIP
+        containers: [{name: a}] # containers: [{name: a, securityContext: {seccompProfile: {type: Unconfined}}}] # FAIL
+        containers: [{name: a}] # containers: [{name: a}, {name: b}] # FAIL
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> pattern() {
+    return updates(
+        "pattern: {spec: {=(hostPID): false, containers: [{=(image): '!*:latest', =(args): ['!-x*'], limits: {cpu: '?*', disk: '?*', memory: '<=1Gi'}}]}}",
+        """
+        containers: [{name: a}] # containers: [{name: a, image: 'a:2'}] # SKIP
+        containers: [{name: a}] # containers: [{name: a, limits: {cpu: 1}}] # SKIP
+        containers: [{name: a}] # containers: [{name: b, limits: {cpu: 1}}, {name: a}] # FAIL
+        containers: [{name: a}] # containers: [{name: b, limits: {cpu: 1, disk: 1, memory: 1Gi}}, {name: a}] # SKIP
+        containers: [{name: a}] # {hostPID: true, containers: [{name: a}]} # FAIL
+        containers: [{name: a}] # containers: [{name: a, image: 'a:latest'}] # FAIL
+        containers: [{name: a}] # containers: [{name: a, limits: {memory: 9Gi}}] # FAIL
+        containers: [{}] # containers: [{}, {}] # FAIL
+        containers: [{name: a, image: 'a:latest'}] # containers: [{name: a, image: 'b:latest'}] # FAIL
+        containers: [{name: a, limits: {memory: 4Gi}}] # containers: [{name: a, limits: {memory: 2048Mi}}] # SKIP
+        containers: [{name: a, limits: {memory: 4Gi}}] # containers: [{name: a, limits: {memory: 5Gi}}] # FAIL
+        containers: [{name: a, args: [-x1]}] # containers: [{name: a, args: [-v, -x1]}] # SKIP
+        containers: [{name: a, args: [-x1]}] # containers: [{name: a, args: [-x1, -x2]}] # FAIL
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> anyPattern() {
+    return updates(
+        "anyPattern: [{spec: {safe: true, containers: [{=(safe): true}]}}, {spec: {^(containers): [{name: guard}]}}]",
+        """
+        containers: [{name: a}] # containers: [{name: a, image: new}] # SKIP
+        containers: [{name: a}] # containers: [{name: a, safe: false}] # FAIL
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> deny() {
+    return updates(
+        """
+        deny: {conditions: {all: [{key: '{{ request.operation }}', operator: NotEquals, value: DELETE}], any: [\
+        {key: '{{ $ports || `[]` }}', operator: AnyNotIn, value: [80]},\
+        {key: '*:latest', operator: AnyIn, value: '{{ $images || `[]` }}'},\
+        {key: '{{ $size || `0` }}', operator: GreaterThan, value: 5},\
+        {key: '{{ $hostPID || `false` }}', operator: Equals, value: true}]}}""",
+        """
+        ports: [22] # {ports: [80, 22], note: a} # SKIP
+        ports: [22, 23] # ports: [23] # SKIP
+        ports: [22] # ports: [22, 23] # FAIL
+        ports: [22] # {ports: [22], hostPID: true} # FAIL
+        ports: [22] # hostPID: true # FAIL
+        images: ['a:latest'] # images: ['a:latest', 'b:1'] # SKIP
+        images: ['a:latest'] # images: ['a:latest', 'b:latest'] # FAIL
+        size: 9 # size: 7 # SKIP
+        size: 9 # size: 10 # FAIL
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> forEach() {
+    return updates(
+        """
+        foreach: [\
+        {list: $volumes, preconditions: {all: [{key: '{{ element.path }}', operator: NotEquals, value: /tmp}]}, deny: {}},\
+        {list: '$containers[?root]', deny: {}},\
+        {list: $containers, foreach: [{list: element.env, pattern: {name: '!DEBUG*'}}]}]""",
+        """
+        containers: [{name: a, root: true}] # containers: [{name: b}, {name: a, root: true, image: new}] # SKIP
+        containers: [{name: a, root: true}] # containers: [{name: a, root: true}, {name: b, root: true}] # FAIL
+        containers: [{name: a, root: true}] # containers: [{name: a, root: true, env: [{name: DEBUG}]}] # FAIL
+        volumes: [{name: v, path: /var}] # volumes: [{name: v, path: /}] # FAIL
+        volumes: [{name: v, path: /var}] # volumes: [{name: v, path: /var}, {name: unchecked}] # FAIL
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> assertion() {
+    return updates(
+        "assert: {object: {spec: {(hostPID == `true`): false, ~.containers: {(root == `true`): false}}}}",
+        """
+        containers: [{name: a, root: true}] # containers: [{name: b}, {name: a, root: true}] # SKIP
+        containers: [{name: a, root: true}] # containers: [{name: a, root: true}, {name: b, root: true}] # FAIL
+        containers: [{name: a, root: true}] # {hostPID: true, containers: [{name: a, root: true}]} # FAIL
+        """);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          Pod/ephemeralcontainers # ephemeralcontainers # deny: {} # 4Gi # FAIL
+          Pod/resize # resize # deny: {conditions: [{key: '{{ request.operation }}', operator: NotEquals, value: DELETE}]} # 4Gi # FAIL
+          Pod # resize # pattern: {spec: {memory: <=1Gi}} # 8Gi # FAIL
+          Pod # resize # pattern: {spec: {memory: <=1Gi}} # 2Gi # SKIP
+          Pod # resize # pattern: {spec: {memory: <=4Gi}} # 8Gi # FAIL
+          * # ephemeralcontainers # pattern: {metadata: {name: web}} # 4Gi # PASS
+          """)
+  void aSubresourceIsExcusedOnlyForWhatTheObjectHad(
+      String kind, String subresource, String validation, String memory, Status expected) {
+    Request request =
+        Request.update(Fixtures.pod("memory: 4Gi"), Fixtures.pod("memory: " + memory))
+            .withSubresource("v1", "Pod", subresource);
+
+    assertThat(status(kind, validation, request)).isEqualTo(expected);
+  }
+
+  @Test
+  void anObjectThatShouldNotExistCanStillBeUpdated() {
+    assertThat(update("deny: {}", "a: 1", "a: 2")).isEqualTo(Status.SKIP);
+  }
+}
