@@ -1,4 +1,4 @@
-/** JMH benchmarks. docs/performance.md has the commands and the figures. */
+/** JMH benchmarks. docs/development/performance.md has the commands and the figures. */
 @NullMarked
 package dev.pratique.benchmarks;
 

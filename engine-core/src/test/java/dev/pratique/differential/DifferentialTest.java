@@ -73,7 +73,7 @@ class DifferentialTest {
 
   @Test
   void eachExcuseHasItsRowInTheDocs() throws IOException {
-    String page = Files.readString(Path.of("../docs/compatibility.md"));
+    String page = Files.readString(Path.of("../docs/reference/compatibility.md"));
     assertThat(Documented.values())
         .allSatisfy(difference -> assertThat(page).contains("\n| " + difference.row));
   }

@@ -12,8 +12,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The rows of {@code docs/compatibility.md} that the generators could run into. Each is recognised
- * by a narrow test, or kept out of the batches where {@link #avoidedBy} is called.
+ * The rows of {@code docs/reference/compatibility.md} that the generators could run into. Each is
+ * recognised by a narrow test, or kept out of the batches where {@link #avoidedBy} is called.
  */
 enum Documented {
   RESOURCES_BESIDE_ANY(

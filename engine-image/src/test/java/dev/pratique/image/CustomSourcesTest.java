@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The example in docs/images.md. */
+/** The example in docs/guide/images.md. */
 class CustomSourcesTest {
   @Test
   void aHostPlugsInItsOwnRegistryAndVerifier() {
@@ -61,7 +61,7 @@ class CustomSourcesTest {
 
   @Test
   void theManualShowsTheCodeAbove() throws IOException {
-    String manual = Files.readString(Path.of("../docs/images.md"));
+    String manual = Files.readString(Path.of("../docs/guide/images.md"));
     int start = manual.indexOf("```java", manual.indexOf("## A custom registry")) + 7;
     String example = manual.substring(start, manual.indexOf("```", start));
     assertThat(example.strip().lines()).hasSizeBetween(1, 10);

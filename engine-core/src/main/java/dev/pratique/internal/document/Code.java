@@ -2,7 +2,7 @@ package dev.pratique.internal.document;
 
 import java.util.Locale;
 
-/** The stable names of diagnostics. Each has a row in docs/diagnostics.md and a test. */
+/** The stable names of diagnostics. Each has a row in docs/reference/diagnostics.md and a test. */
 public enum Code {
   UNREADABLE_FILE,
   INVALID_YAML,

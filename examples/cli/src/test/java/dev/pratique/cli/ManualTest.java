@@ -2,6 +2,7 @@ package dev.pratique.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +66,7 @@ class ManualTest {
     assertThat(found(LINK, ROOT.resolve("README.md")))
         .containsAll(
             files(ROOT.resolve("docs"), ".md").stream()
-                .map(page -> "docs/" + page.getFileName())
+                .map(page -> ROOT.relativize(page).toString().replace(File.separatorChar, '/'))
                 .toList());
   }
 }

@@ -29,7 +29,7 @@ class ManualTest {
             .toString()
             .replace(QUICKSTART + File.separator, "")
             .replace("policies\\", "policies/");
-    assertThat(read(ROOT.resolve("docs/testing.md"))).contains("```\n" + relative + "\n```");
+    assertThat(read(ROOT.resolve("docs/guide/testing.md"))).contains("```\n" + relative + "\n```");
   }
 
   private static String read(Path file) throws IOException {
@@ -70,7 +70,7 @@ class ManualTest {
 
   @Test
   void showsTheQuickstartsTest() throws IOException {
-    String manual = read(ROOT.resolve("docs/testing.md"));
+    String manual = read(ROOT.resolve("docs/guide/testing.md"));
     int start = manual.indexOf("@PolicyTest");
     assertThat(read(QUICKSTART.resolve("src/test/java/dev/pratique/quickstart/PoliciesTest.java")))
         .contains(manual.substring(start, manual.indexOf("}\n```", start)));

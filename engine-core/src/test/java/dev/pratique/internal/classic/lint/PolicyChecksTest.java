@@ -110,7 +110,7 @@ class PolicyChecksTest {
   @Test
   void theManualHasARowForEveryCodeAndNoOther() throws IOException {
     List<String> documented =
-        Files.readAllLines(Path.of("../docs/diagnostics.md")).stream()
+        Files.readAllLines(Path.of("../docs/reference/diagnostics.md")).stream()
             .filter(line -> line.startsWith("| `"))
             .map(line -> line.substring(3, line.indexOf('`', 3)))
             .toList();
