@@ -32,4 +32,12 @@ public interface Diagnostic {
 
   /** Returns the name of the rule, if the problem is in one. */
   Optional<String> rule();
+
+  /**
+   * Returns the line that {@link #position} points into, if a {@link Linter} found it in a text.
+   */
+  @Incubating
+  default Optional<String> sourceLine() {
+    return Optional.empty();
+  }
 }

@@ -50,6 +50,15 @@ public interface PolicyEngine {
    */
   Compilation compile(Manifests... sources);
 
+  /**
+   * Returns a linter that also knows the kinds of these CustomResourceDefinitions. Other documents
+   * among them are passed over.
+   *
+   * @throws InvalidInputException if a document cannot be read
+   */
+  @Incubating
+  Linter linter(Manifests... definitions);
+
   /** Returns an empty store, for policies that change while requests are served. */
   PolicyStore newStore();
 

@@ -223,6 +223,11 @@ public final class Field {
     report(code, false, position(), message, help);
   }
 
+  /** Warns at an offset in this field's text. */
+  public void warningAt(int offset, Code code, String message, String help) {
+    advisory().errorAt(offset, code, message, help);
+  }
+
   private void report(Code code, boolean isError, Position position, String message, String help) {
     document.hasErrors.compareAndSet(false, isError && document.refuses);
     String policy = document.manifest.tree().path("metadata").path("name").textValue();

@@ -18,6 +18,13 @@ import java.util.function.Consumer;
 
 /** Documents that were compiled together, and everything that was found wrong with them. */
 record Batch(List<CompiledDocument> documents, List<Diagnostic> diagnostics) {
+  static final Comparator<Diagnostic> BY_POSITION =
+      Comparator.comparing(
+          Diagnostic::position,
+          Comparator.comparing(Position::file)
+              .thenComparingInt(Position::line)
+              .thenComparingInt(Position::column));
+
   /** Compiles the documents, but for those that equal one in an earlier batch. */
   static Batch compile(
       List<Manifests> sources, KindRegistry kinds, List<CompiledDocument> earlier) {
@@ -39,12 +46,7 @@ record Batch(List<CompiledDocument> documents, List<Diagnostic> diagnostics) {
           },
           diagnostics::add);
     }
-    diagnostics.sort(
-        Comparator.comparing(
-            Diagnostic::position,
-            Comparator.comparing(Position::file)
-                .thenComparingInt(Position::line)
-                .thenComparingInt(Position::column)));
+    diagnostics.sort(BY_POSITION);
     return new Batch(List.copyOf(documents), List.copyOf(diagnostics));
   }
 

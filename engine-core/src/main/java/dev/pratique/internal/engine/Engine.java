@@ -3,11 +3,10 @@ package dev.pratique.internal.engine;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import dev.pratique.Compilation;
-import dev.pratique.Diagnostic;
 import dev.pratique.Limits;
+import dev.pratique.Linter;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
-import dev.pratique.PolicySet;
 import dev.pratique.PolicyStore;
 import dev.pratique.internal.classic.jmespath.ExpressionCompiler;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
@@ -25,8 +24,6 @@ import java.util.function.Supplier;
 /** The one implementation of {@link PolicyEngine}. */
 record Engine(KindRegistry kinds, Supplier<ExpressionCompiler> expressions)
     implements PolicyEngine {
-  private record Compiled(PolicySet policies, List<Diagnostic> diagnostics)
-      implements Compilation {}
 
   static Engine of(Settings settings) {
     return new Engine(
@@ -38,6 +35,11 @@ record Engine(KindRegistry kinds, Supplier<ExpressionCompiler> expressions)
   public Compilation compile(Manifests... sources) {
     Batch batch = Batch.compile(List.of(sources), kinds, List.of());
     return new Compiled(new CompiledSet(batch::units, kinds.settings()), batch.diagnostics());
+  }
+
+  @Override
+  public Linter linter(Manifests... definitions) {
+    return SchemaLinter.of(kinds, List.of(definitions));
   }
 
   @Override

@@ -2,7 +2,9 @@ package dev.pratique.internal.extension;
 
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.schema.KindSchema;
+import dev.pratique.internal.document.schema.ResourceSchemas;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
@@ -19,9 +21,10 @@ public final class PolicyKind {
   private final Function<Field, Unit> compiler;
 
   private final Optional<String> deprecation;
+  private final BiConsumer<Field, ResourceSchemas> lint;
 
   private PolicyKind(String group, String name, KindSchema schema, Function<Field, Unit> compiler) {
-    this(group, name, schema, compiler, Optional.empty());
+    this(group, name, schema, compiler, Optional.empty(), (document, schemas) -> {});
   }
 
   private PolicyKind(
@@ -29,8 +32,10 @@ public final class PolicyKind {
       String name,
       KindSchema schema,
       Function<Field, Unit> compiler,
-      Optional<String> deprecation) {
+      Optional<String> deprecation,
+      BiConsumer<Field, ResourceSchemas> lint) {
     this.deprecation = deprecation;
+    this.lint = lint;
     this.group = group;
     this.name = name;
     this.schema = schema;
@@ -61,7 +66,15 @@ public final class PolicyKind {
 
   /** Returns this kind with the warning that is given when a document of it is applied. */
   public PolicyKind withDeprecation(Optional<String> warning) {
-    return new PolicyKind(group, name, schema, compiler, warning);
+    return new PolicyKind(group, name, schema, compiler, warning, lint);
+  }
+
+  /**
+   * Returns this kind with checks that only a linter runs, on documents that compile without error.
+   * They report warnings through the document's fields.
+   */
+  public PolicyKind withLint(BiConsumer<Field, ResourceSchemas> checks) {
+    return new PolicyKind(group, name, schema, compiler, deprecation, checks);
   }
 
   public Optional<String> deprecation() {
@@ -82,5 +95,9 @@ public final class PolicyKind {
 
   public Unit compile(Field document) {
     return compiler.apply(document);
+  }
+
+  public void lint(Field document, ResourceSchemas schemas) {
+    lint.accept(document, schemas);
   }
 }

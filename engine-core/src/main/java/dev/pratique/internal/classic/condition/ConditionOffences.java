@@ -2,7 +2,7 @@ package dev.pratique.internal.classic.condition;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.model.Operator;
-import dev.pratique.internal.classic.rule.Offences;
+import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;
 

@@ -7,7 +7,7 @@ import com.google.common.collect.Iterables;
 import dev.pratique.Explanation;
 import dev.pratique.internal.classic.model.ConditionBlock;
 import dev.pratique.internal.classic.model.ConditionSpec;
-import dev.pratique.internal.classic.rule.Offences;
+import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.classic.variable.MissingKeyException;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;

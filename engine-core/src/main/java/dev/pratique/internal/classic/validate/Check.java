@@ -1,7 +1,7 @@
 package dev.pratique.internal.classic.validate;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.internal.classic.rule.Offences;
+import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
 import dev.pratique.internal.classic.model.CheckSpec;
-import dev.pratique.internal.classic.rule.Offences;
+import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.classic.validate.pattern.Mismatch;
 import dev.pratique.internal.classic.validate.pattern.Pattern;
 import dev.pratique.internal.classic.validate.pattern.TextPattern;

@@ -8,9 +8,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Checks a document against the schema of its kind. A null counts as left out, as in a cluster. */
 public final class SchemaCheck {
@@ -96,6 +94,8 @@ public final class SchemaCheck {
       expect(field, value.isNumber() && value.canConvertToExactIntegral(), "a whole number");
     } else if (shape == Shape.Simple.NUMBER) {
       expect(field, value.isNumber(), "a number");
+    } else if (shape == Shape.Simple.QUANTITY || shape == Shape.Simple.INTEGER_OR_TEXT) {
+      expect(field, value.isNumber() || value.isTextual(), WrongType.TEXT);
     }
   }
 
@@ -136,7 +136,7 @@ public final class SchemaCheck {
         field.error(
             Code.UNKNOWN_FIELD,
             "`" + field.key() + "` is not a field of " + WrongType.nameOf(owner),
-            helpForUnknown(field.key(), struct));
+            FieldType.of(struct).helpForUnknown(field.key()));
       }
     }
     for (String name : struct.required()) {
@@ -154,21 +154,5 @@ public final class SchemaCheck {
     if (loops.isPresent() && expect(loops, loops.json().isArray(), "a list")) {
       check(loops.advisory(), new Shape.ListOf(loop));
     }
-  }
-
-  // A correct name at the wrong level is as common as a misspelt one.
-  private static String helpForUnknown(String name, Shape.Struct struct) {
-    Set<String> names = struct.fields().keySet();
-    Optional<String> owner =
-        names.stream().filter(key -> hasField(struct.fields().get(key), name)).findFirst();
-    return owner.isPresent() && Spelling.nearest(name, names).isEmpty()
-        ? "it is a field of `" + owner.get() + "`: check the indentation"
-        : Spelling.help(name, names);
-  }
-
-  private static boolean hasField(@Nullable Shape shape, String name) {
-    return shape instanceof Shape.ListOf list
-        ? hasField(list.element(), name)
-        : shape instanceof Shape.Struct struct && struct.fields().containsKey(name);
   }
 }

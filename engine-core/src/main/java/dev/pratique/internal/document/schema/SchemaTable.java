@@ -19,8 +19,8 @@ import java.util.Set;
  *
  * <p>{@code src/tools/policy-schema.py} makes a table from CRDs, and a small one can be written by
  * hand. Each line names a shape, or gives a kind its shape in one API version. The shapes {@code
- * string}, {@code boolean}, {@code integer}, {@code number} and {@code any} need no line, and
- * {@code !} marks a required field:
+ * string}, {@code boolean}, {@code integer}, {@code number}, {@code quantity}, {@code
+ * int-or-string} and {@code any} need no line, and {@code !} marks a required field:
  *
  * <pre>
  * colour choice red|green
@@ -35,11 +35,20 @@ public final class SchemaTable {
   private final Map<String, Shape> shapes =
       new HashMap<>(
           Map.of(
-              "string", new Shape.Text(List.of()),
-              "boolean", Shape.Simple.BOOLEAN,
-              "integer", Shape.Simple.INTEGER,
-              "number", Shape.Simple.NUMBER,
-              "any", Shape.Simple.ANY));
+              "string",
+              new Shape.Text(List.of()),
+              "boolean",
+              Shape.Simple.BOOLEAN,
+              "integer",
+              Shape.Simple.INTEGER,
+              "number",
+              Shape.Simple.NUMBER,
+              "quantity",
+              Shape.Simple.QUANTITY,
+              "int-or-string",
+              Shape.Simple.INTEGER_OR_TEXT,
+              "any",
+              Shape.Simple.ANY));
   private final Map<String, Map<String, Shape>> kinds = new LinkedHashMap<>();
 
   private SchemaTable(String text) {

@@ -19,6 +19,9 @@ sealed interface Shape {
     ANY,
     BOOLEAN,
     INTEGER,
-    NUMBER
+    NUMBER,
+    /** A number, or a text such as {@code 2Gi}. */
+    QUANTITY,
+    INTEGER_OR_TEXT
   }
 }

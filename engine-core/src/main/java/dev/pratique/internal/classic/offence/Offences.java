@@ -1,4 +1,4 @@
-package dev.pratique.internal.classic.rule;
+package dev.pratique.internal.classic.offence;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;

@@ -1,0 +1,76 @@
+package dev.pratique.internal.engine;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Compilation;
+import dev.pratique.Diagnostic;
+import dev.pratique.InvalidInputException;
+import dev.pratique.Linter;
+import dev.pratique.Manifest;
+import dev.pratique.Manifests;
+import dev.pratique.internal.document.Field;
+import dev.pratique.internal.document.schema.ResourceSchemas;
+import dev.pratique.internal.evaluation.CompiledSet;
+import dev.pratique.internal.value.kind.KindCatalog;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The one implementation of {@link Linter}. */
+record SchemaLinter(KindRegistry kinds, ResourceSchemas schemas) implements Linter {
+  static SchemaLinter of(KindRegistry kinds, List<Manifests> definitions) {
+    List<JsonNode> trees = new ArrayList<>();
+    List<Diagnostic> problems = new ArrayList<>();
+    for (Manifests source : definitions) {
+      source
+          .filter(SchemaLinter::isDefinition)
+          .read(kinds.settings().limits(), each -> trees.add(each.tree()), problems::add);
+    }
+    if (problems.stream().anyMatch(Diagnostic::isError)) {
+      throw new InvalidInputException(problems);
+    }
+    return new SchemaLinter(kinds, ResourceSchemas.of(kinds.settings().kinds()).with(trees));
+  }
+
+  private static boolean isDefinition(Manifest document) {
+    return !KindCatalog.definedBy(document.tree()).isEmpty();
+  }
+
+  @Override
+  public Compilation compile(Manifests... sources) {
+    List<JsonNode> definitions = new ArrayList<>();
+    Predicate<Manifest> keepsDefinitionsApart =
+        document -> !(isDefinition(document) && definitions.add(document.tree()));
+    Batch batch =
+        Batch.compile(
+            Stream.of(sources).map(source -> source.filter(keepsDefinitionsApart)).toList(),
+            kinds,
+            List.of());
+    ResourceSchemas known = schemas.with(definitions);
+    Map<Diagnostic, Diagnostic> quoted = new LinkedHashMap<>();
+    batch.diagnostics().forEach(problem -> quoted.put(problem, problem));
+    for (CompiledDocument document : batch.documents()) {
+      Consumer<Diagnostic> quote =
+          problem -> quoted.put(problem, QuotedDiagnostic.of(problem, document.manifest()));
+      document.diagnostics().forEach(quote);
+      if (document.diagnostics().stream().noneMatch(Diagnostic::isError)) {
+        Field root = Field.of(document.manifest(), quote).advisory();
+        kinds.kindOf(root).ifPresent(kind -> kind.lint(root, known));
+      }
+    }
+    return new Compiled(
+        new CompiledSet(batch::units, kinds.settings()),
+        quoted.values().stream().sorted(Batch.BY_POSITION).toList());
+  }
+
+  @Override
+  public List<Diagnostic> checkResource(Manifest resource) {
+    List<Diagnostic> found = new ArrayList<>();
+    Field root = Field.of(resource, found::add);
+    schemas.check(root, root.get("apiVersion").text(), root.get("kind").text(), found::add);
+    return found.stream().map(problem -> QuotedDiagnostic.ofResource(problem, resource)).toList();
+  }
+}
