@@ -34,7 +34,11 @@
     <module>extensions/engine-offline</module>
     <module>extensions/engine-testkit</module>
     <module>extensions/engine-kubernetes</module>
+    <module>extensions/engine-micrometer</module>
+    <module>extensions/spring-boot-starter</module>
+    <module>extensions/bom</module>
     <module>examples/quickstart</module>
+    <module>examples/spring-boot</module>
     <module>examples/cli</module>
     <module>examples/controller</module>
     <module>benchmarks</module>
@@ -85,6 +89,11 @@
       <dependency>
         <groupId>dev.pratique</groupId>
         <artifactId>engine-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>engine-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -293,6 +302,7 @@
       <id>checks</id>
       <modules>
         <module>.ci/quickstart-checks</module>
+        <module>.ci/hosts</module>
       </modules>
       <build>
         <plugins>

@@ -1,5 +1,12 @@
 package dev.pratique.kubernetes;
 
+import dev.pratique.kubernetes.internal.policy.FixedFeed;
+import dev.pratique.kubernetes.internal.policy.PolicyId;
+import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.Manifests;
+import dev.pratique.Manifest;
+import dev.pratique.InvalidInputException;
+import dev.pratique.Incubating;
 import dev.pratique.Diagnostic;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
@@ -57,6 +64,17 @@ public final class PolicyWatcher implements Running {
     Policies policies = new Policies(engine, false);
     FolderFeed feed = new FolderFeed(folder, policies, Duration.ofSeconds(1));
     return new PolicyWatcher(engine, policies, feed::close, null);
+  }
+
+  /**
+   * Holds documents that never change, such as those on the class path. They are loaded on return.
+   *
+   * @throws InvalidInputException if any has an error
+   */
+  @Incubating
+  public static PolicyWatcher of(Manifests documents, PolicyEngine engine) {
+    Policies policies = FixedFeed.load(documents, engine);
+    return new PolicyWatcher(engine, policies, () -> {}, null);
   }
 
   /**

@@ -109,8 +109,7 @@ final class CompoundText {
   }
 
   private DocumentPart whole(Reader follower, Span span) throws IOException {
-    return new DocumentText(
-        cut(follower, 0, span), origin.of(span), Map.of(), unpacksLists, null, false);
+    return DocumentText.ofOne(cut(follower, 0, span), origin.of(span), unpacksLists);
   }
 
   private String cut(Reader follower, int offset, Span span) throws IOException {

@@ -43,7 +43,7 @@ final class DocumentBuffer implements Closeable {
     boolean didFit = length <= limits.documentSize();
     length += to - from;
     if (didFit) {
-      text.append(source, from, to - from);
+      text.append(new String(source, from, to - from));
       if (length > limits.documentSize() && mayHoldSeveral()) {
         FileBackedOutputStream file = new FileBackedOutputStream(0);
         spool = new Spool(file, new BufferedWriter(new OutputStreamWriter(file, UTF_8)));

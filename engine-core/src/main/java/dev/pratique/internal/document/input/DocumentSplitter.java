@@ -67,7 +67,9 @@ final class DocumentSplitter {
         Arrays.fill(buffer, position, position + 3, ' ');
       }
       isInComment = !hasContent && buffer[position] == '%';
-      copyLine();
+      if (!hasContent || !copyOrdinaryLines()) {
+        copyLine();
+      }
     }
     if (isMalformed) {
       UnreadableException fault =
@@ -96,6 +98,27 @@ final class DocumentSplitter {
     document.close();
     hasContent = false;
     firstLine = line;
+  }
+
+  /** Copies many lines at once, up to one that needs a look, and returns whether there were any. */
+  private boolean copyOrdinaryLines() throws IOException {
+    char[] text = buffer;
+    int stop = position;
+    int lines = 0;
+    for (int i = position; i < end - 2 && text[i] != '\r'; i++) {
+      if (text[i] == '\n') {
+        stop = i + 1;
+        lines++;
+        char first = text[stop];
+        if (first == '\uFEFF' || (first == text[stop + 1] && (first == '-' || first == '.'))) {
+          break;
+        }
+      }
+    }
+    document.append(text, position, stop);
+    position = stop;
+    line += lines;
+    return lines > 0;
   }
 
   private void copyLine() throws IOException {

@@ -16,21 +16,36 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The text of one document, with line feeds, not yet parsed.
- *
- * @param anchors what its aliases refer to in earlier items of its list
- * @param list the envelope of the long list that it was cut out of
- * @param mayBeSeveral whether it can still turn out to be JSON objects in a row
- */
-record DocumentText(
-    String text,
-    Origin origin,
-    Map<String, Anchor> anchors,
-    boolean unpacksLists,
-    @Nullable JsonNode list,
-    boolean mayBeSeveral)
-    implements DocumentPart {
+/** The text of one document, with line feeds, not yet parsed. */
+final class DocumentText implements DocumentPart {
+  private final String text;
+  private final Origin origin;
+  private final boolean unpacksLists;
+  // Whether it can still turn out to be JSON objects in a row.
+  private final boolean mayBeSeveral;
+  // For an item that was cut out of a long list: the rest of the list, and the anchors it uses.
+  private final @Nullable JsonNode list;
+  private final Map<String, Anchor> anchors;
+  private @Nullable Boolean spellsOutAllWords;
+
+  private DocumentText(
+      String text,
+      Origin origin,
+      Map<String, Anchor> anchors,
+      boolean unpacksLists,
+      @Nullable JsonNode list,
+      boolean mayBeSeveral) {
+    this.text = text;
+    this.origin = origin;
+    this.anchors = anchors;
+    this.unpacksLists = unpacksLists;
+    this.list = list;
+    this.mayBeSeveral = mayBeSeveral;
+  }
+
+  static DocumentText ofOne(String text, Origin origin, boolean unpacksLists) {
+    return new DocumentText(text, origin, Map.of(), unpacksLists, null, false);
+  }
 
   static DocumentText of(String text, Origin origin, boolean unpacksLists) {
     return new DocumentText(text, origin, Map.of(), unpacksLists, null, true);
@@ -83,13 +98,32 @@ record DocumentText(
     return text.length();
   }
 
-  /** An escape, a {@code !!binary} tag, an alias or a list's kind can bring in any word. */
   @Override
   public boolean mayContain(String word) {
-    return text.contains(word)
-        || text.indexOf('\\') >= 0
-        || text.contains("binary")
-        || !anchors.isEmpty()
+    if (spellsOutAllWords == null) {
+      spellsOutAllWords = anchors.isEmpty() && !hasEncodedLetters(text);
+    }
+    return !spellsOutAllWords
+        || text.contains(word)
         || (list != null && list.path("kind").asText().contains(word));
+  }
+
+  /** Looks for a tag, which may be {@code !!binary}, and for escapes that give or join letters. */
+  private static boolean hasEncodedLetters(String text) {
+    for (int i = 0; i < text.length() - 1; i++) {
+      char c = text.charAt(i);
+      if ((c == '\\' || c == '!') && (c == '!' ? "!<" : "xuU\n").indexOf(text.charAt(i + 1)) >= 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  String text() {
+    return text;
+  }
+
+  Origin origin() {
+    return origin;
   }
 }

@@ -1,0 +1,136 @@
+package dev.pratique.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pratique.testing.ControlPlane;
+import dev.pratique.testing.Corpus;
+import dev.pratique.testing.Programs;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the example's jar as the manual says, and has a real API server call it. */
+class ExampleIT {
+  @TempDir static Path folder;
+  private static ControlPlane plane;
+  private Process application;
+
+  @BeforeAll
+  static void startControlPlane() throws Exception {
+    List<String> openssl = new ArrayList<>(List.of(Programs.find("openssl").toString()));
+    openssl.addAll(
+        List.of(
+            ("req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=webhook -keyout tls.key -out tls.crt"
+                    + " -addext subjectAltName=IP:127.0.0.1")
+                .split(" ")));
+    ProcessBuilder command = new ProcessBuilder(openssl).directory(folder.toFile());
+    assertThat(command.redirectError(ProcessBuilder.Redirect.DISCARD).start().waitFor()).isZero();
+    Files.copy(folder.resolve("tls.crt"), folder.resolve("ca.crt"));
+    plane = ControlPlane.start();
+    plane.kubectl("create", "namespace", "pratique");
+    plane.await(
+        "the default namespace",
+        () -> plane.run("", "create", "serviceaccount", "default").exitCode() == 0);
+  }
+
+  @AfterAll
+  static void stopControlPlane() {
+    if (plane != null) {
+      plane.close();
+    }
+  }
+
+  @AfterEach
+  void stopApplication() throws InterruptedException {
+    if (application != null) {
+      application.destroy();
+      application.waitFor();
+      plane.kubectl("delete", "validatingwebhookconfigurations,mutatingwebhookconfigurations", "--all");
+    }
+  }
+
+  @Test
+  void policiesOnTheClassPathDenyAPod() throws IOException {
+    start("classpath:policies");
+    awaitDenial("hostPID", "A Pod may not share the host's processes or network.");
+    assertThat(createPod("hostIPC").exitCode()).isZero();
+  }
+
+  @Test
+  void policiesInTheClusterDenyAPodAndGenerate() throws IOException {
+    Path definition = Corpus.path("kyverno-1.19/crds/kyverno/kyverno.io_clusterpolicies.yaml");
+    plane.apply(Files.readString(definition));
+    plane.kubectl("wait", "--for=condition=Established", "crd", "--all");
+    plane.apply(
+        """
+        apiVersion: kyverno.io/v1
+        kind: ClusterPolicy
+        metadata: {name: stored}
+        spec:
+          rules:
+          - name: no-host-ipc
+            match: {any: [{resources: {kinds: [Pod]}}]}
+            validate: {failureAction: Enforce, message: no hostIPC, pattern: {spec: {=(hostIPC): false}}}
+          - name: settings
+            match: {any: [{resources: {kinds: [Namespace]}}]}
+            generate:
+              apiVersion: v1
+              kind: ConfigMap
+              name: settings
+              namespace: "{{ request.object.metadata.name }}"
+              data: {data: {a: b}}
+        """);
+    start("cluster");
+    awaitDenial("hostIPC", "no hostIPC");
+    assertThat(createPod("hostPID").exitCode()).isZero();
+    plane.kubectl("create", "namespace", "shop");
+    plane.await(
+        "the generated ConfigMap",
+        () -> plane.run("", "get", "configmap", "settings", "-n", "shop").exitCode() == 0);
+  }
+
+  private void start(String policies) throws IOException {
+    int port;
+    try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    application =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                System.getProperty("host.application"),
+                "--spring.profiles.active=kubernetes",
+                "--tls=" + folder,
+                "--server.address=127.0.0.1",
+                "--server.port=" + port,
+                "--pratique.policies=" + policies,
+                "--pratique.namespace=pratique",
+                "--pratique.cluster.kubeconfig=" + plane.kubeconfig(),
+                "--pratique.registration.url=https://127.0.0.1:" + port)
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("log").toFile())
+            .start();
+  }
+
+  private void awaitDenial(String field, String message) throws IOException {
+    plane.await(
+        "a denial", () -> !application.isAlive() || createPod(field).errors().contains(message));
+    assertThat(application.isAlive()).as(Files.readString(folder.resolve("log"))).isTrue();
+  }
+
+  private static ControlPlane.Result createPod(String field) {
+    String pod =
+        "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {%s: true, containers: [{name: a, image: a}]}";
+    return plane.run(pod.formatted(field), "create", "--dry-run=server", "-f", "-");
+  }
+}

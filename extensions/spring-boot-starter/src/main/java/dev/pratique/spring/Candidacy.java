@@ -1,0 +1,93 @@
+package dev.pratique.spring;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pratique.kubernetes.Cluster;
+import dev.pratique.kubernetes.Exclusions;
+import dev.pratique.kubernetes.LeaderElection;
+import dev.pratique.kubernetes.PolicyWatcher;
+import dev.pratique.kubernetes.Reconcilers;
+import dev.pratique.kubernetes.WebhookRegistration;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.SmartLifecycle;
+
+/**
+ * Stands for leader, who registers the webhooks and does the background work. In the last phase it
+ * starts after the web server listens, and stops before the server drains.
+ */
+final class Candidacy implements SmartLifecycle {
+  private final LeaderElection.Builder candidate;
+  private volatile @Nullable LeaderElection election;
+
+  Candidacy(
+      PratiqueProperties properties,
+      Cluster cluster,
+      PolicyWatcher policies,
+      Exclusions exclusions,
+      Reconcilers reconcilers) {
+    String namespace = WebhookConfiguration.ownNamespace(properties);
+    WebhookRegistration registration = registration(properties, namespace);
+    this.candidate =
+        LeaderElection.builder(cluster, namespace)
+            .leaseName(properties.registration().name())
+            .job(() -> registration.start(cluster, policies, exclusions))
+            .job(reconcilers::start);
+  }
+
+  private static WebhookRegistration registration(PratiqueProperties properties, String namespace) {
+    if (!properties.webhook().enabled()) {
+      throw new IllegalArgumentException("pratique.registration needs pratique.webhook.enabled");
+    }
+    PratiqueProperties.Registration settings = properties.registration();
+    if (settings.url() == null && !properties.webhook().path().isEmpty()) {
+      throw new IllegalArgumentException(
+          "a Service is called at its root: unset pratique.webhook.path, or register by pratique.registration.url");
+    }
+    WebhookRegistration registration =
+        (settings.url() != null
+                ? WebhookRegistration.atUrl(settings.url())
+                : WebhookRegistration.atService(
+                    namespace, requireNonNull(settings.service()), settings.port()))
+            .withName(settings.name());
+    Path caBundle = settings.caBundle();
+    if (caBundle == null) {
+      return registration;
+    }
+    if (!read(caBundle).contains("BEGIN CERTIFICATE")) {
+      throw new IllegalArgumentException(
+          "pratique.registration.ca-bundle: " + caBundle + " holds no PEM certificate");
+    }
+    return registration.withCaBundle(() -> read(caBundle));
+  }
+
+  private static String read(Path caBundle) {
+    try {
+      return Files.readString(caBundle);
+    } catch (IOException e) {
+      throw new UncheckedIOException("pratique.registration.ca-bundle cannot be read", e);
+    }
+  }
+
+  @Override
+  public void start() {
+    election = candidate.start();
+  }
+
+  @Override
+  public void stop() {
+    LeaderElection standing = election;
+    election = null;
+    if (standing != null) {
+      standing.close();
+    }
+  }
+
+  @Override
+  public boolean isRunning() {
+    return election != null;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.pratique.spring;
+
+import dev.pratique.Compilation;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
+import dev.pratique.kubernetes.Cluster;
+import dev.pratique.kubernetes.PolicyWatcher;
+import java.io.FileNotFoundException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.util.ResourceUtils;
+
+/**
+ * Loads the policies while the application starts. It does not start without them, so it is never
+ * ready while it would admit what they forbid.
+ */
+@Configuration(proxyBeanMethods = false)
+class PolicyConfiguration {
+  private static final Logger LOG = System.getLogger(PolicyConfiguration.class.getName());
+
+  @Bean
+  @ConditionalOnMissingBean
+  PolicyWatcher pratiquePolicies(
+      PratiqueProperties properties, PolicyEngine engine, ObjectProvider<Cluster> cluster)
+      throws FileNotFoundException {
+    String source = properties.policies();
+    PolicyWatcher policies =
+        source.equals(PratiqueProperties.CLUSTER)
+            ? PolicyWatcher.ofCluster(cluster.getObject(), engine)
+            : ofFiles(source, engine);
+    if (!policies.awaitLoaded(properties.startupTimeout())) {
+      policies.close();
+      throw new IllegalStateException(
+          "the policies of `" + source + "` were not loaded within pratique.startup-timeout; the log above says why");
+    }
+    LOG.log(Level.INFO, "{0} policies are in force, from {1}", policies.current().policies().size(), source);
+    return policies;
+  }
+
+  private static PolicyWatcher ofFiles(String source, PolicyEngine engine)
+      throws FileNotFoundException {
+    if (source.isBlank()) {
+      throw new IllegalArgumentException(
+          "pratique.policies is empty; give `classpath:FOLDER`, a folder or `cluster`");
+    }
+    if (source.startsWith(ResourceUtils.CLASSPATH_URL_PREFIX)) {
+      Manifests files =
+          Manifests.classpath(source.substring(ResourceUtils.CLASSPATH_URL_PREFIX.length()));
+      PolicyWatcher fixed = PolicyWatcher.of(files, engine);
+      if (fixed.current().policies().isEmpty()) {
+        throw new IllegalArgumentException("there is no policy in " + source);
+      }
+      return fixed;
+    }
+    Path folder = ResourceUtils.getFile(source).toPath();
+    // The watcher would wait for broken files to be mended; at the start it is better to say so.
+    engine.compile(Manifests.of(folder)).orElseThrow();
+    return PolicyWatcher.ofFolder(folder, engine);
+  }
+}
