@@ -86,6 +86,16 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <!-- The tests see what a Boot 3.5 application without a cluster sees. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>
+            <exclude>org.springframework.boot:spring-boot-health</exclude>
+            <exclude>io.fabric8:*</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

@@ -1,17 +1,14 @@
 package dev.pratique.kubernetes;
 
-import dev.pratique.kubernetes.internal.policy.FixedFeed;
-import dev.pratique.kubernetes.internal.policy.PolicyId;
-import dev.pratique.kubernetes.internal.client.Ref;
-import dev.pratique.Manifests;
-import dev.pratique.Manifest;
-import dev.pratique.InvalidInputException;
-import dev.pratique.Incubating;
 import dev.pratique.Diagnostic;
+import dev.pratique.Incubating;
+import dev.pratique.InvalidInputException;
+import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.policy.ClusterFeed;
+import dev.pratique.kubernetes.internal.policy.FixedFeed;
 import dev.pratique.kubernetes.internal.policy.FolderFeed;
 import dev.pratique.kubernetes.internal.policy.Policies;
 import dev.pratique.kubernetes.internal.policy.PolicyGate;

@@ -32,14 +32,23 @@ class PolicyMetricsTest {
 
     PolicySet policies = engine.compile(Manifests.text(POLICY)).orElseThrow();
     for (boolean hostPid : new boolean[] {true, true, false}) {
-      policies.evaluate(Request.create("{apiVersion: v1, kind: Pod, spec: {hostPID: " + hostPid + "}}"));
+      policies.evaluate(
+          Request.create("{apiVersion: v1, kind: Pod, spec: {hostPID: " + hostPid + "}}"));
     }
 
-    assertThat(registry.timer("pratique.decisions", "operation", "CREATE", "allowed", "false").count())
+    assertThat(
+            registry.timer("pratique.decisions", "operation", "CREATE", "allowed", "false").count())
         .isEqualTo(2);
     assertThat(
             registry
-                .timer("pratique.rules", "policy", "isolation", "rule", "no-host-pid", "status", "pass")
+                .timer(
+                    "pratique.rules",
+                    "policy",
+                    "isolation",
+                    "rule",
+                    "no-host-pid",
+                    "status",
+                    "pass")
                 .count())
         .isEqualTo(1);
   }

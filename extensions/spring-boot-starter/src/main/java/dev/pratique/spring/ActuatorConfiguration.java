@@ -16,7 +16,8 @@ import org.springframework.context.annotation.Configuration;
 
 /**
  * Meters and health, which Actuator picks up if it is there. A policy that is refused leaves the
- * application up: the others are still enforced, and a webhook that is down would block the cluster.
+ * application up: the others are still enforced, and a webhook that is down would block the
+ * cluster.
  */
 @Configuration(proxyBeanMethods = false)
 class ActuatorConfiguration {

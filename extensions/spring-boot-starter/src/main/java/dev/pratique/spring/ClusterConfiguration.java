@@ -56,7 +56,8 @@ class ClusterConfiguration implements DisposableBean {
 
   private static KubernetesClient newClient(@Nullable Path kubeconfig) {
     if (kubeconfig != null && !Files.isRegularFile(kubeconfig)) {
-      throw new IllegalArgumentException("pratique.cluster.kubeconfig: there is no file " + kubeconfig);
+      throw new IllegalArgumentException(
+          "pratique.cluster.kubeconfig: there is no file " + kubeconfig);
     }
     Config config =
         kubeconfig == null

@@ -1,6 +1,5 @@
 package dev.pratique.spring;
 
-import dev.pratique.Compilation;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.kubernetes.Cluster;
@@ -36,9 +35,15 @@ class PolicyConfiguration {
     if (!policies.awaitLoaded(properties.startupTimeout())) {
       policies.close();
       throw new IllegalStateException(
-          "the policies of `" + source + "` were not loaded within pratique.startup-timeout; the log above says why");
+          "the policies of `"
+              + source
+              + "` were not loaded within pratique.startup-timeout; the log above says why");
     }
-    LOG.log(Level.INFO, "{0} policies are in force, from {1}", policies.current().policies().size(), source);
+    LOG.log(
+        Level.INFO,
+        "{0} policies are in force, from {1}",
+        policies.current().policies().size(),
+        source);
     return policies;
   }
 

@@ -28,7 +28,9 @@ class WebhookConfiguration {
       return properties.namespace();
     }
     try {
-      return Files.exists(NAMESPACE_OF_POD) ? Files.readString(NAMESPACE_OF_POD).strip() : "pratique";
+      return Files.exists(NAMESPACE_OF_POD)
+          ? Files.readString(NAMESPACE_OF_POD).strip()
+          : "pratique";
     } catch (IOException e) {
       throw new UncheckedIOException("set pratique.namespace, since the Pod's cannot be read", e);
     }

@@ -13,7 +13,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /** A real application on a loopback port. It uses only what Spring Boot 3.5 and 4 both have. */
 record RunningApplication(ConfigurableApplicationContext context) implements AutoCloseable {
-  private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   @EnableAutoConfiguration
   static class Bare {}
@@ -47,7 +48,8 @@ record RunningApplication(ConfigurableApplicationContext context) implements Aut
         BodyHandlers.ofString());
   }
 
-  String review(String path, String namespace, String image) throws IOException, InterruptedException {
+  String review(String path, String namespace, String image)
+      throws IOException, InterruptedException {
     String review =
         """
         {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {

@@ -4,27 +4,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.kubernetes.PolicyWatcher;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.spi.ConfigMapSource;
 import dev.pratique.spi.DataSources;
 import dev.pratique.spi.Lookup;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.net.URL;
-import org.assertj.core.api.ThrowingConsumer;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.context.annotation.Bean;
-import dev.pratique.Manifests;
 
 @Timeout(120)
 class StarterTest {
@@ -40,8 +39,8 @@ class StarterTest {
     @Bean
     DataSources settings() {
       return InMemoryCluster.of(
-              Manifests.text(
-                  """
+          Manifests.text(
+              """
                   apiVersion: v1
                   kind: ConfigMap
                   metadata: {name: settings, namespace: platform}
@@ -163,11 +162,14 @@ class StarterTest {
   @Test
   void propertiesHaveMetadata() {
     assertThat(
-            PratiqueProperties.class.getClassLoader().resources("META-INF/spring-configuration-metadata.json"))
+            PratiqueProperties.class
+                .getClassLoader()
+                .resources("META-INF/spring-configuration-metadata.json"))
         .anySatisfy(
-            (ThrowingConsumer<URL>) file ->
-                assertThat(file.openStream())
-                    .asString(UTF_8)
-                    .contains("pratique.webhook.max-body-size", "Where the policies are"));
+            (ThrowingConsumer<URL>)
+                file ->
+                    assertThat(file.openStream())
+                        .asString(UTF_8)
+                        .contains("pratique.webhook.max-body-size", "Where the policies are"));
   }
 }

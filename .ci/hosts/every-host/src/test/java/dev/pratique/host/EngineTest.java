@@ -64,7 +64,8 @@ class EngineTest {
 
   @Test
   void readsLongListsAndBeans() {
-    String list = "{\"items\": [" + "{\"spec\": {}},".repeat(90_000) + "{}], \"kind\": \"PodList\"}";
+    String list =
+        "{\"items\": [" + "{\"spec\": {}},".repeat(90_000) + "{}], \"kind\": \"PodList\"}";
     assertThat(Manifests.text(list).read())
         .hasSize(90_001)
         .allMatch(pod -> pod.tree().path("kind").asText().equals("Pod"));
@@ -81,7 +82,8 @@ class EngineTest {
       assertThat(location).isNull();
     } else {
       assertThat(location).asString().contains("/protobuf-java-" + expected);
-      assertThat(Class.forName("com.google.protobuf.Struct").getMethod("getDescriptor").invoke(null))
+      assertThat(
+              Class.forName("com.google.protobuf.Struct").getMethod("getDescriptor").invoke(null))
           .isNotNull();
     }
   }

@@ -54,7 +54,8 @@ class ExampleIT {
     if (application != null) {
       application.destroy();
       application.waitFor();
-      plane.kubectl("delete", "validatingwebhookconfigurations,mutatingwebhookconfigurations", "--all");
+      plane.kubectl(
+          "delete", "validatingwebhookconfigurations,mutatingwebhookconfigurations", "--all");
     }
   }
 
