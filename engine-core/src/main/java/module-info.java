@@ -59,6 +59,8 @@ module dev.pratique.core {
       dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.offline;
+  exports dev.pratique.internal.extension.translation to
+      dev.pratique.cel;
   exports dev.pratique.internal.extension.match to
       dev.pratique.cel,
       dev.pratique.image;

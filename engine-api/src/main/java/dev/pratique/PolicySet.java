@@ -17,4 +17,12 @@ public interface PolicySet {
    * {@link Status#ERROR}. The request's trees are never changed.
    */
   Decision evaluate(Request request, EvaluationOptions options);
+
+  /**
+   * Translates one of the {@link #policies}, with this set's exceptions for it, to Kubernetes' own
+   * admission policies. That can work for a ValidatingPolicy, a MutatingPolicy and a ClusterPolicy
+   * with {@code validate.cel}.
+   */
+  @Incubating
+  NativeTranslation translate(Policy policy);
 }

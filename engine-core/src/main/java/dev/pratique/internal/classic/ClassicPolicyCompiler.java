@@ -11,6 +11,7 @@ import dev.pratique.internal.classic.model.PolicySpec;
 import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.model.ValidationSpec;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
+import dev.pratique.internal.classic.translation.ClusterPolicyTranslator;
 import dev.pratique.internal.classic.validate.Preconditions;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
@@ -84,6 +85,9 @@ final class ClassicPolicyCompiler {
                     .anyMatch(ClassicPolicyCompiler::mayReadUserOutsideVariables))
         .webhook(new PolicyWebhook(spec.webhook()))
         .autogenStatus(() -> Autogen.status(spec))
+        .translator(
+            new ClusterPolicyTranslator(
+                spec, !generated.isEmpty(), toolchain.settings().kinds(), toolchain::cel))
         .stopAfterOneRule(spec.appliesOneRule())
         .emitWarnings(spec.emitsWarnings());
   }

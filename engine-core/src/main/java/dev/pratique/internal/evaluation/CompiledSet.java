@@ -3,6 +3,7 @@ package dev.pratique.internal.evaluation;
 import com.google.common.base.Suppliers;
 import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
+import dev.pratique.NativeTranslation;
 import dev.pratique.Policy;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
@@ -40,10 +41,12 @@ public final class CompiledSet implements PolicySet {
   private final Settings settings;
   private final Supplier<List<Policy>> policies;
   private final Supplier<RuleIndex> index;
+  private final Supplier<AttachmentIndex> attachments;
 
   public CompiledSet(Supplier<List<Unit>> units, Settings settings) {
     Supplier<Contents> contents = Suppliers.memoize(() -> Contents.of(units.get()));
     this.settings = settings;
+    this.attachments = Suppliers.memoize(() -> new AttachmentIndex(contents.get().attachments()));
     this.policies = Suppliers.memoize(() -> List.copyOf(contents.get().policies()));
     this.index =
         Suppliers.memoize(
@@ -62,5 +65,16 @@ public final class CompiledSet implements PolicySet {
   @Override
   public Decision evaluate(Request request, EvaluationOptions options) {
     return Evaluation.run(index.get(), settings, (ResourceRequest) request, options);
+  }
+
+  @Override
+  public NativeTranslation translate(Policy policy) {
+    CompiledPolicy compiled = (CompiledPolicy) policy;
+    List<Attachment> attached =
+        compiled.compiledRules().stream()
+            .limit(1)
+            .flatMap(rule -> attachments.get().of(rule).stream())
+            .toList();
+    return compiled.translate(attached, settings.clock().instant());
   }
 }

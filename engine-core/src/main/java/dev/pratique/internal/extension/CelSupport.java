@@ -1,6 +1,7 @@
 package dev.pratique.internal.extension;
 
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.translation.NativeDraft;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles CEL inside a ClusterPolicy. Each method reports through its field. Thread-safe. */
@@ -10,6 +11,12 @@ public interface CelSupport {
 
   /** Compiles the {@code matchConditions} of a ClusterPolicy's {@code webhookConfiguration}. */
   MatchConditions compileMatchConditions(Field conditions);
+
+  /**
+   * Writes the expressions and parameters of a rule with {@code validate.cel}, and the {@code
+   * matchConditions} of its policy, into a ValidatingAdmissionPolicy.
+   */
+  void translate(Field rule, Field matchConditions, NativeDraft draft);
 
   /** Conditions that hold for all the rules of a policy. Immutable. */
   @FunctionalInterface

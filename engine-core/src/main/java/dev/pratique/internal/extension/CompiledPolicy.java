@@ -9,11 +9,14 @@ import dev.pratique.Diagnostic;
 import dev.pratique.EvaluationMode;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Manifest;
+import dev.pratique.NativeTranslation;
 import dev.pratique.Policy;
 import dev.pratique.Rule;
 import dev.pratique.WebhookSettings;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.translation.NativeDraft;
+import dev.pratique.internal.extension.translation.Translator;
 import dev.pratique.internal.value.cron.Cron;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
@@ -42,12 +45,14 @@ public final class CompiledPolicy implements Policy, Unit {
   private final Map<String, String> annotations;
   private final Supplier<String> specDigest;
   private final List<CompiledRule> rules;
+  private final boolean isBroken;
 
   private CompiledPolicy(Builder stated, Semantics semantics, List<Diagnostic> errors) {
     Field metadata = stated.document.get("metadata");
     Field home = metadata.get("namespace");
     this.stated = stated;
     this.semantics = semantics;
+    this.isBroken = !errors.isEmpty();
     this.kind = stated.document.get("kind").text();
     this.name = metadata.get("name").text();
     this.namespace = stated.namespaced ? Optional.of(home.textOr("default")) : Optional.empty();
@@ -211,6 +216,24 @@ public final class CompiledPolicy implements Policy, Unit {
     return semantics.checkEdit(earlier, this);
   }
 
+  /** Translates the policy, given the documents that are attached to its rules. */
+  public NativeTranslation translate(List<Attachment> attachments, Instant now) {
+    NativeDraft draft = new NativeDraft(attachments, now);
+    draft.refuseIf(isBroken, "the policy has an error");
+    draft.refuseIf(stated.namespaced, "a namespaced policy may not become a cluster-wide object");
+    draft.refuseIf(
+        !appliesAtAdmission() || appliesToPayloads(), "the policy does not run at admission");
+    for (Attachment attachment : attachments) {
+      if (attachment instanceof ConfinedExemption confined) {
+        draft.refuse(
+            "exception `%s` reaches only namespace `%s`, so it may not become part of a cluster-wide object"
+                .formatted(confined.exemption().name(), confined.namespace()));
+      }
+    }
+    stated.translator.translate(draft);
+    return draft.finish();
+  }
+
   public Semantics semantics() {
     return semantics;
   }
@@ -253,6 +276,8 @@ public final class CompiledPolicy implements Policy, Unit {
     private Cron schedule = after -> Optional.empty();
     private WebhookSettings webhook = PLAIN_WEBHOOK;
     private Supplier<JsonNode> autogenStatus = Json::object;
+
+    private Translator translator = Translator.NONE;
 
     private Builder(Field document) {
       this.document = document;
@@ -332,6 +357,11 @@ public final class CompiledPolicy implements Policy, Unit {
 
     public Builder autogenStatus(Supplier<JsonNode> status) {
       autogenStatus = status;
+      return this;
+    }
+
+    public Builder translator(Translator value) {
+      translator = value;
       return this;
     }
 

@@ -32,6 +32,7 @@ public final class PolicyException implements Exemption, Exclusion.Source {
 
   private record Rules(String policy, List<Wildcard> names) {}
 
+  private final ExceptionSpec spec;
   private final Manifest manifest;
   private final String name;
   private final String qualifiedName;
@@ -43,6 +44,7 @@ public final class PolicyException implements Exemption, Exclusion.Source {
 
   private PolicyException(ExceptionSpec exception, TemplateCompiler templates) {
     String namespace = exception.metadata().namespace();
+    this.spec = exception;
     this.manifest = exception.metadata().name().manifest();
     this.name = exception.metadata().name().text();
     this.qualifiedName = namespace.isEmpty() ? name : namespace + "/" + name;
@@ -87,6 +89,10 @@ public final class PolicyException implements Exemption, Exclusion.Source {
         context.attachments(PolicyException.class),
         each -> each.covers(context),
         each -> each.exclusions.isEmpty() || !isPodSecurity);
+  }
+
+  public ExceptionSpec spec() {
+    return spec;
   }
 
   @Override

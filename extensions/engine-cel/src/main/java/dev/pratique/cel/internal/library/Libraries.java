@@ -11,7 +11,25 @@ public final class Libraries {
   /** The language with these libraries, and no variables. */
   public static final CelEnvironment STANDARD = CelEnvironment.of(standard());
 
+  /** The part of it that the API server has. */
+  public static final CelEnvironment OF_API_SERVER =
+      CelEnvironment.of(
+          standard().stream()
+              .filter(library -> !(library instanceof KyvernoLibrary || library instanceof Maths))
+              .map(Libraries::withoutKyvernosExtensions)
+              .toList());
+
   private Libraries() {}
+
+  private static Library withoutKyvernosExtensions(Library library) {
+    return library instanceof KubernetesLibrary
+        ? library
+        : (name, overloads) -> {
+          if (!name.startsWith("base64.") && !name.startsWith("regex.")) {
+            library.declare(name, overloads);
+          }
+        };
+  }
 
   private static List<Library> standard() {
     return List.of(

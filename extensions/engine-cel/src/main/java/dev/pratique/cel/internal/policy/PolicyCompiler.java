@@ -28,6 +28,7 @@ import dev.pratique.cel.internal.policy.publish.BackgroundWork;
 import dev.pratique.cel.internal.policy.publish.WebhookRequest;
 import dev.pratique.cel.internal.policy.run.Environments;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.translation.KyvernoTranslator;
 import dev.pratique.cel.internal.policy.validate.AuthorizationPolicy;
 import dev.pratique.cel.internal.policy.validate.ValidatingAdmissionPolicy;
 import dev.pratique.cel.internal.policy.validate.ValidatingPolicy;
@@ -61,6 +62,7 @@ final class PolicyCompiler {
             : new ValidatingPolicy(spec, autogen, kyverno(common));
     return policy(common, spec.expressions())
         .webhook(WebhookRequest.validating(spec, autogen))
+        .translator(KyvernoTranslator.of(spec, autogen))
         .autogenStatus(() -> AutogenStatus.of(spec, spec.expressions(), autogen))
         .rule(
             checking(spec, Rule.Type.VALIDATE, autogen, PolicyException.guarding(body))
@@ -106,6 +108,7 @@ final class PolicyCompiler {
         policy(common, spec.expressions())
             .reinvoke(spec.reinvoked())
             .webhook(WebhookRequest.mutating(spec, autogen))
+            .translator(KyvernoTranslator.of(spec, autogen))
             .autogenStatus(() -> AutogenStatus.of(spec, autogen));
     if (spec.targets() == null) {
       policy.rule(

@@ -29,7 +29,11 @@ public final class Params {
 
   public Params(@Nullable ParamKind kind, List<CelText> expressions) {
     this.kind = kind;
-    this.readsItems = expressions.stream().anyMatch(each -> each.text().contains("params.items"));
+    this.readsItems = readsItems(expressions);
+  }
+
+  public static boolean readsItems(List<CelText> expressions) {
+    return expressions.stream().anyMatch(each -> each.text().contains("params.items"));
   }
 
   /** Returns one value for each run; throws {@link EvaluationException}. */

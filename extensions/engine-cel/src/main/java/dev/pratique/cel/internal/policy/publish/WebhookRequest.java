@@ -17,6 +17,7 @@ import dev.pratique.cel.internal.policy.model.MutatingSpec;
 import dev.pratique.cel.internal.policy.model.NamedExpression;
 import dev.pratique.cel.internal.policy.model.ValidatingSpec;
 import dev.pratique.internal.extension.match.LabelSelector;
+import dev.pratique.internal.extension.translation.CelSource;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.PodControllers;
 import java.util.List;

@@ -17,8 +17,7 @@ public final class Environments {
   public Environments(Toolchain toolchain) {
     CelEnvironment standard =
         UserFunctions.addTo(Libraries.STANDARD, toolchain.settings().celFunctions());
-    this.kubernetes =
-        withRequest(standard).withInput("params", "dyn", inputs -> Run.of(inputs).params());
+    this.kubernetes = withParams(standard);
     this.sources =
         standard
             .withLibrary(new SourceLibrary(toolchain))
@@ -27,6 +26,15 @@ public final class Environments {
                 "map<string, list<string>>",
                 inputs -> Run.of(inputs).exceptionLists());
     this.kyverno = withRequest(sources).withLibrary(new KyvernoOrValue());
+  }
+
+  /** Returns the names that an expression has when the API server itself runs it. */
+  public static CelEnvironment ofApiServer() {
+    return withParams(Libraries.OF_API_SERVER);
+  }
+
+  private static CelEnvironment withParams(CelEnvironment base) {
+    return withRequest(base).withInput("params", "dyn", inputs -> Run.of(inputs).params());
   }
 
   private static CelEnvironment withRequest(CelEnvironment base) {
