@@ -99,6 +99,7 @@ module dev.pratique.core {
       dev.pratique.image,
       dev.pratique.offline;
   exports dev.pratique.internal.value.quantity to
+      dev.pratique.offline,
       dev.pratique.cel,
       dev.pratique.image;
   exports dev.pratique.internal.value.regex to

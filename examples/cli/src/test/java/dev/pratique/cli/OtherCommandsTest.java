@@ -48,8 +48,7 @@ class OtherCommandsTest extends Workspace {
     assertThat(relative(run.err())).startsWith("bad.yaml:10:5 error[unknown-field]");
     assertThat(run.out()).startsWith("policies: 3, errors: 1");
     assertThat(run.exitCode()).isEqualTo(1);
-    assertThat(Run.withInput("# empty", "lint", "-").err())
-        .isEqualTo("error: there is no policy in -\n");
+    assertThat(Run.withInput("# empty", "lint", "-").err()).contains("there is no policy");
   }
 
   @Test

@@ -1,6 +1,8 @@
 package dev.pratique.testkit;
 
 import dev.pratique.Decision;
+import dev.pratique.Incubating;
+import java.nio.file.Path;
 
 /**
  * The entry point of the assertions. It can be imported statically beside AssertJ's own.
@@ -12,5 +14,11 @@ public final class PolicyAssertions {
   /** Returns assertions on a decision, which best comes from a {@link PolicyTester}. */
   public static DecisionAssert assertThat(Decision decision) {
     return new DecisionAssert(decision);
+  }
+
+  /** Returns the assertion that a folder of manifests, charts and kustomizations complies. */
+  @Incubating
+  public static FolderAssert assertThatFolder(Path folder) {
+    return new FolderAssert(folder);
   }
 }

@@ -5,22 +5,28 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
+import dev.pratique.Incubating;
 import dev.pratique.InvalidInputException;
+import dev.pratique.Manifest;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.User;
 import dev.pratique.offline.input.PolicyDocuments;
+import dev.pratique.offline.internal.defaults.NullFields;
+import dev.pratique.offline.internal.defaults.ServerDefaults;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.testkit.internal.decision.TestedDecision;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,19 +40,25 @@ import org.jspecify.annotations.Nullable;
  * assertThat(tester.as(User.named("dana")).create(Path.of("pod.yaml"))).isDenied();
  * }</pre>
  *
- * <p>A resource is anything that {@link Request} takes. Thread-safe.
+ * <p>A resource is anything that {@link Request} takes. {@link #create}, {@link #update} and {@link
+ * #delete} first fill in the API server's defaults, as a cluster does. Thread-safe.
  */
 public final class PolicyTester {
   private final Builder recipe;
   private final PolicySet policies;
   private final Coverage coverage;
   private final @Nullable User user;
+  private final UnaryOperator<JsonNode> decoding;
 
   private PolicyTester(Builder recipe, PolicySet policies, Coverage coverage, @Nullable User user) {
     this.recipe = recipe;
     this.policies = policies;
     this.coverage = coverage;
     this.user = user;
+    this.decoding =
+        recipe.appliesDefaults
+            ? new ServerDefaults(recipe.stored())::applyTo
+            : NullFields::dropFrom;
   }
 
   /** Starts with the policies and exceptions among these documents, and an empty cluster. */
@@ -71,17 +83,21 @@ public final class PolicyTester {
 
   /** Decides the creation of a resource. */
   public Decision create(Object resource) {
-    return evaluate(Request.create(resource));
+    return evaluate(Request.create(decoded(resource)));
   }
 
   /** Decides the replacement of a stored resource. */
   public Decision update(Object oldResource, Object newResource) {
-    return evaluate(Request.update(oldResource, newResource));
+    return evaluate(Request.update(decoded(oldResource), decoded(newResource)));
   }
 
   /** Decides the deletion of a stored resource. */
   public Decision delete(Object resource) {
-    return evaluate(Request.delete(resource));
+    return evaluate(Request.delete(decoded(resource)));
+  }
+
+  private JsonNode decoded(Object resource) {
+    return decoding.apply(Request.create(resource).resource());
   }
 
   /**
@@ -109,7 +125,10 @@ public final class PolicyTester {
     EvaluationOptions explaining = options.withExplanation().withAllViolations();
     Request asked = user == null || request.user().isPresent() ? request : request.withUser(user);
     return new TestedDecision(
-        policies.evaluate(asked, explaining.withListener(coverage)), policies, explaining);
+        policies.evaluate(asked, explaining.withListener(coverage)),
+        policies,
+        explaining,
+        decoding);
   }
 
   /** Returns the compiled policies. */
@@ -127,15 +146,18 @@ public final class PolicyTester {
     private final List<Manifests> policies;
     private Consumer<InMemoryCluster.Builder> fixtures = cluster -> {};
     private Consumer<PolicyEngine.Builder> settings = engine -> {};
+    private final List<Manifests> stored = new ArrayList<>();
+    private boolean appliesDefaults = true;
 
     private Builder(List<Manifests> policies) {
       this.policies = policies;
     }
 
     /** Puts resources into the cluster: for API calls, as clone sources, targets or parameters. */
-    public Builder resources(Manifests stored) {
-      requireNonNull(stored);
-      return fixture(cluster -> cluster.resources(stored));
+    public Builder resources(Manifests resources) {
+      requireNonNull(resources);
+      stored.add(resources);
+      return fixture(cluster -> cluster.resources(resources));
     }
 
     /** Puts a ConfigMap into the cluster. */
@@ -185,6 +207,13 @@ public final class PolicyTester {
       return fixture(cluster -> cluster.globalContext(name, value));
     }
 
+    /** Gives policies each resource as it is written, without the API server's defaults. */
+    @Incubating
+    public Builder withoutServerDefaults() {
+      appliesDefaults = false;
+      return this;
+    }
+
     /** Stops the clock at this instant. */
     public Builder now(Instant instant) {
       Clock clock = Clock.fixed(instant, ZoneOffset.UTC);
@@ -231,6 +260,10 @@ public final class PolicyTester {
       return resources(Manifests.trees(List.of(resource)));
     }
 
+    private List<Manifest> stored() {
+      return stored.stream().flatMap(resources -> resources.read().stream()).toList();
+    }
+
     private Builder fixture(Consumer<InMemoryCluster.Builder> more) {
       fixtures = fixtures.andThen(more);
       return this;
@@ -240,6 +273,8 @@ public final class PolicyTester {
       Builder copy = new Builder(policies);
       copy.fixtures = fixtures;
       copy.settings = settings;
+      copy.stored.addAll(stored);
+      copy.appliesDefaults = appliesDefaults;
       return copy;
     }
   }

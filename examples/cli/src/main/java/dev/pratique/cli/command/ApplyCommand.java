@@ -10,7 +10,6 @@ import dev.pratique.cli.output.Progress;
 import dev.pratique.cli.output.Terminal;
 import dev.pratique.offline.check.CheckSummary;
 import dev.pratique.offline.check.ResourceCheck;
-import dev.pratique.offline.input.PolicyDocuments;
 import dev.pratique.offline.input.ResourceFiles;
 import dev.pratique.offline.scenario.Scenario;
 import java.util.ArrayList;
@@ -81,7 +80,7 @@ final class ApplyCommand implements Callable<Integer> {
   }
 
   private CheckSummary check(Inputs inputs, ResourceFiles resources, @Nullable OutputFiles output) {
-    Scenario scenario = engine.scenario(inputs).lookUpAmong(resources.documents()).build();
+    Scenario scenario = subjects.scenario(engine.scenario(inputs), resources);
     Compilation compilation =
         engine.compile(scenario, inputs, policyPaths, policyDocumentsAmong(resources, inputs));
     Progress progress = new Progress(terminal, System::nanoTime);
@@ -115,10 +114,8 @@ final class ApplyCommand implements Callable<Integer> {
   }
 
   private Manifests policyDocumentsAmong(ResourceFiles resources, Inputs inputs) {
-    Manifests found =
-        exceptionsWithinResources
-            ? resources.ofKinds(inputs.limits(), "GlobalContextEntry", "PolicyException")
-            : resources.ofKinds(inputs.limits(), "GlobalContextEntry");
-    return found.filter(PolicyDocuments::isPolicy);
+    return exceptionsWithinResources
+        ? resources.ofKinds(inputs.limits(), "GlobalContextEntry", "PolicyException")
+        : resources.ofKinds(inputs.limits(), "GlobalContextEntry");
   }
 }

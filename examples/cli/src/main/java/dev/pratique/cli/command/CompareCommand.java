@@ -93,7 +93,7 @@ final class CompareCommand implements Callable<Integer> {
   }
 
   private void compare(Inputs inputs, ResourceFiles resources) {
-    Scenario scenario = engine.scenario(inputs).lookUpAmong(resources.documents()).build();
+    Scenario scenario = subjects.scenario(engine.scenario(inputs), resources);
     PolicySet before = engine.compile(scenario, inputs, List.of(oldPath)).policies();
     PolicySet after = engine.compile(scenario, inputs, List.of(newPath)).policies();
     if (!inputs.errors().isEmpty()) {

@@ -71,7 +71,7 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   private void explain(Inputs inputs, ResourceFiles resources) {
-    Scenario scenario = engine.scenario(inputs).lookUpAmong(resources.documents()).build();
+    Scenario scenario = subjects.scenario(engine.scenario(inputs), resources);
     Compilation compilation = engine.compile(scenario, inputs, policyPaths);
     PolicySet policies = compilation.policies();
     for (String name : names) {

@@ -1,10 +1,8 @@
 package dev.pratique.cli.command;
 
-import dev.pratique.PolicyEngine;
-import dev.pratique.PolicySet;
 import dev.pratique.cli.input.Inputs;
-import dev.pratique.cli.input.PolicyLoader;
 import dev.pratique.cli.output.Terminal;
+import dev.pratique.offline.check.PolicyLint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -36,22 +34,12 @@ final class LintCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Inputs inputs = new Inputs(terminal, limits.limits());
-    PolicyEngine engine = PolicyEngine.builder().limits(inputs.limits()).build();
-    PolicySet policies = PolicyLoader.load(engine, inputs, paths).policies();
-    policies.policies().stream()
-        .flatMap(policy -> policy.deprecation().stream())
-        .distinct()
-        .forEach(notice -> inputs.note(notice + "; `pratique convert` writes the new kinds"));
-    int errors = inputs.errors().size();
-    terminal
-        .text()
-        .println(
-            "policies: "
-                + policies.policies().size()
-                + ", errors: "
-                + errors
-                + ", warnings: "
-                + inputs.warnings());
-    return errors > 0 || (strict && inputs.warnings() > 0) ? ExitCodes.FAILED : ExitCodes.OK;
+    PolicyLint lint = PolicyLint.of(inputs.open(paths), inputs.limits());
+    lint.diagnostics().forEach(inputs::report);
+    lint.notes().forEach(inputs::note);
+    terminal.text().println(lint);
+    return lint.errors() > 0 || (strict && !lint.diagnostics().isEmpty())
+        ? ExitCodes.FAILED
+        : ExitCodes.OK;
   }
 }

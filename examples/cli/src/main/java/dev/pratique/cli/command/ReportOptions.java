@@ -101,6 +101,10 @@ final class ReportOptions {
 
   /** Says which results fail the run. */
   void configure(ResourceCheck check) {
+    // A report is made of whole clusters, where a second evaluation of each resource would show.
+    if (!isForMachines()) {
+      check.warnOfDefaults();
+    }
     if (auditWarn) {
       check.auditAsWarning();
     }

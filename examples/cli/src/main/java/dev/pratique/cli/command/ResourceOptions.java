@@ -6,6 +6,7 @@ import dev.pratique.Request;
 import dev.pratique.cli.input.Inputs;
 import dev.pratique.cli.output.CommandException;
 import dev.pratique.offline.input.ResourceFiles;
+import dev.pratique.offline.scenario.Scenario;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -39,6 +40,11 @@ final class ResourceOptions {
       paramLabel = "FILE",
       description = "Values for each chart; implies --render.")
   private List<String> helmValues = new ArrayList<>();
+
+  @Option(
+      names = "--server-defaults",
+      description = "Fills in the API server's defaults first, for the verdict of a cluster.")
+  private boolean appliesDefaults;
 
   @Option(
       names = "--json",
@@ -84,6 +90,13 @@ final class ResourceOptions {
     }
     helmValues.forEach(file -> files.helmArguments(List.of("--values=" + Inputs.path(file))));
     return renders || !helmValues.isEmpty() ? files.render() : files;
+  }
+
+  /** Completes a scenario with the resources that are checked. */
+  Scenario scenario(Scenario.Builder standIns, ResourceFiles files) {
+    return (appliesDefaults ? standIns.serverDefaults() : standIns)
+        .lookUpAmong(files.documents())
+        .build();
   }
 
   /** Gives each group of payloads, and the way its documents become requests. */

@@ -1,6 +1,5 @@
 package dev.pratique.cli.input;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Compilation;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
@@ -8,12 +7,11 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.cli.output.CommandException;
 import dev.pratique.offline.input.PolicyDocuments;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Compiles the policies that arguments name, and prints their diagnostics. */
 public final class PolicyLoader {
@@ -25,23 +23,21 @@ public final class PolicyLoader {
   public static Compilation load(
       PolicyEngine engine, Inputs inputs, List<String> paths, Manifests... more) {
     Set<String> others = new LinkedHashSet<>();
-    Set<JsonNode> read = new HashSet<>();
-    List<Manifests> sources = new ArrayList<>();
-    // A folder may be given for both the policies and the resources.
-    Stream.of(more)
-        .forEach(extra -> sources.add(extra.filter(each -> !read.contains(each.tree()))));
+    List<Manifests> sources = new ArrayList<>(List.of(more));
+    AtomicBoolean isEmpty = new AtomicBoolean(true);
 
     Predicate<Manifest> isPolicy =
         document -> {
           if (PolicyDocuments.isPolicy(document)) {
-            read.add(document.tree());
+            isEmpty.set(false);
             return true;
           }
           others.add(document.position().file());
           return false;
         };
     sources.add(0, inputs.open(paths).filter(isPolicy));
-    Compilation compilation = engine.compile(sources.toArray(new Manifests[0]));
+    Compilation compilation =
+        engine.compile(PolicyDocuments.among(sources.toArray(new Manifests[0])));
     compilation.diagnostics().forEach(inputs::report);
     if (!others.isEmpty()) {
       inputs.note(
@@ -51,7 +47,7 @@ public final class PolicyLoader {
                   ? " and " + (others.size() - FILES_NAMED) + " more"
                   : ""));
     }
-    if (read.isEmpty() && !compilation.hasErrors()) {
+    if (isEmpty.get() && !compilation.hasErrors()) {
       throw noPolicy(paths);
     }
     return compilation;

@@ -36,7 +36,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of compiled policies over resources, on all cores.
+ * One run of compiled policies over resources, on all cores. {@link RepositoryCheck} is the shorter
+ * way to check a folder.
  *
  * <pre>{@code
  * CheckSummary summary =
@@ -61,6 +62,7 @@ public final class ResourceCheck {
   private Consumer<Diagnostic> problems = problem -> {};
   private @Nullable Baseline baseline;
   private boolean needsResources = true;
+  private boolean warnsOfDefaults;
 
   private ResourceCheck(Compilation compilation, Scenario scenario) {
     this.policies = compilation.policies();
@@ -133,6 +135,15 @@ public final class ResourceCheck {
     return this;
   }
 
+  /**
+   * Warns of each result that the API server's defaults would change, if the scenario does not
+   * apply them. That takes up to twice the time.
+   */
+  public ResourceCheck warnOfDefaults() {
+    warnsOfDefaults = true;
+    return this;
+  }
+
   /** Lets the run succeed with nothing to check, which is otherwise an error. */
   public ResourceCheck allowNoResources() {
     needsResources = false;
@@ -185,10 +196,15 @@ public final class ResourceCheck {
 
   private Runnable check(Manifest resource, EvaluationOptions each) {
     List<Decision> decisions = scenario.evaluate(policies, resource, each);
-    Optional<Diagnostic> doubt = scenario.checkScope(policies, resource, each, decisions);
+    Optional<Diagnostic> ofScope = scenario.checkScope(policies, resource, each, decisions);
+    Optional<Diagnostic> ofDefaults =
+        warnsOfDefaults
+            ? scenario.checkDefaults(policies, resource, each, decisions)
+            : Optional.empty();
     Runnable delivery = prepare(resource, decisions);
     return () -> {
-      doubt.ifPresent(this::report);
+      ofScope.ifPresent(this::report);
+      ofDefaults.ifPresent(this::report);
       delivery.run();
     };
   }

@@ -19,6 +19,7 @@ import dev.pratique.User;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.image.GivenImages;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.offline.internal.defaults.NullFields;
 import dev.pratique.offline.internal.file.Chunks;
 import dev.pratique.offline.internal.file.Fragment;
 import dev.pratique.offline.internal.file.StrictFields;
@@ -55,6 +56,7 @@ public final class Scenario implements DataSources {
   private final ValuesFile values;
   private final StandInCluster cluster;
   private final boolean answersLookups;
+  private final boolean appliesDefaults;
   private final Map<String, JsonNode> images;
   private final RequestRunner runner;
   private final Guesses guesses;
@@ -70,11 +72,15 @@ public final class Scenario implements DataSources {
             List.copyOf(builder.stored),
             declared,
             Chunks.joined(List.copyOf(builder.checked)),
-            builder.limits);
+            builder.limits,
+            builder.appliesDefaults);
+    this.appliesDefaults = builder.appliesDefaults;
     this.guesses = new Guesses(cluster.catalog());
     this.answersLookups = builder.answersLookups;
     this.images = Map.copyOf(builder.images);
-    this.runner = new RequestRunner(values, builder.user, name -> described(name).isPresent());
+    this.runner =
+        new RequestRunner(
+            values, builder.user, name -> appliesDefaults || described(name).isPresent());
   }
 
   /** Starts a scenario with no values, no user and no cluster. */
@@ -93,7 +99,10 @@ public final class Scenario implements DataSources {
     }
     engine.extension(new GivenImages(images));
     engine.namespaces(
-        (name, deadline) -> Lookup.found(described(name).orElseGet(() -> assumed(name))));
+        (name, deadline) -> {
+          JsonNode namespace = described(name).orElseGet(() -> assumed(name));
+          return Lookup.found(appliesDefaults ? cluster.defaults().applyTo(namespace) : namespace);
+        });
   }
 
   /** Returns what answers calls to the Kubernetes API, for a caller that answers some by itself. */
@@ -134,7 +143,7 @@ public final class Scenario implements DataSources {
    */
   public List<Decision> evaluate(PolicySet policies, Manifest resource, EvaluationOptions options) {
     ResourceShape.check(resource);
-    return runner.evaluate(policies, placed(resource.tree()), options);
+    return runner.evaluate(policies, placed(decoded(resource, appliesDefaults)), options);
   }
 
   /**
@@ -150,9 +159,39 @@ public final class Scenario implements DataSources {
     return ResultDifferences.warning(
         resource,
         decisions,
-        runner.evaluate(policies, tree, options),
+        runner.evaluate(policies, decoded(resource, appliesDefaults), options),
         "`" + Json.text(tree, "kind") + "` is taken to be namespaced; if it is not",
         "give its CustomResourceDefinition among the resources, or state the namespace");
+  }
+
+  /**
+   * Returns a warning if the results of {@link #evaluate} would be others with the API server's
+   * defaults, which this scenario does not apply. It evaluates the resource a second time.
+   */
+  public Optional<Diagnostic> checkDefaults(
+      PolicySet policies, Manifest resource, EvaluationOptions options, List<Decision> decisions) {
+    JsonNode defaulted = appliesDefaults ? resource.tree() : decoded(resource, true);
+    if (Json.equal(defaulted, resource.tree())) {
+      return Optional.empty();
+    }
+    return ResultDifferences.warning(
+        resource,
+        decisions,
+        runner.evaluate(policies, placed(defaulted), options),
+        "a cluster would fill in defaults here, and then",
+        "pass `--server-defaults` for a cluster's verdict");
+  }
+
+  private JsonNode decoded(Manifest resource, boolean withDefaults) {
+    if (!withDefaults) {
+      return NullFields.dropFrom(resource.tree());
+    }
+    JsonNode defaulted = cluster.defaults().applyTo(resource.tree());
+    if (statesNamespace(defaulted)
+        && cluster.kindOf(defaulted).filter(kind -> !kind.isNamespaced()).isPresent()) {
+      ((ObjectNode) defaulted.get("metadata")).remove("namespace");
+    }
+    return defaulted;
   }
 
   private JsonNode placed(JsonNode resource) {
@@ -181,12 +220,23 @@ public final class Scenario implements DataSources {
     private Limits limits = Limits.defaults();
     private @Nullable User user;
     private boolean answersLookups;
+    private boolean appliesDefaults;
 
     private Builder() {}
 
     /** Sets the limits for the files that are added from now on. */
     public Builder limits(Limits bounds) {
       limits = requireNonNull(bounds);
+      return this;
+    }
+
+    /**
+     * Gives policies each resource as the API server would: with the defaults of Kubernetes or of
+     * its CustomResourceDefinition, and with quantities in their canonical form. Kyverno's command
+     * line does not.
+     */
+    public Builder serverDefaults() {
+      appliesDefaults = true;
       return this;
     }
 

@@ -9,6 +9,7 @@ import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.KindCatalog;
+import dev.pratique.offline.internal.defaults.ServerDefaults;
 import dev.pratique.offline.internal.resource.ResourceId;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.spi.ApiResource;
@@ -43,13 +44,19 @@ final class StandInCluster implements ResourceSource, CallHandler {
   private final InMemoryCluster known;
   private final List<ApiResource> definedKinds;
   private final KindCatalog catalog;
+  private final ServerDefaults defaults;
   private final Supplier<Contents> contents;
 
   /**
    * @param declared the Namespaces and definitions among the checked resources
    * @param checked the other resources that lookups find
    */
-  StandInCluster(List<Manifest> stored, List<Manifest> declared, Manifests checked, Limits limits) {
+  StandInCluster(
+      List<Manifest> stored,
+      List<Manifest> declared,
+      Manifests checked,
+      Limits limits,
+      boolean appliesDefaults) {
     List<Manifest> ahead = new ArrayList<>(declared);
     ahead.removeIf(resource -> !ResourceId.of(resource.tree()).isComplete());
     ahead.addAll(stored);
@@ -59,11 +66,13 @@ final class StandInCluster implements ResourceSource, CallHandler {
             .flatMap(resource -> KindCatalog.definedBy(resource.tree()).stream())
             .toList();
     this.definedKinds = defined;
+    this.defaults = new ServerDefaults(ahead);
     this.catalog = new KindCatalog(() -> defined);
-    this.contents = Suppliers.memoize(() -> load(checked, stored, limits));
+    this.contents = Suppliers.memoize(() -> load(checked, stored, limits, appliesDefaults));
   }
 
-  private Contents load(Manifests checked, List<Manifest> stored, Limits limits) {
+  private Contents load(
+      Manifests checked, List<Manifest> stored, Limits limits, boolean appliesDefaults) {
     List<Manifest> all = new ArrayList<>();
     // What is wrong with a checked resource is reported when it is checked.
     checked.read(
@@ -75,7 +84,11 @@ final class StandInCluster implements ResourceSource, CallHandler {
         },
         problem -> {});
     all.addAll(stored);
-    return Contents.of(all);
+    return Contents.of(
+        appliesDefaults
+            ? Manifests.trees(all.stream().map(each -> defaults.applyTo(each.tree())).toList())
+                .read()
+            : all);
   }
 
   /** Serves roles and kinds from what is known ahead, and lookups from everything. */
@@ -126,5 +139,9 @@ final class StandInCluster implements ResourceSource, CallHandler {
 
   KindCatalog catalog() {
     return catalog;
+  }
+
+  ServerDefaults defaults() {
+    return defaults;
   }
 }

@@ -101,7 +101,30 @@ public final class Normalization {
         fields.set(field.getKey(), own);
       }
     }
+    for (Map.Entry<String, JsonNode> field : written.properties()) {
+      if (!evaluated.has(field.getKey()) && !patched.has(field.getKey())) {
+        restore(field, written, fields);
+      }
+    }
     return fields;
+  }
+
+  // A Secret's `stringData` was moved into `data`, where a rule may have changed it since.
+  private static void restore(
+      Map.Entry<String, JsonNode> taken, JsonNode written, ObjectNode into) {
+    JsonNode value = taken.getValue();
+    if (taken.getKey().equals("stringData") && value.isObject()) {
+      ObjectNode unchanged = Json.shallowCopy(value);
+      unchanged
+          .properties()
+          .removeIf(
+              entry ->
+                  !into.path("data")
+                      .path(entry.getKey())
+                      .equals(written.path("data").path(entry.getKey())));
+      value = unchanged;
+    }
+    into.set(taken.getKey(), value);
   }
 
   // A patch may insert or reorder elements, so a name is a better guide than a place.

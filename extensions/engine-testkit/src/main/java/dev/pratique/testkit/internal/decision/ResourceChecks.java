@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +36,13 @@ public final class ResourceChecks {
   }
 
   public void requirePatchedTo(Object resource) {
+    // Both sides get the defaults, as the API server fills them in again after each mutation.
+    UnaryOperator<JsonNode> decoding =
+        decision instanceof TestedDecision tested ? tested.decoding() : UnaryOperator.identity();
     String difference =
-        ResourceDiff.between(Request.create(resource).resource(), decision.patchedResource());
+        ResourceDiff.between(
+            decoding.apply(Request.create(resource).resource()),
+            decoding.apply(decision.patchedResource()));
     subject.require(
         difference.isEmpty(),
         "to be patched to the given resource",

@@ -12,9 +12,18 @@ import dev.pratique.internal.extension.request.ResourceRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
-/** A decision that remembers what made it, so that assertions can check names and decide again. */
-public record TestedDecision(Decision decision, PolicySet policies, EvaluationOptions options)
+/**
+ * A decision that remembers what made it, so that assertions can check names and decide again.
+ *
+ * @param decoding what the tester does to a resource before policies see it
+ */
+public record TestedDecision(
+    Decision decision,
+    PolicySet policies,
+    EvaluationOptions options,
+    UnaryOperator<JsonNode> decoding)
     implements Decision {
   /**
    * Returns what the mutate rules make of their own output: when the webhook is called again for
