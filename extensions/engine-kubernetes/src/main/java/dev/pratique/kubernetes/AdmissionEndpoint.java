@@ -169,6 +169,7 @@ public final class AdmissionEndpoint {
     }
     Route route = call.route();
     if (route.mutating()) {
+      reconcilers.followUpMutation(answer);
       return;
     }
     if (call.token().isEmpty() && !route.changesOnly()) {

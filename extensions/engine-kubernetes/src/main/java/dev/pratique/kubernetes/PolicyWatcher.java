@@ -114,6 +114,10 @@ public final class PolicyWatcher implements Running {
     return cluster == null ? () -> {} : new StatusWriter(cluster, policies, takingEffect)::close;
   }
 
+  PolicyEngine engine() {
+    return engine;
+  }
+
   PolicyGate gate() {
     return new PolicyGate(engine);
   }

@@ -2,63 +2,106 @@ package dev.pratique.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.AdmissionWebhook;
+import dev.pratique.Deadline;
+import dev.pratique.Incubating;
+import dev.pratique.PolicyEngine;
 import dev.pratique.Rule;
-import dev.pratique.kubernetes.internal.background.Inbox;
-import dev.pratique.kubernetes.internal.background.Outbox;
-import dev.pratique.kubernetes.internal.background.RuleRoles;
+import dev.pratique.kubernetes.internal.background.BackgroundContext;
+import dev.pratique.kubernetes.internal.background.RuleRun;
 import dev.pratique.kubernetes.internal.background.StateStore;
-import dev.pratique.kubernetes.internal.background.Workplace;
 import dev.pratique.kubernetes.internal.background.change.ChangeReconciler;
+import dev.pratique.kubernetes.internal.background.change.RuleRunner;
 import dev.pratique.kubernetes.internal.background.cleanup.Cleaner;
+import dev.pratique.kubernetes.internal.background.cleanup.Expirer;
+import dev.pratique.kubernetes.internal.background.event.PolicyEvents;
+import dev.pratique.kubernetes.internal.background.followup.FollowUps;
+import dev.pratique.kubernetes.internal.background.handover.Deliveries;
+import dev.pratique.kubernetes.internal.background.handover.Inbox;
+import dev.pratique.kubernetes.internal.background.handover.Outbox;
+import dev.pratique.kubernetes.internal.background.handover.Worker;
+import dev.pratique.kubernetes.internal.background.report.ReportWriter;
 import dev.pratique.kubernetes.internal.background.report.Reporter;
+import dev.pratique.kubernetes.internal.background.report.RequestReports;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does what policies want done after admission: generating and synchronizing resources, mutating
- * existing ones, cleaning up on schedule, and writing PolicyReports.
+ * existing ones, cleaning up, and writing PolicyReports and Events.
  *
- * <p>Give it to the {@link AdmissionEndpoint} of every replica, and {@link #start} it on one. A
- * request that leaves work is stored as a Secret in the controller's namespace, where the leader
- * finds it, now or after a restart. The work is done only once the stored resource shows that the
- * request went through. Thread-safe.
+ * <p>Give it to the {@link AdmissionEndpoint} of every replica, and {@link #start} it on one. The
+ * work of a request is done only once the stored resource shows that the request went through. Work
+ * that has to reach the leader, and outlive a restart, is stored as a Secret in the controller's
+ * namespace. Thread-safe.
  */
 public final class Reconcilers implements Running {
   private static final Logger LOG = System.getLogger(Reconcilers.class.getName());
 
-  private final Workplace place;
+  private final Cluster cluster;
+  private final PolicyEngine engine;
+  private final Exclusions exclusions;
+  private final BackgroundContext context;
   private final boolean changes;
   private final boolean cleanup;
-  private final boolean reports;
+  private final PolicyEvents events;
+  private final ReportWriter reportWriter;
+  private final @Nullable RequestReports reports;
+  private final WorkQueue localQueue = new WorkQueue("local");
+  private final Deliveries localWork;
   private final Outbox outbox;
-  private final Cluster cluster;
+  private final FollowUps followUps;
 
   private Reconcilers(Builder builder) {
     Connection connection = builder.cluster.connection();
-    this.place =
-        new Workplace(
+    this.cluster = builder.cluster;
+    this.engine = builder.policies.engine();
+    this.exclusions = builder.exclusions;
+    Predicate<JsonNode> excluded = exclusions.ofStoredResources();
+    this.context =
+        new BackgroundContext(
             connection,
             builder.policies.policies(),
-            new StateStore(connection.resources(), builder.exclusions.ownNamespace()),
-            builder.exclusions.ofStoredResources(),
-            builder.resync);
-    this.cluster = builder.cluster;
+            new StateStore(connection.resources(), exclusions.ownNamespace()),
+            (resource, rule) -> excluded.test(resource),
+            builder.resync,
+            builder.clock);
     this.changes = builder.changes;
     this.cleanup = builder.cleanup;
-    this.reports = builder.reports;
-    this.outbox = new Outbox(place, rule -> RuleRoles.changesOthers(rule) ? changes : reports);
+    this.events = new PolicyEvents(context, builder.events, key -> Optional.empty());
+    this.reportWriter = new ReportWriter(context, events);
+    this.reports = builder.reports ? new RequestReports(context, reportWriter, localQueue) : null;
+    this.localWork =
+        new Deliveries(context, localQueue, workers(new RuleRunner(context, this::ran)));
+    this.outbox = new Outbox(context, localWork);
+    this.followUps = new FollowUps(context, changes, reports, events, outbox);
   }
 
   /** Returns a builder with every reconciler switched on. */
   public static Builder builder(Cluster cluster, PolicyWatcher policies, Exclusions exclusions) {
     return new Builder(cluster, policies, exclusions);
+  }
+
+  private List<Worker> workers(@Nullable Worker changer) {
+    return Stream.<Worker>concat(Stream.ofNullable(changer), Stream.ofNullable(reports)).toList();
+  }
+
+  private void ran(RuleRun run) {
+    events.ran(run);
+    if (reports != null) {
+      reports.ran(run);
+    }
   }
 
   /**
@@ -70,8 +113,18 @@ public final class Reconcilers implements Running {
   }
 
   void followUp(byte[] review, AdmissionWebhook.Answer answer, Predicate<Rule> served) {
+    safely(answer, () -> followUps.afterValidation(review, answer, served));
+  }
+
+  /** Does as {@link #followUp} for a mutating call, whose results go into Events and reports. */
+  @Incubating
+  public void followUpMutation(AdmissionWebhook.Answer answer) {
+    safely(answer, () -> followUps.afterMutation(answer));
+  }
+
+  private static void safely(AdmissionWebhook.Answer answer, Runnable followUp) {
     try {
-      outbox.offer(review, answer, served);
+      followUp.run();
     } catch (RuntimeException e) {
       LOG.log(Level.ERROR, "cannot follow up on request " + answer.uid(), e);
     }
@@ -84,36 +137,40 @@ public final class Reconcilers implements Running {
   /** Starts reconciling, first catching up with what was missed. Run it on one replica. */
   public Running start() {
     List<Running> parts = new ArrayList<>();
-    List<Inbox.Worker> workers = new ArrayList<>();
     WorkQueue queue = new WorkQueue("reconciler");
+    parts.add(() -> outbox.lead(null));
+    ChangeReconciler changer = changes ? new ChangeReconciler(context, queue, this::ran) : null;
+    if (changer != null || reports != null) {
+      Inbox inbox = new Inbox(context, queue, workers(changer));
+      outbox.lead(inbox);
+      parts.add(inbox::close);
+    }
     // Work that is cut short between a write and its record is done again by the next leader.
     parts.add(() -> queue.close(Duration.ofSeconds(10)));
-    if (changes) {
-      ChangeReconciler reconciler = new ChangeReconciler(place, queue);
-      workers.add(reconciler);
-      parts.add(reconciler::close);
+    if (changer != null) {
+      parts.add(changer::close);
     }
-    if (reports) {
-      Reporter reporter = new Reporter(place);
-      workers.add(reporter);
-      parts.add(reporter::close);
-    }
-    if (!workers.isEmpty()) {
-      parts.add(new Inbox(place, queue, workers)::close);
+    if (reports != null) {
+      parts.add(new Reporter(context, reportWriter, engine)::close);
     }
     if (cleanup) {
-      parts.add(new Cleaner(place)::close);
+      parts.add(new Cleaner(context, events)::close);
+      parts.add(new Expirer(context, exclusions.ofStoredResources())::close);
     }
     return () -> parts.forEach(Running::close);
   }
 
   /**
-   * Stores the requests that still wait for that. Call it after the server has stopped. It does not
-   * stop what {@link #start} returned.
+   * Finishes or stores the work that still waits, for some seconds at most. Call it after the
+   * server has stopped. It does not stop what {@link #start} returned.
    */
   @Override
   public void close() {
+    followUps.close();
     outbox.close();
+    localWork.awaitDone(Deadline.after(Duration.ofSeconds(2)));
+    localQueue.close();
+    events.close();
   }
 
   /** Configures the reconcilers, alike on every replica. Not thread-safe. */
@@ -122,9 +179,11 @@ public final class Reconcilers implements Running {
     private final PolicyWatcher policies;
     private final Exclusions exclusions;
     private Duration resync = Duration.ofHours(1);
+    private Clock clock = Clock.systemUTC();
     private boolean changes = true;
     private boolean cleanup = true;
     private boolean reports = true;
+    private boolean events = true;
 
     private Builder(Cluster cluster, PolicyWatcher policies, Exclusions exclusions) {
       this.cluster = requireNonNull(cluster);
@@ -138,7 +197,7 @@ public final class Reconcilers implements Running {
       return this;
     }
 
-    /** Says whether cleanup and deleting policies are acted on. */
+    /** Says whether cleanup and deleting policies, and the time-to-live label, are acted on. */
     public Builder cleanup(boolean on) {
       this.cleanup = on;
       return this;
@@ -147,6 +206,19 @@ public final class Reconcilers implements Running {
     /** Says whether PolicyReports are written. */
     public Builder reports(boolean on) {
       this.reports = on;
+      return this;
+    }
+
+    /** Says whether Kubernetes Events are written. */
+    public Builder events(boolean on) {
+      this.events = on;
+      return this;
+    }
+
+    /** Sets the clock for schedules, times to live and timestamps; the system's by default. */
+    @Incubating
+    public Builder clock(Clock clock) {
+      this.clock = requireNonNull(clock);
       return this;
     }
 
@@ -163,7 +235,7 @@ public final class Reconcilers implements Running {
       return this;
     }
 
-    /** Returns the reconcilers, which do nothing in the cluster until they are started. */
+    /** Returns the reconcilers. Until they are started, they act only on requests given to them. */
     public Reconcilers build() {
       return new Reconcilers(this);
     }

@@ -13,6 +13,7 @@ import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.Threads;
+import dev.pratique.spi.ApiResource;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -94,6 +95,9 @@ public final class FakeApiServer implements AutoCloseable {
               .formatted(VERBS));
   public static final Catalog CATALOG = Catalog.EMPTY.updatedBy(List.of(CORE, GROUPS));
 
+  /** Whom the server takes its client for. */
+  public static final String USER = "system:serviceaccount:pratique:pratique";
+
   private record Answer(int code, String body) {
     Answer(int code, JsonNode body) {
       this(code, body.toString());
@@ -108,6 +112,8 @@ public final class FakeApiServer implements AutoCloseable {
   private final List<Event> events = new ArrayList<>();
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("fake"));
   private Predicate<String> forbidden = request -> false;
+  private final ObjectNode core = CORE.deepCopy();
+  private final ObjectNode groups = GROUPS.deepCopy();
   private int watchRound;
   private int forgottenUpTo;
   private int version;
@@ -147,6 +153,23 @@ public final class FakeApiServer implements AutoCloseable {
     Connection connection = Connection.to(client);
     connection.discovery().refresh(Api.patiently());
     return connection;
+  }
+
+  /** Adds a kind to discovery, with every verb. */
+  public synchronized void alsoServe(ApiResource kind) {
+    JsonNode group =
+        yaml(
+            """
+            metadata: {name: '%s'}
+            versions: [{version: %s, resources: [{resource: %s, scope: %s, responseKind: {kind: %s}, verbs: [get, list, watch, delete]}]}]
+            """
+                .formatted(
+                    kind.group(),
+                    kind.version(),
+                    kind.plural(),
+                    kind.isNamespaced() ? "Namespaced" : "Cluster",
+                    kind.kind()));
+    ((ArrayNode) (kind.group().isEmpty() ? core : groups).path("items")).add(group);
   }
 
   /** Gives this answer to the next request whose method, path and query hold the text. */
@@ -268,7 +291,11 @@ public final class FakeApiServer implements AutoCloseable {
     String path = uri.getPath().replaceFirst("/status$", "");
     ObjectNode existing = stored.get(path);
     if (List.of("/api", "/apis", "/readyz").contains(path)) {
-      return new Answer(200, path.equals("/api") ? CORE : GROUPS);
+      return new Answer(200, path.equals("/api") ? core : groups);
+    } else if (path.endsWith("/selfsubjectaccessreviews")) {
+      return new Answer(200, yaml("status: {allowed: true}"));
+    } else if (path.endsWith("/selfsubjectreviews")) {
+      return new Answer(200, yaml("status: {userInfo: {username: '" + USER + "'}}"));
     } else if (parameter(uri, "dryRun").equals("All")) {
       return new Answer(200, body);
     } else if (method.equals("POST")) {

@@ -19,7 +19,7 @@ class ModelObjectsTest {
             + " pattern: {spec: {containers: [{resources: {limits: {memory: '<=1Gi'}}}]}}}}]";
     PolicySet policies =
         PolicyEngine.create()
-            .compile(Manifests.text(TestWorkplace.clusterPolicy("p", spec)))
+            .compile(Manifests.text(TestPolicies.clusterPolicy("p", spec)))
             .orElseThrow();
 
     assertThat(Stream.of("1024Mi", "1025Mi"))

@@ -1,7 +1,9 @@
 package dev.pratique.kubernetes.internal.background;
 
-import dev.pratique.RuleResult;
-import dev.pratique.Status;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.kubernetes.internal.client.Ref;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -10,6 +12,8 @@ import java.util.function.Consumer;
 
 /** Does several pieces of work, of which one that fails holds up no other. */
 public final class Attempts {
+  private static final Logger LOG = System.getLogger(Attempts.class.getName());
+
   private Attempts() {}
 
   /** Tries each, and then throws the first failure. */
@@ -33,17 +37,20 @@ public final class Attempts {
     }
   }
 
-  /** Returns whether a rule could not do its work. */
-  public static boolean failed(RuleResult result) {
-    return result.status() == Status.ERROR || result.status() == Status.FAIL;
-  }
-
-  /** Throws if a rule could not do its work, so that it is tried again. */
-  public static void requireSuccess(List<RuleResult> results) {
-    for (RuleResult result : results) {
-      if (failed(result)) {
-        throw new IllegalStateException(RuleId.of(result.rule()) + ": " + result.message());
+  /**
+   * Returns a visitor that logs a resource which it cannot handle, so that a pass over its kind
+   * goes on. An interrupt still ends the pass.
+   */
+  public static Consumer<JsonNode> isolated(Consumer<JsonNode> visitor) {
+    return resource -> {
+      try {
+        visitor.accept(resource);
+      } catch (RuntimeException e) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw e;
+        }
+        LOG.log(Level.WARNING, "passing over {0}: {1}", Ref.of(resource), e.toString());
       }
-    }
+    };
   }
 }

@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background;
 
+import dev.pratique.Policy;
 import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Triggers;
@@ -9,28 +10,31 @@ import java.util.stream.Stream;
 
 /** Tells which reconciler a rule concerns. */
 public final class RuleRoles {
+  private static final String NO_REPORTS = "reports.kyverno.io/disabled";
+
   private RuleRoles() {}
 
   public static boolean changesOthers(Rule rule) {
     return rule.type() == Rule.Type.GENERATE || rule.type() == Rule.Type.MUTATE_EXISTING;
   }
 
-  /** Returns whether the rule is a MutatingPolicy's way to reach the resources that predate it. */
-  public static boolean mutatesWhatIsScanned(Rule rule) {
-    return rule.type() == Rule.Type.MUTATE_EXISTING
-        && !rule.definition().has("mutate")
-        && !rule.definition().has("targetMatchConstraints");
+  /** Returns whether admission requests set off the rule's changes to other resources. */
+  public static boolean isTriggered(Rule rule) {
+    return changesOthers(rule) && rule.policy().appliesAtAdmission() && rule.appliesAtAdmission();
   }
 
-  public static boolean isReported(Rule rule) {
+  /** Returns whether the rule can run for a lost request. A stored resource names no user. */
+  public static boolean canBeCaughtUp(Rule rule) {
+    return isTriggered(rule) && !rule.policy().dependsOnUser();
+  }
+
+  public static boolean checks(Rule rule) {
     return rule.type() == Rule.Type.VALIDATE || rule.type() == Rule.Type.VERIFY_IMAGES;
   }
 
-  /** Returns whether watching stored resources would not give the rule's results. */
-  static boolean escapesScans(Rule rule) {
-    return isReported(rule)
-        && (!rule.policy().appliesInBackground()
-            || rule.triggers().stream().anyMatch(Triggers::isAnyKind));
+  /** Returns whether the policy has not opted out of reports. */
+  public static boolean isReported(Policy policy) {
+    return !policy.labels().containsKey(NO_REPORTS);
   }
 
   /** Returns the kinds to watch for these rules. A wildcard would mean a watch on everything. */
@@ -38,7 +42,7 @@ public final class RuleRoles {
     return catalog.stored(
         rules
             .flatMap(rule -> rule.triggers().stream())
-            .filter(it -> !Triggers.isAnyKind(it))
+            .filter(trigger -> !Triggers.isAnyKind(trigger))
             .toList());
   }
 }

@@ -22,7 +22,7 @@ import java.util.zip.GZIPOutputStream;
 
 /**
  * Keeps what has to outlive a replica, as Secrets in the controller's namespace. That needs no CRD,
- * no webhook guards it, tenants cannot forge it, and a request may well hold a Secret. Thread-safe.
+ * no webhook guards it, and tenants can neither read nor forge it. Thread-safe.
  */
 public final class StateStore {
   private static final ApiResource SECRETS = ApiResource.namespaced("v1", "Secret", "secrets");
@@ -47,8 +47,13 @@ public final class StateStore {
     return resources.find(ref(type, name)).map(StateStore::content);
   }
 
+  /** Visits the contents of a type. One that is damaged is logged, and holds up no other. */
   public void forEach(String type, Consumer<JsonNode> each) {
-    resources.forEach(SECRETS, namespace, LABEL + "=" + type, it -> each.accept(content(it)));
+    forEachSecret(type, Attempts.isolated(secret -> each.accept(content(secret))));
+  }
+
+  public void forEachSecret(String type, Consumer<JsonNode> each) {
+    resources.forEach(SECRETS, namespace, LABEL + "=" + type, each);
   }
 
   public void put(String type, String name, JsonNode content) {
@@ -67,11 +72,11 @@ public final class StateStore {
     resources.delete(ref(type, name));
   }
 
-  Informer.Selection all(String type) {
+  public Informer.Selection all(String type) {
     return new Informer.Selection(SECRETS, namespace, "", LABEL + "=" + type);
   }
 
-  JsonNode secret(String type, String name, JsonNode content) {
+  public JsonNode secret(String type, String name, JsonNode content) {
     ObjectNode secret =
         Trees.object().put("apiVersion", "v1").put("kind", "Secret").put("type", LABEL);
     secret
@@ -91,15 +96,15 @@ public final class StateStore {
   }
 
   /** A Secret holds 1 MiB, which takes a third more in Base64. */
-  static boolean fits(JsonNode secret) {
+  public static boolean fits(JsonNode secret) {
     return size(secret) <= (1 << 20) / 3 * 4;
   }
 
-  static int size(JsonNode secret) {
+  public static int size(JsonNode secret) {
     return secret.path("data").path(FIELD).asText().length();
   }
 
-  static JsonNode content(JsonNode secret) {
+  public static JsonNode content(JsonNode secret) {
     byte[] packed = Base64.getDecoder().decode(secret.path("data").path(FIELD).asText());
     try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
       return Trees.parse(in.readAllBytes());

@@ -1,5 +1,6 @@
 /**
- * What the reconcilers share: their stored state, and admitted requests on their way to the leader.
+ * What the reconcilers share: their view of the cluster and its policies, their stored state, and
+ * the rules for what they may store and touch.
  */
 @NullMarked
 package dev.pratique.kubernetes.internal.background;

@@ -2,14 +2,18 @@ package dev.pratique.kubernetes.internal.background.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Deadline;
+import dev.pratique.Operation;
 import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.background.Attempts;
-import dev.pratique.kubernetes.internal.background.Cause;
-import dev.pratique.kubernetes.internal.background.Inbox;
+import dev.pratique.kubernetes.internal.background.BackgroundContext;
+import dev.pratique.kubernetes.internal.background.ResourceId;
 import dev.pratique.kubernetes.internal.background.RuleId;
-import dev.pratique.kubernetes.internal.background.WorkItem;
-import dev.pratique.kubernetes.internal.background.Workplace;
+import dev.pratique.kubernetes.internal.background.RuleRun;
+import dev.pratique.kubernetes.internal.background.TriggerRequest;
+import dev.pratique.kubernetes.internal.background.handover.WorkItem;
+import dev.pratique.kubernetes.internal.background.handover.Worker;
 import dev.pratique.kubernetes.internal.client.ApiException;
+import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Informer;
 import dev.pratique.kubernetes.internal.client.Informers;
 import dev.pratique.kubernetes.internal.client.Ref;
@@ -20,11 +24,13 @@ import dev.pratique.spi.ApiResource;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -36,127 +42,166 @@ import java.util.function.Consumer;
  * request was missed, for existing resources, and to keep resources synchronized. All writes happen
  * on one queue.
  */
-public final class ChangeReconciler implements Inbox.Worker, Informer.Listener, AutoCloseable {
+public final class ChangeReconciler implements Worker, Informer.Listener, AutoCloseable {
   private static final Logger LOG = System.getLogger(ChangeReconciler.class.getName());
   private static final String CHECKPOINT = "storing the checkpoint";
   private static final String FOLLOWING = "following the generate and mutate-existing rules";
 
-  private final Workplace place;
+  private final BackgroundContext context;
   private final WorkQueue queue;
   private final Ledger ledger;
   private final Synchronizer synchronizer;
   private final RuleRunner runner;
+  private final Checkpoint checkpoint;
   private final CatchUp catchUp;
   private final ExistingTriggers existing;
-  private final OwnWrites ownWrites;
   private final Informers informers;
   private final Runnable stopListening;
   private Map<RuleId, String> versions = Map.of();
   private boolean started;
 
-  public ChangeReconciler(Workplace place, WorkQueue queue) {
-    Targets targets = new Targets(place.resources());
-    this.place = place;
+  /** Starts to reconcile, and tells the observer of each run of a rule. */
+  public ChangeReconciler(BackgroundContext context, WorkQueue queue, Consumer<RuleRun> observer) {
+    this.context = context;
     this.queue = queue;
-    this.ledger = new Ledger(place.state());
-    this.informers = new Informers(place.connection(), this);
+    this.ledger = new Ledger(context.state());
+    this.informers = new Informers(context.connection(), this);
     this.synchronizer =
         new Synchronizer(
-            place, queue, ledger, targets, ref -> kindOf(ref).ifPresent(informers::watch));
-    this.runner = new RuleRunner(place, targets, synchronizer);
-    this.catchUp = new CatchUp(place, queue, runner);
-    this.existing = new ExistingTriggers(place, queue, runner);
-    this.ownWrites = new OwnWrites(place.connection().api());
-    queue.every(CHECKPOINT, Duration.ofSeconds(2), this::checkpoint);
-    queue.every("resynchronizing", place.resync(), () -> follow(true));
-    this.stopListening = place.onChange(() -> queue.add(FOLLOWING, () -> follow(false)));
+            context, queue, ledger, observer, ref -> kindOf(ref).ifPresent(informers::watch));
+    this.runner = new RuleRunner(context, observer, synchronizer);
+    this.checkpoint = new Checkpoint(context);
+    this.catchUp = new CatchUp(context, queue, runner, checkpoint);
+    this.existing = new ExistingTriggers(context, queue, runner);
+    queue.every(CHECKPOINT, Duration.ofSeconds(2), this::saveCheckpoint);
+    queue.every("resynchronizing", context.resync(), () -> follow(true));
+    this.stopListening = context.onChange(this::followSoon);
   }
 
-  private void checkpoint() {
+  private void followSoon() {
+    if (context.isReady()) {
+      synchronizer.rulesChanged();
+    }
+    queue.add(FOLLOWING, () -> follow(false));
+  }
+
+  private void saveCheckpoint() {
     if (!started) {
       follow(false);
     } else {
-      catchUp.save(informers.areSyncedOrForbidden());
+      catchUp.save(informers.areCurrentOrForbidden());
     }
   }
 
   private void follow(boolean everything) {
-    if (!place.isReady()) {
+    if (!context.isReady()) {
       return;
     }
-    boolean starting = !started;
-    if (starting) {
-      ledger.load();
-      catchUp.load();
+    if (!started) {
+      synchronizer.load();
+      checkpoint.load();
     }
-    List<Rule> rules = place.rules(Rule.Type.GENERATE, Rule.Type.MUTATE_EXISTING).toList();
+    List<Rule> rules = context.rules(Rule.Type.GENERATE, Rule.Type.MUTATE_EXISTING).toList();
+    List<Generation> generations = ledger.all();
     Set<ApiResource> kinds = new HashSet<>(catchUp.follow(rules));
-    ledger.refs().forEach(ref -> kindOf(ref).ifPresent(kinds::add));
+    generations.stream()
+        .flatMap(Generation::refs)
+        .forEach(ref -> kindOf(ref).ifPresent(kinds::add));
     informers.watchOnly(kinds);
 
-    Map<RuleId, String> before = everything ? Map.of() : versions;
     Map<RuleId, String> now = new HashMap<>();
+    Set<RuleId> changed = new HashSet<>();
     for (Rule rule : rules) {
-      // A rule also changes when the cluster starts to serve one of its kinds.
-      String version =
-          new RuleSettings(rule).version() + place.connection().catalog().stored(rule.triggers());
-      now.put(RuleId.of(rule), version);
-      if (!version.equals(before.get(RuleId.of(rule)))) {
+      RuleId id = RuleId.of(rule);
+      now.put(id, version(rule));
+      if (everything || !Objects.equals(now.get(id), versions.get(id))) {
+        changed.add(id);
         existing.sweep(rule, !everything);
       }
     }
-    for (Generation generation : ledger.all()) {
-      String version = now.get(generation.rule());
-      if (version == null || !version.equals(before.get(generation.rule()))) {
+    for (Generation generation : generations) {
+      if (changed.contains(generation.rule()) || !started) {
         synchronizer.revisit(generation);
       }
     }
+    generations.stream()
+        .map(Generation::rule)
+        .distinct()
+        .filter(rule -> !now.containsKey(rule))
+        .forEach(synchronizer::ruleIsMissing);
     versions = now;
     started = true;
   }
 
+  /** A rule also changes when the cluster starts or stops to serve one of its kinds. */
+  private String version(Rule rule) {
+    return rule.policy().uid()
+        + rule.policy().specDigest()
+        + context.catalog().stored(rule.triggers())
+        + CloneSources.of(rule, context.catalog()).map(Ref::apiVersion).toList();
+  }
+
   private Optional<ApiResource> kindOf(Ref ref) {
-    return place.connection().catalog().find(ref.apiVersion(), ref.kind());
+    Catalog catalog = context.catalog();
+    return catalog
+        .find(ref.apiVersion(), ref.kind())
+        .or(() -> catalog.preferred(ResourceId.of(ref).group(), ref.kind()));
   }
 
   @Override
-  public Consumer<Cause> workFor(WorkItem item) {
-    List<Consumer<Cause>> parts = new ArrayList<>();
-    item.changes().forEach(id -> parts.add(workFor(id)));
-    return cause -> {
+  public boolean wouldCatchUp(RuleId rule, Ref resource, long writtenAt) {
+    return catchUp.wouldFind(rule, resource, writtenAt) && informers.isCurrent(resource);
+  }
+
+  @Override
+  public Consumer<TriggerRequest> workFor(WorkItem item) {
+    Instant admittedAt = Instant.ofEpochMilli(item.confirmation().admittedAtMillis());
+    List<Consumer<TriggerRequest>> parts = new ArrayList<>();
+    item.changes().forEach(id -> parts.add(run(id, admittedAt)));
+    item.noticed().forEach(id -> parts.add(trigger -> notice(id, trigger, admittedAt)));
+    return trigger -> {
       if (!started) {
         follow(false);
       }
-      Attempts.eachAndKeepFailed(parts, part -> part.accept(cause));
+      Attempts.eachAndKeepFailed(parts, part -> part.accept(trigger));
+      queue.add(CHECKPOINT, Duration.ofMillis(200), this::saveCheckpoint);
     };
   }
 
-  private Consumer<Cause> workFor(RuleId id) {
-    Consumer<Cause> work = runner.work(id);
+  private Consumer<TriggerRequest> run(RuleId id, Instant admittedAt) {
+    Consumer<TriggerRequest> work = runner.work(id);
     Deadline known = Deadline.after(Duration.ofSeconds(3));
-    return cause -> {
-      Rule rule = place.find(id).orElse(null);
-      if (rule == null && !known.isExpired()) {
+    return trigger -> {
+      if (context.find(id).isEmpty() && !known.isExpired()) {
         throw new IllegalStateException("another replica knows " + id + ", but this one not yet");
       }
-      if (rule == null || (cause.isCreation() && catchUp.isDone(id, cause.resource()))) {
-        return;
-      }
-      if (!(new RuleSettings(rule).skipsOwnWrites() && ownWrites.includes(cause.review()))) {
-        work.accept(cause);
-      }
-      if (cause.isCreation()) {
-        catchUp.markDone(id, cause.resource());
-        queue.add(CHECKPOINT, Duration.ofMillis(200), this::checkpoint);
-      }
+      catchUp.arrived(id, trigger, admittedAt, () -> work.accept(trigger));
     };
+  }
+
+  private void notice(RuleId id, TriggerRequest trigger, Instant admittedAt) {
+    catchUp.arrived(id, trigger, admittedAt, () -> {});
+    if (trigger.operation() == Operation.DELETE) {
+      context
+          .find(id)
+          .filter(rule -> rule.policy().dependsOnUser())
+          .ifPresent(rule -> synchronizer.triggerDeleted(rule, trigger));
+    }
   }
 
   @Override
   public void changed(JsonNode resource) {
-    if (!place.state().holds(resource)) {
+    if (!context.state().holds(resource)) {
       observed(Ref.of(resource), Trees.fingerprint(resource));
       catchUp.changed(resource);
+    }
+  }
+
+  @Override
+  public void deleted(JsonNode lastState) {
+    if (!context.state().holds(lastState)) {
+      deleted(Ref.of(lastState));
+      catchUp.deleted(lastState);
     }
   }
 
@@ -171,13 +216,20 @@ public final class ChangeReconciler implements Inbox.Worker, Informer.Listener, 
     queue.add(
         kind,
         () ->
-            ledger.refs().stream()
-                .filter(ref -> ref.hasKind(kind) && !ref.name().isEmpty() && informers.lacks(ref))
-                .forEach(ref -> synchronizer.observed(ref, Synchronizer.GONE)));
+            ledger.all().stream()
+                .flatMap(Generation::refs)
+                .map(ResourceId::of)
+                .filter(id -> id.hasKind(kind) && !id.name().isEmpty())
+                .distinct()
+                .filter(
+                    id ->
+                        informers.lacks(
+                            new Ref(kind.apiVersion(), id.kind(), id.namespace(), id.name())))
+                .forEach(id -> synchronizer.observed(id, Synchronizer.GONE)));
   }
 
-  private void observed(Ref ref, String state) {
-    queue.add(ref, () -> synchronizer.observed(ref, state));
+  private void observed(Ref ref, String fingerprint) {
+    queue.add(ref, () -> synchronizer.observed(ResourceId.of(ref), fingerprint));
   }
 
   /** Stops, after the queue has been closed. */
@@ -191,7 +243,7 @@ public final class ChangeReconciler implements Inbox.Worker, Informer.Listener, 
     saving.execute(
         () -> {
           try {
-            catchUp.save(false);
+            checkpoint.save();
           } catch (ApiException e) {
             LOG.log(Level.WARNING, "cannot store the checkpoint: {0}", e.getMessage());
           }

@@ -4,8 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.ResourceChange;
 import dev.pratique.RuleResult;
-import dev.pratique.kubernetes.internal.background.Cause;
+import dev.pratique.kubernetes.internal.background.NamespaceBoundary;
 import dev.pratique.kubernetes.internal.background.RuleId;
+import dev.pratique.kubernetes.internal.background.RuleRun;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.ResourceNames;
@@ -18,16 +19,17 @@ import java.util.TreeMap;
 
 /** A resource that a generate rule wants, as it can be sent to the API server. */
 record Desired(ObjectNode resource, Generation.Target target, Optional<JsonNode> source) {
-  static final String PREFIX = "generate.kyverno.io/";
+  static final String PREFIX = NamespaceBoundary.GENERATED;
   static final String CLONE_SOURCE = PREFIX + "clone-source";
   private static final List<String> OWNER =
       List.of("policy-name", "policy-namespace", "rule-name", "trigger-uid");
 
-  static List<Desired> in(List<RuleResult> results, Cause cause, Catalog catalog) {
+  static List<Desired> in(RuleRun run, Catalog catalog) {
     List<Desired> all = new ArrayList<>();
-    for (RuleResult result : results) {
+    for (RuleResult result : run.results()) {
       for (ResourceChange change : result.changes()) {
-        String seed = Generation.name(RuleId.of(change.rule()), Trees.uid(cause.resource()));
+        String seed =
+            Generation.name(RuleId.of(change.rule()), Trees.uid(run.trigger().resource()));
         all.add(of(change, seed + all.size(), catalog));
       }
     }
@@ -64,6 +66,13 @@ record Desired(ObjectNode resource, Generation.Target target, Optional<JsonNode>
 
   Ref ref() {
     return target.ref();
+  }
+
+  /** Returns this content for a server-side apply that conflicts if the stored one has changed. */
+  ObjectNode replacing(JsonNode stored) {
+    ObjectNode copy = resource.deepCopy();
+    Trees.child(copy, "metadata").put("resourceVersion", Trees.metadata(stored, "resourceVersion"));
+    return copy;
   }
 
   /**

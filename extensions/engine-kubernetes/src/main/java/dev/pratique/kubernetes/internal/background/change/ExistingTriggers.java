@@ -1,28 +1,26 @@
 package dev.pratique.kubernetes.internal.background.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.Phase;
 import dev.pratique.Rule;
-import dev.pratique.RuleResult;
-import dev.pratique.Status;
-import dev.pratique.kubernetes.internal.background.Cause;
+import dev.pratique.kubernetes.internal.background.BackgroundContext;
+import dev.pratique.kubernetes.internal.background.Results;
 import dev.pratique.kubernetes.internal.background.RuleId;
-import dev.pratique.kubernetes.internal.background.Workplace;
+import dev.pratique.kubernetes.internal.background.RuleRun;
+import dev.pratique.kubernetes.internal.background.TriggerRequest;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import dev.pratique.spi.ApiResource;
-import java.util.List;
 
 /** Finds the stored resources that rules are to run for, on a thread of its own. */
 final class ExistingTriggers implements AutoCloseable {
-  private final Workplace place;
+  private final BackgroundContext context;
   private final WorkQueue changes;
   private final RuleRunner runner;
   private final WorkQueue listing = new WorkQueue("existing");
 
-  ExistingTriggers(Workplace place, WorkQueue changes, RuleRunner runner) {
-    this.place = place;
+  ExistingTriggers(BackgroundContext context, WorkQueue changes, RuleRunner runner) {
+    this.context = context;
     this.changes = changes;
     this.runner = runner;
   }
@@ -33,35 +31,30 @@ final class ExistingTriggers implements AutoCloseable {
    * @param adopt also finds synchronized resources that the ledger may lack, such as Kyverno's
    */
   void sweep(Rule rule, boolean adopt) {
-    RuleSettings settings = new RuleSettings(rule);
-    boolean all = settings.appliesToExisting();
-    if (all || (adopt && settings.synchronizes() && rule.policy().appliesInBackground())) {
-      RuleId id = RuleId.of(rule);
-      for (ApiResource kind : place.connection().catalog().stored(rule.triggers())) {
+    boolean all = rule.background().appliesToExisting();
+    if (all || (adopt && rule.background().synchronizes() && !rule.policy().dependsOnUser())) {
+      for (ApiResource kind : context.catalog().stored(rule.triggers())) {
         listing.add(
-            "finding each " + kind + " for " + id,
-            () -> place.forEach(rule.policy(), kind, trigger -> consider(rule, trigger, all)));
+            "finding each " + kind + " for " + RuleId.of(rule),
+            () -> context.forEach(rule, kind, trigger -> consider(rule, trigger, all)));
       }
     }
   }
 
-  private void consider(Rule rule, JsonNode trigger, boolean all) {
-    if (place.excluded().test(trigger)) {
-      return;
-    }
-    Cause cause = Cause.found(trigger);
-    List<RuleResult> results = place.evaluate(rule, Phase.GENERATE, cause.request());
-    if (results.stream().anyMatch(result -> result.status() != Status.SKIP)
-        && (all || hasTargets(results, cause))) {
+  private void consider(Rule rule, JsonNode resource, boolean all) {
+    TriggerRequest trigger = TriggerRequest.found(resource);
+    RuleRun run = new RuleRun(rule, trigger, context.probe(rule, trigger.request()));
+    if (Results.anyRan(run.results()) && (all || hasTargets(run))) {
       RuleId id = RuleId.of(rule);
-      Ref ref = Ref.of(trigger);
-      changes.add(id + " for " + ref, runner.workOnStored(id, ref, Trees.uid(trigger))::run);
+      Ref ref = Ref.of(resource);
+      Runnable work = runner.workOnStored(id, ref, Trees.uid(resource), TriggerRequest::found);
+      changes.add(id + " for " + ref, work::run);
     }
   }
 
-  private boolean hasTargets(List<RuleResult> results, Cause cause) {
-    return Desired.in(results, cause, place.connection().catalog()).stream()
-        .anyMatch(it -> place.resources().find(it.ref()).filter(it.target()::owns).isPresent());
+  private boolean hasTargets(RuleRun run) {
+    return Desired.in(run, context.catalog()).stream()
+        .anyMatch(it -> context.resources().find(it.ref()).filter(it.target()::owns).isPresent());
   }
 
   @Override

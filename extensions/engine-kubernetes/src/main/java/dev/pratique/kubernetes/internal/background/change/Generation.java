@@ -1,6 +1,8 @@
 package dev.pratique.kubernetes.internal.background.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Policy;
+import dev.pratique.kubernetes.internal.background.ResourceId;
 import dev.pratique.kubernetes.internal.background.RuleId;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
@@ -13,11 +15,13 @@ import org.jspecify.annotations.Nullable;
  * What one synchronizing rule made for one trigger. It is stored, because nothing else could tell a
  * new leader that a resource has been deleted, or who asked for it.
  *
+ * @param ruleVersion the {@linkplain Policy#specDigest digest} of the policy at the time
  * @param triggerState the trigger's {@linkplain Trees#fingerprint fingerprint} at the time
  * @param sources what the targets are cloned from; an empty name stands for any
  */
 record Generation(
     RuleId rule,
+    String ruleVersion,
     Ref trigger,
     String triggerUid,
     String triggerState,
@@ -34,6 +38,10 @@ record Generation(
       return owner.entrySet().stream()
           .allMatch(label -> Trees.label(stored, label.getKey()).equals(label.getValue()));
     }
+
+    ResourceId id() {
+      return ResourceId.of(ref);
+    }
   }
 
   static String name(RuleId rule, String triggerUid) {
@@ -44,12 +52,12 @@ record Generation(
     return name(rule, triggerUid);
   }
 
-  Generation withTargets(List<Target> targets) {
-    return new Generation(rule, trigger, triggerUid, triggerState, targets, sources);
+  Generation with(String ruleVersion, List<Target> targets) {
+    return new Generation(rule, ruleVersion, trigger, triggerUid, triggerState, targets, sources);
   }
 
-  boolean hasTarget(Ref ref) {
-    return targets.stream().anyMatch(target -> target.ref().equals(ref));
+  boolean hasTarget(ResourceId id) {
+    return targets.stream().anyMatch(target -> target.id().equals(id));
   }
 
   /** Returns the resources whose changes matter. */

@@ -1,17 +1,23 @@
 package dev.pratique.kubernetes.internal.background.change;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.Phase;
 import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.kubernetes.internal.background.Attempts;
-import dev.pratique.kubernetes.internal.background.Cause;
+import dev.pratique.kubernetes.internal.background.BackgroundContext;
+import dev.pratique.kubernetes.internal.background.NamespaceBoundary;
+import dev.pratique.kubernetes.internal.background.Results;
 import dev.pratique.kubernetes.internal.background.RuleId;
-import dev.pratique.kubernetes.internal.background.Workplace;
+import dev.pratique.kubernetes.internal.background.RuleRun;
+import dev.pratique.kubernetes.internal.background.TriggerRequest;
+import dev.pratique.kubernetes.internal.background.handover.WorkItem;
+import dev.pratique.kubernetes.internal.background.handover.Worker;
 import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,17 +25,38 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Does what one generate or mutate-existing rule wants for one cause. For one thread. */
-final class RuleRunner {
-  private final Workplace place;
+/**
+ * Does what one generate or mutate-existing rule wants for one request. By itself it keeps no
+ * ledger, so any replica can use it.
+ */
+public final class RuleRunner implements Worker {
+  private final BackgroundContext context;
+  private final Consumer<RuleRun> observer;
+  private final @Nullable Synchronizer synchronizer;
   private final Targets targets;
-  private final Synchronizer synchronizer;
+  private final OwnRequests ownRequests;
 
-  RuleRunner(Workplace place, Targets targets, Synchronizer synchronizer) {
-    this.place = place;
-    this.targets = targets;
+  public RuleRunner(BackgroundContext context, Consumer<RuleRun> observer) {
+    this(context, observer, null);
+  }
+
+  RuleRunner(
+      BackgroundContext context, Consumer<RuleRun> observer, @Nullable Synchronizer synchronizer) {
+    this.context = context;
+    this.observer = observer;
     this.synchronizer = synchronizer;
+    this.targets = new Targets(context.resources());
+    this.ownRequests = new OwnRequests(context.connection().api());
+  }
+
+  @Override
+  public Consumer<TriggerRequest> workFor(WorkItem item) {
+    List<Consumer<TriggerRequest>> parts = new ArrayList<>();
+    item.changes().forEach(id -> parts.add(work(id)));
+    return trigger -> Attempts.eachAndKeepFailed(parts, part -> part.accept(trigger));
   }
 
   /**
@@ -37,73 +64,70 @@ final class RuleRunner {
    * rule on fresh targets and passes over those it has changed: a patch that appends to a list must
    * not be applied twice.
    */
-  Consumer<Cause> work(RuleId id) {
+  Consumer<TriggerRequest> work(RuleId id) {
     Set<Ref> changed = new HashSet<>();
-    return cause -> {
-      Optional<Rule> rule = place.find(id);
-      if (rule.isPresent()) {
-        List<RuleResult> results = place.evaluate(rule.get(), Phase.GENERATE, cause.request());
-        if (rule.get().type() == Rule.Type.GENERATE) {
-          generate(rule.get(), cause, results);
-        } else {
-          mutate(results, changed);
-        }
+    return trigger -> {
+      Rule rule = context.find(id).orElse(null);
+      if (rule == null
+          || (rule.background().skipsOwnRequests() && ownRequests.includes(trigger.review()))) {
+        return;
       }
+      RuleRun run = new RuleRun(rule, trigger, context.evaluate(rule, trigger.request()));
+      if (rule.type() != Rule.Type.GENERATE) {
+        mutate(run, changed);
+      } else if (synchronizer != null && rule.background().synchronizes() && trigger.lasts()) {
+        synchronizer.run(run);
+        return;
+      } else {
+        run.write(Desired.in(run, context.catalog()), it -> targets.generate(it, run), observer);
+      }
+      Results.requireSuccess(run.results());
     };
   }
 
   /** Returns the work of a rule for a stored resource, which is read anew at each attempt. */
-  Runnable workOnStored(RuleId id, Ref ref, String uid) {
-    Consumer<Cause> work = work(id);
+  Runnable workOnStored(
+      RuleId id, Ref ref, String uid, Function<JsonNode, TriggerRequest> request) {
+    Consumer<TriggerRequest> work = work(id);
     return () ->
-        place
+        context
             .resources()
             .find(ref)
             .filter(stored -> Trees.uid(stored).equals(uid) && !Trees.isTerminating(stored))
-            .ifPresent(stored -> work.accept(Cause.found(stored)));
+            .map(request)
+            .ifPresent(work);
   }
 
-  private void generate(Rule rule, Cause cause, List<RuleResult> results) {
-    RuleSettings settings = new RuleSettings(rule);
-    if (settings.synchronizes() && cause.lasts()) {
-      synchronizer.run(rule, cause, results);
-      return;
-    }
-    Attempts.each(
-        Desired.in(results, cause, place.connection().catalog()),
-        desired -> {
-          if (settings.synchronizes()) {
-            targets.synchronize(desired, settings);
-            targets.forget(desired.ref());
-          } else {
-            targets.createIfAbsent(desired, settings);
-          }
-        });
-    Attempts.requireSuccess(results);
-  }
-
-  private void mutate(List<RuleResult> results, Set<Ref> changed) {
+  private void mutate(RuleRun run, Set<Ref> changed) {
     // Two entries of `targets` may select one resource, which is still changed once.
     Map<Ref, ResourceChange> changes = new LinkedHashMap<>();
-    for (RuleResult result : results) {
+    for (RuleResult result : run.results()) {
       for (ResourceChange change : result.changes()) {
         if (!change.original().equals(Optional.of(change.desired()))) {
-          changes.put(
-              Ref.of(change.parent().or(change::original).orElse(change.desired())), change);
+          changes.put(Ref.of(storedTarget(change)), change);
         }
       }
     }
     changes.keySet().removeAll(changed);
-    Attempts.each(
+    run.write(
         changes.entrySet(),
         entry -> {
-          replace(entry.getKey(), entry.getValue());
+          replace(entry.getValue(), run);
           changed.add(entry.getKey());
-        });
-    Attempts.requireSuccess(results);
+        },
+        observer);
   }
 
-  private void replace(Ref ref, ResourceChange change) {
+  private static JsonNode storedTarget(ResourceChange change) {
+    return change.parent().or(change::original).orElse(change.desired());
+  }
+
+  private void replace(ResourceChange change, RuleRun run) {
+    JsonNode stored = storedTarget(change);
+    NamespaceBoundary.requireMayChange(run.rule().policy(), stored);
+    if (context.state().holds(stored)) {
+      return;
+    }
     ObjectNode desired = change.desired().deepCopy();
     // Whatever the patch did, the write must conflict if the target is not the one evaluated.
     change
@@ -111,7 +135,8 @@ final class RuleRunner {
         .map(original -> Trees.metadata(original, "resourceVersion"))
         .ifPresent(version -> Trees.child(desired, "metadata").put("resourceVersion", version));
     try {
-      place.resources().replace(ref, change.subresource(), desired);
+      context.resources().replace(Ref.of(stored), change.subresource(), desired);
+      run.wrote(stored);
     } catch (ApiException e) {
       if (!e.isNotFound()) {
         throw e;

@@ -1,20 +1,26 @@
 package dev.pratique.kubernetes.internal.background.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.Phase;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
-import dev.pratique.Status;
 import dev.pratique.kubernetes.internal.background.Attempts;
-import dev.pratique.kubernetes.internal.background.Cause;
+import dev.pratique.kubernetes.internal.background.BackgroundContext;
+import dev.pratique.kubernetes.internal.background.Outlines;
+import dev.pratique.kubernetes.internal.background.ResourceId;
+import dev.pratique.kubernetes.internal.background.Results;
 import dev.pratique.kubernetes.internal.background.RuleId;
-import dev.pratique.kubernetes.internal.background.Workplace;
+import dev.pratique.kubernetes.internal.background.RuleRun;
+import dev.pratique.kubernetes.internal.background.TriggerRequest;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.policy.PolicyId;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -28,165 +34,348 @@ import java.util.stream.Stream;
 
 /**
  * Keeps the resources of rules with {@code synchronize} in step with their trigger, source and
- * policy. Each pass works from what is stored now, so events only say when to look. All methods run
- * on the one queue, which is why no event can slip between a read and the ledger's knowing of it.
+ * policy.
+ *
+ * <h2>Design</h2>
+ *
+ * <p>The {@link Ledger} has a {@link Generation} for each rule and trigger. It is written before
+ * the targets are, so that a crash cannot leave a resource that nobody knows of. To synchronize is
+ * to <i>replay</i> a generation: read the trigger as it is stored now, evaluate the rule for the
+ * user who last set it off, and write what differs. A replay depends on no event, so watches only
+ * say when to look, and a missed event costs nothing but time. All methods run on the one queue,
+ * which is why no event can slip between a read and the ledger's knowing of it.
+ *
+ * <p>A target is deleted only on one of these pieces of evidence, and only while it still has the
+ * labels that it was given:
+ *
+ * <ul>
+ *   <li>The API server says that its trigger or its clone's source does not exist.
+ *   <li>The rule ran without an error, and no longer names it.
+ *   <li>The rule has been removed; see {@link Retirements}.
+ *   <li>The trigger has changed so that the rule no longer applies. That the rule does not apply is
+ *       not enough, since a precondition often says "there is none yet", which the target itself
+ *       has made false. So the trigger as it was when the rule last applied is evaluated too, now
+ *       and for the same user. Only if that one gets further is the trigger's change the cause.
+ * </ul>
+ *
+ * <p>Without evidence the targets stay, and so does the generation, to be judged again later.
  */
 final class Synchronizer {
   private static final Logger LOG = System.getLogger(Synchronizer.class.getName());
+
+  /** The fingerprint of a resource that does not exist. */
   static final String GONE = "gone";
 
-  private final Workplace place;
+  /** Lets a policy that is replaced by deleting and creating it keep its resources. */
+  private static final Duration REPLACEMENT = Duration.ofSeconds(1);
+
+  /** How long the request that deleted a trigger gets to arrive. */
+  private static final Duration HAND_OVER = Duration.ofSeconds(5);
+
+  /** How far a trigger gets in a rule. */
+  private enum Progress {
+    UNMATCHED,
+    SKIPPED,
+    APPLIED;
+
+    static Progress of(List<RuleResult> results) {
+      if (Results.anyRan(results) && !Results.anyFailed(results)) {
+        return APPLIED;
+      }
+      return results.isEmpty() || Results.anyFailed(results) ? UNMATCHED : SKIPPED;
+    }
+  }
+
+  private final BackgroundContext context;
   private final WorkQueue queue;
   private final Ledger ledger;
-  private final Targets targets;
+  private final Consumer<RuleRun> observer;
   private final Consumer<Ref> watch;
+  private final Targets targets;
+  private final Evidence evidence;
+  private final Retirements retirements;
 
-  /** For each generation, the fingerprints of the sources that it last copied. */
-  private final Map<String, Map<Ref, String>> copied = new HashMap<>();
+  /** For each generation, the fingerprints that its last replay read or left. */
+  private final Map<String, Map<ResourceId, String>> expected = new HashMap<>();
+
+  /** For each generation whose trigger is gone, until when to wait to hear who deleted it. */
+  private final Map<String, Instant> awaitingDeleter = new HashMap<>();
+
+  /** Whether each rule, when last seen, wanted its resources to outlive it. */
+  private final Cache<RuleId, Boolean> orphaning =
+      CacheBuilder.newBuilder().maximumSize(10_000).build();
 
   Synchronizer(
-      Workplace place, WorkQueue queue, Ledger ledger, Targets targets, Consumer<Ref> watch) {
-    this.place = place;
+      BackgroundContext context,
+      WorkQueue queue,
+      Ledger ledger,
+      Consumer<RuleRun> observer,
+      Consumer<Ref> watch) {
+    this.context = context;
     this.queue = queue;
     this.ledger = ledger;
-    this.targets = targets;
+    this.observer = observer;
     this.watch = watch;
+    this.targets = new Targets(context.resources());
+    this.evidence = new Evidence(context);
+    this.retirements = new Retirements(context.state());
+  }
+
+  void load() {
+    ledger.load();
+    retirements.load(ledger);
   }
 
   /** Takes in that a resource now has this fingerprint, or is {@link #GONE}. */
-  void observed(Ref ref, String state) {
-    for (Generation generation : ledger.concerning(ref)) {
-      boolean expected =
-          generation.hasTarget(ref)
-              ? targets.isAsLeft(ref, state)
-              : generation.trigger().equals(ref)
-                  ? generation.triggerState().equals(state)
-                  : state.equals(copied.getOrDefault(generation.name(), Map.of()).get(ref));
-      if (!expected) {
+  void observed(ResourceId id, String fingerprint) {
+    for (Generation generation : ledger.concerning(id)) {
+      evidence.watched(id, fingerprint.equals(GONE));
+      if (!fingerprint.equals(expected.getOrDefault(generation.name(), Map.of()).get(id))) {
         revisit(generation);
       }
     }
   }
 
   void revisit(Generation generation) {
+    schedule(generation, Duration.ZERO);
+  }
+
+  private void schedule(Generation generation, Duration delay) {
     String name = generation.name();
     queue.add(
         "synchronizing " + generation.rule() + " for " + generation.trigger() + " (" + name + ")",
+        delay,
         () -> ledger.get(name).ifPresent(this::replay));
   }
 
-  private void replay(Generation generation) {
-    JsonNode trigger =
-        place
-            .resources()
-            .find(generation.trigger())
-            .filter(stored -> Trees.uid(stored).equals(generation.triggerUid()))
-            .orElse(null);
-    Rule rule = place.find(generation.rule()).orElse(null);
-    if (trigger == null) {
-      retire(generation, target -> true);
-    } else if (rule == null) {
-      PolicyId policy = generation.rule().policy();
-      if (place.policies().isRemoved(policy) || place.policies().find(policy).isPresent()) {
-        retire(generation, Synchronizer::goesWithPolicy);
-      }
-    } else if (!new RuleSettings(rule).synchronizes()) {
-      retire(generation, target -> false);
-    } else if (!Trees.isTerminating(trigger)) {
-      replay(generation, rule, new Cause(trigger, ledger.review(generation)));
-    }
+  /**
+   * Notes which rules keep their resources when they are removed. A policy is often told to and
+   * then deleted at once, before its generations have been replayed. Any thread may call this.
+   */
+  void rulesChanged() {
+    context
+        .rules(Rule.Type.GENERATE)
+        .filter(this::isSound)
+        .forEach(
+            rule ->
+                orphaning.put(
+                    RuleId.of(rule),
+                    !rule.background().synchronizes() || rule.background().orphansTargets()));
   }
 
-  private void replay(Generation generation, Rule rule, Cause cause) {
-    List<RuleResult> results = place.evaluate(rule, Phase.GENERATE, cause.request());
-    boolean triggerChanged = !generation.triggerState().equals(Trees.fingerprint(cause.resource()));
-    if (applies(results)) {
-      apply(rule, cause, results, false);
-    } else if (triggerChanged) {
-      retire(generation, target -> true);
-    } else if (results.isEmpty()) {
-      // Unless the rule itself has only just been replaced, and the next pass will tell.
-      if (place.find(generation.rule()).filter(rule::equals).isPresent()) {
-        retire(generation, Synchronizer::goesWithPolicy);
-      }
-    } else {
-      // A precondition often says "there is none yet", which the target itself has made false.
-      record(generation.withTargets(withoutOrphanedClones(generation.targets())), cause);
-    }
+  /** Has the resources of a rule that is not in force deleted, if it turns out to be removed. */
+  void ruleIsMissing(RuleId rule) {
+    queue.add(
+        "retiring " + rule,
+        REPLACEMENT,
+        () -> {
+          List<Generation> made =
+              ledger.all().stream().filter(it -> it.rule().equals(rule)).toList();
+          if (made.isEmpty() || !evidence.isRemoved(rule)) {
+            return;
+          }
+          if (orphaning.asMap().getOrDefault(rule, false)) {
+            Attempts.each(made, generation -> retire(generation, target -> false));
+          } else {
+            retirements.decide(rule, made);
+            made.forEach(this::revisit);
+          }
+        });
+  }
+
+  /**
+   * Takes in who deleted a trigger. As in Kyverno, a user whom the rule leaves out undoes nothing.
+   */
+  void triggerDeleted(Rule rule, TriggerRequest deletion) {
+    ledger
+        .get(Generation.name(RuleId.of(rule), Trees.uid(deletion.resource())))
+        .ifPresent(
+            generation -> {
+              TriggerRequest last =
+                  new TriggerRequest(deletion.resource(), ledger.lastRun(generation).review());
+              if (!context.probe(rule, last.request()).isEmpty()
+                  && context.probe(rule, last.byUserOf(deletion).request()).isEmpty()) {
+                retire(generation, target -> false);
+              } else {
+                awaitingDeleter.put(generation.name(), Instant.MIN);
+                revisit(generation);
+              }
+            });
   }
 
   /** Acts on an admitted request, or on a trigger that was found. */
-  void run(Rule rule, Cause cause, List<RuleResult> results) {
-    Optional<Generation> known =
-        ledger.get(Generation.name(RuleId.of(rule), Trees.uid(cause.resource())));
-    if (cause.review().isMissingNode() && known.isPresent()) {
+  void run(RuleRun run) {
+    JsonNode trigger = run.trigger().resource();
+    String name = Generation.name(RuleId.of(run.rule()), Trees.uid(trigger));
+    Optional<Generation> known = ledger.get(name).filter(it -> !retirements.includes(it));
+    boolean hasUser = run.trigger().review().path("request").has("userInfo");
+    if (!hasUser && known.isPresent()) {
       revisit(known.get());
-    } else if (applies(results) && !Trees.isTerminating(cause.resource())) {
-      apply(rule, cause, results, true);
+    } else if (!Results.anyRan(run.results())) {
+      observer.accept(run);
+    } else if (!Trees.isTerminating(trigger)) {
+      retirements.revoke(RuleId.of(run.rule()), name);
+      apply(run, true);
     }
   }
 
-  private static boolean applies(List<RuleResult> results) {
-    return results.stream().anyMatch(result -> result.status() != Status.SKIP);
-  }
-
-  private void apply(Rule rule, Cause cause, List<RuleResult> results, boolean newRequest) {
-    RuleSettings settings = new RuleSettings(rule);
-    List<Desired> desired = Desired.in(results, cause, place.connection().catalog());
-    Generation wanted = generation(settings, cause, desired);
-    List<Generation.Target> obsolete =
-        ledger.get(wanted.name()).map(Generation::targets).orElse(List.of()).stream()
-            .filter(target -> !wanted.hasTarget(target.ref()))
-            .toList();
-    boolean failed = results.stream().anyMatch(Attempts::failed);
-
-    // The ledger comes first, so that a crash cannot leave a resource that nobody knows of.
-    Generation all = wanted.withTargets(concat(wanted.targets(), obsolete));
-    if (newRequest) {
-      ledger.put(all, cause);
-    }
-    record(all, cause);
-    Map<Ref, String> sources = new HashMap<>();
-    desired.forEach(
-        it -> it.source().ifPresent(at -> sources.put(Ref.of(at), Trees.fingerprint(at))));
-    copied.put(wanted.name(), sources);
-    Attempts.each(desired, it -> targets.synchronize(it, settings));
-
-    if (!failed) {
-      Attempts.each(obsolete, targets::delete);
-      record(wanted, cause);
+  private void replay(Generation generation) {
+    if (retirements.includes(generation)) {
+      retire(generation, target -> !target.outlivesPolicy());
       return;
     }
-    record(wanted.withTargets(concat(wanted.targets(), withoutOrphanedClones(obsolete))), cause);
-    if (wanted.sources().stream().anyMatch(source -> !source.name().isEmpty() && isGone(source))) {
-      LOG.log(Level.INFO, "{0} waits for its source, for {1}", wanted.rule(), wanted.trigger());
-    } else {
-      Attempts.requireSuccess(results);
+    Evidence.Finding finding = evidence.look(generation.trigger());
+    JsonNode trigger = finding.stored();
+    Rule rule = context.find(generation.rule()).orElse(null);
+    if (rule != null && !rule.background().synchronizes() && isSound(rule)) {
+      retire(generation, target -> false);
+    } else if (trigger == null
+        ? finding.isGone()
+        : !Trees.uid(trigger).equals(generation.triggerUid())) {
+      if (rule == null && evidence.isRemoved(generation.rule())) {
+        ruleIsMissing(generation.rule());
+      } else if (rule == null || !awaitsDeleter(generation, rule)) {
+        retire(generation, target -> true);
+      }
+    } else if (trigger != null && rule != null && isSound(rule) && !Trees.isTerminating(trigger)) {
+      replay(generation, rule, trigger);
     }
   }
 
-  private Generation generation(RuleSettings settings, Cause cause, List<Desired> desired) {
-    RuleId rule = RuleId.of(settings.rule());
-    String uid = Trees.uid(cause.resource());
-    Set<Ref> sources = new LinkedHashSet<>(settings.cloneSources(place.connection().catalog()));
+  /** Returns whether the rule's policy compiled, so that its settings are what its author meant. */
+  private boolean isSound(Rule rule) {
+    return rule.background().synchronizes()
+        || !context.policies().refused().containsKey(PolicyId.of(rule.policy()).toString());
+  }
+
+  private boolean awaitsDeleter(Generation generation, Rule rule) {
+    Instant now = context.now();
+    if (!rule.policy().dependsOnUser()
+        || !now.isBefore(
+            awaitingDeleter.computeIfAbsent(generation.name(), name -> now.plus(HAND_OVER)))) {
+      return false;
+    }
+    schedule(generation, Duration.ofSeconds(1));
+    return true;
+  }
+
+  private void replay(Generation generation, Rule rule, JsonNode stored) {
+    Ledger.LastRun last = ledger.lastRun(generation);
+    TriggerRequest trigger = new TriggerRequest(stored, last.review());
+    RuleRun run = new RuleRun(rule, trigger, context.evaluate(rule, trigger.request()));
+    if (Results.anyRan(run.results())) {
+      apply(run, false);
+    } else if (hasLeftTheRule(generation, last, run)) {
+      retire(generation, target -> true);
+    } else {
+      String fingerprint = Trees.fingerprint(stored);
+      Generation kept =
+          generation.with(generation.ruleVersion(), withoutOrphanedClones(generation.targets()));
+      boolean firstSight =
+          last.trigger().isMissingNode() && fingerprint.equals(generation.triggerState());
+      if (firstSight || !kept.equals(generation)) {
+        ledger.put(kept, firstSight ? lastRun(run) : last);
+      }
+      expected.put(generation.name(), Map.of(ResourceId.of(generation.trigger()), fingerprint));
+    }
+  }
+
+  private boolean hasLeftTheRule(Generation generation, Ledger.LastRun last, RuleRun now) {
+    JsonNode stored = now.trigger().resource();
+    // A rule may name the retired version, and then match no trigger whatever it says.
+    if (!Ref.of(stored).equals(generation.trigger())
+        || Trees.fingerprint(stored).equals(generation.triggerState())) {
+      return false;
+    }
+    if (last.trigger().isMissingNode()) {
+      // Of the earlier trigger, a generation of 0.1.0 says only that it matched.
+      return now.results().isEmpty();
+    }
+    TriggerRequest earlier =
+        new TriggerRequest(Outlines.complete(last.trigger(), stored), last.review());
+    List<RuleResult> then = context.evaluate(now.rule(), earlier.request());
+    return Progress.of(then).compareTo(Progress.of(now.results())) > 0;
+  }
+
+  private void apply(RuleRun run, boolean newRequest) {
+    List<Desired> desired = Desired.in(run, context.catalog());
+    Generation wanted = generation(run, desired);
+    Generation known = ledger.get(wanted.name()).orElse(wanted);
+    boolean failed = Results.anyFailed(run.results());
+    List<Generation.Target> dropped =
+        known.targets().stream().filter(target -> !wanted.hasTarget(target.id())).toList();
+    boolean edited = !known.ruleVersion().equals(wanted.ruleVersion());
+    if (edited && !failed && !run.rule().background().deletesDroppedTargets()) {
+      // As in Kyverno, what an edit of a classic rule no longer names is left to its owner.
+      withoutOrphanedClones(dropped);
+      dropped = List.of();
+    }
+    String version = failed ? known.ruleVersion() : wanted.ruleVersion();
+    record(wanted.with(version, concat(wanted.targets(), dropped)), run, newRequest);
+
+    Map<ResourceId, String> fingerprints = new HashMap<>();
+    expected.put(wanted.name(), fingerprints);
+    Consumer<JsonNode> expect =
+        it -> fingerprints.put(ResourceId.of(Ref.of(it)), Trees.fingerprint(it));
+    expect.accept(run.trigger().resource());
+    desired.forEach(it -> it.source().ifPresent(expect));
+    run.write(desired, it -> targets.synchronize(it, run).ifPresent(expect), observer);
+
+    List<Generation.Target> undecided =
+        dropped.stream().filter(target -> failed || hasUnreadableSource(target)).toList();
+    Attempts.each(dropped.stream().filter(it -> !undecided.contains(it)).toList(), this::delete);
+    List<Generation.Target> left = concat(wanted.targets(), withoutOrphanedClones(undecided));
+    record(wanted.with(version, left), run, false);
+    if (failed && wanted.sources().stream().anyMatch(this::isMissing)) {
+      LOG.log(Level.INFO, "{0} waits for its source, for {1}", wanted.rule(), wanted.trigger());
+    } else {
+      Results.requireSuccess(run.results());
+    }
+  }
+
+  private boolean hasUnreadableSource(Generation.Target target) {
+    Ref source = target.source();
+    return source != null && !evidence.isServed(source);
+  }
+
+  private boolean isMissing(Ref source) {
+    return !evidence.isServed(source) || (!source.name().isEmpty() && evidence.isGone(source));
+  }
+
+  private Generation generation(RuleRun run, List<Desired> desired) {
+    RuleId rule = RuleId.of(run.rule());
+    JsonNode trigger = run.trigger().resource();
+    Set<Ref> sources = new LinkedHashSet<>(CloneSources.of(run.rule(), context.catalog()).toList());
     desired.forEach(it -> it.source().map(Ref::of).ifPresent(sources::add));
     if (desired.isEmpty()) {
-      ledger.get(Generation.name(rule, uid)).ifPresent(known -> sources.addAll(known.sources()));
+      ledger
+          .get(Generation.name(rule, Trees.uid(trigger)))
+          .ifPresent(known -> sources.addAll(known.sources()));
     }
     return new Generation(
         rule,
-        Ref.of(cause.resource()),
-        uid,
-        Trees.fingerprint(cause.resource()),
+        run.rule().policy().specDigest(),
+        Ref.of(trigger),
+        Trees.uid(trigger),
+        Trees.fingerprint(trigger),
         desired.stream().map(Desired::target).toList(),
         List.copyOf(sources));
   }
 
-  private void record(Generation generation, Cause cause) {
-    if (!ledger.get(generation.name()).equals(Optional.of(generation))) {
-      ledger.put(generation, cause);
+  private void record(Generation generation, RuleRun run, boolean newRequest) {
+    if (newRequest || !ledger.get(generation.name()).equals(Optional.of(generation))) {
+      ledger.put(generation, lastRun(run));
     }
     generation.refs().forEach(watch);
+  }
+
+  private static Ledger.LastRun lastRun(RuleRun run) {
+    TriggerRequest trigger = run.trigger();
+    return new Ledger.LastRun(
+        trigger.wasFound()
+            ? trigger.review()
+            : Outlines.slim(trigger.review(), run.rule().background().readsOldObject()),
+        trigger.resource());
   }
 
   /** Deletes the clones whose source is gone, and returns the other targets. */
@@ -194,8 +383,8 @@ final class Synchronizer {
     List<Generation.Target> kept = new ArrayList<>();
     for (Generation.Target target : known) {
       Ref source = target.source();
-      if (source != null && isGone(source)) {
-        targets.delete(target);
+      if (source != null && evidence.isGone(source)) {
+        delete(target);
       } else {
         kept.add(target);
       }
@@ -203,19 +392,20 @@ final class Synchronizer {
     return kept;
   }
 
-  private boolean isGone(Ref ref) {
-    return place.resources().find(ref).isEmpty();
-  }
-
-  private static boolean goesWithPolicy(Generation.Target target) {
-    return !target.outlivesPolicy();
+  /** Deletes a generated resource, unless its name has passed to someone else's. */
+  private void delete(Generation.Target target) {
+    JsonNode stored = evidence.look(target.ref()).stored();
+    if (stored != null && target.owns(stored)) {
+      context.resources().deleteUnchanged(stored, "Background");
+    }
   }
 
   private void retire(Generation generation, Predicate<Generation.Target> toDelete) {
-    Attempts.each(generation.targets().stream().filter(toDelete).toList(), targets::delete);
-    generation.targets().forEach(target -> targets.forget(target.ref()));
+    Attempts.each(generation.targets().stream().filter(toDelete).toList(), this::delete);
     ledger.remove(generation);
-    copied.remove(generation.name());
+    expected.remove(generation.name());
+    awaitingDeleter.remove(generation.name());
+    retirements.done(generation);
   }
 
   private static <T> List<T> concat(List<T> first, List<T> second) {

@@ -2,59 +2,56 @@ package dev.pratique.kubernetes.internal.background.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.kubernetes.internal.background.NamespaceBoundary;
+import dev.pratique.kubernetes.internal.background.RuleRun;
 import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Resources;
 import dev.pratique.kubernetes.internal.client.Trees;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 
-/** Creates, corrects and deletes generated resources. For one thread. */
+/** Creates and corrects generated resources. Thread-safe. */
 final class Targets {
   private static final Logger LOG = System.getLogger(Targets.class.getName());
 
   private final Resources resources;
 
-  /** How each synchronized resource was left, to tell our own writes from those of others. */
-  private final Map<Ref, String> left = new HashMap<>();
-
   Targets(Resources resources) {
     this.resources = resources;
   }
 
-  boolean isAsLeft(Ref ref, String fingerprint) {
-    return fingerprint.equals(left.get(ref));
-  }
-
-  void forget(Ref ref) {
-    left.remove(ref);
-  }
-
-  void createIfAbsent(Desired desired, RuleSettings settings) {
-    if (resources.find(desired.ref()).isEmpty()) {
-      create(desired, settings);
+  /** Creates a resource unless there is one, which is corrected only if the rule reapplies. */
+  void generate(Desired desired, RuleRun run) {
+    if (run.rule().background().synchronizes() || run.rule().background().reappliesOnTrigger()) {
+      synchronize(desired, run);
+    } else if (find(desired, run).isEmpty()) {
+      create(desired, run);
     }
   }
 
-  void synchronize(Desired desired, RuleSettings settings) {
-    resources
-        .find(desired.ref())
-        .map(stored -> correct(stored, desired, settings))
-        .or(() -> create(desired, settings))
-        .ifPresent(stored -> left.put(desired.ref(), Trees.fingerprint(stored)));
+  /** Makes a resource as desired, and returns it unless its namespace is being deleted. */
+  Optional<JsonNode> synchronize(Desired desired, RuleRun run) {
+    return find(desired, run)
+        .map(stored -> correct(stored, desired, run))
+        .or(() -> create(desired, run));
   }
 
-  private Optional<JsonNode> create(Desired desired, RuleSettings settings) {
+  private Optional<JsonNode> find(Desired desired, RuleRun run) {
+    NamespaceBoundary.requireInside(run.rule().policy(), desired.ref());
+    return resources.find(desired.ref());
+  }
+
+  private Optional<JsonNode> create(Desired desired, RuleRun run) {
     desired.source().ifPresent(this::markAsSource);
     try {
       JsonNode created =
-          settings.usesServerSideApply()
+          run.rule().background().usesServerSideApply()
               ? resources.apply(desired.resource())
               : resources.create(desired.resource());
       LOG.log(Level.DEBUG, "generated {0}", desired.ref());
+      run.wrote(created);
       return Optional.of(created);
     } catch (ApiException e) {
       if (e.isNamespaceTerminating()) {
@@ -64,14 +61,15 @@ final class Targets {
     }
   }
 
-  private JsonNode correct(JsonNode stored, Desired desired, RuleSettings settings) {
+  private JsonNode correct(JsonNode stored, Desired desired, RuleRun run) {
+    NamespaceBoundary.requireMayAdopt(run.rule().policy(), stored);
     ObjectNode corrected = desired.over(stored);
     if (Trees.isTerminating(stored) || corrected.equals(stored)) {
       return stored;
     }
     try {
-      return settings.usesServerSideApply()
-          ? resources.apply(desired.resource())
+      return run.rule().background().usesServerSideApply()
+          ? resources.apply(desired.replacing(stored))
           : resources.replace(corrected);
     } catch (ApiException e) {
       // The server fills in some fields that may never be taken away, such as a Job's selector.
@@ -93,14 +91,5 @@ final class Targets {
         LOG.log(Level.WARNING, "cannot label {0} as a source: {1}", Ref.of(source), e.getMessage());
       }
     }
-  }
-
-  /** Deletes a generated resource, unless its name has passed to someone else's. */
-  void delete(Generation.Target target) {
-    resources
-        .find(target.ref())
-        .filter(target::owns)
-        .ifPresent(stored -> resources.deleteUnchanged(stored, "Background"));
-    forget(target.ref());
   }
 }

@@ -1,4 +1,4 @@
-/** Writes what generate and mutate-existing rules ask for. */
+/** Runs generate and mutate-existing rules, and keeps what they generate synchronized. */
 @NullMarked
 package dev.pratique.kubernetes.internal.background.change;
 

@@ -1,4 +1,4 @@
-/** Deletes what cleanup and deleting policies select, on their schedules. */
+/** Deletes what cleanup and deleting policies select, and what has outlived its time to live. */
 @NullMarked
 package dev.pratique.kubernetes.internal.background.cleanup;
 

@@ -1,132 +1,135 @@
 package dev.pratique.kubernetes.internal.background.report;
 
-import static dev.pratique.kubernetes.internal.background.Workplace.REPORTS;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.EvaluationOptions;
-import dev.pratique.Phase;
-import dev.pratique.Policy;
+import dev.pratique.PolicySet;
 import dev.pratique.Request;
-import dev.pratique.Rule;
-import dev.pratique.kubernetes.internal.background.Cause;
-import dev.pratique.kubernetes.internal.background.RuleRoles;
-import dev.pratique.kubernetes.internal.background.Workplace;
+import dev.pratique.kubernetes.internal.background.BackgroundContext;
+import dev.pratique.kubernetes.internal.background.event.PolicyEvents;
 import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Resources;
 import dev.pratique.kubernetes.internal.client.Trees;
-import dev.pratique.kubernetes.internal.policy.PolicyId;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Brings the report of one resource up to date. The results of background policies follow from the
- * stored resource; those of other policies come from admission, and stay until the next request or
- * until their rule goes. Thread-safe.
+ * Writes the report of one resource. Any replica may: a write that meets another conflicts, and is
+ * tried again on what that one left. Thread-safe.
  */
-final class ReportWriter {
-
+public final class ReportWriter {
   static final String MANAGED_BY = "app.kubernetes.io/managed-by";
 
-  /** For all messages of one evaluation, in characters; etcd stores 1.5 MiB of a resource. */
-  private static final int MESSAGE_ROOM = 128 << 10;
+  /** They change all the time, and a report on a report would never settle. */
+  private static final Set<String> NEVER_REPORTED =
+      Set.of("Event", "Lease", "PolicyReport", "ClusterPolicyReport");
 
-  private static final String FROM_ADMISSION = "admission review";
+  private final BackgroundContext context;
+  private final PolicyEvents events;
+  private volatile @Nullable ReportedRules rules;
 
-  private final Workplace place;
-
-  ReportWriter(Workplace place) {
-    this.place = place;
+  public ReportWriter(BackgroundContext context, PolicyEvents events) {
+    this.context = context;
+    this.events = events;
   }
 
-  List<JsonNode> scan(JsonNode resource) {
-    return entries(Request.create(resource), EvaluationOptions.backgroundScan());
+  static boolean covers(String kind) {
+    return !NEVER_REPORTED.contains(kind);
   }
 
-  private List<JsonNode> entries(Request request, EvaluationOptions options) {
-    Instant now = Instant.now();
-    List<ObjectNode> entries =
-        place.policies().current().evaluate(request, options).results().stream()
-            .filter(result -> RuleRoles.isReported(result.rule()))
-            .map(result -> REPORTS.entry(result, now))
-            .toList();
-    if (entries.stream().mapToLong(it -> it.path("message").asText().length()).sum()
-        > MESSAGE_ROOM) {
-      entries.forEach(entry -> shorten(entry, MESSAGE_ROOM / entries.size()));
+  /** Returns whether the cluster has the kind of report that a namespace, or none, calls for. */
+  boolean isServedIn(String namespace) {
+    return context
+        .catalog()
+        .find(Finding.REPORTS.apiVersion(), Finding.REPORTS.kind(namespace))
+        .isPresent();
+  }
+
+  boolean reportsOn(JsonNode resource) {
+    return covers(resource.path("kind").asText())
+        && !context.state().holds(resource)
+        && isServedIn(Trees.metadata(resource, "namespace"));
+  }
+
+  ReportedRules rules() {
+    PolicySet current = context.policies().current();
+    ReportedRules known = rules;
+    if (known == null || !known.areOf(current)) {
+      known = new ReportedRules(current);
+      rules = known;
     }
-    return List.copyOf(entries);
+    return known;
   }
 
-  // A message can quote the resource, and a report that is too large would hide the violation.
-  private static void shorten(ObjectNode entry, int length) {
-    String message = entry.path("message").asText();
-    if (message.codePointCount(0, message.length()) > length) {
-      entry.put("message", message.substring(0, message.offsetByCodePoints(0, length)) + "...");
+  /** Replaces what scans have found, and takes out the entries of rules that have gone. */
+  void replaceScanned(JsonNode resource, List<Finding> findings) {
+    update(resource, findings, rules()::keeps);
+  }
+
+  /** Replaces the entries of these findings' rules, and leaves the others. */
+  void add(JsonNode resource, List<Finding> findings) {
+    if (!findings.isEmpty()) {
+      update(resource, findings, entry -> findings.stream().noneMatch(it -> it.replaces(entry)));
     }
   }
 
-  void refresh(JsonNode resource) {
-    write(resource, List.of(), Set.of());
+  /** Writes a resource's first report, or conflicts if it has one. */
+  void create(JsonNode resource, List<Finding> findings) {
+    write(resource, MissingNode.getInstance(), findings, entry -> false);
   }
 
-  void admitted(Cause cause, List<PolicyId> audits) {
-    Predicate<Policy> audited =
-        policy -> !policy.appliesInBackground() && audits.contains(PolicyId.of(policy));
-    EvaluationOptions options =
-        EvaluationOptions.defaults().withPhases(Phase.VALIDATE, Phase.AUDIT).withPolicies(audited);
-    List<JsonNode> entries = entries(cause.request(), options);
-    write(
-        cause.resource(),
-        entries,
-        entries.stream().map(ReportWriter::rule).collect(Collectors.toSet()));
-  }
-
-  private void write(JsonNode resource, List<JsonNode> admitted, Set<String> replaced) {
-    String namespace = Trees.metadata(resource, "namespace");
-    if (!place.servesReportsIn(namespace)) {
-      return;
+  private void update(JsonNode resource, List<Finding> findings, Predicate<JsonNode> kept) {
+    if (reportsOn(resource)) {
+      String namespace = Trees.metadata(resource, "namespace");
+      Ref ref =
+          new Ref(
+              Finding.REPORTS.apiVersion(),
+              Finding.REPORTS.kind(namespace),
+              namespace,
+              Trees.uid(resource));
+      write(
+          resource,
+          context.resources().find(ref).orElse(MissingNode.getInstance()),
+          findings,
+          kept);
     }
-    Ref ref =
-        new Ref(REPORTS.apiVersion(), REPORTS.kind(namespace), namespace, Trees.uid(resource));
-    JsonNode stored = place.resources().find(ref).orElse(MissingNode.getInstance());
-    List<JsonNode> entries = new ArrayList<>(scan(resource));
-    entries.addAll(admitted);
-    Set<String> kept = admissionRules();
+  }
+
+  private void write(
+      JsonNode resource, JsonNode stored, List<Finding> findings, Predicate<JsonNode> kept) {
+    List<JsonNode> entries = new ArrayList<>(Finding.entries(findings));
     for (JsonNode entry : stored.path("results")) {
-      if (kept.contains(rule(entry)) && !replaced.contains(rule(entry))) {
+      if (kept.test(entry)) {
         entries.add(entry);
       }
     }
-    entries.sort(Comparator.comparing(ReportWriter::rule));
-    if (digest(entries).equals(digest(stored.path("results")))) {
+    if (Finding.digest(entries).equals(Finding.digest(stored.path("results")))) {
       return;
     }
     if (entries.isEmpty()) {
-      place.resources().deleteUnchanged(stored, "");
+      context.resources().deleteUnchanged(stored, "");
       return;
     }
-    ObjectNode report = REPORTS.forResource(Request.create(resource), entries);
+    entries.sort(
+        Comparator.<JsonNode, String>comparing(entry -> entry.path("policy").asText())
+            .thenComparing(entry -> entry.path("rule").asText()));
+    ObjectNode report = Finding.REPORTS.forResource(Request.create(resource), entries);
     ObjectNode metadata = Trees.child(report, "metadata");
     metadata.putObject("labels").put(MANAGED_BY, Resources.FIELD_MANAGER);
-    if (stored.isMissingNode()) {
-      create(report);
-    } else {
-      metadata.put("resourceVersion", Trees.metadata(stored, "resourceVersion"));
-      place.resources().replace(report);
-    }
-  }
-
-  private void create(JsonNode report) {
     try {
-      place.resources().create(report);
+      if (stored.isMissingNode()) {
+        context.resources().create(report);
+      } else {
+        metadata.put("resourceVersion", Trees.metadata(stored, "resourceVersion"));
+        context.resources().replace(report);
+      }
+      tellOfNewViolations(resource, stored, findings);
     } catch (ApiException e) {
       if (!e.isNamespaceTerminating()) {
         throw e;
@@ -134,32 +137,15 @@ final class ReportWriter {
     }
   }
 
-  /** Returns the rules whose results only admission gives, each as {@link #rule} names it. */
-  Set<String> admissionRules() {
-    return place
-        .rules(Rule.Type.VALIDATE, Rule.Type.VERIFY_IMAGES)
-        .filter(rule -> !rule.policy().appliesInBackground())
-        .map(rule -> String.join(" ", rule.policy().qualifiedName(), rule.name(), FROM_ADMISSION))
-        .collect(Collectors.toSet());
-  }
-
-  /** Names the rule of an entry. For a CEL kind, what its field says depends on the outcome. */
-  static String rule(JsonNode entry) {
-    boolean classic = entry.path("source").asText().equals("kyverno");
-    return String.join(
-        " ",
-        entry.path("policy").asText(),
-        classic ? entry.path("rule").asText("") : "",
-        entry.at("/properties/process").asText());
-  }
-
-  /** Returns a hash of what the entries say, whenever and in whatever order they say it. */
-  static String digest(Iterable<JsonNode> entries) {
-    List<String> hashes = new ArrayList<>();
-    for (JsonNode entry : entries) {
-      hashes.add(Trees.hash(entry.<ObjectNode>deepCopy().without("timestamp")));
+  private void tellOfNewViolations(JsonNode resource, JsonNode stored, List<Finding> findings) {
+    Set<String> known = new HashSet<>();
+    stored.path("results").forEach(entry -> known.add(Finding.digestOf(entry)));
+    for (Finding finding : findings) {
+      if (Set.of("fail", "warn", "error").contains(finding.status())
+          && !Finding.isOfRequest(finding.entry())
+          && !known.contains(Finding.digestOf(finding.entry()))) {
+        events.found(finding.rule(), resource, finding.status(), finding.message());
+      }
     }
-    Collections.sort(hashes);
-    return Trees.hash(Trees.of(hashes));
   }
 }

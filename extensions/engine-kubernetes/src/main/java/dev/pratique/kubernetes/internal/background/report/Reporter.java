@@ -1,12 +1,11 @@
 package dev.pratique.kubernetes.internal.background.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.PolicyEngine;
 import dev.pratique.Rule;
-import dev.pratique.kubernetes.internal.background.Cause;
-import dev.pratique.kubernetes.internal.background.Inbox;
+import dev.pratique.kubernetes.internal.background.BackgroundContext;
 import dev.pratique.kubernetes.internal.background.RuleRoles;
-import dev.pratique.kubernetes.internal.background.WorkItem;
-import dev.pratique.kubernetes.internal.background.Workplace;
+import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Informer;
 import dev.pratique.kubernetes.internal.client.Informers;
 import dev.pratique.kubernetes.internal.client.Ref;
@@ -16,18 +15,19 @@ import dev.pratique.spi.ApiResource;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
- * Writes PolicyReports on the leader: for a resource when it changes, and for all of them when the
- * policies do and at each resync. Since it looks at what is stored, a dry run or a denied request
- * never shows, and it does not matter which replica admitted a resource.
+ * Keeps the scanned entries of PolicyReports up to date, on the leader: for a resource when it
+ * changes, and for all of them when the policies do and at each resync. Since it looks at what is
+ * stored, a dry run or a denied request never shows.
  */
-public final class Reporter implements Inbox.Worker, Informer.Listener, AutoCloseable {
+public final class Reporter implements Informer.Listener, AutoCloseable {
   private static final Logger LOG = System.getLogger(Reporter.class.getName());
 
   /** Policies tend to change many at a time. */
@@ -35,21 +35,24 @@ public final class Reporter implements Inbox.Worker, Informer.Listener, AutoClos
 
   private static final String SCAN = "the background scan";
 
-  private final Workplace place;
+  private final BackgroundContext context;
   private final ReportWriter writer;
   private final WorkQueue scans = new WorkQueue("scan");
   private final WorkQueue writes = new WorkQueue("reports");
+  private final NativePolicies natives;
   private final Informers informers;
   private final Map<Ref, String> fingerprints = new ConcurrentHashMap<>();
   private final Set<ApiResource> synced = ConcurrentHashMap.newKeySet();
   private final Runnable stopListening;
 
-  public Reporter(Workplace place) {
-    this.place = place;
-    this.writer = new ReportWriter(place);
-    this.informers = new Informers(place.connection(), this);
-    scans.every(SCAN, place.resync(), this::scan);
-    this.stopListening = place.onChange(this::scanSoon);
+  /** Starts to report. The engine compiles Kubernetes' own policies. */
+  public Reporter(BackgroundContext context, ReportWriter writer, PolicyEngine engine) {
+    this.context = context;
+    this.writer = writer;
+    this.informers = new Informers(context.connection(), this);
+    this.natives = new NativePolicies(context, engine, this::scanSoon);
+    scans.every(SCAN, context.resync(), this::scan);
+    this.stopListening = context.onChange(this::scanSoon);
   }
 
   private void scanSoon() {
@@ -57,33 +60,72 @@ public final class Reporter implements Inbox.Worker, Informer.Listener, AutoClos
   }
 
   private void scan() {
-    if (!place.isReady()) {
+    if (!context.isReady()) {
       return;
     }
-    List<Rule> rules =
-        place
-            .rules(Rule.Type.VALIDATE, Rule.Type.VERIFY_IMAGES)
-            .filter(rule -> rule.policy().appliesInBackground())
-            .toList();
-    if (!place.servesReportsIn("default") && !place.servesReportsIn("")) {
-      if (!rules.isEmpty()) {
+    if (!writer.isServedIn("default") && !writer.isServedIn("")) {
+      if (!writer.rules().scanned().isEmpty()) {
         LOG.log(
             Level.WARNING, "the CRDs of wgpolicyk8s.io are not installed, so there are no reports");
       }
       return;
     }
-    Set<ApiResource> kinds = RuleRoles.namedKinds(rules.stream(), place.connection().catalog());
-    kinds.removeIf(kind -> !Scan.covers(kind.kind()));
+    // Without them, a scan would take their entries out of every report.
+    if (!natives.follow()) {
+      scans.add(SCAN, Duration.ofMillis(100), this::scan);
+      return;
+    }
+    List<Rule> rules =
+        Stream.of(writer.rules(), natives.rules()).flatMap(it -> it.scanned().stream()).toList();
+    Set<ApiResource> kinds = RuleRoles.namedKinds(rules.stream(), context.catalog());
+    kinds.removeIf(kind -> !ReportWriter.covers(kind.kind()));
     informers.watchOnly(kinds);
     synced.retainAll(kinds);
     fingerprints.keySet().removeIf(ref -> kinds.stream().noneMatch(ref::hasKind));
-    new Scan(place, writer, this::refresh).run(rules);
+    new Scan(context, writer, this::findings, new Corrections()).run(rules);
+  }
+
+  private List<Finding> findings(JsonNode resource) {
+    Instant now = context.now();
+    return Finding.fitted(
+        Stream.of(writer.rules(), natives.rules())
+            .flatMap(rules -> rules.scan(resource, policy -> true, now).stream())
+            .toList());
+  }
+
+  private final class Corrections implements Scan.Listener {
+    @Override
+    public void outOfDate(Ref resource) {
+      refresh(resource);
+    }
+
+    /** Writes at once, which saves a first scan two reads and an evaluation for each resource. */
+    @Override
+    public void unreported(JsonNode resource, List<Finding> findings) {
+      Ref ref = Ref.of(resource);
+      try {
+        writer.create(resource, findings);
+        String watched = fingerprints.get(ref);
+        if (watched != null && !watched.equals(Trees.fingerprint(resource))) {
+          refresh(ref);
+        }
+      } catch (ApiException e) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw e;
+        }
+        refresh(ref);
+      }
+    }
   }
 
   private void refresh(Ref ref) {
     writes.add(
         "the report on " + ref + " in " + ref.apiVersion(),
-        () -> place.resources().find(ref).ifPresent(writer::refresh));
+        () ->
+            context
+                .resources()
+                .find(ref)
+                .ifPresent(resource -> writer.replaceScanned(resource, findings(resource))));
   }
 
   @Override
@@ -91,7 +133,7 @@ public final class Reporter implements Inbox.Worker, Informer.Listener, AutoClos
     Ref ref = Ref.of(resource);
     String fingerprint = Trees.fingerprint(resource);
     // A Pod's status changes often and rarely matters, so that waits for the next scan.
-    if (!place.state().holds(resource)
+    if (!context.state().holds(resource)
         && !fingerprint.equals(fingerprints.put(ref, fingerprint))
         && synced.stream().anyMatch(ref::hasKind)) {
       refresh(ref);
@@ -111,18 +153,9 @@ public final class Reporter implements Inbox.Worker, Informer.Listener, AutoClos
   }
 
   @Override
-  public Consumer<Cause> workFor(WorkItem item) {
-    return cause -> {
-      boolean reportable = cause.lasts() && Scan.covers(cause.resource().path("kind").asText());
-      if (!item.audits().isEmpty() && reportable) {
-        writer.admitted(cause, item.audits());
-      }
-    };
-  }
-
-  @Override
   public void close() {
     stopListening.run();
+    natives.close();
     informers.close();
     scans.close();
     writes.close();

@@ -3,8 +3,8 @@ package dev.pratique.kubernetes.internal.background.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.background.Attempts;
+import dev.pratique.kubernetes.internal.background.BackgroundContext;
 import dev.pratique.kubernetes.internal.background.RuleRoles;
-import dev.pratique.kubernetes.internal.background.Workplace;
 import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Ref;
@@ -18,63 +18,69 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
-/** One pass over the stored resources, which finds those whose report is out of date. */
+/**
+ * One pass over the stored resources, which finds those whose report is out of date. Beside a page
+ * of resources it holds a name and a hash for each report.
+ */
 final class Scan {
   private static final Logger LOG = System.getLogger(Scan.class.getName());
+  private static final String NO_RESULTS = Finding.digest(List.of());
 
-  /** They change all the time, and a report on a report would never settle. */
-  private static final Set<String> NEVER_SCANNED =
-      Set.of("Event", "Lease", "PolicyReport", "ClusterPolicyReport");
+  /** What becomes of a resource whose report is not as it should be. */
+  interface Listener {
+    void outOfDate(Ref resource);
 
-  private static final String NO_RESULTS = ReportWriter.digest(List.of());
-
-  private final Workplace place;
-  private final ReportWriter writer;
-  private final Consumer<Ref> outOfDate;
-
-  /** For each resource with a report, the digest of the results that a scan should give. */
-  private final Map<String, Reported> reported = new HashMap<>();
+    void unreported(JsonNode resource, List<Finding> findings);
+  }
 
   private record Reported(Ref resource, String digest) {}
 
-  Scan(Workplace place, ReportWriter writer, Consumer<Ref> outOfDate) {
-    this.place = place;
-    this.writer = writer;
-    this.outOfDate = outOfDate;
-  }
+  private final BackgroundContext context;
+  private final ReportWriter writer;
+  private final Function<JsonNode, List<Finding>> evaluator;
+  private final Listener listener;
 
-  static boolean covers(String kind) {
-    return !NEVER_SCANNED.contains(kind);
+  /** By the uid of each resource with a report, the digest of what scans have put there. */
+  private final Map<String, Reported> reported = new HashMap<>();
+
+  Scan(
+      BackgroundContext context,
+      ReportWriter writer,
+      Function<JsonNode, List<Finding>> evaluator,
+      Listener listener) {
+    this.context = context;
+    this.writer = writer;
+    this.evaluator = evaluator;
+    this.listener = listener;
   }
 
   void run(List<Rule> rules) {
-    Catalog catalog = place.connection().catalog();
-    Set<String> admissionRules = writer.admissionRules();
+    Catalog catalog = context.catalog();
+    ReportedRules known = writer.rules();
     String ours = ReportWriter.MANAGED_BY + "=" + Resources.FIELD_MANAGER;
     for (String kind : List.of("PolicyReport", "ClusterPolicyReport")) {
       catalog
-          .find(Workplace.REPORTS.apiVersion(), kind)
+          .find(Finding.REPORTS.apiVersion(), kind)
           .ifPresent(
-              it ->
-                  place.resources().forEach(it, "", ours, report -> note(report, admissionRules)));
+              it -> context.resources().forEach(it, "", ours, report -> note(report, known)));
     }
     Set<ApiResource> named = RuleRoles.namedKinds(rules.stream(), catalog);
     Set<ApiResource> kinds =
         catalog.stored(rules.stream().flatMap(it -> it.triggers().stream()).toList());
-    kinds.removeIf(kind -> !covers(kind.kind()));
+    kinds.removeIf(kind -> !ReportWriter.covers(kind.kind()));
     Attempts.each(kinds, kind -> scan(kind, named.contains(kind)));
-    // No rule looks at these any more.
+    // No scanned rule looks at these any more.
     reported.values().stream()
         .filter(left -> !left.digest().equals(NO_RESULTS))
-        .forEach(left -> outOfDate.accept(left.resource()));
+        .forEach(left -> listener.outOfDate(left.resource()));
   }
 
-  private void note(JsonNode report, Set<String> admissionRules) {
+  private void note(JsonNode report, ReportedRules rules) {
     List<JsonNode> scanned = new ArrayList<>();
     report.path("results").forEach(scanned::add);
-    scanned.removeIf(entry -> admissionRules.contains(ReportWriter.rule(entry)));
+    scanned.removeIf(rules::keeps);
     JsonNode scope = report.path("scope");
     Ref resource =
         new Ref(
@@ -82,14 +88,14 @@ final class Scan {
             scope.path("kind").asText(),
             scope.path("namespace").asText(""),
             scope.path("name").asText());
-    reported.put(scope.path("uid").asText(), new Reported(resource, ReportWriter.digest(scanned)));
+    reported.put(scope.path("uid").asText(), new Reported(resource, Finding.digest(scanned)));
   }
 
   private void scan(ApiResource kind, boolean named) {
     try {
-      place.resources().forEach(kind, "", "", this::compare);
+      context.resources().forEach(kind, "", "", Attempts.isolated(this::compare));
     } catch (ApiException e) {
-      if (e.code() != 403 && !e.isNotFound()) {
+      if (!e.isForbidden() && !e.isNotFound()) {
         throw e;
       }
       reported.values().removeIf(report -> report.resource().hasKind(kind));
@@ -99,10 +105,15 @@ final class Scan {
 
   private void compare(JsonNode resource) {
     Reported report = reported.remove(Trees.uid(resource));
-    String digest = report == null ? NO_RESULTS : report.digest();
-    if (!place.state().holds(resource)
-        && !digest.equals(ReportWriter.digest(writer.scan(resource)))) {
-      outOfDate.accept(Ref.of(resource));
+    if (!writer.reportsOn(resource)) {
+      return;
+    }
+    List<Finding> findings = evaluator.apply(resource);
+    if (report == null && !findings.isEmpty()) {
+      listener.unreported(resource, findings);
+    } else if (report != null
+        && !report.digest().equals(Finding.digest(Finding.entries(findings)))) {
+      listener.outOfDate(Ref.of(resource));
     }
   }
 }

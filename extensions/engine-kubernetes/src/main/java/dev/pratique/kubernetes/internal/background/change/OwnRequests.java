@@ -9,29 +9,28 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the requests that the reconcilers caused, so that rules do not set each other off. */
-final class OwnWrites {
+final class OwnRequests {
   private final Api api;
   private @Nullable String user;
 
-  OwnWrites(Api api) {
+  OwnRequests(Api api) {
     this.api = api;
   }
 
   /**
-   * The user alone is not enough, since a person may run the controller under their own name; nor
-   * is the field manager, which anyone can state. A deletion has no field manager.
+   * A service account is ours alone. A person may run the controller under their own name, and then
+   * the field manager tells the two apart; alone it would not do, since anyone can state it.
    */
   boolean includes(JsonNode review) {
     JsonNode request = review.path("request");
     String name = request.at("/userInfo/username").asText();
     boolean marked =
-        request.path("operation").asText().equals("DELETE")
-            ? name.startsWith("system:serviceaccount:")
-            : request.at("/options/fieldManager").asText().equals(Resources.FIELD_MANAGER);
+        name.startsWith("system:serviceaccount:")
+            || request.at("/options/fieldManager").asText().equals(Resources.FIELD_MANAGER);
     return marked && name.equals(user());
   }
 
-  private String user() {
+  private synchronized String user() {
     if (user == null) {
       user = ask("v1").or(() -> ask("v1beta1")).orElse("");
     }

@@ -1,0 +1,96 @@
+package dev.pratique.kubernetes.internal.background.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.Phase;
+import dev.pratique.Policy;
+import dev.pratique.PolicySet;
+import dev.pratique.Request;
+import dev.pratique.Rule;
+import dev.pratique.RuleResult;
+import dev.pratique.kubernetes.internal.background.RuleRoles;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * The rules of one policy set that have entries in reports. Those of a scanned rule follow from the
+ * stored resource. Those of any other come from a request, and stay until the next one or until the
+ * rule goes. Immutable.
+ */
+final class ReportedRules {
+  private final PolicySet policies;
+  private final List<Rule> scanned = new ArrayList<>();
+  private final Map<String, List<Rule>> fromRequests = new HashMap<>();
+  private final boolean checks;
+  private final boolean mutates;
+
+  ReportedRules(PolicySet policies) {
+    this.policies = policies;
+    for (Policy policy : policies.policies()) {
+      for (Rule rule : RuleRoles.isReported(policy) ? policy.rules() : List.<Rule>of()) {
+        if (rule.isScanned()) {
+          scanned.add(rule);
+        } else {
+          fromRequests.computeIfAbsent(policy.qualifiedName(), name -> new ArrayList<>()).add(rule);
+        }
+      }
+    }
+    this.checks = scanned.stream().anyMatch(RuleRoles::checks);
+    this.mutates = scanned.stream().anyMatch(rule -> rule.type() == Rule.Type.MUTATE);
+  }
+
+  boolean areOf(PolicySet current) {
+    return policies.equals(current);
+  }
+
+  List<Rule> scanned() {
+    return scanned;
+  }
+
+  /** Returns whether a stored entry came from a request, and its rule is still reported on. */
+  boolean keeps(JsonNode entry) {
+    return Finding.isOfRequest(entry)
+        && fromRequests.getOrDefault(entry.path("policy").asText(), List.of()).stream()
+            .anyMatch(rule -> Finding.isOf(rule, entry));
+  }
+
+  /** Returns what the scanned rules of the selected policies say of a stored resource. */
+  List<Finding> scan(JsonNode resource, Predicate<Policy> selected, Instant now) {
+    Request request = Request.create(resource);
+    EvaluationOptions scan =
+        EvaluationOptions.backgroundScan()
+            .withPolicies(policy -> RuleRoles.isReported(policy) && selected.test(policy));
+    List<Finding> findings = new ArrayList<>();
+    if (checks) {
+      policies.evaluate(request, scan).results().stream()
+          .filter(result -> result.rule().isScanned())
+          .forEach(result -> findings.add(Finding.of(result, now)));
+    }
+    if (mutates) {
+      EvaluationOptions mutations =
+          scan.withPhases(Phase.MUTATE)
+              .withRules(rule -> rule.type() == Rule.Type.MUTATE && rule.isScanned());
+      policies
+          .evaluate(request, mutations)
+          .results()
+          .forEach(result -> findings.add(ofMutation(result, now)));
+    }
+    return findings;
+  }
+
+  /** A stored resource that a mutation would still change does not comply with it. */
+  private static Finding ofMutation(RuleResult result, Instant now) {
+    Finding finding = Finding.of(result, now);
+    if (result.patchedResource().isPresent()) {
+      ObjectNode entry = finding.entry();
+      entry.put("result", entry.path("scored").asBoolean() ? "fail" : "warn");
+      entry.put("message", "mutation is not applied");
+    }
+    return finding;
+  }
+}

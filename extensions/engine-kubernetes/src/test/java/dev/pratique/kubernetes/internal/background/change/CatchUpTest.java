@@ -1,0 +1,132 @@
+package dev.pratique.kubernetes.internal.background.change;
+
+import static dev.pratique.kubernetes.internal.background.TestController.configMap;
+import static dev.pratique.kubernetes.internal.background.TestController.configMapWith;
+import static dev.pratique.kubernetes.internal.background.TestController.data;
+import static dev.pratique.kubernetes.internal.background.TestController.label;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Operation;
+import dev.pratique.kubernetes.internal.background.TestController;
+import dev.pratique.kubernetes.internal.client.Ref;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The rule counts its runs, so that one too many shows as well as one too few. */
+class CatchUpTest {
+  private static final Ref TRIGGER = configMap("trigger");
+
+  private final TestController test = new TestController().lead();
+
+  @AfterEach
+  void stop() {
+    test.close();
+  }
+
+  private void count(String operations, String preconditions) {
+    test.store(configMapWith("tally", ""));
+    test.policy(
+        """
+        apiVersion: kyverno.io/v1
+        kind: ClusterPolicy
+        metadata: {name: count}
+        spec:
+          background: false
+          rules:
+            - name: count
+              match: {any: [{resources: {kinds: [ConfigMap], operations: [%s], selector: {matchLabels: {role: trigger}}}}]}
+              preconditions: {all: [%s]}
+              mutate:
+                targets: [{apiVersion: v1, kind: ConfigMap, namespace: shop, name: tally}]
+                patchStrategicMerge: {data: {key: "{{ target.data.key }} {{ request.operation }}"}}
+        """
+            .formatted(operations, preconditions));
+  }
+
+  /** Lets the head start pass, and returns the operations that the rule has run for. */
+  private String runs() {
+    test.settle();
+    test.skip(Duration.ofSeconds(6));
+    test.settle();
+    return test.get(configMap("tally")).at("/data/key").asText().substring(1).strip();
+  }
+
+  @Test
+  void lostRequestsOfEachOperationAreMadeUpForOnce() {
+    count("CREATE, UPDATE, DELETE", "");
+    test.store(configMapWith("trigger", "role: trigger"));
+    assertThat(runs()).isEqualTo("CREATE");
+    test.edit(TRIGGER, data("key", "new"));
+    assertThat(runs()).isEqualTo("CREATE UPDATE");
+    test.resign();
+    test.lead();
+    test.resources.delete(TRIGGER);
+    assertThat(runs()).isEqualTo("CREATE UPDATE DELETE");
+  }
+
+  @Test
+  void requestsThatArriveAreNotRunAgainByThisLeaderOrTheNext() {
+    count("CREATE, UPDATE, DELETE", "");
+    test.create("alice", configMapWith("trigger", "role: trigger"));
+    assertThat(runs()).isEqualTo("CREATE");
+    test.update("alice", TRIGGER, data("key", "new"));
+    test.settle();
+    test.resign();
+    test.lead();
+    assertThat(runs()).isEqualTo("CREATE UPDATE");
+    test.delete("alice", TRIGGER);
+    assertThat(runs()).isEqualTo("CREATE UPDATE DELETE");
+  }
+
+  @Test
+  void anUpdateInALongOutageIsMadeUpForAndWhatPredatesThePolicyIsNot() {
+    test.store(configMapWith("untouched", "role: trigger"));
+    test.store(configMapWith("trigger", ""));
+    count("CREATE, UPDATE", "");
+    test.resign();
+    test.skip(Duration.ofHours(1));
+    test.edit(TRIGGER, label("role", "trigger"));
+    test.skip(Duration.ofDays(3));
+    test.lead();
+
+    assertThat(runs()).isEqualTo("UPDATE");
+  }
+
+  @Test
+  void aRequestThatArrivesAfterCatchingUpIsDropped() {
+    count("CREATE", "");
+    JsonNode review =
+        TestController.review(
+            "alice", Operation.CREATE, test.store(configMapWith("trigger", "role: trigger")), null);
+    assertThat(runs()).isEqualTo("CREATE");
+    test.skip(Duration.ofSeconds(-6));
+    test.admit(review);
+
+    assertThat(runs()).isEqualTo("CREATE");
+  }
+
+  @Test
+  void theRequestOfAnExcludedUserIsNotTakenForALostOne() {
+    count("CREATE, UPDATE", "");
+    test.create("trusted", configMapWith("trigger", "role: trigger"));
+    test.store(configMapWith("trigger", "role: trigger").replace("shop", "excluded"));
+
+    assertThat(runs()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"request.oldObject.data.key", "request.userInfo.username"})
+  void whatCannotBeKnownIsNotGuessed(String variable) {
+    test.store(configMapWith("trigger", "role: trigger"));
+    count("UPDATE", "{key: \"{{ " + variable + " || '' }}\", operator: NotEquals, value: x}");
+    test.edit(TRIGGER, data("key", "new"));
+    assertThat(runs()).isEmpty();
+
+    test.update("alice", TRIGGER, data("key", "newer"));
+    assertThat(runs()).isEqualTo("UPDATE");
+  }
+}

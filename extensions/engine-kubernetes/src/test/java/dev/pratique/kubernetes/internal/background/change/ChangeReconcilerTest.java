@@ -1,0 +1,287 @@
+package dev.pratique.kubernetes.internal.background.change;
+
+import static dev.pratique.kubernetes.internal.background.TestController.configMap;
+import static dev.pratique.kubernetes.internal.background.TestController.configMapWith;
+import static dev.pratique.kubernetes.internal.background.TestController.data;
+import static dev.pratique.kubernetes.internal.background.TestController.label;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.kubernetes.Eventually;
+import dev.pratique.kubernetes.FakeApiServer;
+import dev.pratique.kubernetes.internal.background.TestController;
+import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.Trees;
+import dev.pratique.kubernetes.internal.work.Threads;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ChangeReconcilerTest {
+  private static final Ref TRIGGER = configMap("trigger");
+  private static final Ref MADE = configMap("made");
+  private static final String GENERATE =
+      "generate: {apiVersion: v1, kind: ConfigMap, namespace: shop, name: made, data: {data: {a: b}}, synchronize: true}";
+  private static final String ONE_EACH =
+      GENERATE.replace("made", "'made-{{ request.object.metadata.name }}'");
+  private static final String NONE_YET =
+      "context: [{name: found, apiCall: {urlPath: '/api/v1/namespaces/shop/configmaps?labelSelector=', jmesPath: \"items[?metadata.name == 'made'] | length(@)\"}}],"
+          + " preconditions: {all: [{key: '{{ found }}', operator: Equals, value: 0}]}, ";
+
+  private final TestController test = new TestController().lead();
+
+  @AfterEach
+  void stop() {
+    test.close();
+  }
+
+  private Ref generate(String rule) {
+    Ref policy = test.rule(rule);
+    test.create("alice", configMapWith("trigger", "role: trigger"));
+    Eventually.holds("the target", () -> test.has(MADE));
+    return policy;
+  }
+
+  private void awaitEmptyLedger() {
+    Eventually.holds("the ledger to empty", () -> test.stored("generation").isEmpty());
+  }
+
+  @Test
+  void withoutSynchronizeAnExistingTargetIsLeftAlone() {
+    JsonNode theirs = test.store(configMapWith("made", ""));
+    generate(GENERATE.replace("true", "false"));
+    test.settle();
+
+    assertThat(test.get(MADE)).isEqualTo(theirs);
+    assertThat(test.stored("generation")).isEmpty();
+  }
+
+  @Test
+  void aNewLeaderUndoesEditsButKeepsWhatOthersAddedToTheMetadata() {
+    generate(GENERATE);
+    test.resign();
+    test.edit(MADE, data("a", "edited").andThen(data("extra", "x")).andThen(label("theirs", "x")));
+
+    test.lead();
+
+    assertThat(test.get(MADE).path("data")).hasToString("{\"a\":\"b\"}");
+    assertThat(Trees.label(test.get(MADE), "theirs")).isEqualTo("x");
+    test.resign();
+    test.server.requests().clear();
+    test.lead();
+    assertThat(test.server.requests())
+        .noneMatch(it -> it.matches("(PUT|DELETE) .*(made|generation).*"));
+  }
+
+  @Test
+  void aTargetGoesWithItsTriggerEvenIfItOutlivesItsPolicy() {
+    generate(GENERATE.replace("true", "true, orphanDownstreamOnPolicyDelete: true"));
+    test.resources.delete(TRIGGER);
+
+    awaitEmptyLedger();
+    assertThat(test.has(MADE)).isFalse();
+  }
+
+  @Test
+  void aResourceThatHasTakenTheTargetsNameIsNotDeleted() {
+    Ref policy = generate(GENERATE);
+    test.resign();
+    test.resources.delete(MADE);
+    JsonNode theirs = test.store(configMapWith("made", ""));
+    test.removePolicy(policy);
+    test.lead();
+
+    awaitEmptyLedger();
+    assertThat(test.get(MADE)).isEqualTo(theirs);
+  }
+
+  @Test
+  void aRuleWhoseNameNoLabelCanHoldStillOwnsItsTargets() {
+    Ref policy =
+        test.policy(
+            "{apiVersion: kyverno.io/v1, kind: ClusterPolicy, metadata: {name: p}, spec: {rules: [{name: make a map,"
+                + " match: {any: [{resources: {kinds: [ConfigMap], names: [trigger]}}]}, "
+                + GENERATE
+                + "}]}}");
+    test.create("alice", configMapWith("trigger", ""));
+    Eventually.holds("the target", () -> test.has(MADE));
+    assertThat(Trees.label(test.get(MADE), Desired.PREFIX + "rule-name"))
+        .matches("make-a-map-\\p{XDigit}{8}");
+
+    test.removePolicy(policy);
+    Eventually.holds("it to go", () -> !test.has(MADE));
+  }
+
+  @Test
+  void aPolicyThatIsToldToOrphanAndDeletedAtOnceKeepsItsTargets() {
+    Ref policy = generate(GENERATE);
+    // No replay gets far enough to record the new setting.
+    test.server.forbid(request -> request.contains("/configmaps/trigger"));
+    test.rule(GENERATE.replace("true", "true, orphanDownstreamOnPolicyDelete: true"));
+    test.removePolicy(policy);
+
+    awaitEmptyLedger();
+    assertThat(test.has(MADE)).isTrue();
+  }
+
+  @Test
+  void aPreconditionThatTheTargetMadeFalseIsNoEvidenceButLeavingTheMatchIs() {
+    generate(NONE_YET + GENERATE);
+    test.update("alice", TRIGGER, label("note", "x"));
+    test.settle();
+    test.resign();
+    test.lead();
+    assertThat(test.server.requests()).noneMatch(it -> it.matches("DELETE .*/made"));
+
+    test.update("alice", TRIGGER, label("role", "none"));
+    Eventually.holds("the target to go", () -> !test.has(MADE));
+  }
+
+  @Test
+  void aTriggerThatFailsAPreconditionAfterAnOutageLosesItsTarget() {
+    generate(
+        "preconditions: {all: [{key: '{{ request.object.data.key }}', operator: Equals, value: v}]}, "
+            + GENERATE);
+    test.resign();
+    test.edit(TRIGGER, data("key", "other"));
+    test.lead();
+
+    awaitEmptyLedger();
+    assertThat(test.has(MADE)).isFalse();
+  }
+
+  @Test
+  void aLookupThatFailsOrFindsNoRouteIsNoEvidence() {
+    generate(GENERATE);
+    test.resign();
+    test.server.answerOnce(
+        "/configmaps/trigger", 404, "message: the server could not find the requested resource");
+    test.server.answerOnce("/configmaps/trigger", 403, "message: forbidden");
+    test.lead();
+
+    assertThat(test.server.requests()).noneMatch(it -> it.matches("DELETE .*/made"));
+    assertThat(test.stored("generation")).hasSize(1);
+  }
+
+  @Test
+  void whatAnEditOfAClassicRuleNoLongerNamesIsLeftToItsOwner() {
+    Ref policy = generate(GENERATE);
+    test.rule(GENERATE.replace("made", "renamed"));
+    Eventually.holds("the new target", () -> test.has(configMap("renamed")));
+    test.removePolicy(policy);
+
+    awaitEmptyLedger();
+    assertThat(test.has(configMap("renamed"))).isFalse();
+    assertThat(test.has(MADE)).isTrue();
+  }
+
+  @Test
+  void whatAnEditOfTheTriggerNoLongerNamesIsDeleted() {
+    test.rule(GENERATE.replace("made", "'made-{{ request.object.data.key }}'"));
+    test.create("alice", configMapWith("trigger", "role: trigger"));
+    Eventually.holds("the first", () -> test.has(configMap("made-v")));
+    test.update("alice", TRIGGER, data("key", "w"));
+
+    Eventually.holds(
+        "the swap", () -> test.has(configMap("made-w")) && !test.has(configMap("made-v")));
+  }
+
+  @Test
+  void onlyAUserWhomTheRuleCoversDeletesATargetWithItsTrigger() {
+    test.policy(
+        "{apiVersion: kyverno.io/v1, kind: ClusterPolicy, metadata: {name: p}, spec: {background: false, rules: [{name: r,"
+            + " match: {any: [{resources: {kinds: [ConfigMap], names: [a, b, c]}}]},"
+            + " exclude: {any: [{subjects: [{kind: User, name: admin}]}]}, "
+            + ONE_EACH
+            + "}]}}");
+    Stream.of("a", "b", "c").forEach(name -> test.create("alice", configMapWith(name, "")));
+    Eventually.holds("the targets", () -> test.stored("generation").size() == 3);
+
+    test.delete("admin", configMap("a"));
+    test.delete("alice", configMap("b"));
+    Eventually.holds("both to be judged", () -> test.stored("generation").size() == 1);
+    test.resources.delete(configMap("c"));
+    test.settle();
+    test.skip(Duration.ofSeconds(6));
+
+    awaitEmptyLedger();
+    assertThat(Stream.of("a", "b", "c").filter(it -> test.has(configMap("made-" + it))))
+        .containsExactly("a");
+  }
+
+  private long targets() {
+    return IntStream.range(0, 6).filter(i -> test.has(configMap("made-t" + i))).count();
+  }
+
+  private Ref generateSix() {
+    Ref policy = test.rule(ONE_EACH);
+    IntStream.range(0, 6)
+        .forEach(i -> test.create("alice", configMapWith("t" + i, "role: trigger")));
+    Eventually.holds("the targets", () -> targets() == 6);
+    return policy;
+  }
+
+  @Test
+  void aPolicyThatIsDeletedAndCreatedAgainAtOnceKeepsAllItsTargets() {
+    test.removePolicy(generateSix());
+    test.rule(ONE_EACH);
+    Threads.pause(Duration.ofSeconds(1));
+    test.settle();
+
+    assertThat(test.server.requests()).noneMatch(it -> it.matches("DELETE .*/made-.*"));
+    assertThat(test.stored("generation")).hasSize(6);
+  }
+
+  @Test
+  void onceTargetsHaveBegunToGoAllDoWhateverHappensNext() {
+    Ref policy = generateSix();
+    test.server.forbid(request -> request.matches("DELETE .*/made-t[012]"));
+    test.removePolicy(policy);
+    Eventually.holds("the first to go", () -> targets() == 3);
+    test.resign();
+    test.rule(ONE_EACH);
+    test.server.forbid(request -> false);
+    test.lead();
+
+    Eventually.holds("the decision to be carried out", () -> test.stored("retirement").isEmpty());
+    assertThat(targets()).isZero();
+  }
+
+  @Test
+  void aRetryAfterAConflictDoesNotMutateTheOtherTargetsAgain() {
+    List<Ref> tallies =
+        Stream.of("tally-a", "tally-b")
+            .map(it -> Ref.of(test.store(configMapWith(it, ""))))
+            .toList();
+    test.rule(
+        "mutate: {targets: [{apiVersion: v1, kind: ConfigMap, namespace: shop, name: 'tally-*'}], patchStrategicMerge: {data: {key: '{{ target.data.key }}+'}}}");
+    test.server.answerOnce(
+        "PUT /api/v1/namespaces/shop/configmaps/tally-a", 409, "message: changed");
+    test.create("alice", configMapWith("trigger", "role: trigger"));
+    Eventually.holds(
+        "the retry", () -> !test.get(tallies.get(0)).at("/data/key").asText().equals("v"));
+    test.settle();
+
+    assertThat(tallies)
+        .map(ref -> test.get(ref).at("/data/key").asText())
+        .containsExactly("v+", "v+");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void theControllersOwnRequestsAreSkippedUnlessTheRuleWantsThem(boolean skips) {
+    test.rule("skipBackgroundRequests: " + skips + ", " + ONE_EACH);
+    test.create(FakeApiServer.USER, configMapWith("own", "role: trigger"));
+    test.create("alice", configMapWith("theirs", "role: trigger"));
+    Eventually.holds("the other's target", () -> test.has(configMap("made-theirs")));
+    test.skip(Duration.ofSeconds(10));
+    test.settle();
+
+    assertThat(test.has(configMap("made-own"))).isEqualTo(!skips);
+  }
+}
