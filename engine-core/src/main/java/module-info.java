@@ -79,6 +79,7 @@ module dev.pratique.core {
       dev.pratique.cel,
       dev.pratique.image;
   exports dev.pratique.internal.value.go to
+      dev.pratique.kubernetes,
       dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.offline;
