@@ -39,6 +39,7 @@
     <module>extensions/bom</module>
     <module>examples/quickstart</module>
     <module>examples/spring-boot</module>
+    <module>examples/operator</module>
     <module>examples/cli</module>
     <module>examples/controller</module>
     <module>benchmarks</module>

@@ -163,7 +163,7 @@ public final class LeaderElection implements Running {
     }
 
     /**
-     * ResourceNames the Lease; the default is {@code pratique}.
+     * Names the Lease; the default is {@code pratique}.
      *
      * @throws IllegalArgumentException if no Lease can have that name
      */

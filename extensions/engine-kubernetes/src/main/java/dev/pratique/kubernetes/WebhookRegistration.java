@@ -80,7 +80,7 @@ public final class WebhookRegistration {
   }
 
   /**
-   * ResourceNames the two configurations; the default is {@code pratique}.
+   * Names the two configurations; the default is {@code pratique}.
    *
    * @throws IllegalArgumentException if no configuration can have that name
    */

@@ -38,15 +38,20 @@ final class Candidacy implements SmartLifecycle {
             .job(reconcilers::start);
   }
 
-  private static WebhookRegistration registration(PratiqueProperties properties, String namespace) {
+  /** Refuses to register an address where nobody answers, which would block what policies match. */
+  static void checkReachable(PratiqueProperties properties, String contextPath) {
     if (!properties.webhook().enabled()) {
       throw new IllegalArgumentException("pratique.registration needs pratique.webhook.enabled");
     }
-    PratiqueProperties.Registration settings = properties.registration();
-    if (settings.url() == null && !properties.webhook().path().isEmpty()) {
+    boolean isAtRoot = properties.webhook().path().isEmpty() && contextPath.length() <= 1;
+    if (properties.registration().url() == null && !isAtRoot) {
       throw new IllegalArgumentException(
-          "a Service is called at its root: unset pratique.webhook.path, or register by pratique.registration.url");
+          "a Service is called at its root: unset pratique.webhook.path and server.servlet.context-path, or register by pratique.registration.url");
     }
+  }
+
+  private static WebhookRegistration registration(PratiqueProperties properties, String namespace) {
+    PratiqueProperties.Registration settings = properties.registration();
     WebhookRegistration registration =
         (settings.url() != null
                 ? WebhookRegistration.atUrl(settings.url())

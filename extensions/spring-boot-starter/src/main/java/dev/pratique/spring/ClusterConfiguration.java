@@ -16,6 +16,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** All that needs fabric8. This class is loaded only if the cluster is used. */
 @Configuration(proxyBeanMethods = false)
@@ -50,7 +51,10 @@ class ClusterConfiguration implements DisposableBean {
       Cluster cluster,
       PolicyWatcher policies,
       Exclusions exclusions,
-      Reconcilers reconcilers) {
+      Reconcilers reconcilers,
+      Environment environment) {
+    Candidacy.checkReachable(
+        properties, environment.getProperty("server.servlet.context-path", ""));
     return new Candidacy(properties, cluster, policies, exclusions, reconcilers);
   }
 

@@ -62,6 +62,10 @@ class EngineConfiguration implements DisposableBean {
     beans.getBeanProvider(CelFunction.class).orderedStream().forEach(engine::function);
     beans.getBeanProvider(ExtensionSettings.class).orderedStream().forEach(engine::extension);
     beans.getBeanProvider(EvaluationListener.class).orderedStream().forEach(engine::listener);
+    beans
+        .getBeanProvider(PolicyEngineCustomizer.class)
+        .orderedStream()
+        .forEach(customizer -> customizer.customize(engine));
     return engine.build();
   }
 

@@ -39,7 +39,8 @@ class WebhookConfiguration {
   @Bean
   @ConditionalOnMissingBean
   Exclusions pratiqueExclusions(PratiqueProperties properties) {
-    return Exclusions.forControllerIn(ownNamespace(properties));
+    return Exclusions.forControllerIn(ownNamespace(properties))
+        .withNamespaces(properties.excludedNamespaces());
   }
 
   @Bean
@@ -77,5 +78,16 @@ class WebhookConfiguration {
     }
     servlet.setLoadOnStartup(1);
     return servlet;
+  }
+
+  /** Stops an application that would start and then answer none of the API server's calls. */
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+  @ConditionalOnProperty(name = "pratique.webhook.enabled", matchIfMissing = true)
+  static class WithoutServlets {
+    WithoutServlets() {
+      throw new IllegalStateException(
+          "the webhook needs spring.main.web-application-type=servlet; to serve the AdmissionEndpoint bean yourself, set pratique.webhook.enabled=false");
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** The auto-configuration. Applications use its properties and beans, and none of its classes. */
+/** The auto-configuration. Applications use its properties and beans, and may add a customizer. */
 @NullMarked
 package dev.pratique.spring;
 

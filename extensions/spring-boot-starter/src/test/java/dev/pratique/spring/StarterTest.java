@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
+import dev.pratique.Request;
 import dev.pratique.kubernetes.PolicyWatcher;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.spi.ConfigMapSource;
@@ -14,6 +16,7 @@ import dev.pratique.spi.Lookup;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +26,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.context.annotation.Bean;
 
 @Timeout(120)
@@ -37,15 +42,13 @@ class StarterTest {
 
   static class Settings {
     @Bean
-    DataSources settings() {
-      return InMemoryCluster.of(
-          Manifests.text(
-              """
-                  apiVersion: v1
-                  kind: ConfigMap
-                  metadata: {name: settings, namespace: platform}
-                  data: {registry: registry.example}
-                  """));
+    DataSources referenceData() {
+      return InMemoryCluster.of(Manifests.classpath("reference-data"));
+    }
+
+    @Bean
+    PolicyEngineCustomizer mirror() {
+      return engine -> engine.defaultRegistry("mirror.example");
     }
   }
 
@@ -68,7 +71,9 @@ class StarterTest {
 
   @Test
   void onePropertyGivesAWebhookWithHealthAndMeters() throws Exception {
-    try (RunningApplication app = RunningApplication.start(Settings.class, POLICIES)) {
+    try (RunningApplication app =
+        RunningApplication.start(Settings.class, POLICIES, "pratique.excluded-namespaces=lab")) {
+      assertThat(app.review(VALIDATE, "lab", "nginx")).contains("\"allowed\":true");
       assertThat(app.review(VALIDATE + "?timeout=10s", "shop", "nginx"))
           .contains("\"uid\":\"7f\"", "\"allowed\":false", "Use registry.example.");
       assertThat(app.review(VALIDATE, "shop", "registry.example/a")).contains("\"allowed\":true");
@@ -103,6 +108,39 @@ class StarterTest {
   }
 
   @Test
+  void aCustomizerReachesTheEngine() {
+    try (RunningApplication app = RunningApplication.start(Settings.class, POLICIES, NO_WEB)) {
+      String policy =
+          """
+          apiVersion: kyverno.io/v1
+          kind: ClusterPolicy
+          metadata: {name: p}
+          spec:
+            rules:
+            - name: r
+              match: {any: [{resources: {kinds: [Pod]}}]}
+              validate: {message: "{{ images.containers.a.registry }}", deny: {}}
+          """;
+      PolicySet policies =
+          app.context().getBean(PolicyEngine.class).compile(Manifests.text(policy)).orElseThrow();
+      Request pod =
+          Request.create("{apiVersion: v1, kind: Pod, spec: {containers: [{name: a, image: a}]}}");
+      assertThat(policies.evaluate(pod).problems().get(0).message()).isEqualTo("mirror.example");
+    }
+  }
+
+  @Test
+  void aRegistrationThatNobodyWouldAnswerIsRefused() {
+    PratiqueProperties properties =
+        new Binder(new MapConfigurationPropertySource(Map.of("pratique.registration.service", "a")))
+            .bindOrCreate("pratique", PratiqueProperties.class);
+
+    Candidacy.checkReachable(properties, "/");
+    assertThatThrownBy(() -> Candidacy.checkReachable(properties, "/shop"))
+        .hasMessageContaining("server.servlet.context-path");
+  }
+
+  @Test
   void aFolderIsReloaded() throws Exception {
     try (RunningApplication app =
         RunningApplication.start(NoBeans.class, "pratique.policies=" + folder, NO_WEB)) {
@@ -125,7 +163,9 @@ class StarterTest {
         "apiVersion: kyverno.io/v1\nkind: ClusterPolicy\nmetadata: {name: p}\nspec: {rulez: []}");
     assertThatThrownBy(
             () -> RunningApplication.start(NoBeans.class, "pratique.policies=" + folder, NO_WEB))
-        .hasStackTraceContaining("p.yaml:4:8 error[unknown-field] `rulez`");
+        .extracting(failure -> new InvalidPoliciesAnalyzer().analyze(failure).getDescription())
+        .asString()
+        .contains("p.yaml:4:8 error[unknown-field] `rulez`");
   }
 
   @ParameterizedTest

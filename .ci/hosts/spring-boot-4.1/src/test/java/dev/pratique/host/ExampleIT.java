@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ExampleIT {
   @TempDir static Path folder;
   private static ControlPlane plane;
+  private static Path kubeconfig;
   private Process application;
 
   @BeforeAll
@@ -36,7 +37,14 @@ class ExampleIT {
     assertThat(command.redirectError(ProcessBuilder.Redirect.DISCARD).start().waitFor()).isZero();
     Files.copy(folder.resolve("tls.crt"), folder.resolve("ca.crt"));
     plane = ControlPlane.start();
-    plane.kubectl("create", "namespace", "pratique");
+    plane.kubectl("apply", "-f", "../../../examples/controller/deploy/rbac.yaml");
+    plane.kubectl(
+        "apply",
+        "--dry-run=server",
+        "--warnings-as-errors",
+        "-f",
+        "../../../examples/spring-boot/deploy");
+    kubeconfig = plane.kubeconfig(plane.kubectl("create", "token", "pratique", "-n", "pratique"));
     plane.await(
         "the default namespace",
         () -> plane.run("", "create", "serviceaccount", "default").exitCode() == 0);
@@ -116,7 +124,7 @@ class ExampleIT {
                 "--server.port=" + port,
                 "--pratique.policies=" + policies,
                 "--pratique.namespace=pratique",
-                "--pratique.cluster.kubeconfig=" + plane.kubeconfig(),
+                "--pratique.cluster.kubeconfig=" + kubeconfig,
                 "--pratique.registration.url=https://127.0.0.1:" + port)
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve("log").toFile())
