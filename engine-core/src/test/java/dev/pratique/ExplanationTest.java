@@ -265,4 +265,23 @@ class ExplanationTest {
     assertThat(explain(Reviews.policy("p", "applyRules: One", edits, breaks)))
         .contains("`applyRules` is One, so later rules do not run");
   }
+
+  @Test
+  void saysWhenAnAnchorFindsNoField() {
+    Decision decision =
+        Fixtures.compile(
+                Fixtures.policy(
+                    "Pod",
+                    "validate: {pattern: {spec: {containers: [{=(securityContex): {privileged: false}, X(tty): x}]}}}"))
+            .evaluate(
+                Request.create(
+                    "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{securityContext: {}}]}}"),
+                EvaluationOptions.defaults().withExplanation());
+    assertThat(decision.explanation().orElseThrow().steps())
+        .filteredOn(step -> step.kind() == Explanation.Kind.CONDITION)
+        .extracting(Explanation.Step::text)
+        .containsExactly(
+            "an anchor found no field at /spec/containers/0/securityContex, so it checks nothing;"
+                + " there is a field \"securityContext\"");
+  }
 }

@@ -2,6 +2,7 @@ package dev.pratique.internal.classic;
 
 import dev.pratique.internal.classic.context.GlobalContextEntry;
 import dev.pratique.internal.classic.exception.PolicyException;
+import dev.pratique.internal.classic.lint.schema.RuleLint;
 import dev.pratique.internal.classic.model.CleanupSpec;
 import dev.pratique.internal.classic.model.ExceptionSpec;
 import dev.pratique.internal.classic.model.GlobalContextSpec;
@@ -9,6 +10,7 @@ import dev.pratique.internal.classic.model.PolicySpec;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.schema.KindSchema;
+import dev.pratique.internal.document.schema.ResourceSchemas;
 import dev.pratique.internal.document.schema.SchemaTable;
 import dev.pratique.internal.extension.Attachment;
 import dev.pratique.internal.extension.CompiledPolicy;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** The kinds of the group {@code kyverno.io}. They plug in as those of any other module do. */
@@ -47,15 +50,22 @@ public final class ClassicKinds implements Extension {
         model -> ClassicPolicyCompiler.compile(model, toolchain);
     Function<CleanupSpec, CompiledPolicy.Builder> cleanup =
         model -> CleanupPolicy.compile(model, toolchain);
+    BiConsumer<Field, ResourceSchemas> lintPolicy =
+        (document, schemas) -> new RuleLint(schemas, shared).check(PolicySpec.read(document));
+    BiConsumer<Field, ResourceSchemas> lintCleanup =
+        (document, schemas) -> new RuleLint(schemas, shared).check(CleanupSpec.read(document));
     return List.of(
-        policies("ClusterPolicy", PolicySpec::read, policy),
-        policies("Policy", PolicySpec::read, policy),
-        policies("ClusterCleanupPolicy", CleanupSpec::read, cleanup),
-        policies("CleanupPolicy", CleanupSpec::read, cleanup),
+        policies("ClusterPolicy", PolicySpec::read, policy).withLint(lintPolicy),
+        policies("Policy", PolicySpec::read, policy).withLint(lintPolicy),
+        policies("ClusterCleanupPolicy", CleanupSpec::read, cleanup).withLint(lintCleanup),
+        policies("CleanupPolicy", CleanupSpec::read, cleanup).withLint(lintCleanup),
         attachments(
-            "PolicyException",
-            ExceptionSpec::read,
-            model -> PolicyException.compile(model, toolchain)),
+                "PolicyException",
+                ExceptionSpec::read,
+                model -> PolicyException.compile(model, toolchain))
+            .withLint(
+                (document, schemas) ->
+                    new RuleLint(schemas, shared).check(ExceptionSpec.read(document))),
         attachments(
             "GlobalContextEntry",
             GlobalContextSpec::read,

@@ -28,6 +28,13 @@ public final class Spelling {
     return Optional.ofNullable(nearest);
   }
 
+  /** Returns whether a name is so near to another that it is hardly a name of its own. */
+  public static boolean isSlipOf(String written, String name) {
+    int most = written.length() < 10 ? 1 : 2;
+    return Math.abs(name.length() - written.length()) <= most
+        && distance(written.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT)) <= most;
+  }
+
   /** Returns help that suggests the nearest name, or else lists them all. */
   public static String help(String written, Collection<String> names) {
     return nearest(written, names)

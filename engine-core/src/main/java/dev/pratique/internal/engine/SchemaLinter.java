@@ -7,16 +7,19 @@ import dev.pratique.InvalidInputException;
 import dev.pratique.Linter;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
+import dev.pratique.Position;
+import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.schema.ResourceSchemas;
 import dev.pratique.internal.evaluation.CompiledSet;
 import dev.pratique.internal.value.kind.KindCatalog;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The one implementation of {@link Linter}. */
@@ -50,20 +53,34 @@ record SchemaLinter(KindRegistry kinds, ResourceSchemas schemas) implements Lint
             kinds,
             List.of());
     ResourceSchemas known = schemas.with(definitions);
-    Map<Diagnostic, Diagnostic> quoted = new LinkedHashMap<>();
-    batch.diagnostics().forEach(problem -> quoted.put(problem, problem));
+    Set<Diagnostic> ofNoDocument = new LinkedHashSet<>(batch.diagnostics());
+    List<Diagnostic> all = new ArrayList<>();
     for (CompiledDocument document : batch.documents()) {
-      Consumer<Diagnostic> quote =
-          problem -> quoted.put(problem, QuotedDiagnostic.of(problem, document.manifest()));
-      document.diagnostics().forEach(quote);
-      if (document.diagnostics().stream().noneMatch(Diagnostic::isError)) {
-        Field root = Field.of(document.manifest(), quote).advisory();
-        kinds.kindOf(root).ifPresent(kind -> kind.lint(root, known));
-      }
+      document.diagnostics().forEach(ofNoDocument::remove);
+      lint(document, known).forEach(it -> all.add(QuotedDiagnostic.of(it, document.manifest())));
     }
-    return new Compiled(
-        new CompiledSet(batch::units, kinds.settings()),
-        quoted.values().stream().sorted(Batch.BY_POSITION).toList());
+    all.addAll(ofNoDocument);
+    all.sort(Batch.BY_POSITION);
+    return new Compiled(new CompiledSet(batch::units, kinds.settings()), List.copyOf(all));
+  }
+
+  private Collection<Diagnostic> lint(CompiledDocument document, ResourceSchemas known) {
+    if (document.diagnostics().stream().anyMatch(Diagnostic::isError)) {
+      return document.diagnostics();
+    }
+    Set<Diagnostic> found = new LinkedHashSet<>();
+    Field root = Field.of(document.manifest(), found::add).advisory();
+    kinds.kindOf(root).ifPresent(kind -> kind.lint(root, known));
+    // Where both doubt a kind, the one that knows the schemas has the better suggestion.
+    Set<Position> unknownKinds =
+        found.stream()
+            .filter(it -> it.code().equals(Code.UNKNOWN_KIND.id()))
+            .map(Diagnostic::position)
+            .collect(Collectors.toSet());
+    document.diagnostics().stream()
+        .filter(it -> !unknownKinds.contains(it.position()))
+        .forEach(found::add);
+    return found;
   }
 
   @Override

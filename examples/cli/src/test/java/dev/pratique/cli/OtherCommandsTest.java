@@ -36,7 +36,7 @@ class OtherCommandsTest extends Workspace {
 
   @Test
   void lints() {
-    Run good = Run.of("lint", "--strict", policy("good", LIMITS), policy("other", LIMITS));
+    Run good = Run.of("lint", "--strict", policy("good", LABEL), policy("other", LABEL));
     assertThat(good.out()).isEqualTo("policies: 2, errors: 0, warnings: 0\n");
     assertThat(good.err())
         .hasLineCount(1)
@@ -49,6 +49,39 @@ class OtherCommandsTest extends Workspace {
     assertThat(run.out()).startsWith("policies: 3, errors: 1");
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(Run.withInput("# empty", "lint", "-").err()).contains("there is no policy");
+  }
+
+  @Test
+  void lintPointsAtAFieldThatTheKindLacks() {
+    Path policy = policy("typo", "validate:\n  pattern:\n    spec: {=(hostNetwrk): false}");
+    Run run = Run.of("lint", "--strict", policy);
+    assertThat(relative(run.err()))
+        .startsWith(
+            """
+            typo.yaml:11:16 warning[unknown-field] `hostNetwrk` is not a field of `spec` (help: try `hostNetwork`)
+               11 |         spec: {=(hostNetwrk): false}
+                  |                ^
+            """);
+    assertThat(run.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void testWarnsOfAMisspeltFieldInAFixture() {
+    policy("host", "validate: {pattern: {spec: {=(hostPID): false}}}");
+    file("pod.yaml", "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {hostPid: true}}");
+    file(
+        "kyverno-test.yaml",
+        """
+        apiVersion: cli.kyverno.io/v1alpha1
+        kind: Test
+        metadata: {name: t}
+        policies: [host.yaml]
+        resources: [pod.yaml]
+        results: [{policy: host, rule: r, kind: Pod, resources: [a], result: pass}]
+        """);
+    Run run = Run.of("test", folder);
+    assertThat(relative(run.err())).contains("pod.yaml:1:57 warning[unknown-field] `hostPid`", "^");
+    assertThat(run.exitCode()).isZero();
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.pratique.testkit;
 
 import dev.pratique.PolicyEngine;
+import dev.pratique.offline.suite.SuiteResults;
 import dev.pratique.offline.suite.SuiteRunner;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -54,6 +55,8 @@ public final class PolicySuites {
 
   /** Reads and runs the suites. Bad input never throws: it becomes a failed test. */
   public SuiteReport run() {
-    return new SuiteReport(runner.run());
+    SuiteResults results = runner.run();
+    results.warnings().forEach(FixtureWarnings::log);
+    return new SuiteReport(results);
   }
 }

@@ -49,12 +49,14 @@ public final class PolicyTester {
   private final Coverage coverage;
   private final @Nullable User user;
   private final UnaryOperator<JsonNode> decoding;
+  private final FixtureWarnings warnings;
 
   private PolicyTester(Builder recipe, PolicySet policies, Coverage coverage, @Nullable User user) {
     this.recipe = recipe;
     this.policies = policies;
     this.coverage = coverage;
     this.user = user;
+    this.warnings = new FixtureWarnings(Manifests.trees(recipe.stored()));
     this.decoding =
         recipe.appliesDefaults
             ? new ServerDefaults(recipe.stored())::applyTo
@@ -122,6 +124,7 @@ public final class PolicyTester {
 
   /** Decides any request with other options, such as those of a background scan. */
   public Decision evaluate(Request request, EvaluationOptions options) {
+    warnings.check(request);
     EvaluationOptions explaining = options.withExplanation().withAllViolations();
     Request asked = user == null || request.user().isPresent() ? request : request.withUser(user);
     return new TestedDecision(

@@ -43,7 +43,7 @@ final class CallTemplate {
                 ? "HTTP 404 Not Found"
                 : "failed to "
                     + method
-                    + " resource with raw url\n: "
+                    + " resource with raw url: "
                     + url
                     + ": the server could not find the requested resource");
       }

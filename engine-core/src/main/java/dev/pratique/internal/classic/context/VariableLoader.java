@@ -26,6 +26,8 @@ final class VariableLoader implements Loader {
   private final @Nullable Part value;
   private final @Nullable Part fallback;
   private final @Nullable Query query;
+  private final @Nullable Template wholeQuery;
+  private final String writtenQuery;
   private final boolean holdsVariables;
 
   VariableLoader(String name, ContextEntry.Variable variable, TemplateCompiler templates) {
@@ -34,6 +36,11 @@ final class VariableLoader implements Loader {
     this.fallback = part(variable.defaultValue(), templates);
     Field path = variable.jmesPath();
     this.query = path.hasContent() ? templates.compileQuery(path) : null;
+    this.wholeQuery =
+        path.text().startsWith("{{") && path.text().endsWith("}}")
+            ? templates.compile(path.reportingTo(reportedForTheQuery -> {}))
+            : null;
+    this.writtenQuery = path.text();
     this.holdsVariables = hasEscapedVariable(variable.source().json());
   }
 
@@ -95,6 +102,10 @@ final class VariableLoader implements Loader {
     } catch (UnresolvedVariableException e) {
       throw Selection.unresolved(name + " " + query.source(), e);
     } catch (EvaluationException e) {
+      if (wholeQuery != null && !wholeQuery.render(scope).isTextual()) {
+        throw new EvaluationException(
+            "jmespath value must be a string " + name + " " + writtenQuery + ": <nil>");
+      }
       if (!otherwise.isNull()) {
         return otherwise;
       }

@@ -41,8 +41,6 @@ final class ExceptionChecks {
           field ->
               CommonChecks.reportNeedOfUser(field.refusedInCluster(), field.key(), Field::warning));
     }
-    exception
-        .podSecurity()
-        .forEach(exclusion -> ExclusionChecks.check(exclusion, "restricted", Severity.IN_CLUSTER));
+    exception.podSecurity().forEach(ExclusionChecks::checkInException);
   }
 }

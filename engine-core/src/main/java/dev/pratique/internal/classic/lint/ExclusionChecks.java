@@ -25,10 +25,25 @@ final class ExclusionChecks {
 
   private ExclusionChecks() {}
 
-  static void check(PodSecuritySpec.ControlExclusion exclusion, String level, Severity severity) {
+  /** Checks an exclusion in a rule. */
+  static void checkInRule(PodSecuritySpec.ControlExclusion exclusion, String level) {
+    // The pointer is /spec/rules/N/validate/podSecurity/exclude/M.
+    String rule = exclusion.source().parent().parent().parent().parent().key();
+    check(exclusion, level, "spec.rules[" + rule + "].podSecurity.exclude", Field::error);
+  }
+
+  /** Checks an exclusion in an exception, which only Kyverno's webhook looks at. */
+  static void checkInException(PodSecuritySpec.ControlExclusion exclusion) {
+    check(exclusion, "restricted", "spec.podSecurity", Field::warning);
+  }
+
+  private static void check(
+      PodSecuritySpec.ControlExclusion exclusion, String level, String list, Severity severity) {
     Field control = exclusion.controlName();
     String name = "`" + control.text() + "`";
     Field images = exclusion.images().source();
+    String path = list + "[" + exclusion.source().key() + "].";
+    String invalid = path + "controlName: Invalid value: \"" + control.text() + "\": ";
     if (level.equals("baseline") && RESTRICTED_ONLY.contains(control.text())) {
       severity.report(
           control,
@@ -37,20 +52,26 @@ final class ExclusionChecks {
           "remove the exclusion");
     } else if (OF_CONTAINERS.contains(control.text()) && !images.hasContent()) {
       severity.report(
-          exclusion.source(),
+          exclusion
+              .source()
+              .refusedInCluster(
+                  invalid + "exclude.images must be specified for the container level control"),
           Code.MISSING_FIELD,
           name + " is about containers, so it needs `images`",
           "write `images: [\"*\"]` for all containers");
     } else if (OF_PODS.contains(control.text()) && images.hasContent()) {
       severity.report(
-          images,
+          images.refusedInCluster(),
           Code.CONFLICTING_FIELDS,
           name + " is about the whole Pod, so it takes no `images`",
           "remove them");
     }
     if (exclusion.restrictedField().hasContent() == exclusion.values().isEmpty()) {
+      String missing = exclusion.values().isEmpty() ? "values" : "restrictedField";
       severity.report(
-          exclusion.source(),
+          exclusion
+              .source()
+              .refusedInCluster(path + missing + ": Forbidden: " + missing + " is required"),
           Code.MISSING_FIELD,
           "`restrictedField` and `values` only work together",
           "give both or neither");

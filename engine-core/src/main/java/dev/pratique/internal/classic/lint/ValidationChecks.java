@@ -33,7 +33,7 @@ final class ValidationChecks {
     } else if (check instanceof PodSecuritySpec standard) {
       standard
           .exclusions()
-          .forEach(exclusion -> ExclusionChecks.check(exclusion, standard.level(), Field::error));
+          .forEach(exclusion -> ExclusionChecks.checkInRule(exclusion, standard.level()));
     }
   }
 

@@ -18,6 +18,7 @@ import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
@@ -79,7 +80,11 @@ final class PatternCheck implements Check {
     }
     JsonNode target = narrowed ? requireNonNull(element) : context.resource();
     Budget budget = scope.environment().budget();
+    Trace trace = scope.environment().trace();
     for (int i = 0; i < filled.length; i++) {
+      if (trace.isOn()) {
+        filled[i].explainAbsentFields(target, trace);
+      }
       if (filled[i].matches(target, budget)) {
         return i < passed.length ? passed[i] : Outcome.pass(wording.passed(i));
       }

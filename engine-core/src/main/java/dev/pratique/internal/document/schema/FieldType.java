@@ -26,7 +26,7 @@ public final class FieldType {
   /** The type of a place about which nothing is known. */
   public static final FieldType UNKNOWN = of(Shape.Simple.ANY);
 
-  private static final int DEEPEST_SUGGESTION = 5;
+  private static final int DEEPEST_SUGGESTION = 4;
   private static final int MOST_NAMES_LISTED = 12;
 
   private final List<Shape> shapes;
@@ -44,19 +44,33 @@ public final class FieldType {
     return union(types.stream().flatMap(type -> type.shapes.stream())).orElse(UNKNOWN);
   }
 
-  /** Returns a map with just these fields. Of a field that is itself a union, nothing is known. */
+  /** Returns a map with just these fields. */
   public static FieldType structOf(Map<String, FieldType> fields) {
     Map<String, Shape> shapes = new LinkedHashMap<>();
-    fields.forEach(
-        (name, type) ->
-            shapes.put(name, type.shapes.size() == 1 ? type.shapes.get(0) : Shape.Simple.ANY));
+    fields.forEach((name, type) -> shapes.put(name, type.asShape()));
     return of(new Shape.Struct(shapes, List.of()));
+  }
+
+  public static FieldType listOf(FieldType element) {
+    return of(new Shape.ListOf(element.asShape()));
+  }
+
+  private Shape asShape() {
+    return shapes.size() == 1 ? shapes.get(0) : new Shape.Union(shapes);
   }
 
   // Shapes are shared, and comparing them by value would walk whole schemas.
   private static Optional<FieldType> union(Stream<Shape> members) {
     Set<Shape> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    List<Shape> shapes = members.filter(seen::add).toList();
+    List<Shape> shapes =
+        members
+            .flatMap(
+                shape ->
+                    shape instanceof Shape.Union union
+                        ? union.members().stream()
+                        : Stream.of(shape))
+            .filter(seen::add)
+            .toList();
     if (seen.contains(Shape.Simple.ANY)) {
       return Optional.of(UNKNOWN);
     }
@@ -172,7 +186,7 @@ public final class FieldType {
           + (owner.get().size() == 1 ? ": check the indentation" : "");
     }
     return nearest.isEmpty() && fieldNames().size() > MOST_NAMES_LISTED
-        ? "check its spelling and its indentation"
+        ? "check its spelling and its level"
         : Spelling.help(name, fieldNames());
   }
 

@@ -15,6 +15,9 @@ sealed interface Shape {
   /** A text; one of the choices, if there are any. */
   record Text(List<String> choices) implements Shape {}
 
+  /** One of several shapes. Only {@link FieldType} makes and reads these. */
+  record Union(List<Shape> members) implements Shape {}
+
   enum Simple implements Shape {
     ANY,
     BOOLEAN,

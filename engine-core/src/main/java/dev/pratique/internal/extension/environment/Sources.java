@@ -125,7 +125,11 @@ public final class Sources {
   public @Nullable JsonNode apiCall(CallHandler.Call request) {
     CallHandler handler = required(host.apiCalls(), "calls to the Kubernetes API", "apiCalls");
     CallHandler.Call sent = boundary.apiCall(request, handler);
-    return noted(call(sent.method() + " " + sent.url(), deadline -> handler.call(sent, deadline)));
+    return noted(
+        call(
+            sent.method() + " " + sent.url(),
+            "failed to " + sent.method() + " resource with raw url: " + sent.url() + ": ",
+            deadline -> handler.call(sent, deadline)));
   }
 
   public @Nullable JsonNode serviceCall(CallHandler.Call request) {
@@ -187,6 +191,11 @@ public final class Sources {
    * @param what what is being done, as in "reading X"
    */
   public <T> @Nullable T call(String what, Function<Deadline, Lookup<T>> source) {
+    return call(what, what + " failed: ", source);
+  }
+
+  private <T> @Nullable T call(
+      String what, String beforeCause, Function<Deadline, Lookup<T>> source) {
     budget.checkDeadline();
     Deadline deadline = budget.deadline();
     // Running it as a task even on this thread gives one way to catch whatever it throws.
@@ -219,7 +228,7 @@ public final class Sources {
         throw new AbortException(what + " did not finish by the deadline (limit: timeout)");
       }
 
-      throw new EvaluationException(what + " failed: " + failure.get());
+      throw new EvaluationException(beforeCause + failure.get());
     }
     return answer.value().orElse(null);
   }

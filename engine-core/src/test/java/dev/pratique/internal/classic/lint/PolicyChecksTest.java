@@ -111,6 +111,7 @@ class PolicyChecksTest {
   void theManualHasARowForEveryCodeAndNoOther() throws IOException {
     List<String> documented =
         Files.readAllLines(Path.of("../docs/reference/diagnostics.md")).stream()
+            .takeWhile(line -> !line.startsWith("## What"))
             .filter(line -> line.startsWith("| `"))
             .map(line -> line.substring(3, line.indexOf('`', 3)))
             .toList();

@@ -4,6 +4,7 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.cli.input.Inputs;
 import dev.pratique.cli.output.CommandException;
 import dev.pratique.cli.output.Terminal;
+import dev.pratique.offline.report.DiagnosticText;
 import dev.pratique.offline.report.Printable;
 import dev.pratique.offline.report.SuiteReportFormat;
 import dev.pratique.offline.suite.ExpectationResult;
@@ -120,9 +121,7 @@ final class TestCommand implements Callable<Integer> {
         report.results().stream()
             .filter(result -> !failOnly || result.outcome() != ExpectationResult.Outcome.PASSED)
             .toList();
-    report
-        .warnings()
-        .forEach(warning -> terminal.err().println(Printable.line(warning.toString())));
+    report.warnings().forEach(warning -> terminal.err().println(DiagnosticText.of(warning)));
     terminal.text().print(detailed ? format.formatWithMessages(listed) : format.format(listed));
     // A document for a machine has standard output to itself.
     boolean isForPeople = format == SuiteReportFormat.TABLE || format == SuiteReportFormat.MARKDOWN;

@@ -9,6 +9,7 @@ import dev.pratique.Request;
 import dev.pratique.cli.output.CommandException;
 import dev.pratique.cli.output.Terminal;
 import dev.pratique.offline.input.ResourceFiles;
+import dev.pratique.offline.report.DiagnosticText;
 import dev.pratique.offline.report.Printable;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -138,7 +139,7 @@ public final class Inputs {
   }
 
   public void report(Diagnostic problem) {
-    terminal.err().println(Printable.line(problem.toString()));
+    terminal.err().println(DiagnosticText.of(problem));
     if (problem.isError()) {
       errors.add(problem);
     } else {

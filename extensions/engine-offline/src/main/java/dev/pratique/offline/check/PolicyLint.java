@@ -28,16 +28,13 @@ public final class PolicyLint {
     List<Manifest> all = new ArrayList<>();
     documents.read(limits, all::add, diagnostics::add);
     Manifests read = (within, each, problems) -> all.forEach(each);
-    Scenario definitions =
-        Scenario.builder()
-            .limits(limits)
-            .declarationsAmong(read.filter(PolicyLint::isDefinition))
-            .build();
+    Manifests definitions = read.filter(PolicyLint::isDefinition);
     Compilation compilation =
         PolicyEngine.builder()
             .limits(limits)
-            .sources(definitions)
+            .sources(Scenario.builder().limits(limits).declarationsAmong(definitions).build())
             .build()
+            .linter(definitions)
             .compile(PolicyDocuments.among(read));
     diagnostics.addAll(compilation.diagnostics());
     this.policies = compilation.policies().policies().size();

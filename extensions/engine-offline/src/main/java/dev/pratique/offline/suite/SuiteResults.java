@@ -16,10 +16,13 @@ public final class SuiteResults {
     this.results = List.copyOf(results);
     this.coverage = coverage;
     this.warnings =
-        warnings.stream().sorted(Comparator.comparing(each -> each.position().file())).toList();
+        warnings.stream()
+            .distinct()
+            .sorted(Comparator.comparing(each -> each.position().file()))
+            .toList();
   }
 
-  /** Returns what the suites use that Kyverno no longer reads. It fails no test. */
+  /** Returns misspelt fields in resources, and what Kyverno no longer reads. These fail no test. */
   public List<Diagnostic> warnings() {
     return warnings;
   }

@@ -5,6 +5,7 @@ import dev.pratique.Diagnostic;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.InvalidInputException;
 import dev.pratique.Limits;
+import dev.pratique.Linter;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
 import dev.pratique.Operation;
@@ -57,7 +58,7 @@ final class SuiteRun {
   }
 
   /** Throws {@link InvalidInputException} if a file other than a policy cannot be read. */
-  List<Assessment> run(TestSelector selector) {
+  List<Assessment> run(TestSelector selector, Consumer<Diagnostic> warnings) {
     List<Expectation> expectations =
         suite.expectations().stream().filter(selector::selects).toList();
     if (expectations.isEmpty() && suite.checks().isEmpty()) {
@@ -65,6 +66,7 @@ final class SuiteRun {
     }
     List<Manifest> resources = distinct(read(suite.resources()));
     List<Manifest> targets = read(suite.targets());
+    warnOfMisspeltFields(resources, targets, warnings);
     Scenario.Builder scenario = scenario(resources, targets);
     Compilation compilation = compile(scenario.build());
     if (changesStoredResources(compilation.policies())) {
@@ -79,6 +81,19 @@ final class SuiteRun {
     }
     coverage.include(compilation.policies());
     return check(expectations, selector, compilation, scenario, resources, targets);
+  }
+
+  /** A rule does not see a misspelt field, so the test would pass for the wrong reason. */
+  private void warnOfMisspeltFields(
+      List<Manifest> resources, List<Manifest> targets, Consumer<Diagnostic> warnings) {
+    Linter linter =
+        PolicyEngine.builder()
+            .limits(limits)
+            .build()
+            .linter(Manifests.trees(resources), files(suite.stored()));
+    Stream.concat(resources.stream(), targets.stream())
+        .flatMap(fixture -> linter.checkResource(fixture).stream())
+        .forEach(warnings);
   }
 
   private List<Assessment> check(

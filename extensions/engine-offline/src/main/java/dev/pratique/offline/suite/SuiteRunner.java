@@ -21,10 +21,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
@@ -125,7 +125,7 @@ public final class SuiteRunner {
   public SuiteResults run() {
     RuleCoverage coverage = RuleCoverage.empty();
     List<ExpectationResult> results = new ArrayList<>();
-    List<Diagnostic> warnings = new CopyOnWriteArrayList<>();
+    List<Diagnostic> warnings = Collections.synchronizedList(new ArrayList<>());
     Map<Path, Path> files = new LinkedHashMap<>();
     for (Path path : paths) {
       find(path, results)
@@ -179,7 +179,7 @@ public final class SuiteRunner {
         Suite suite = SuiteReader.read(file, document);
         warnings.addAll(suite.warnings());
         new SuiteRun(suite, limits, settings, coverage)
-            .run(selector)
+            .run(selector, warnings::add)
             .forEach(assessment -> results.add(new ExpectationResult(assessment, isLenient)));
       } catch (InvalidInputException e) {
         results.add(unreadable(file, e));

@@ -1,6 +1,7 @@
 package dev.pratique.internal.classic.validate.pattern;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.budget.Budget;
 
 /**
@@ -45,5 +46,10 @@ public final class Pattern {
   public Verdict describe(JsonNode value, Budget budget, boolean allFailures) {
     Report report = new Report(allFailures, budget);
     return report.verdict(root.match(value, budget, report));
+  }
+
+  /** Adds a step for each anchor whose field the value lacks. */
+  public void explainAbsentFields(JsonNode value, Trace trace) {
+    new AbsentFields(trace).explain(root.source, value, "");
   }
 }
