@@ -11,6 +11,7 @@ import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.Status;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +41,11 @@ final class Workloads {
 
   /** Returns a Pod of 3 KB that meets the restricted Pod Security standard. */
   static JsonNode pod() {
-    return Manifests.classpath("pod.json").read().get(0).tree();
+    try (InputStream json = Workloads.class.getResourceAsStream("/pod.json")) {
+      return JACKSON.readTree(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Refuses to measure a set that does not do the work, as one that errs or skips would not. */

@@ -24,8 +24,8 @@ public final class Environment {
   private final Trace trace;
   private @Nullable Instant now;
   private @Nullable Map<MemoKey<?>, Object> memos;
-  private Optional<String> policyNamespace = Optional.empty();
-  private boolean isDryRun;
+  private @Nullable Policy policy;
+  private @Nullable Request request;
 
   private boolean hasAuthoredVariables;
 
@@ -64,14 +64,15 @@ public final class Environment {
   /** Starts a rule: it gets a fresh budget, and its calls are kept within its policy's reach. */
   public void enter(Policy policy, Request request) {
     budget.reset();
-    policyNamespace = policy.namespace();
-    isDryRun = request.isDryRun();
+    this.policy = policy;
+    this.request = request;
   }
 
   /** Returns the data sources as the running rule may use them. */
   public Sources sources() {
-    return sources(
-        new Boundary(policyNamespace.orElse(null), !isDryRun && options.allowsSideEffects()));
+    String home = policy == null ? null : policy.namespace().orElse(null);
+    boolean isDryRun = request != null && request.isDryRun();
+    return sources(new Boundary(home, !isDryRun && options.allowsSideEffects()));
   }
 
   /** Returns the data sources for a document that only an administrator can write. */

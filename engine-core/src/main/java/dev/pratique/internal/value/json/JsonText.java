@@ -25,12 +25,13 @@ import java.util.Map;
 public final class JsonText {
   // A factory remembers the keys that it has read, so a long text gets one of its own.
   private static final int LONGEST_SHARED = 50_000;
-  private static final JsonFactory SHARED = factory();
+  // Interned keys are found by identity, which saves a fifth of a decision.
+  private static final JsonFactory SHARED = factory(true);
 
   private JsonText() {}
 
   /** The callers' limits apply, not Jackson's, which refuse a key that a cluster stores. */
-  private static JsonFactory factory() {
+  private static JsonFactory factory(boolean internsKeys) {
     StreamReadConstraints.Builder constraints =
         StreamReadConstraints.builder()
             .maxStringLength(Integer.MAX_VALUE)
@@ -42,12 +43,12 @@ public final class JsonText {
     }
     return JsonFactory.builder()
         .streamReadConstraints(constraints.build())
-        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+        .configure(JsonFactory.Feature.INTERN_FIELD_NAMES, internsKeys)
         .build();
   }
 
   private static JsonFactory factoryFor(int length) {
-    return length <= LONGEST_SHARED ? SHARED : factory();
+    return length <= LONGEST_SHARED ? SHARED : factory(false);
   }
 
   public static JsonParser parser(byte[] json) throws IOException {
@@ -60,7 +61,7 @@ public final class JsonText {
 
   /** Returns a parser for a text of any length; the reader has to bound what it gives. */
   public static JsonParser parser(Reader json) throws IOException {
-    return factory().createParser(json);
+    return factory(false).createParser(json);
   }
 
   /** As {@link #parse(byte[], Limits)}. */

@@ -72,7 +72,8 @@ public final class ResourceMatcher implements Matcher {
       ResourceRule rule = candidates.get(i);
       if (rule.operations().contains(subject.operation())
           && coversResource(rule, subject)
-          && rule.admits(subject.request().name(), isNamespaced(subject))) {
+          && (rule.admitsEveryObject()
+              || rule.admits(subject.request().name(), isNamespaced(subject)))) {
         return rule;
       }
     }

@@ -122,6 +122,11 @@ public record ResourceRule(
     return lists(groups, group) && lists(versions, version);
   }
 
+  /** Returns whether the rule has neither names nor a scope. */
+  public boolean admitsEveryObject() {
+    return names.isEmpty() && scope.equals(ANY);
+  }
+
   /** Returns whether the rule's names and scope admit an object. */
   public boolean admits(String name, boolean isNamespaced) {
     return (names.isEmpty() || names.contains(name))
