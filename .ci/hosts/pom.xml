@@ -109,7 +109,6 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1</argLine>
           <classesDirectory>${project.build.testOutputDirectory}</classesDirectory>
-          <failIfNoTests>true</failIfNoTests>
           <includes>
             <include>*Test</include>
             <include>*IT</include>
@@ -130,4 +129,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>each-host</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../every-host</exists>
+        </file>
+      </activation>
+      <properties>
+        <failIfNoTests>true</failIfNoTests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -30,7 +30,7 @@ class ReportsIT {
             .toList();
     try (ControlPlane cluster = ControlPlane.start()) {
       cluster.kubectl("create", "-f", definitions.toString());
-      cluster.kubectl("wait", "--for", "condition=Established", "crd", "--all");
+      cluster.awaitDefinitions();
       ControlPlane.Result created =
           cluster.run(String.join("---\n", documents), "create", "--validate=strict", "-f", "-");
       assertThat(created.toString()).contains("policyreport.wgpolicyk8s.io/u-1 created");

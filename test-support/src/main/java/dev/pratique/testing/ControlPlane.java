@@ -212,6 +212,14 @@ public final class ControlPlane implements AutoCloseable {
     }
   }
 
+  /** Waits until every CustomResourceDefinition is served. */
+  public void awaitDefinitions() {
+    // kubectl fails at once on a definition that has no conditions yet.
+    await(
+        "the definitions",
+        () -> run("", "wait", "--for=condition=Established", "crd", "--all").exitCode() == 0);
+  }
+
   /** Kills the API server, which breaks every watch. etcd keeps the data. */
   public void stopApiServer() {
     apiServer.stop();

@@ -26,7 +26,7 @@ class OperatorIT {
     Path definition = Corpus.path("kyverno-1.19/crds/kyverno/kyverno.io_clusterpolicies.yaml");
     try (ControlPlane plane = ControlPlane.start()) {
       plane.kubectl("create", "-f", definition.toString(), "-f", "deploy/webapps.yaml");
-      plane.kubectl("wait", "--for=condition=Established", "crd", "--all");
+      plane.awaitDefinitions();
       plane.kubectl("create", "-f", "deploy/policy.yaml");
       plane.apply(WEB_APP.formatted("shop:latest"));
 

@@ -16,7 +16,7 @@ import org.springframework.util.unit.DataSize;
  * @param startupTimeout How long the application waits for its policies before it fails to start.
  * @param namespace Namespace that the application runs in, which registered webhooks leave out. By
  *     default that of its Pod, or else "pratique".
- * @param excludedNamespaces Further namespaces whose requests are never evaluated.
+ * @param excludedNamespaces Further namespaces that registered webhooks leave out.
  * @param allowedUrls URL prefixes that policies may call.
  * @param webhook How requests are served.
  * @param cluster How the cluster is reached.

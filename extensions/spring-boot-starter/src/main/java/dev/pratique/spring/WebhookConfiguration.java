@@ -4,6 +4,7 @@ import dev.pratique.kubernetes.AdmissionEndpoint;
 import dev.pratique.kubernetes.Exclusions;
 import dev.pratique.kubernetes.PolicyWatcher;
 import dev.pratique.kubernetes.Reconcilers;
+import io.micrometer.observation.ObservationPredicate;
 import io.micrometer.observation.ObservationRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,10 +17,12 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.http.server.observation.ServerRequestObservationContext;
 
 /** Serves admission requests. */
 @Configuration(proxyBeanMethods = false)
 class WebhookConfiguration {
+  private static final String SERVLET = "pratique";
   private static final Path NAMESPACE_OF_POD =
       Path.of("/var/run/secrets/kubernetes.io/serviceaccount/namespace");
 
@@ -76,8 +79,18 @@ class WebhookConfiguration {
     if (properties.policies().equals(PratiqueProperties.CLUSTER)) {
       servlet.addUrlMappings(root + "/policies");
     }
+    servlet.setName(SERVLET);
     servlet.setLoadOnStartup(1);
     return servlet;
+  }
+
+  /** A registered path holds a secret, which Boot's own observation would put into traces. */
+  @Bean
+  ObservationPredicate pratiqueObservesItsOwnCalls() {
+    return (name, context) ->
+        !(context instanceof ServerRequestObservationContext call
+            && call.getCarrier() != null
+            && SERVLET.equals(call.getCarrier().getHttpServletMapping().getServletName()));
   }
 
   /** Stops an application that would start and then answer none of the API server's calls. */

@@ -71,9 +71,7 @@ class StarterTest {
 
   @Test
   void onePropertyGivesAWebhookWithHealthAndMeters() throws Exception {
-    try (RunningApplication app =
-        RunningApplication.start(Settings.class, POLICIES, "pratique.excluded-namespaces=lab")) {
-      assertThat(app.review(VALIDATE, "lab", "nginx")).contains("\"allowed\":true");
+    try (RunningApplication app = RunningApplication.start(Settings.class, POLICIES)) {
       assertThat(app.review(VALIDATE + "?timeout=10s", "shop", "nginx"))
           .contains("\"uid\":\"7f\"", "\"allowed\":false", "Use registry.example.");
       assertThat(app.review(VALIDATE, "shop", "registry.example/a")).contains("\"allowed\":true");
@@ -87,6 +85,9 @@ class StarterTest {
           .contains("\"COUNT\",\"value\":1.0", "registries");
       assertThat(app.get("/actuator/metrics/pratique.admission?tag=outcome:denied"))
           .contains("\"COUNT\",\"value\":1.0", VALIDATE);
+      assertThat(app.get("/actuator/metrics/http.server.requests"))
+          .contains("GET")
+          .doesNotContain("POST");
     }
   }
 

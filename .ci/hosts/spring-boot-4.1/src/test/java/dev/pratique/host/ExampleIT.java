@@ -72,13 +72,15 @@ class ExampleIT {
     start("classpath:policies");
     awaitDenial("hostPID", "A Pod may not share the host's processes or network.");
     assertThat(createPod("hostIPC").exitCode()).isZero();
+    assertThat(plane.kubectl("get", "validatingwebhookconfiguration", "pratique", "-o", "yaml"))
+        .contains("- left-out\n");
   }
 
   @Test
   void policiesInTheClusterDenyAPodAndGenerate() throws IOException {
     Path definition = Corpus.path("kyverno-1.19/crds/kyverno/kyverno.io_clusterpolicies.yaml");
     plane.apply(Files.readString(definition));
-    plane.kubectl("wait", "--for=condition=Established", "crd", "--all");
+    plane.awaitDefinitions();
     plane.apply(
         """
         apiVersion: kyverno.io/v1
@@ -124,6 +126,7 @@ class ExampleIT {
                 "--server.port=" + port,
                 "--pratique.policies=" + policies,
                 "--pratique.namespace=pratique",
+                "--pratique.excluded-namespaces=left-out",
                 "--pratique.cluster.kubeconfig=" + kubeconfig,
                 "--pratique.registration.url=https://127.0.0.1:" + port)
             .redirectErrorStream(true)
