@@ -40,6 +40,11 @@
     </dependency>
     <dependency>
       <groupId>dev.pratique</groupId>
+      <artifactId>engine-cel</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
       <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>

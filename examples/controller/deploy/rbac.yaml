@@ -75,8 +75,15 @@ rules:
     verbs: [create]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
-    resourceNames: [pratique]
+    resourceNames: [pratique, pratique-extra]
     verbs: [get, list, watch, update]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources:
+      - validatingadmissionpolicies
+      - validatingadmissionpolicybindings
+      - mutatingadmissionpolicies
+      - mutatingadmissionpolicybindings
+    verbs: [get, list, watch, create, update, delete]
   - apiGroups: [""]
     resources: [namespaces, configmaps]
     verbs: [get, list, watch]

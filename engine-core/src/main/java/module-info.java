@@ -27,6 +27,7 @@ module dev.pratique.core {
   exports dev.pratique.internal.document to
       dev.pratique.cel,
       dev.pratique.image,
+      dev.pratique.kubernetes,
       dev.pratique.offline,
       dev.pratique.testkit;
   exports dev.pratique.internal.document.input to
@@ -67,6 +68,7 @@ module dev.pratique.core {
   exports dev.pratique.internal.extension.request to
       dev.pratique.cel,
       dev.pratique.image,
+      dev.pratique.kubernetes,
       dev.pratique.testkit;
   exports dev.pratique.internal.patch to
       dev.pratique.cel,
@@ -98,6 +100,7 @@ module dev.pratique.core {
   exports dev.pratique.internal.value.kind to
       dev.pratique.cel,
       dev.pratique.image,
+      dev.pratique.kubernetes,
       dev.pratique.offline;
   exports dev.pratique.internal.value.quantity to
       dev.pratique.offline,

@@ -1,6 +1,5 @@
 package dev.pratique;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Set;
 
@@ -20,9 +19,6 @@ public interface Rule {
 
   /** Returns where the rule, or its {@link #origin}, was written. */
   Position position();
-
-  /** Returns the rule as it was compiled; for a CEL kind, its {@code spec}. Do not change it. */
-  JsonNode definition();
 
   /** Returns the requests that the rule can match; selectors and conditions narrow them further. */
   List<Trigger> triggers();

@@ -12,6 +12,14 @@ public interface WebhookSettings {
     return "";
   }
 
+  /**
+   * Returns whether the policy has to be called on its own, because a MutatingAdmissionPolicy may
+   * take its place and a shared webhook would then apply it a second time.
+   */
+  default boolean standsAlone() {
+    return false;
+  }
+
   /** Returns how many seconds the API server should wait, if the policy says. */
   default OptionalInt timeoutSeconds() {
     return OptionalInt.empty();

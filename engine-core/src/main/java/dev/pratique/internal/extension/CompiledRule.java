@@ -2,7 +2,6 @@ package dev.pratique.internal.extension;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Action;
 import dev.pratique.BackgroundSettings;
@@ -88,11 +87,6 @@ public final class CompiledRule implements Rule {
   @Override
   public Position position() {
     return stated.source.position();
-  }
-
-  @Override
-  public JsonNode definition() {
-    return stated.source.json();
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.pratique.kubernetes.AdmissionEndpoint;
 import dev.pratique.kubernetes.Cluster;
 import dev.pratique.kubernetes.Exclusions;
 import dev.pratique.kubernetes.LeaderElection;
+import dev.pratique.kubernetes.LiveConfiguration;
 import dev.pratique.kubernetes.PolicyWatcher;
 import dev.pratique.kubernetes.Reconcilers;
 import dev.pratique.kubernetes.WebhookRegistration;
@@ -22,6 +23,8 @@ import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +33,10 @@ final class Controller {
   private static final Logger LOG = System.getLogger(Controller.class.getName());
 
   private final Options options;
+  private final ResultCounts results = new ResultCounts(1_000);
   private final KubernetesClient client;
   private final Cluster cluster;
+  private final LiveConfiguration configuration;
   private final Exclusions exclusions;
   private final PolicyWatcher policies;
   private final Reconcilers reconcilers;
@@ -49,13 +54,18 @@ final class Controller {
     client = client(options);
     certificates = Certificates.of(options, client);
     WebhookRegistration registration =
-        address.withCaBundle(() -> certificates.current().authority());
+        address
+            .withCaBundle(() -> certificates.current().authority())
+            .withNativePolicies(options.nativePolicies);
     cluster = Cluster.open(client);
-    exclusions = exclusions(options);
+    configuration = LiveConfiguration.watch(cluster, options.namespace, options.configMap);
+    exclusions = exclusions(options).following(configuration);
+    List<String> exceptionNamespaces = new ArrayList<>(options.exceptionNamespaces);
+    exceptionNamespaces.add(options.namespace);
     PolicyEngine engine = engine(options, cluster);
     policies =
         options.policies == null
-            ? PolicyWatcher.ofCluster(cluster, engine)
+            ? PolicyWatcher.ofCluster(cluster, engine, exceptionNamespaces)
             : PolicyWatcher.ofFolder(options.policies, engine);
     reconcilers =
         Reconcilers.builder(cluster, policies, exclusions)
@@ -72,14 +82,19 @@ final class Controller {
             .leaseDuration(Duration.ofSeconds(options.leaseSeconds))
             .job(() -> registration.start(cluster, policies, exclusions))
             .job(reconcilers::start);
-    Metrics metrics = new Metrics(policies, () -> election != null && election.isLeader());
+    Metrics metrics = new Metrics(policies, results, () -> election != null && election.isLeader());
     server =
         new WebServer(
             WebServer.Webhooks.of(endpoint),
-            policies::isLoaded,
+            this::isLoaded,
             metrics,
             options.maxRequests,
             options.maxBodyBytes);
+  }
+
+  /** Policies from a folder are served with no API server, and so without its ConfigMap. */
+  private boolean isLoaded() {
+    return policies.isLoaded() && (options.policies != null || configuration.isLoaded());
   }
 
   void start() throws Exception {
@@ -131,7 +146,7 @@ final class Controller {
         : exclusions.withResourceFilters(options.resourceFilters);
   }
 
-  private static PolicyEngine engine(Options options, Cluster cluster) {
+  private PolicyEngine engine(Options options, Cluster cluster) {
     ImageSettings.Builder images =
         ImageSettings.builder()
             .registry(HttpRegistry.builder().allowPlainHttpOnLoopback().build())
@@ -143,9 +158,14 @@ final class Controller {
     }
     HttpCalls.Builder calls = HttpCalls.builder();
     options.allowedUrls.forEach(calls::allow);
+    options.queryUrls.forEach(calls::allowQueries);
     return PolicyEngine.builder()
         .sources(cluster)
         .serviceCalls(calls.build())
+        .serviceCallsFromNamespaces(options.urlsInNamespaces)
+        .limits(options.limits.toLimits())
+        .defaultRegistry(configuration::defaultRegistry)
+        .listener(results)
         .hostResolver(HostResolver.system())
         .extension(images.build())
         .executor(Executors.newCachedThreadPool())

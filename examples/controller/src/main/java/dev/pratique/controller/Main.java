@@ -15,10 +15,13 @@ public final class Main {
     System.setProperty("java.util.logging.manager", LastingLogs.class.getName());
     LastingLogs.quieten();
     Options options = new Options();
-    CommandLine command = new CommandLine(options);
+    CommandLine command = new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true);
     try {
       if (CommandLine.printHelpIfRequested(command.parseArgs(arguments))) {
         return;
+      }
+      if (options.logFormat == Options.LogFormat.JSON) {
+        JsonLogs.install();
       }
       Controller controller = new Controller(options);
       Runtime.getRuntime().addShutdownHook(new Thread(controller::stop, "drain"));

@@ -1,6 +1,7 @@
 package dev.pratique.controller;
 
 import dev.pratique.kubernetes.PolicyWatcher;
+import io.prometheus.metrics.core.metrics.CounterWithCallback;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Histogram;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -8,6 +9,7 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
 
@@ -26,7 +28,16 @@ final class Metrics {
           .withoutExemplars()
           .register(registry);
 
-  Metrics(PolicyWatcher policies, BooleanSupplier leading) {
+  Metrics(PolicyWatcher policies, ResultCounts results, BooleanSupplier leading) {
+    CounterWithCallback.builder()
+        .name("pratique_policy_results_total")
+        .help("Results of rules, in admission and in the background")
+        .labelNames("policy_kind", "policy_namespace", "policy", "rule", "result")
+        .callback(
+            samples ->
+                results.report(
+                    policies.isLoaded() ? policies.current().policies() : List.of(), samples))
+        .register(registry);
     Runtime jvm = Runtime.getRuntime();
     gauge(
         "pratique_policies",

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The command line. */
@@ -16,6 +17,11 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     showDefaultValues = true)
 final class Options {
+  enum LogFormat {
+    TEXT,
+    JSON
+  }
+
   @Option(
       names = "--kubeconfig",
       paramLabel = "FILE",
@@ -87,10 +93,43 @@ final class Options {
   @Nullable String resourceFilters;
 
   @Option(
+      names = "--exception-namespace",
+      paramLabel = "NS",
+      description = "A further namespace whose PolicyExceptions reach all others; * for every one.")
+  List<String> exceptionNamespaces = new ArrayList<>();
+
+  @Option(
+      names = "--config-map",
+      paramLabel = "NAME",
+      description = "Kyverno's configuration, in the controller's namespace. It need not exist.")
+  String configMap = "kyverno";
+
+  @Option(
+      names = "--native-policies",
+      arity = "1",
+      paramLabel = "BOOL",
+      description = "Generates Kubernetes' own admission policies for policies that ask for them.")
+  boolean nativePolicies = true;
+
+  @Option(
       names = "--allow-url",
       paramLabel = "PREFIX",
-      description = "A service that policies may call.")
+      description = "A service that cluster-wide policies may call.")
   List<String> allowedUrls = new ArrayList<>();
+
+  @Option(
+      names = "--allow-query-url",
+      paramLabel = "PREFIX",
+      description =
+          "A service whose POSTs change nothing, and so are also sent in dry runs and scans.")
+  List<String> queryUrls = new ArrayList<>();
+
+  @Option(
+      names = "--allow-url-in-namespaces",
+      description = "Lets namespaced policies send GET requests to the allowed services too.")
+  boolean urlsInNamespaces;
+
+  @Mixin LimitOptions limits = new LimitOptions();
 
   @Option(
       names = "--trusted-root",
@@ -124,6 +163,9 @@ final class Options {
       paramLabel = "N",
       description = "How long calls are still taken after SIGTERM.")
   int drainSeconds = 5;
+
+  @Option(names = "--log-format", paramLabel = "FORMAT", description = "text or json.")
+  LogFormat logFormat = LogFormat.TEXT;
 
   @Option(
       names = {"-h", "--help"},

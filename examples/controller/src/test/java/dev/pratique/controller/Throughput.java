@@ -69,7 +69,7 @@ public final class Throughput {
                   default -> real.answer(path, timeout, body, refusal);
                 },
             policies::isLoaded,
-            new Metrics(policies, () -> false),
+            new Metrics(policies, new ResultCounts(1), () -> false),
             128,
             8 << 20);
     Identity identity = Identity.create(List.of("127.0.0.1"));

@@ -47,7 +47,7 @@ class WebServerTest {
         new WebServer(
             WebServer.Webhooks.of(endpoint),
             loaded::get,
-            new Metrics(policies, () -> false),
+            new Metrics(policies, new ResultCounts(1), () -> false),
             4,
             1000);
     identity = Identity.create(List.of("127.0.0.1"));

@@ -79,7 +79,8 @@ public final class AdmissionEndpoint {
 
   /** Returns a builder. Calls wait for the policies to be loaded, for as long as they can. */
   public static Builder builder(PolicyWatcher policies, Exclusions exclusions) {
-    return new Builder(policies::current, policies::awaitLoaded, policies.gate(), exclusions);
+    return new Builder(
+        policies::current, policies::awaitLoaded, policies.gate(exclusions), exclusions);
   }
 
   /**
@@ -92,8 +93,8 @@ public final class AdmissionEndpoint {
   }
 
   private AdmissionWebhook newWebhook(Route route) {
-    return exclusions
-        .newWebhook(policies)
+    return AdmissionWebhook.builder(policies)
+        .exclusions(exclusions::ofRequests)
         .only(route.failurePolicy())
         .options(options.withPolicies(it -> route.serves(it) && options.includes(it)))
         .build();

@@ -26,7 +26,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * resource that the client may not read is a failure, never an absence. Thread-safe.
  */
 public final class Cluster implements DataSources, Running {
-  private static final Duration DISCOVERY_PERIOD = Duration.ofSeconds(5);
+  private static final Duration DISCOVERY_PERIOD = Duration.ofSeconds(2);
+  private static final Duration KEY_PERIOD = Duration.ofSeconds(5);
 
   private final Connection connection;
   private final WorkQueue housekeeping = new WorkQueue("cluster");
@@ -63,7 +64,7 @@ public final class Cluster implements DataSources, Running {
         any -> {
           CallerKey key = new CallerKey(connection.resources(), namespace, Clock.systemUTC());
           housekeeping.add(key, key::refresh);
-          housekeeping.every(key, DISCOVERY_PERIOD, key::refresh);
+          housekeeping.every(key, KEY_PERIOD, key::refresh);
           return key;
         });
   }

@@ -7,24 +7,29 @@ import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.internal.client.Connection;
+import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.policy.ClusterFeed;
+import dev.pratique.kubernetes.internal.policy.Enforcement;
 import dev.pratique.kubernetes.internal.policy.FixedFeed;
 import dev.pratique.kubernetes.internal.policy.FolderFeed;
 import dev.pratique.kubernetes.internal.policy.Policies;
 import dev.pratique.kubernetes.internal.policy.PolicyGate;
 import dev.pratique.kubernetes.internal.policy.StatusWriter;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The policies and exceptions of a cluster or a folder, kept compiled while they change.
  *
  * <p>Each changed document is compiled once, on one background thread, and the set is then swapped
- * atomically. A broken document affects no other, and its previous version stays in force.
- * Thread-safe.
+ * atomically. A broken document affects no other. Its previous version stays in force; if there is
+ * none, its sound rules run, and a broken one is an error on what it matches. Thread-safe.
  */
 public final class PolicyWatcher implements Running {
   private final PolicyEngine engine;
@@ -42,10 +47,29 @@ public final class PolicyWatcher implements Running {
 
   /**
    * Watches Kyverno's custom resources of every kind, including those whose definitions are
-   * installed later. This does not wait for the API server.
+   * installed later. This does not wait for the API server. Each PolicyException excuses only
+   * requests in its own namespace.
    */
   public static PolicyWatcher ofCluster(Cluster cluster, PolicyEngine engine) {
-    Policies policies = new Policies(engine, true);
+    return ofCluster(cluster, engine, List.of());
+  }
+
+  /**
+   * Does as {@link #ofCluster(Cluster, PolicyEngine)}, but the exceptions in some namespaces reach
+   * the whole cluster. Name only namespaces in which no tenant can write.
+   *
+   * @param exceptionNamespaces names, or {@code *} for all
+   * @throws IllegalArgumentException if one is neither
+   */
+  @Incubating
+  public static PolicyWatcher ofCluster(
+      Cluster cluster, PolicyEngine engine, Collection<String> exceptionNamespaces) {
+    Set<String> trusted = Set.copyOf(exceptionNamespaces);
+    trusted.stream()
+        .filter(name -> !name.equals("*"))
+        .forEach(name -> ResourceNames.requireDnsLabel("namespace", name));
+    Policies policies =
+        new Policies(engine, true, name -> trusted.contains("*") || trusted.contains(name));
     cluster.sources().mirrorLists(policies::isGlobalContext);
     ClusterFeed feed = new ClusterFeed(cluster.connection(), policies);
     return new PolicyWatcher(engine, policies, feed::close, cluster.connection());
@@ -53,7 +77,7 @@ public final class PolicyWatcher implements Running {
 
   /**
    * Watches the YAML and JSON files below a folder, hidden ones aside. A change takes effect within
-   * about two seconds.
+   * about two seconds. At the start, the policies are not loaded until no file has an error.
    *
    * @throws IllegalArgumentException if there is no such folder
    */
@@ -107,19 +131,22 @@ public final class PolicyWatcher implements Running {
    * one replica. It does nothing for a folder.
    */
   public Running writeStatus() {
-    return writeStatusAfter(() -> {});
+    return writeStatus(Enforcement.BY_HOST);
   }
 
-  Running writeStatusAfter(Runnable takingEffect) {
-    return cluster == null ? () -> {} : new StatusWriter(cluster, policies, takingEffect)::close;
+  Running writeStatus(Enforcement enforcement) {
+    return cluster == null
+        ? () -> {}
+        : new StatusWriter(cluster, policies, enforcement, Clock.systemUTC())::close;
   }
 
   PolicyEngine engine() {
     return engine;
   }
 
-  PolicyGate gate() {
-    return new PolicyGate(engine);
+  PolicyGate gate(Exclusions exclusions) {
+    return new PolicyGate(
+        engine, policies, cluster == null ? null : cluster.discovery(), exclusions::ofRequests);
   }
 
   Policies policies() {

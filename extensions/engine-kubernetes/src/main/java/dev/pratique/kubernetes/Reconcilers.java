@@ -2,7 +2,6 @@ package dev.pratique.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.AdmissionWebhook;
 import dev.pratique.Deadline;
 import dev.pratique.Incubating;
@@ -32,7 +31,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,18 +66,19 @@ public final class Reconcilers implements Running {
     this.cluster = builder.cluster;
     this.engine = builder.policies.engine();
     this.exclusions = builder.exclusions;
-    Predicate<JsonNode> excluded = exclusions.ofStoredResources();
+
     this.context =
         new BackgroundContext(
             connection,
             builder.policies.policies(),
             new StateStore(connection.resources(), exclusions.ownNamespace()),
-            (resource, rule) -> excluded.test(resource),
+            (resource, rule) -> builder.exclusions.covers(resource, rule, connection.catalog()),
             builder.resync,
             builder.clock);
     this.changes = builder.changes;
     this.cleanup = builder.cleanup;
-    this.events = new PolicyEvents(context, builder.events, key -> Optional.empty());
+    this.events =
+        new PolicyEvents(context, builder.events, key -> builder.exclusions.configured().get(key));
     this.reportWriter = new ReportWriter(context, events);
     this.reports = builder.reports ? new RequestReports(context, reportWriter, localQueue) : null;
     this.localWork =
@@ -155,7 +154,9 @@ public final class Reconcilers implements Running {
     }
     if (cleanup) {
       parts.add(new Cleaner(context, events)::close);
-      parts.add(new Expirer(context, exclusions.ofStoredResources())::close);
+      parts.add(
+          new Expirer(context, it -> exclusions.covers(it, null, cluster.connection().catalog()))
+              ::close);
     }
     return () -> parts.forEach(Running::close);
   }

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Incubating;
 import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.webhook.Configurations;
 import dev.pratique.kubernetes.internal.webhook.Registrar;
 import java.net.URI;
+import java.time.Clock;
 import java.util.Base64;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +28,14 @@ public final class WebhookRegistration {
   private final String name;
   private final Function<String, ObjectNode> address;
   private final @Nullable Supplier<String> caBundle;
+  private final boolean nativePolicies;
 
   private WebhookRegistration(
-      String name, Function<String, ObjectNode> address, @Nullable Supplier<String> caBundle) {
+      String name,
+      Function<String, ObjectNode> address,
+      @Nullable Supplier<String> caBundle,
+      boolean nativePolicies) {
+    this.nativePolicies = nativePolicies;
     this.name = requireNonNull(name);
     this.address = address;
     this.caBundle = caBundle;
@@ -50,7 +58,7 @@ public final class WebhookRegistration {
     }
     String base = url.toString().replaceFirst("/+$", "");
     return new WebhookRegistration(
-        "pratique", path -> Trees.object().put("url", base + path), null);
+        "pratique", path -> Trees.object().put("url", base + path), null, true);
   }
 
   /**
@@ -76,17 +84,19 @@ public final class WebhookRegistration {
               .put("path", path);
           return config;
         },
-        null);
+        null,
+        true);
   }
 
   /**
-   * Names the two configurations; the default is {@code pratique}.
+   * Names the configurations; the default is {@code pratique}. A second pair has this name with
+   * {@code -extra} added.
    *
    * @throws IllegalArgumentException if no configuration can have that name
    */
   public WebhookRegistration withName(String name) {
     return new WebhookRegistration(
-        ResourceNames.requireDnsName("configuration", name), address, caBundle);
+        ResourceNames.requireDnsName("configuration", name), address, caBundle, nativePolicies);
   }
 
   /**
@@ -94,7 +104,17 @@ public final class WebhookRegistration {
    * Without them the API server uses its system's roots.
    */
   public WebhookRegistration withCaBundle(Supplier<String> pem) {
-    return new WebhookRegistration(name, address, requireNonNull(pem));
+    return new WebhookRegistration(name, address, requireNonNull(pem), nativePolicies);
+  }
+
+  /**
+   * Says whether a policy that asks for it is handed to the API server as a
+   * ValidatingAdmissionPolicy or MutatingAdmissionPolicy, as it is by default. If not, every policy
+   * keeps its webhook, and native policies that were generated earlier are left alone.
+   */
+  @Incubating
+  public WebhookRegistration withNativePolicies(boolean on) {
+    return new WebhookRegistration(name, address, caBundle, on);
   }
 
   /**
@@ -109,9 +129,9 @@ public final class WebhookRegistration {
             policies.policies(),
             new Configurations(name, this::clientConfig),
             exclusions::webhookScope,
-            cluster.callerKey(exclusions.ownNamespace()));
-
-    Running status = policies.writeStatusAfter(registrar::awaitRegistered);
+            cluster.callerKey(exclusions.ownNamespace()),
+            nativePolicies ? Optional.of(Clock.systemUTC()) : Optional.empty());
+    Running status = policies.writeStatus(registrar);
     return () -> {
       status.close();
       registrar.close();

@@ -153,7 +153,7 @@ class AdmissionEndpointTest {
 
   @Test
   void storedResourcesAreExcludedAsTheirRequestsWouldBe() {
-    Predicate<JsonNode> excluded = EXCLUSIONS.ofStoredResources();
+    Predicate<JsonNode> excluded = it -> EXCLUSIONS.covers(it, null, FakeApiServer.CATALOG);
 
     assertThat(
             Stream.of(

@@ -1,5 +1,8 @@
 package dev.pratique.kubernetes;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +10,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -31,5 +37,55 @@ class ArchitectureTest {
                 .map(JavaClass::getName))
         .isNotEmpty()
         .noneMatch(name -> name.contains(".internal.") || name.startsWith("com.google."));
+  }
+
+  @Test
+  void eachLayerUsesOnlyThoseBelowIt() {
+    Map<String, List<String>> below =
+        Map.of(
+            "work", List.of(),
+            "election", List.of(),
+            "client", List.of("work"),
+            "source", List.of("client", "work"),
+            "policy", List.of("client", "work"),
+            "webhook", List.of("policy", "client", "work"),
+            "background", List.of("policy", "client", "work"));
+    String root = Cluster.class.getPackageName() + ".internal.";
+    assertThat(
+            CLASSES.stream()
+                .map(JavaClass::getPackageName)
+                .filter(it -> it.startsWith(root))
+                .map(it -> it.substring(root.length()).replaceFirst("\\..*", "")))
+        .hasSameElementsAs(below.keySet());
+    below.forEach(
+        (layer, allowed) -> {
+          String[] usable =
+              Stream.concat(Stream.of(layer), allowed.stream())
+                  .map(it -> root + it + "..")
+                  .toArray(String[]::new);
+          noClasses()
+              .that()
+              .resideInAPackage(root + layer + "..")
+              .should()
+              .dependOnClassesThat(
+                  resideInAPackage("dev.pratique.kubernetes..")
+                      .and(resideOutsideOfPackages(usable)))
+              .check(CLASSES);
+        });
+  }
+
+  @Test
+  void onlyTheSharedPartsOfCoreAreUsed() {
+    noClasses()
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("dev.pratique.internal..")
+                .and(
+                    resideOutsideOfPackages(
+                        "dev.pratique.internal.extension..",
+                        "dev.pratique.internal.document..",
+                        "dev.pratique.internal.patch..",
+                        "dev.pratique.internal.value..")))
+        .check(CLASSES);
   }
 }

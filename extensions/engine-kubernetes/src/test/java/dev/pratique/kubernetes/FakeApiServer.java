@@ -75,6 +75,8 @@ public final class FakeApiServer implements AutoCloseable {
                   resources:
                     - {resource: mutatingwebhookconfigurations, scope: Cluster, responseKind: {kind: MutatingWebhookConfiguration}, %1$s}
                     - {resource: validatingwebhookconfigurations, scope: Cluster, responseKind: {kind: ValidatingWebhookConfiguration}, %1$s}
+                    - {resource: validatingadmissionpolicies, scope: Cluster, responseKind: {kind: ValidatingAdmissionPolicy}, %1$s}
+                    - {resource: validatingadmissionpolicybindings, scope: Cluster, responseKind: {kind: ValidatingAdmissionPolicyBinding}, %1$s}
             - metadata: {name: autoscaling}
               versions:
                 - {version: v2, resources: [{resource: horizontalpodautoscalers, scope: Namespaced, responseKind: {kind: HorizontalPodAutoscaler}, %1$s}]}

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** What the author of a CRD may have chosen as its plural. Only the CRD can say which it is. */
-final class Plurals {
+public final class Plurals {
   /** English endings that change, each with what it becomes. */
   private static final List<String> IRREGULAR =
       List.of(
@@ -35,7 +35,7 @@ final class Plurals {
   private Plurals() {}
 
   /** Returns the plural that Kubernetes' clients guess. */
-  static String regular(String kind) {
+  public static String regular(String kind) {
     String singular = kind.toLowerCase(Locale.ROOT);
     if (singular.endsWith("s")
         || singular.endsWith("x")

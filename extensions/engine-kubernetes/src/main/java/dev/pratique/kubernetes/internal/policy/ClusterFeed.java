@@ -1,6 +1,7 @@
 package dev.pratique.kubernetes.internal.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Manifest;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.client.Informer;
@@ -61,7 +62,14 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   @Override
   public void changed(JsonNode resource) {
     PolicyId id = PolicyId.of(Ref.of(resource));
-    enqueue(id, () -> policies.put(id, StoredManifest.of(resource)));
+    JsonNode status = resource.path("status");
+    Manifest document = StoredManifest.of(resource);
+    enqueue(
+        id,
+        () -> {
+          policies.noteStatus(id, status);
+          policies.put(id, document);
+        });
   }
 
   @Override

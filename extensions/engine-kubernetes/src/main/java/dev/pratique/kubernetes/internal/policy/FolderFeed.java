@@ -4,6 +4,8 @@ import dev.pratique.Diagnostic;
 import dev.pratique.Limits;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Problem;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import java.io.IOException;
@@ -24,10 +26,12 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the policies in a folder by looking at it every so often, which also works for mounted
- * ConfigMaps and network drives. Each document stands or falls alone.
+ * ConfigMaps and network drives. A folder with errors is not loaded at the start, since there is no
+ * earlier version to fall back on. Later, each document stands or falls alone.
  */
 public final class FolderFeed implements AutoCloseable {
   private static final Logger LOG = System.getLogger(FolderFeed.class.getName());
@@ -35,8 +39,8 @@ public final class FolderFeed implements AutoCloseable {
   private final Path folder;
   private final Policies policies;
   private final WorkQueue compiler = new WorkQueue("policies");
-  private SortedMap<Path, String> lastSeen = new TreeMap<>();
-  private SortedMap<Path, String> lastLoaded = new TreeMap<>();
+  private @Nullable SortedMap<Path, String> lastSeen;
+  private @Nullable SortedMap<Path, String> lastLoaded;
 
   public FolderFeed(Path folder, Policies policies, Duration period) {
     if (!Files.isDirectory(folder)) {
@@ -51,12 +55,16 @@ public final class FolderFeed implements AutoCloseable {
   private void look() {
     SortedMap<Path, String> now = versions();
     // A file that is being written may be empty for a moment; wait until it has settled.
-    boolean settled = now.equals(lastSeen);
+    boolean settled = lastSeen == null || now.equals(lastSeen);
     lastSeen = now;
-    if (!policies.isLoaded() || (settled && !now.equals(lastLoaded))) {
+    if (settled && !now.equals(lastLoaded)) {
       load(now.keySet());
       lastLoaded = now;
-      policies.markLoaded();
+      if (policies.refused().isEmpty()) {
+        policies.markLoaded();
+      } else if (!policies.isLoaded()) {
+        LOG.log(Level.ERROR, "not ready until these are mended: {0}", policies.refused().keySet());
+      }
     }
   }
 
@@ -88,11 +96,14 @@ public final class FolderFeed implements AutoCloseable {
   private void load(Set<Path> files) {
     Map<PolicyId, Manifest> found = new LinkedHashMap<>();
     List<Diagnostic> problems = new ArrayList<>();
+
     for (Path file : files) {
-      Manifests.of(file).read(Limits.defaults(), document -> add(document, found), problems::add);
+      Manifests.of(file)
+          .read(Limits.defaults(), document -> add(document, found, problems), problems::add);
     }
+
     String errors = Policies.errors(problems);
-    policies.setIncomplete(!errors.isEmpty());
+    policies.setUnreadable(problems.stream().filter(Diagnostic::isError).toList());
     found.forEach(policies::put);
     if (errors.isEmpty()) {
       policies.documents().keySet().stream()
@@ -103,16 +114,17 @@ public final class FolderFeed implements AutoCloseable {
     }
   }
 
-  private static void add(Manifest document, Map<PolicyId, Manifest> found) {
+  private static void add(
+      Manifest document, Map<PolicyId, Manifest> found, List<Diagnostic> problems) {
     PolicyId id = PolicyId.of(Ref.of(document.tree()));
     Manifest first = found.putIfAbsent(id, document);
     if (first != null) {
-      LOG.log(
-          Level.ERROR,
-          "{0}: {1} is refused, because {2} has that name",
-          document.position(),
-          id,
-          first.position());
+      problems.add(
+          Problem.error(
+              Code.DUPLICATE_NAME,
+              document.position(),
+              id + " is also defined at " + first.position(),
+              "rename or remove one of them"));
     }
   }
 

@@ -10,6 +10,7 @@ import dev.pratique.PolicySet;
 import dev.pratique.PolicyStore;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Informer;
+import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.Signal;
 import dev.pratique.kubernetes.internal.work.Threads;
 import dev.pratique.spi.ApiResource;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The policies in force, and what became of each document. One thread writes; any may read. */
@@ -34,12 +36,21 @@ public final class Policies {
 
   private final PolicyStore store;
   private final boolean stored;
+  private final Predicate<String> reachesEverywhere;
   private final Map<PolicyId, Compiled> documents = new ConcurrentHashMap<>();
   private final CountDownLatch loaded = new CountDownLatch(1);
   private final Signal changes = new Signal();
-  private volatile boolean incomplete;
+  private final Map<PolicyId, byte[]> statuses = new ConcurrentHashMap<>();
+  private volatile List<Diagnostic> unreadable = List.of();
 
+  /** Makes policies whose exceptions all reach every namespace. */
   public Policies(PolicyEngine engine, boolean stored) {
+    this(engine, stored, namespace -> true);
+  }
+
+  /** Takes a test for the namespaces whose exceptions are not confined to them. */
+  public Policies(PolicyEngine engine, boolean stored, Predicate<String> reachesEverywhere) {
+    this.reachesEverywhere = reachesEverywhere;
     this.stored = stored;
     this.store = engine.newStore();
   }
@@ -81,7 +92,7 @@ public final class Policies {
    * that cannot be read, must not lose what it generated.
    */
   public boolean isRemoved(PolicyId id) {
-    return isLoaded() && !incomplete && !documents.containsKey(id);
+    return isLoaded() && unreadable.isEmpty() && !documents.containsKey(id);
   }
 
   /** Returns whether a GlobalContextEntry stands for these resources. */
@@ -106,6 +117,7 @@ public final class Policies {
                 compiled.update().diagnostics().stream().filter(Diagnostic::isError).toList());
           }
         });
+    refused.putAll(unreadable.stream().collect(Collectors.groupingBy(it -> it.position().file())));
     return Collections.unmodifiableMap(refused);
   }
 
@@ -118,23 +130,39 @@ public final class Policies {
     if (known != null && known.document().equals(manifest.tree())) {
       return;
     }
-    PolicyStore.Update update = store.put(id.key(), Manifests.trees(List.of(manifest)));
+    Manifests document = Manifests.trees(List.of(manifest));
+    PolicyStore.Update update =
+        isConfined(id) ? store.putConfined(id.key(), document) : store.put(id.key(), document);
     documents.put(id, new Compiled(manifest.tree(), update));
     if (!update.applied()) {
-      LOG.log(Level.ERROR, "{0} is refused: {1}", id, explain(update));
+      LOG.log(Level.ERROR, "{0} has errors: {1}", id, explain(update));
     }
     changes.fire();
   }
 
+  boolean isConfined(PolicyId id) {
+    return !reachesEverywhere.test(id.namespace());
+  }
+
+  /** Keeps a status as text, which takes a tenth of the room of its tree. */
+  void noteStatus(PolicyId id, JsonNode status) {
+    statuses.put(id, Trees.bytes(status.isObject() ? status : Trees.object()));
+  }
+
+  JsonNode status(PolicyId id) {
+    return Trees.parse(statuses.getOrDefault(id, new byte[0]));
+  }
+
   void remove(PolicyId id) {
+    statuses.remove(id);
     store.remove(id.key());
     if (documents.remove(id) != null) {
       changes.fire();
     }
   }
 
-  void setIncomplete(boolean incomplete) {
-    this.incomplete = incomplete;
+  void setUnreadable(List<Diagnostic> errors) {
+    this.unreadable = List.copyOf(errors);
   }
 
   void markLoaded() {
@@ -146,8 +174,13 @@ public final class Policies {
   }
 
   static String explain(PolicyStore.Update refused) {
-    return errors(refused.diagnostics())
-        + (refused.keptPrevious() ? "\nThe previous version stays in force." : "");
+    String consequence =
+        refused.keptPrevious()
+            ? "\nThe previous version stays in force."
+            : refused.salvaged()
+                ? "\nIts sound rules are in force, and a broken one is an error on what it matches."
+                : "";
+    return errors(refused.diagnostics()) + consequence;
   }
 
   static String errors(List<Diagnostic> diagnostics) {

@@ -1,28 +1,54 @@
 package dev.pratique.kubernetes.internal.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Compilation;
 import dev.pratique.Deadline;
 import dev.pratique.Diagnostic;
 import dev.pratique.Manifests;
+import dev.pratique.Policy;
 import dev.pratique.PolicyEngine;
+import dev.pratique.RequestExclusions;
+import dev.pratique.internal.document.Code;
+import dev.pratique.internal.document.Problem;
+import dev.pratique.internal.value.json.Json;
+import dev.pratique.kubernetes.internal.client.Catalog;
+import dev.pratique.kubernetes.internal.client.Discovery;
+import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses a broken policy when it is applied. One is compiled at a time, so that a bulk load takes
  * no more than one thread's share of the processor from other requests. Thread-safe.
  */
 public final class PolicyGate {
+  /** How a message of Kyverno's starts that names its field, and so needs none of ours. */
+  private static final String FIELD_ERROR = "spec.";
+
   private final PolicyEngine engine;
+  private final Policies policies;
+  private final @Nullable Discovery discovery;
+  private final Supplier<RequestExclusions> exclusions;
   private final Semaphore turn = new Semaphore(1, true);
 
-  public PolicyGate(PolicyEngine engine) {
+  /** Without discovery, the kinds that a policy names are not looked up. */
+  public PolicyGate(
+      PolicyEngine engine,
+      Policies policies,
+      @Nullable Discovery discovery,
+      Supplier<RequestExclusions> exclusions) {
     this.engine = engine;
+    this.policies = policies;
+    this.discovery = discovery;
+    this.exclusions = exclusions;
   }
 
   /**
@@ -39,33 +65,104 @@ public final class PolicyGate {
       if (request.path("uid").asText("").isEmpty()) {
         throw new IllegalArgumentException("the request has no uid");
       }
-      return Optional.of(answer(request.path("uid").asText(), check(request)));
+      ObjectNode answer =
+          Trees.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
+      respond(
+          request, answer.putObject("response").put("uid", request.path("uid").asText()), deadline);
+      return Optional.of(answer);
     } finally {
       turn.release();
     }
   }
 
-  private List<Diagnostic> check(JsonNode request) {
-    JsonNode policy = request.path("object");
+  private void respond(JsonNode request, ObjectNode response, Deadline deadline) {
+    JsonNode document = request.path("object");
+    JsonNode earlier = request.path("oldObject");
     // A broken policy that is already stored can still be labelled, and lose its finalizers.
-    if (!policy.isObject() || request.path("oldObject").path("spec").equals(policy.path("spec"))) {
-      return List.of();
+    if (!document.isObject()
+        || (earlier.isObject() && earlier.path("spec").equals(document.path("spec")))) {
+      response.put("allowed", true);
+      return;
     }
-    return engine.compile(Manifests.trees(List.of(StoredManifest.of(policy)))).diagnostics();
+    PolicyId id = PolicyId.of(Ref.of(document));
+    List<Diagnostic> found = check(document, earlier, deadline);
+    List<Diagnostic> refusals =
+        found.stream().filter(it -> it.isError() || kyvernosWords(it).isPresent()).toList();
+    response.put("allowed", refusals.isEmpty());
+    if (refusals.isEmpty()) {
+      response.set("warnings", Json.array(warnings(id, found)));
+    } else {
+      String message = explain(refusals);
+      response.putObject("status").put("status", "Failure").put("message", message);
+      if (message.startsWith(FIELD_ERROR) && !id.group().equals(PolicyKinds.CLASSIC)) {
+        // Kyverno repeats these for its newer kinds, and scripts compare the whole output.
+        response.putArray("warnings").add(message);
+      }
+    }
   }
 
-  private static JsonNode answer(String uid, List<Diagnostic> diagnostics) {
-    ObjectNode review =
-        Trees.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
-    String errors = Policies.errors(diagnostics);
-    ObjectNode response =
-        review.putObject("response").put("uid", uid).put("allowed", errors.isEmpty());
-    if (!errors.isEmpty()) {
-      response.putObject("status").put("status", "Failure").put("message", errors);
-    } else if (!diagnostics.isEmpty()) {
-      ArrayNode warnings = response.putArray("warnings");
-      diagnostics.forEach(warning -> warnings.add(warning.toString()));
+  private List<Diagnostic> check(JsonNode document, JsonNode earlier, Deadline deadline) {
+    Compilation compiled = compile(document);
+    List<Diagnostic> found = new ArrayList<>(compiled.diagnostics());
+    for (Policy policy :
+        compiled.hasErrors() ? List.<Policy>of() : compiled.policies().policies()) {
+      if (earlier.isObject()) {
+        Compilation before = compile(earlier);
+        if (!before.hasErrors()) {
+          before.policies().policies().forEach(it -> found.addAll(policy.checkEditOf(it)));
+        }
+      }
+      found.addAll(checkKinds(policy, deadline));
     }
-    return review;
+    return found;
+  }
+
+  private Compilation compile(JsonNode document) {
+    return engine.compile(Manifests.trees(List.of(StoredManifest.of(document))));
+  }
+
+  private List<Diagnostic> checkKinds(Policy policy, Deadline deadline) {
+    if (discovery == null
+        || new KindChecks(discovery.catalog(), exclusions.get()).check(policy).isEmpty()) {
+      return List.of();
+    }
+    // A policy often comes right after the definition of the kind that it guards.
+    Catalog fresh = discovery.refresh(deadline);
+    List<Diagnostic> found = new KindChecks(fresh, exclusions.get()).check(policy);
+    return found.stream()
+        .filter(it -> fresh.unavailable().isEmpty() || !it.code().equals(Code.UNKNOWN_KIND.id()))
+        .toList();
+  }
+
+  private List<String> warnings(PolicyId id, List<Diagnostic> found) {
+    List<String> warnings = new ArrayList<>();
+    engine.deprecation(id.group(), id.kind()).ifPresent(warnings::add);
+    if (id.isException() && policies.isConfined(id)) {
+      warnings.add("this exception excuses only requests in the namespace " + id.namespace());
+    }
+    found.forEach(warning -> warnings.add(warning.toString()));
+    return warnings;
+  }
+
+  /** Returns nothing unless Kyverno's webhook refuses a policy for this. The text may be empty. */
+  private static Optional<String> kyvernosWords(Diagnostic diagnostic) {
+    return diagnostic instanceof Problem problem ? problem.clusterRefusal() : Optional.empty();
+  }
+
+  private static String explain(List<Diagnostic> refusals) {
+    List<String> words =
+        refusals.stream().map(it -> kyvernosWords(it).orElse("")).distinct().toList();
+    if (words.stream().allMatch(it -> it.startsWith(FIELD_ERROR))) {
+      return words.size() == 1 ? words.get(0) : words.toString();
+    }
+    return refusals.stream()
+        .map(
+            it ->
+                kyvernosWords(it)
+                        .filter(text -> !text.isEmpty())
+                        .map(text -> text + ": ")
+                        .orElse("")
+                    + it)
+        .collect(Collectors.joining("\n"));
   }
 }

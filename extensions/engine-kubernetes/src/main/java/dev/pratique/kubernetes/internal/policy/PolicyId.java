@@ -14,6 +14,10 @@ public record PolicyId(String group, String kind, String namespace, String name)
     return of(Ref.of(policy.manifest().tree()));
   }
 
+  boolean isException() {
+    return kind.equals("PolicyException");
+  }
+
   String key() {
     return group + "/" + this;
   }

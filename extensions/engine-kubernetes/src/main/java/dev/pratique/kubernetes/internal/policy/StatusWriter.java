@@ -3,44 +3,56 @@ package dev.pratique.kubernetes.internal.policy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Policy;
-import dev.pratique.Rule;
+import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
+import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Writes the Ready condition of each stored policy. */
+/**
+ * Writes the status of each stored policy, once for each change of what it says. What somebody else
+ * writes is left until then, so that two controllers side by side do not take turns for ever.
+ */
 public final class StatusWriter implements AutoCloseable {
-  /** The longest message that the schema of a condition allows. */
-  private static final int LONGEST_MESSAGE = 32_768;
+  private static final String TASK = "policy status";
+
+  /** All that a status is made from. */
+  private record Facts(
+      Policies.Compiled compiled, Enforcement.Native generated, List<String> unreadable) {}
 
   private final Connection connection;
   private final Policies policies;
-  private final Runnable beforeReady;
+  private final Enforcement enforcement;
+  private final Clock clock;
+  private final ListingRights rights;
   private final WorkQueue queue = new WorkQueue("status");
-  private final Map<PolicyId, Policies.Compiled> reported = new HashMap<>();
-  private final Runnable stopListening;
+  private final Map<PolicyId, Facts> reported = new HashMap<>();
+  private final List<Runnable> endings;
 
-  /**
-   * @param beforeReady makes the current policies take effect, or throws
-   */
-  public StatusWriter(Connection connection, Policies policies, Runnable beforeReady) {
+  public StatusWriter(
+      Connection connection, Policies policies, Enforcement enforcement, Clock clock) {
     this.connection = connection;
     this.policies = policies;
-    this.beforeReady = beforeReady;
-    this.stopListening = policies.changes().listen(this::changed);
-    queue.every("policy status", Duration.ofMinutes(5), this::writeChanged);
+    this.enforcement = enforcement;
+    this.clock = clock;
+    this.rights = new ListingRights(connection);
+    this.endings =
+        List.of(
+            policies.changes().listen(this::changed),
+            enforcement.nativeChanges().listen(this::changed));
+    // Nothing announces a new permission.
+    queue.every(TASK, Duration.ofSeconds(30), this::writeChanged);
     changed();
   }
 
   private void changed() {
-    queue.add("policy status", Duration.ofMillis(100), this::writeChanged);
+    queue.add(TASK, Duration.ofMillis(100), this::writeChanged);
   }
 
   private void writeChanged() {
@@ -48,85 +60,54 @@ public final class StatusWriter implements AutoCloseable {
       return;
     }
     Map<PolicyId, Policies.Compiled> documents = policies.documents();
-    beforeReady.run();
+    Map<PolicyId, Policy> running = new HashMap<>();
+    policies.current().policies().forEach(policy -> running.put(PolicyId.of(policy), policy));
+    enforcement.await();
     reported.keySet().retainAll(documents.keySet());
     documents.forEach(
         (id, compiled) -> {
-          if (!id.kind().equals("PolicyException") && !compiled.equals(reported.get(id))) {
-            queue.add("the status of " + id, () -> write(id, compiled));
+          Policy policy = running.get(id);
+          List<String> unreadable =
+              policy == null || id.group().equals(PolicyKinds.CLASSIC)
+                  ? List.of()
+                  : rights.lackingFor(policy);
+          Facts facts = new Facts(compiled, enforcement.nativeOf(id), unreadable);
+          if (!id.isException() && !facts.equals(reported.get(id))) {
+            queue.add("the status of " + id, () -> write(id, policy, facts));
           }
         });
   }
 
-  private void write(PolicyId id, Policies.Compiled compiled) {
-    Ref ref = Ref.of(compiled.document());
-    JsonNode stored = connection.resources().find(ref).orElse(null);
-    if (stored != null && Trees.uid(stored).equals(Trees.uid(compiled.document()))) {
+  private void write(PolicyId id, @Nullable Policy policy, Facts facts) {
+    PolicyStatus status = new PolicyStatus(facts.compiled(), policies.status(id), clock.instant());
+    ObjectNode wanted =
+        id.group().equals(PolicyKinds.CLASSIC)
+            ? status.classic(policy, facts.generated())
+            : status.cel(policy, facts.generated(), facts.unreadable());
+    // What the watch has seen may be older than our own last write.
+    if (reported.containsKey(id) || !status.has(wanted)) {
+      JsonNode document = facts.compiled().document();
       ObjectNode patch = Trees.object();
-      patch.set("status", status(id, compiled, stored.path("status")));
-      if (!Trees.includes(stored, patch)) {
-        connection.resources().merge(ref, "status", patch);
+      // A policy that has been made again under its name must not get the status of the old one.
+      patch.putObject("metadata").put("uid", Trees.uid(document));
+      patch.set("status", wanted);
+      try {
+        connection.resources().merge(Ref.of(document), "status", patch);
+      } catch (ApiException e) {
+        if (!e.isInvalid() || !patch.at("/status").has("autogen")) {
+          throw e;
+        }
+        // The rules for controllers can fail the schema, and must not keep the conditions out.
+        wanted.putNull("autogen");
+        connection.resources().merge(Ref.of(document), "status", patch);
       }
     }
-    reported.put(id, compiled);
-  }
-
-  private ObjectNode status(PolicyId id, Policies.Compiled compiled, JsonNode before) {
-    ObjectNode status = Trees.object();
-    if (id.group().equals(PolicyKinds.CLASSIC)) {
-      status.putArray("conditions").add(ready(compiled, before.path("conditions")));
-      if (id.kind().equals("Policy") || id.kind().equals("ClusterPolicy")) {
-        policies.find(id).ifPresent(policy -> status.set("rulecount", ruleCount(policy)));
-      }
-    } else {
-      ObjectNode ready = ready(compiled, before.path("conditionStatus").path("conditions"));
-      status
-          .putObject("conditionStatus")
-          .put("ready", compiled.update().applied())
-          .put("message", ready.path("message").asText())
-          .putArray("conditions")
-          .add(ready);
-    }
-    return status;
-  }
-
-  private static ObjectNode ready(Policies.Compiled compiled, JsonNode earlierConditions) {
-    boolean applied = compiled.update().applied();
-    String state = applied ? "True" : "False";
-    String message = applied ? "Ready" : Policies.explain(compiled.update());
-    String since = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-    for (JsonNode earlier : earlierConditions) {
-      if (earlier.path("type").asText().equals("Ready")
-          && earlier.path("status").asText().equals(state)) {
-        since = earlier.path("lastTransitionTime").asText(since);
-      }
-    }
-    return Trees.object()
-        .put("type", "Ready")
-        .put("status", state)
-        .put("reason", applied ? "Succeeded" : "Failed")
-        .put("message", message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)))
-        .put("observedGeneration", compiled.document().path("metadata").path("generation").asLong())
-        .put("lastTransitionTime", since);
-  }
-
-  private static ObjectNode ruleCount(Policy policy) {
-    return Trees.object()
-        .put("validate", count(policy, Set.of(Rule.Type.VALIDATE)))
-        .put("mutate", count(policy, Set.of(Rule.Type.MUTATE, Rule.Type.MUTATE_EXISTING)))
-        .put("generate", count(policy, Set.of(Rule.Type.GENERATE)))
-        .put("verifyimages", count(policy, Set.of(Rule.Type.VERIFY_IMAGES)));
-  }
-
-  private static long count(Policy policy, Set<Rule.Type> types) {
-    return policy.rules().stream()
-        .filter(rule -> rule.origin().equals(rule) && types.contains(rule.type()))
-        .count();
+    reported.put(id, facts);
   }
 
   @Override
   public void close() {
-    stopListening.run();
+    endings.forEach(Runnable::run);
     queue.close();
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Manifest;
 import dev.pratique.Position;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.List;
@@ -15,9 +16,10 @@ import java.util.List;
 record StoredManifest(JsonNode tree) implements Manifest {
   /** Leaves out what changes when only the status does, so that that compiles nothing. */
   static Manifest of(JsonNode stored) {
-    ObjectNode document = stored.deepCopy();
+    ObjectNode document = Json.shallowCopy(stored);
     document.remove("status");
-    ObjectNode metadata = Trees.child(document, "metadata");
+    ObjectNode metadata = Trees.child(document, "metadata").deepCopy();
+    document.set("metadata", metadata);
     metadata.remove(List.of("resourceVersion", "managedFields"));
     if (metadata.get("annotations") instanceof ObjectNode annotations) {
       annotations.remove("kubectl.kubernetes.io/last-applied-configuration");

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Deadline;
 import dev.pratique.PolicyEngine;
-import dev.pratique.User;
+import dev.pratique.internal.extension.request.RoleBindings;
 import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.client.Informer;
@@ -24,7 +24,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Serves the engine from a cluster. What most requests need comes from watches, and the rest from
@@ -70,7 +69,7 @@ public final class ClusterSources implements DataSources, ResourceSource, AutoCl
         .configMaps(this::configMap)
         .apiCalls(this::call)
         .discovery(() -> connection.catalog().resources())
-        .roles(this::withRoles)
+        .roles(new RoleBindings(this::bindings))
         .authorizer(this::review);
   }
 
@@ -169,12 +168,12 @@ public final class ClusterSources implements DataSources, ResourceSource, AutoCl
     housekeeping.add(selection, () -> mirrors.start(selection));
   }
 
-  private Lookup<User> withRoles(User user, Deadline deadline) {
+  private Lookup<List<JsonNode>> bindings(Deadline deadline) {
     try {
-      Stream<JsonNode> bindings =
+      return Lookup.found(
           BINDINGS.stream()
-              .flatMap(kind -> mirrored(Informer.Selection.all(kind), deadline).stream());
-      return Lookup.found(RoleBindings.withRoles(user, bindings));
+              .flatMap(kind -> mirrored(Informer.Selection.all(kind), deadline).stream())
+              .toList());
     } catch (ApiException e) {
       return Lookup.failed(e.getMessage());
     }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Operation;
 import dev.pratique.Policy;
-import dev.pratique.PolicySet;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.ResourceNames;
@@ -24,10 +23,17 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Writes the two webhook configurations for a set of policies. */
+/**
+ * Writes the webhook configurations for a set of policies.
+ *
+ * <p>Those with the plain name have the rules of Kyverno's resource webhooks, so that the two can
+ * be compared when one takes over. The calls for {@code pods/resize} and for checking exceptions,
+ * which those lack, are in a second pair whose name ends in {@code -extra}.
+ */
 public final class Configurations {
   private static final String API_VERSION = "admissionregistration.k8s.io/v1";
-  private static final String NAME_LABEL = "kubernetes.io/metadata.name";
+
+  private static final String RESIZE = "pods/resize";
 
   /** etcd refuses an object of 1.5 MiB. */
   private static final int LARGEST = 1 << 20;
@@ -35,6 +41,7 @@ public final class Configurations {
   /**
    * What the configurations are derived from, at one moment.
    *
+   * @param policies those that need a webhook
    * @param policyKinds the kinds of the policies that are stored in the cluster, and so are checked
    *     when applied
    * @param tokens gives the secret part of a path; nothing if there is no key
@@ -42,7 +49,7 @@ public final class Configurations {
    *     that people wrote
    */
   record Inputs(
-      PolicySet policies,
+      List<Policy> policies,
       Catalog catalog,
       List<ApiResource> policyKinds,
       WebhookScope scope,
@@ -58,8 +65,8 @@ public final class Configurations {
     this.clientConfig = clientConfig;
   }
 
-  String name() {
-    return name;
+  List<String> names() {
+    return List.of(name, name + "-extra");
   }
 
   static ApiResource kind(boolean mutating) {
@@ -68,6 +75,10 @@ public final class Configurations {
   }
 
   ObjectNode empty(boolean mutating) {
+    return empty(name, mutating);
+  }
+
+  private static ObjectNode empty(String name, boolean mutating) {
     ObjectNode configuration =
         Trees.object().put("apiVersion", API_VERSION).put("kind", kind(mutating).kind());
     configuration
@@ -86,15 +97,40 @@ public final class Configurations {
     return clientConfig.apply(route.path(inputs.tokens().map(it -> it.apply(route)).orElse("")));
   }
 
-  ObjectNode derive(Inputs inputs, boolean mutating) {
+  /** Returns the configurations of one side, in the order of {@link #names}. */
+  List<ObjectNode> derive(Inputs inputs, boolean mutating) {
     ArrayNode webhooks = webhooks(inputs, mutating, false);
     if (Trees.bytes(webhooks).length > LARGEST) {
       webhooks = webhooks(inputs, mutating, true);
     }
-    if (!mutating && !inputs.policyKinds().isEmpty()) {
-      webhooks.add(policyCheck(inputs));
+    ArrayNode main = only(webhooks, resource -> !resource.equals(RESIZE));
+    ArrayNode extra = only(webhooks, RESIZE::equals);
+    if (!mutating) {
+      Predicate<ApiResource> isException = kind -> kind.kind().equals("PolicyException");
+      policyCheck("validate-policy.kyverno.svc", inputs, isException.negate()).ifPresent(main::add);
+      policyCheck("kyverno-svc.kyverno.svc", inputs, isException).ifPresent(extra::add);
     }
-    return empty(mutating).set("webhooks", webhooks);
+    return List.of(
+        empty(names().get(0), mutating).set("webhooks", main),
+        empty(names().get(1), mutating).set("webhooks", extra));
+  }
+
+  /** Returns the webhooks with only some of their resources, and none that is left without any. */
+  private static ArrayNode only(ArrayNode webhooks, Predicate<String> resources) {
+    ArrayNode kept = Json.array();
+    for (JsonNode webhook : webhooks) {
+      ArrayNode rules = Json.array();
+      for (JsonNode rule : webhook.path("rules")) {
+        List<String> names = Json.texts(rule.path("resources")).stream().filter(resources).toList();
+        if (!names.isEmpty()) {
+          rules.add(Json.shallowCopy(rule).<ObjectNode>set("resources", Json.array(names)));
+        }
+      }
+      if (!rules.isEmpty()) {
+        kept.add(Json.shallowCopy(webhook).<ObjectNode>set("rules", rules));
+      }
+    }
+    return kept;
   }
 
   private ArrayNode webhooks(Inputs inputs, boolean mutating, boolean compact) {
@@ -102,7 +138,7 @@ public final class Configurations {
         inputs.policyKinds().stream().map(GroupResource::of).collect(Collectors.toSet());
     WebhookPlan plan =
         new WebhookPlan(inputs.catalog(), policyKinds, compact, inputs.tokens().isPresent());
-    for (Policy policy : inputs.policies().policies()) {
+    for (Policy policy : inputs.policies()) {
       boolean isReached =
           policy
               .namespace()
@@ -187,11 +223,11 @@ public final class Configurations {
     }
     return narrowed(
         webhook,
-        common(planned, policy -> WebhookNeeds.of(policy).namespaceSelector()),
-        common(planned, policy -> WebhookNeeds.of(policy).objectSelector()),
+        common(planned, policy -> policy.webhook().namespaceSelector()),
+        common(planned, policy -> policy.webhook().objectSelector()),
         planned.route().policy().isEmpty()
             ? MissingNode.getInstance()
-            : common(planned, policy -> WebhookNeeds.of(policy).matchConditions()),
+            : common(planned, policy -> policy.webhook().matchConditions()),
         inputs);
   }
 
@@ -208,10 +244,9 @@ public final class Configurations {
     return narrow.equals(webhook) || inputs.accepted().test(narrow) ? narrow : webhook;
   }
 
-  private static boolean servesNamespaced(Route route, PolicySet policies) {
+  private static boolean servesNamespaced(Route route, List<Policy> policies) {
     return route.policy().isEmpty()
-        && policies.policies().stream()
-            .anyMatch(it -> it.namespace().isPresent() && route.serves(it));
+        && policies.stream().anyMatch(it -> it.namespace().isPresent() && route.serves(it));
   }
 
   private static JsonNode common(WebhookPlan.Webhook planned, Function<Policy, JsonNode> setting) {
@@ -220,16 +255,20 @@ public final class Configurations {
   }
 
   // It fails open, so that policies can be mended or installed while no replica runs.
-  private ObjectNode policyCheck(Inputs inputs) {
+  private Optional<ObjectNode> policyCheck(
+      String name, Inputs inputs, Predicate<ApiResource> checked) {
     Coverage coverage = new Coverage(Set.of());
-    for (ApiResource kind : inputs.policyKinds()) {
+    for (ApiResource kind : inputs.policyKinds().stream().filter(checked).toList()) {
       coverage.add(
           new Coverage.Target(kind.group(), "*", kind.plural(), "", false),
           Set.of(Operation.CREATE, Operation.UPDATE));
     }
-    ObjectNode webhook = webhook("validate-policy.kyverno.svc", Route.POLICY_CHECK, true, coverage);
+    if (coverage.isEmpty()) {
+      return Optional.empty();
+    }
+    ObjectNode webhook = webhook(name, Route.POLICY_CHECK, true, coverage);
     selectNamespaces(webhook, "NotIn", Set.of("kube-system"));
-    return webhook.put("timeoutSeconds", WebhookPlan.DEFAULT_TIMEOUT);
+    return Optional.of(webhook.put("timeoutSeconds", WebhookPlan.DEFAULT_TIMEOUT));
   }
 
   // Every default is stated, so that what is stored can be compared with this.
@@ -249,6 +288,9 @@ public final class Configurations {
 
   private static void selectNamespaces(ObjectNode webhook, String operator, Set<String> names) {
     Selectors.add(
-        webhook.putObject("namespaceSelector"), NAME_LABEL, operator, new TreeSet<>(names));
+        webhook.putObject("namespaceSelector"),
+        Selectors.NAMESPACE_NAME,
+        operator,
+        new TreeSet<>(names));
   }
 }

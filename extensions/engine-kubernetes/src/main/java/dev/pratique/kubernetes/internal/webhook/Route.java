@@ -52,8 +52,7 @@ public record Route(
 
   static Route of(boolean mutating, Policy policy) {
     String own = hasOwnWebhook(policy) ? policy.name() : "";
-    return new Route(
-        mutating, policy.failurePolicy(), false, WebhookNeeds.of(policy).family(), null, own);
+    return new Route(mutating, policy.failurePolicy(), false, policy.webhook().family(), null, own);
   }
 
   /**
@@ -62,7 +61,7 @@ public record Route(
    */
   private static boolean hasOwnWebhook(Policy policy) {
     return policy.namespace().isEmpty()
-        && !WebhookNeeds.of(policy).matchConditions().isEmpty()
+        && (!policy.webhook().matchConditions().isEmpty() || policy.webhook().standsAlone())
         && ResourceNames.isDnsName(policy.name());
   }
 
@@ -100,7 +99,7 @@ public record Route(
   /** Returns whether a call evaluates a policy. */
   public boolean serves(Policy candidate) {
     if (candidate.failurePolicy() != failurePolicy
-        || (family != null && !family.equals(WebhookNeeds.of(candidate).family()))) {
+        || (family != null && !family.equals(candidate.webhook().family()))) {
       return false;
     }
     boolean isOurs =

@@ -2,8 +2,10 @@ package dev.pratique.kubernetes.internal.webhook;
 
 import dev.pratique.Operation;
 import dev.pratique.Rule;
+import dev.pratique.internal.value.kind.Plurals;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import dev.pratique.kubernetes.internal.client.Catalog;
+import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.client.Triggers;
 import dev.pratique.spi.ApiResource;
 import java.util.EnumSet;
@@ -15,8 +17,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * Works out which requests a rule has to see. Every name is taken from discovery and never from the
- * policy, so nothing that a policy says can make the API server refuse the configuration.
+ * Works out which requests a rule has to see. Every name is taken from discovery or has the form of
+ * one, so nothing that a policy says can make the API server refuse the configuration.
  */
 final class RuleTargets {
   private static final Set<Operation> WRITES = Set.of(Operation.CREATE, Operation.UPDATE);
@@ -54,7 +56,7 @@ final class RuleTargets {
   }
 
   private boolean needsCall(boolean mutating) {
-    return WebhookNeeds.appliesAtAdmission(rule)
+    return rule.appliesAtAdmission()
         && (rule.type() == Rule.Type.VERIFY_IMAGES
             || mutating == (rule.type() == Rule.Type.MUTATE));
   }
@@ -85,7 +87,11 @@ final class RuleTargets {
         !Wildcard.isPattern(trigger.group())
             || !Wildcard.isPattern(trigger.kind())
             || !Wildcard.isPattern(trigger.resource());
-    for (Catalog.Served served : catalog.matching(trigger)) {
+    List<Catalog.Served> matching = catalog.matching(trigger);
+    if (matching.isEmpty()) {
+      addExpected(trigger, wanted);
+    }
+    for (Catalog.Served served : matching) {
       ApiResource kind = served.resource();
       if ((namespaced && !kind.isNamespaced())
           || (!namesKind && policyKinds.contains(GroupResource.of(kind)))) {
@@ -98,6 +104,18 @@ final class RuleTargets {
           addInEveryVersion(kind, subresource, wanted);
         }
       }
+    }
+  }
+
+  /** Covers a kind that is still to be defined, so that its first resource is not let through. */
+  private void addExpected(Rule.Trigger trigger, Set<Operation> wanted) {
+    String plural =
+        trigger.kind().equals("*") ? trigger.resource() : Plurals.regular(trigger.kind());
+    if (ResourceNames.isDnsLabel(plural)
+        && (trigger.group().equals("*")
+            || (trigger.group().contains(".") && ResourceNames.isDnsName(trigger.group())))
+        && trigger.subresource().isEmpty()) {
+      direct.add(new Coverage.Target(trigger.group(), "*", plural, "", namespaced), wanted);
     }
   }
 

@@ -9,6 +9,8 @@ import java.util.Map;
 
 /** Combines label selectors. */
 final class Selectors {
+  static final String NAMESPACE_NAME = "kubernetes.io/metadata.name";
+
   private Selectors() {}
 
   static void add(ObjectNode selector, String key, String operator, Collection<String> values) {

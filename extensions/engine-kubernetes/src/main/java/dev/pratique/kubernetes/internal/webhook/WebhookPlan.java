@@ -43,10 +43,7 @@ final class WebhookPlan {
       Set<String> unconverted) {
     int timeoutSeconds() {
       int longest =
-          policies.stream()
-              .mapToInt(it -> WebhookNeeds.of(it).timeoutSeconds().orElse(0))
-              .max()
-              .orElse(0);
+          policies.stream().mapToInt(it -> it.webhook().timeoutSeconds().orElse(0)).max().orElse(0);
       return Math.min(Math.max(longest, DEFAULT_TIMEOUT), LONGEST_TIMEOUT);
     }
 

@@ -1,22 +1,16 @@
 package dev.pratique.kubernetes.internal.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.Set;
 
 /**
- * What the operator keeps away from every webhook.
- *
- * @param namespaceSelector a label selector, or a missing node, as {@code objectSelector} is
- * @param matchConditions a list, or a missing node
+ * What the operator keeps away from every webhook, and puts on the configurations. Each node is
+ * missing if nothing is set.
  */
 public record WebhookScope(
     Set<String> excludedNamespaces,
     JsonNode namespaceSelector,
     JsonNode objectSelector,
-    JsonNode matchConditions) {
-  public static WebhookScope excluding(Set<String> namespaces) {
-    JsonNode none = MissingNode.getInstance();
-    return new WebhookScope(namespaces, none, none, none);
-  }
-}
+    JsonNode matchConditions,
+    JsonNode labels,
+    JsonNode annotations) {}

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,21 +53,35 @@ class FolderFeedTest {
   }
 
   @Test
-  void aBrokenPolicyAffectsNoOtherAndKeepsItsPreviousVersion() throws IOException {
+  void aFolderWithErrorsIsNotLoadedUntilTheyAreMended() throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("all.yaml"), policy("a", "pattern") + "---\n" + policy("b", "patern"));
-    start();
-    assertThat(names()).containsExactly("a", "b");
+    Path twin = Files.writeString(folder.resolve("twin.yaml"), policy("a", "pattern"));
+    feed = new FolderFeed(folder, policies, Duration.ofMillis(20));
+    Eventually.holds("the errors", () -> policies.refused().size() == 2);
     assertThat(policies.refused().get("ClusterPolicy/b").toString())
         .contains("all.yaml:11:", "patern");
-    assertThat(policies.isRemoved(id("b"))).isFalse();
 
-    replace(file, policy("a", "pattren") + "---\n" + policy("b", "pattern") + "\n");
+    replace(file, policy("a", "pattern") + "---\n" + policy("b", "pattern"));
+    Eventually.holds("one error to go", () -> policies.refused().size() == 1);
+    assertThat(policies.refused().values().toString()).contains("twin.yaml", "is also defined at");
+    assertThat(policies.isLoaded()).isFalse();
 
-    Eventually.holds(
-        "the change", () -> policies.refused().keySet().equals(Set.of("ClusterPolicy/a")));
-    assertThat(names()).containsExactly("a", "b");
+    Files.delete(twin);
+    Eventually.holds("loading", policies::isLoaded);
+  }
+
+  @Test
+  void aPolicyThatBreaksLaterAffectsNoOtherAndKeepsItsPreviousVersion() throws IOException {
+    Path file = Files.writeString(folder.resolve("all.yaml"), policy("a", "pattern"));
+    start();
+
+    replace(file, policy("a", "pattren") + "---\n" + policy("b", "pattern"));
+    Eventually.holds("the change", () -> names().size() == 2);
+    assertThat(policies.refused()).containsOnlyKeys("ClusterPolicy/a");
+    assertThat(policies.find(id("a")).orElseThrow().manifest().tree().toString())
+        .contains("pattern");
   }
 
   @Test

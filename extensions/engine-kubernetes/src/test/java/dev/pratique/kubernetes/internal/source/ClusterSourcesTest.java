@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import dev.pratique.Deadline;
 import dev.pratique.User;
+import dev.pratique.internal.extension.request.RoleBindings;
 import dev.pratique.kubernetes.Eventually;
 import dev.pratique.kubernetes.FakeApiServer;
 import dev.pratique.kubernetes.internal.client.Api;
@@ -16,9 +18,9 @@ import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import dev.pratique.spi.Lookup;
+import dev.pratique.spi.RoleSource;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -119,12 +121,15 @@ class ClusterSourcesTest {
             - {roleRef: {kind: ClusterRole, name: admin}, subjects: [{kind: User, name: till}]}
             """);
 
-    User user =
-        RoleBindings.withRoles(
-            User.serviceAccount("shop", "till"), IntStream.range(0, 4).mapToObj(bindings::get));
+    RoleSource roles = new RoleBindings(deadline -> Lookup.found(Lists.newArrayList(bindings)));
+    User till = User.serviceAccount("shop", "till");
 
-    assertThat(user.roles()).containsExactly("shop:cashier");
-    assertThat(user.clusterRoles()).containsExactly("view");
+    User atHome = roles.withRolesIn("shop", till, Api.patiently()).value().orElseThrow();
+    assertThat(atHome.roles()).containsExactly("shop:cashier");
+    assertThat(atHome.clusterRoles()).isEmpty();
+    assertThat(
+            roles.withRolesIn("bank", till, Api.patiently()).value().orElseThrow().clusterRoles())
+        .containsExactly("view");
   }
 
   private void configMap(String name, String value) {

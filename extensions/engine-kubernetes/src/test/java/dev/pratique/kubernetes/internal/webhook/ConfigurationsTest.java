@@ -31,19 +31,24 @@ class ConfigurationsTest {
   private Optional<Function<Route, String>> tokens = Optional.empty();
 
   private List<JsonNode> webhooks(boolean mutating, String... policies) {
+    return webhooksOf(0, mutating, policies);
+  }
+
+  private List<JsonNode> webhooksOf(int configuration, boolean mutating, String... policies) {
     Configurations.Inputs inputs =
         new Configurations.Inputs(
-            TestPolicies.compile(policies),
+            TestPolicies.compile(policies).policies(),
             FakeApiServer.CATALOG,
             FakeApiServer.CATALOG.resources().stream()
                 .filter(it -> it.group().equals("kyverno.io"))
                 .toList(),
-            WebhookScope.excluding(Set.of("own")),
+            ConfiguredValues.NONE.scope(Set.of("own")),
             tokens,
             webhook -> true);
     JsonNode all =
         new Configurations("pratique", path -> Trees.object().put("url", path))
             .derive(inputs, mutating)
+            .get(configuration)
             .path("webhooks");
     return Lists.newArrayList(all).stream()
         .filter(it -> !path(it).equals(Route.POLICY_CHECK))
@@ -88,8 +93,16 @@ class ConfigurationsTest {
     assertThat(webhooks(true, policy)).isEmpty();
     assertThat(rules(webhooks(false, policy).get(0)))
         .containsExactly(
-            "v1 [pods,pods/ephemeralcontainers,pods/resize] " + ALL + " Namespaced",
+            "v1 [pods,pods/ephemeralcontainers] " + ALL + " Namespaced",
             "v1 [deployments] " + ALL + " Namespaced");
+    assertThat(rules(webhooksOf(1, false, policy).get(0)))
+        .containsExactly("v1 [pods/resize] " + ALL + " Namespaced");
+  }
+
+  @Test
+  void aKindThatIsStillToBeDefinedIsCoveredUnderItsLikelyName() {
+    assertThat(rules(webhooks(false, oneRule("p", "", "kinds: [Proxy]", DENY)).get(0)))
+        .containsExactly("* [proxies] " + ALL + " *");
   }
 
   @Test
@@ -123,7 +136,7 @@ class ConfigurationsTest {
                         oneRule("p", "", "kinds: ['*']", MUTATE),
                         oneRule("q", "", "kinds: [Secret]", MUTATE))
                     .get(0)))
-        .containsExactly("* [*,pods/ephemeralcontainers,pods/resize] [CREATE,UPDATE] *");
+        .containsExactly("* [*,pods/ephemeralcontainers] [CREATE,UPDATE] *");
     assertThat(
             rules(
                 webhooks(
@@ -132,7 +145,7 @@ class ConfigurationsTest {
                         oneRule("q", "", "kinds: ['*/scale']", DENY))
                     .get(0)))
         .containsExactly("* [*/*] " + ALL + " *");
-    assertThat(webhooks(false, oneRule("p", "", "kinds: [Widget]", DENY))).isEmpty();
+    assertThat(webhooks(false, oneRule("p", "", "kinds: [Wid_get]", DENY))).isEmpty();
     assertThat(
             webhooks(
                 false,

@@ -40,6 +40,7 @@ public final class WebhookRequest implements WebhookSettings {
   private final List<PodControllers.Controller> controllers;
   private final boolean sharesConditions;
   private final boolean sharesSelectors;
+  private final boolean standsAlone;
   private final Supplier<JsonNode> conditions = Suppliers.memoize(this::writeConditions);
 
   private WebhookRequest(
@@ -47,7 +48,9 @@ public final class WebhookRequest implements WebhookSettings {
       CommonSpec common,
       List<PodControllers.Controller> controllers,
       boolean sharesConditions,
-      boolean sharesSelectors) {
+      boolean sharesSelectors,
+      boolean standsAlone) {
+    this.standsAlone = standsAlone;
     this.family = common.namespace().isPresent() ? "n" + family : family;
     this.common = common;
     this.controllers = controllers;
@@ -60,7 +63,7 @@ public final class WebhookRequest implements WebhookSettings {
     boolean shares =
         errorsCountAlike(spec)
             && (autogen.controllers().isEmpty() || !seesDeletions(spec.common()));
-    return new WebhookRequest("vpol", spec.common(), autogen.controllers(), shares, true);
+    return new WebhookRequest("vpol", spec.common(), autogen.controllers(), shares, true, false);
   }
 
   public static WebhookSettings imageValidating(ValidatingSpec spec, Autogen autogen) {
@@ -69,19 +72,26 @@ public final class WebhookRequest implements WebhookSettings {
         spec.common(),
         autogen.controllers(),
         errorsCountAlike(spec) && !seesDeletions(spec.common()),
-        true);
+        true,
+        false);
   }
 
   public static WebhookSettings mutating(MutatingSpec spec, Autogen autogen) {
     boolean shares =
         spec.targets() == null && autogen.controllers().isEmpty() && !seesDeletions(spec.common());
-    return new WebhookRequest("mpol", spec.common(), autogen.controllers(), shares, true);
+    return new WebhookRequest(
+        "mpol",
+        spec.common(),
+        autogen.controllers(),
+        shares,
+        true,
+        spec.autogen().wantsNativePolicy());
   }
 
   /** A synchronizing policy has to hear of a trigger that stops matching. */
   public static WebhookSettings generating(GeneratingSpec spec) {
     return new WebhookRequest(
-        "gpol", spec.common(), List.of(), !spec.synchronize(), !spec.synchronize());
+        "gpol", spec.common(), List.of(), !spec.synchronize(), !spec.synchronize(), false);
   }
 
   /**
@@ -101,6 +111,11 @@ public final class WebhookRequest implements WebhookSettings {
   @Override
   public String family() {
     return family;
+  }
+
+  @Override
+  public boolean standsAlone() {
+    return standsAlone;
   }
 
   @Override
