@@ -95,4 +95,11 @@ public interface Rule {
   /** Returns what a controller has to know to carry the rule out after admission. */
   @Incubating
   BackgroundSettings background();
+
+  /**
+   * Returns where each of the rule's CEL validations is written, in the order in which they run. It
+   * is empty for other rules.
+   */
+  @Incubating
+  List<Position> checks();
 }

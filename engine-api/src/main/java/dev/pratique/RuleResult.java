@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** What one rule made of a request. An image rule gives several. Immutable. */
 public interface RuleResult {
@@ -61,4 +62,11 @@ public interface RuleResult {
   /** Returns the response that a policy in the mode {@code Envoy} or {@code HTTP} gave. */
   @Incubating
   Optional<JsonNode> response();
+
+  /**
+   * Returns which of the rule's {@link Rule#checks} was false, counting from 0. Those before it
+   * held, and so did all of them if the result is a pass.
+   */
+  @Incubating
+  OptionalInt failedCheck();
 }

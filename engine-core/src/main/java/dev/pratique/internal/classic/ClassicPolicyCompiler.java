@@ -120,6 +120,11 @@ final class ClassicPolicyCompiler {
     CompiledRule.Builder compiled =
         CompiledRule.builder(rule.source(), body.type(), matcher, body.body())
             .action(actions.of(rule))
+            .checks(
+                rule.check(CelSpec.class).stream()
+                    .flatMap(cel -> cel.expressions().stream())
+                    .map(CelSpec.Validation::expression)
+                    .toList())
             .canPass(
                 rule.check(CheckSpec.Deny.class)
                     .filter(deny -> deny.conditions().isEmpty())

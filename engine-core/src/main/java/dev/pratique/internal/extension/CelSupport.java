@@ -1,6 +1,7 @@
 package dev.pratique.internal.extension;
 
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.document.schema.FieldType;
 import dev.pratique.internal.extension.translation.NativeDraft;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ public interface CelSupport {
    * matchConditions} of its policy, into a ValidatingAdmissionPolicy.
    */
   void translate(Field rule, Field matchConditions, NativeDraft draft);
+
+  /**
+   * Warns of what is wrong in a rule with {@code validate.cel}, given the type of its resources.
+   */
+  void lintValidation(Field rule, FieldType object);
 
   /** Conditions that hold for all the rules of a policy. Immutable. */
   @FunctionalInterface

@@ -13,6 +13,7 @@ import dev.pratique.Rule;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.match.Matcher;
 import dev.pratique.internal.extension.request.Subject;
+import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -124,6 +125,11 @@ public final class CompiledRule implements Rule {
     return stated.background;
   }
 
+  @Override
+  public List<Position> checks() {
+    return stated.checks.stream().map(Field::position).toList();
+  }
+
   /** Returns whether the rule names DELETE among its operations. */
   public boolean listsDeletion() {
     return matcher.triggers().stream()
@@ -159,6 +165,7 @@ public final class CompiledRule implements Rule {
     private BackgroundSettings background = PLAIN_BACKGROUND;
     private boolean scanned;
     private boolean canPass = true;
+    private List<Field> checks = List.of();
 
     private Builder(Field source, Type type, Matcher matcher, RuleBody body) {
       this.source = source;
@@ -187,6 +194,11 @@ public final class CompiledRule implements Rule {
     /** Says whether scans report on the rule; by default they do if it validates or verifies. */
     public Builder scanned(boolean value) {
       scanned = value;
+      return this;
+    }
+
+    public Builder checks(List<Field> written) {
+      checks = written;
       return this;
     }
 

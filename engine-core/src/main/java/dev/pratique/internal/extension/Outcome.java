@@ -10,6 +10,7 @@ import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -126,6 +127,7 @@ public sealed interface Outcome {
     private boolean endsPolicy;
     private boolean isListed = true;
     private @Nullable JsonNode response;
+    private OptionalInt failedCheck = OptionalInt.empty();
 
     private Single(Status status, String message) {
       this.status = status;
@@ -144,6 +146,7 @@ public sealed interface Outcome {
       copy.endsPolicy = endsPolicy;
       copy.isListed = isListed;
       copy.response = response;
+      copy.failedCheck = failedCheck;
       return copy;
     }
 
@@ -213,6 +216,16 @@ public sealed interface Outcome {
     /** Returns the answer to a check request; null if there is none. */
     public @Nullable JsonNode response() {
       return response;
+    }
+
+    public OptionalInt failedCheck() {
+      return failedCheck;
+    }
+
+    public Single withFailedCheck(int index) {
+      Single copy = copy();
+      copy.failedCheck = OptionalInt.of(index);
+      return copy;
     }
 
     public Single withResponse(JsonNode answer) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** The outcome of a rule, with what it means for the request. */
 public record StagedResult(CompiledRule rule, Stage stage, Outcome.Single outcome, Action action)
@@ -81,6 +82,11 @@ public record StagedResult(CompiledRule rule, Stage stage, Outcome.Single outcom
   @Override
   public Optional<JsonNode> response() {
     return Optional.ofNullable(outcome.response());
+  }
+
+  @Override
+  public OptionalInt failedCheck() {
+    return outcome.failedCheck();
   }
 
   @Override

@@ -54,6 +54,16 @@ final class Draft {
     JsonNode parent = parentOf(path);
     if (parent != null && child(parent, path.lastKey()) != null) {
       detach(path);
+    } else if (!lenient && parent != null) {
+      throw new EvaluationException(
+          "error in remove for path: '"
+              + path.text()
+              + "': "
+              + (parent.isArray()
+                  ? "Unable to access invalid index: "
+                      + path.lastKey()
+                      + ": invalid index referenced"
+                  : "Unable to remove nonexistent key: " + path.lastKey() + ": " + MISSING));
     } else if (!lenient || path.isRoot() || isListWithoutIndex(parent, path)) {
       throw doesNotApply("remove", "path", path);
     }
@@ -108,7 +118,7 @@ final class Draft {
       }
     }
     if (!Json.equal(actual == null ? NullNode.getInstance() : actual, expected)) {
-      throw new EvaluationException("testing value " + path.text() + " failed: test failed");
+      throw new FailedTestException(path.text());
     }
   }
 

@@ -80,7 +80,11 @@ public final class Budget {
     }
   }
 
+  /** Also ends the rule if its thread was interrupted, and leaves the thread's flag set. */
   public void checkDeadline() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new AbortException("the evaluation was interrupted");
+    }
     if (deadline.isExpired()) {
       throw new AbortException(
           "the deadline passed before the rule was evaluated (limit: timeout)");

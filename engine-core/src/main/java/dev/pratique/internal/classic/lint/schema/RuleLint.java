@@ -36,9 +36,11 @@ public final class RuleLint {
 
   private final KindLint kinds;
   private final Limits limits;
+  private final Toolchain toolchain;
 
   public RuleLint(ResourceSchemas schemas, Toolchain toolchain) {
     this.kinds = new KindLint(schemas);
+    this.toolchain = toolchain;
     this.limits = toolchain.settings().limits();
   }
 
@@ -70,7 +72,11 @@ public final class RuleLint {
     scope.check(rule.preconditions());
     if (rule.body() instanceof ValidationSpec validation) {
       check(validation.check(), new Matched(object, RESOURCE), scope);
-      if (!(validation.check() instanceof CelSpec)) {
+      if (validation.check() instanceof CelSpec cel) {
+        toolchain
+            .cel(cel.source())
+            .ifPresent(support -> support.lintValidation(rule.source(), object));
+      } else {
         scope.checkTexts(validation.message());
       }
       if (validation.check() instanceof CheckSpec.Pattern && rule.preconditions().isEmpty()) {

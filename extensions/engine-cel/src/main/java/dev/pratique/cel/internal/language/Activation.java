@@ -25,6 +25,8 @@ public final class Activation {
 
   private @Nullable TextOrigins origins;
 
+  private boolean isReplay;
+
   public Activation(EvaluationInputs host, Budget budget) {
     this.host = host;
     this.budget = budget;
@@ -34,6 +36,22 @@ public final class Activation {
   Activation(Budget budget) {
     this.host = null;
     this.budget = budget;
+  }
+
+  /**
+   * Returns a copy in which to evaluate parts of a program again. It keeps the variables that have
+   * been computed, and no function in it reaches the host.
+   */
+  Activation forReplay(Budget own) {
+    Activation replay = new Activation(host(), own);
+    replay.isReplay = true;
+    replay.locals = new Object[locals.length];
+    replay.variables = variables.clone();
+    return replay;
+  }
+
+  boolean isReplay() {
+    return isReplay;
   }
 
   public Budget budget() {

@@ -8,8 +8,8 @@ import java.util.Optional;
 
 /** {@code a[b]} and {@code a[?b]}. */
 final class Index extends PlanNode {
-  private final PlanNode container;
-  private final PlanNode key;
+  final PlanNode container;
+  final PlanNode key;
   private final boolean optional;
 
   Index(PlanNode container, PlanNode key, boolean optional) {

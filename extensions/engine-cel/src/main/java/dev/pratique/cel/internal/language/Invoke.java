@@ -66,6 +66,9 @@ final class Invoke extends PlanNode {
         new Call.Caller() {
           @Override
           public EvaluationInputs inputs() {
+            if (activation.isReplay()) {
+              throw new CelException("a call to the host is not repeated");
+            }
             return activation.host();
           }
 

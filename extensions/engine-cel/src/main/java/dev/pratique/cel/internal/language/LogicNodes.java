@@ -15,8 +15,8 @@ final class LogicNodes {
    * {@code &&} and {@code ||}: an operand that decides the result outweighs an error in another.
    */
   static final class Junction extends PlanNode.Condition {
-    private final PlanNode[] operands;
-    private final boolean decisive;
+    final PlanNode[] operands;
+    final boolean decisive;
 
     Junction(PlanNode left, PlanNode right, boolean decisive) {
       List<PlanNode> flat = new ArrayList<>();
@@ -58,7 +58,7 @@ final class LogicNodes {
   }
 
   static final class Not extends PlanNode.Condition {
-    private final PlanNode operand;
+    final PlanNode operand;
 
     Not(PlanNode operand) {
       this.operand = operand;
@@ -71,9 +71,9 @@ final class LogicNodes {
   }
 
   static final class Conditional extends PlanNode {
-    private final PlanNode condition;
-    private final PlanNode whenTrue;
-    private final PlanNode whenFalse;
+    final PlanNode condition;
+    final PlanNode whenTrue;
+    final PlanNode whenFalse;
 
     Conditional(PlanNode condition, PlanNode whenTrue, PlanNode whenFalse) {
       this.condition = condition;
@@ -94,7 +94,7 @@ final class LogicNodes {
 
   /** {@code a.orValue(b)}. Policies rely on a receiver that is no optional standing for itself. */
   static final class OrValue extends PlanNode {
-    private final PlanNode optional;
+    final PlanNode optional;
     private final PlanNode fallback;
 
     OrValue(PlanNode optional, PlanNode fallback) {
@@ -113,7 +113,7 @@ final class LogicNodes {
    * Kyverno's {@code a.orValue(b)}, in which an error in {@code b} counts even if it is not needed.
    */
   static final class EagerOrValue extends PlanNode {
-    private final PlanNode optional;
+    final PlanNode optional;
     private final PlanNode fallback;
 
     EagerOrValue(PlanNode optional, PlanNode fallback) {
@@ -131,7 +131,7 @@ final class LogicNodes {
 
   /** {@code a.or(b)}. */
   static final class Or extends PlanNode {
-    private final PlanNode optional;
+    final PlanNode optional;
     private final PlanNode fallback;
 
     Or(PlanNode optional, PlanNode fallback) {

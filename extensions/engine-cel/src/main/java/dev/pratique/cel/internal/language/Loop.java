@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A comprehension over the elements of a list or the keys of a map. */
 abstract class Loop extends PlanNode {
-  private final Header header;
+  final Header header;
 
   /**
    * What a loop runs over, and where it keeps its variables.
@@ -64,8 +64,8 @@ abstract class Loop extends PlanNode {
 
   /** {@code all} and {@code exists}, which treat errors as {@code &&} and {@code ||} do. */
   static final class Quantifier extends Loop {
-    private final PlanNode predicate;
-    private final boolean decisive;
+    final PlanNode predicate;
+    final boolean decisive;
 
     Quantifier(Header header, PlanNode predicate, boolean decisive) {
       super(header);
@@ -94,7 +94,7 @@ abstract class Loop extends PlanNode {
   }
 
   static final class ExistsOne extends Loop {
-    private final PlanNode predicate;
+    final PlanNode predicate;
 
     ExistsOne(Header header, PlanNode predicate) {
       super(header);
@@ -114,8 +114,8 @@ abstract class Loop extends PlanNode {
 
   /** {@code map}, {@code filter} and {@code transformList}. */
   static final class ToList extends Loop {
-    private final @Nullable PlanNode filter;
-    private final PlanNode element;
+    final @Nullable PlanNode filter;
+    final PlanNode element;
 
     ToList(Header header, @Nullable PlanNode filter, PlanNode element) {
       super(header);
@@ -142,7 +142,7 @@ abstract class Loop extends PlanNode {
 
   /** {@code transformMap}, and {@code transformMapEntry} when there is no key. */
   static final class ToMap extends Loop {
-    private final @Nullable PlanNode filter;
+    final @Nullable PlanNode filter;
     private final @Nullable PlanNode key;
     private final PlanNode value;
 

@@ -16,16 +16,16 @@ import org.jspecify.annotations.Nullable;
  * Expands the macros into comprehensions that the checker can type. The name of the accumulator
  * tells the planner which kind of loop it has before it.
  */
-final class Macros implements CelMacroExpander {
+public final class Macros implements CelMacroExpander {
   static final String ALL = "@all";
   static final String EXISTS = "@exists";
   static final String EXISTS_ONE = "@one";
-  static final String LIST = "@list";
+  public static final String LIST = "@list";
   static final String MAP = "@map";
   static final String MAP_INSERT = "@mapInsert";
 
   /** The loop variable of a binding, whose accumulator is the bound name. */
-  static final String UNUSED = "#unused";
+  public static final String UNUSED = "#unused";
 
   private static final String CONDITIONAL = "_?_:_";
   private static final String TARGET = "@target";

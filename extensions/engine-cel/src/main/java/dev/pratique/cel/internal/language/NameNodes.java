@@ -60,9 +60,9 @@ final class NameNodes {
 
   /** {@code cel.bind}, which leaves the value's own node in the slot until the value is needed. */
   static final class Bind extends PlanNode {
-    private final int slot;
-    private final PlanNode value;
-    private final PlanNode body;
+    final int slot;
+    final PlanNode value;
+    final PlanNode body;
 
     Bind(int slot, PlanNode value, PlanNode body) {
       this.slot = slot;
@@ -79,7 +79,7 @@ final class NameNodes {
 
   /** A name that {@link Bind} introduced. */
   static final class Bound extends PlanNode {
-    private final int slot;
+    final int slot;
 
     Bound(int slot) {
       this.slot = slot;
@@ -103,8 +103,8 @@ final class NameNodes {
   /** One of {@code variables}. */
   static final class Lazy extends PlanNode {
     private final String name;
-    private final int slot;
-    private final PlanNode definition;
+    final int slot;
+    final PlanNode definition;
 
     Lazy(String name, int slot, PlanNode definition) {
       this.name = name;
@@ -116,6 +116,10 @@ final class NameNodes {
     @Override
     Object evaluate(Activation activation) {
       Object value = activation.variables[slot];
+      if (value == null && activation.isReplay()) {
+        value = definition.evaluate(activation);
+        activation.variables[slot] = value;
+      }
       if (value == null) {
         try {
           value = definition.evaluate(activation);

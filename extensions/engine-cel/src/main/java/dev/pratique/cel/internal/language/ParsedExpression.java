@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param regroupedSums see {@link LongSums}
  */
-record ParsedExpression(CelAbstractSyntaxTree tree, Set<Long> regroupedSums) {
+public record ParsedExpression(CelAbstractSyntaxTree tree, Set<Long> regroupedSums) {
   static final CelOptions OPTIONS =
       CelOptions.current()
           .enablePrattParser(true)
@@ -31,7 +31,7 @@ record ParsedExpression(CelAbstractSyntaxTree tree, Set<Long> regroupedSums) {
     return CelParserImpl.newBuilder().setOptions(options).addMacros(Macros.all()).build();
   }
 
-  static ParsedExpression parse(String source) throws CelValidationException {
+  public static ParsedExpression parse(String source) throws CelValidationException {
     CelValidationResult result = PARSER.parse(source);
     ParsedExpression withLongSums = result.hasError() ? parseLongSums(source) : null;
     return withLongSums != null ? withLongSums : new ParsedExpression(result.getAst(), Set.of());

@@ -1,6 +1,7 @@
 package dev.pratique.cel.internal.language;
 
 import dev.pratique.cel.internal.language.value.CelException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ abstract class PlanNode {
    * The planner sets it once, before the program is published.
    */
   boolean isForeign;
+
+  /** The nodes that the value is made from, for {@link Blame}. The planner sets it once, too. */
+  List<PlanNode> sources = List.of();
 
   abstract Object evaluate(Activation activation);
 

@@ -97,6 +97,7 @@ final class Planner {
 
   /** Completes a node whose value is made from these operands and depends on nothing else. */
   private PlanNode finish(PlanNode node, PlanNode... operands) {
+    node.sources = List.of(operands);
     return folder.fold(madeFrom(node, operands), operands);
   }
 

@@ -5,6 +5,7 @@ import dev.cel.common.types.CelType;
 import dev.cel.common.types.CelTypes;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Values;
+import java.util.List;
 
 /**
  * A compiled expression. Immutable. Evaluation throws {@link CelException} for an error in the
@@ -40,6 +41,17 @@ public final class Program {
   public Object evaluate(Activation activation) {
     activation.reserve(localCount, variableCount);
     return root.evaluate(activation);
+  }
+
+  /**
+   * Returns the fields of a resource that make this condition false; none if it is not false, or if
+   * no field can be told. It calls no function of the host's, and has a budget of its own.
+   *
+   * @param findsAll whether to go on after the first field
+   */
+  public List<Culprit> culprits(Activation activation, JsonNode resource, boolean findsAll) {
+    activation.reserve(localCount, variableCount);
+    return new Blame(activation, resource, findsAll).ofFalse(root);
   }
 
   public JsonNode evaluateToJson(Activation activation) {

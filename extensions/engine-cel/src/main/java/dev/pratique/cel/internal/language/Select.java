@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * step. From the first optional step on, a missing field gives none and not an error.
  */
 final class Select extends PlanNode {
-  private final PlanNode operand;
-  private final String[] fields;
+  final PlanNode operand;
+  final String[] fields;
 
   /** The index of the first optional step, or the number of steps if none is. */
   private final int firstOptional;
@@ -105,7 +105,7 @@ final class Select extends PlanNode {
 
   /** {@code has(a.b)}, over the chain {@code a.?b}. */
   static final class Has extends PlanNode.Condition {
-    private final Select chain;
+    final Select chain;
 
     Has(PlanNode operand, String field) {
       this.chain = Select.of(operand, field, true);

@@ -1,6 +1,7 @@
 package dev.pratique.cel.internal.language;
 
 import com.google.common.collect.ImmutableList;
+import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,13 +10,13 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Walks over parsed expressions. */
-final class SyntaxTrees {
+public final class SyntaxTrees {
   /** How many leaves the type of one value may have. */
   private static final int WIDEST_TYPE = 4096;
 
   private SyntaxTrees() {}
 
-  static List<CelExpr> children(CelExpr expr) {
+  public static List<CelExpr> children(CelExpr expr) {
     List<CelExpr> children = new ArrayList<>();
     switch (expr.getKind()) {
       case SELECT -> children.add(expr.select().operand());
@@ -44,6 +45,14 @@ final class SyntaxTrees {
       default -> {}
     }
     return children;
+  }
+
+  /** Returns the text of a string literal; null for any other expression. */
+  public static @Nullable String stringLiteral(CelExpr expr) {
+    return expr.getKind() == CelExpr.ExprKind.Kind.CONSTANT
+            && expr.constant().getKind() == CelConstant.Kind.STRING_VALUE
+        ? expr.constant().stringValue()
+        : null;
   }
 
   /** Returns a copy in which each of the {@link #children} is replaced. */
@@ -102,7 +111,7 @@ final class SyntaxTrees {
   }
 
   /** Returns {@code a.b.c} for an expression of just that form, or null. */
-  static @Nullable String qualifiedName(CelExpr expr) {
+  public static @Nullable String qualifiedName(CelExpr expr) {
     if (expr.getKind() == CelExpr.ExprKind.Kind.IDENT) {
       String name = expr.ident().name();
       return name.startsWith(".") ? name.substring(1) : name;

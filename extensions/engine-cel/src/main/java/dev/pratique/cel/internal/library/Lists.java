@@ -14,9 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** The {@code lists} and {@code sets} extensions, and Kubernetes' functions on lists. */
@@ -105,16 +103,10 @@ final class Lists implements Library {
 
   private static ListValue distinct(Call call) {
     List<Object> kept = new ArrayList<>();
-    Set<String> strings = new HashSet<>();
-    List<Object> others = new ArrayList<>();
+    ValueSet seen = new ValueSet(call.budget());
     for (Object element : call.list(0)) {
-      if (element instanceof String text) {
-        EqualityAndOrder.chargeLookup(text, call.budget());
-        if (strings.add(text)) {
-          kept.add(text);
-        }
-      } else if (ListValue.copyOf(others).find(element, call.budget()) < 0) {
-        others.add(element);
+      if (!seen.contains(element)) {
+        seen.add(element);
         kept.add(element);
       }
     }
@@ -205,18 +197,9 @@ final class Lists implements Library {
     return call.list(subset).stream().allMatch(members(call.list(set), call.budget()));
   }
 
-  // Sets of strings, which are the usual ones, take linear time.
   private static Predicate<Object> members(ListValue list, Budget budget) {
-    Set<String> strings = new HashSet<>();
-    for (Object element : list) {
-      if (element instanceof String text) {
-        EqualityAndOrder.chargeLookup(text, budget);
-        strings.add(text);
-      }
-    }
-    return value -> {
-      EqualityAndOrder.chargeLookup(value, budget);
-      return value instanceof String text ? strings.contains(text) : list.find(value, budget) >= 0;
-    };
+    ValueSet members = new ValueSet(budget);
+    list.forEach(members::add);
+    return members::contains;
   }
 }

@@ -1,6 +1,7 @@
 package dev.pratique.cel.internal.policy;
 
 import dev.pratique.cel.internal.policy.binding.Binding;
+import dev.pratique.cel.internal.policy.lint.PolicyLint;
 import dev.pratique.cel.internal.policy.model.BindingSpec;
 import dev.pratique.cel.internal.policy.model.DeletingSpec;
 import dev.pratique.cel.internal.policy.model.ExceptionSpec;
@@ -12,6 +13,7 @@ import dev.pratique.cel.internal.policy.model.ValidatingAdmissionSpec;
 import dev.pratique.cel.internal.policy.model.ValidatingSpec;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.schema.KindSchema;
+import dev.pratique.internal.document.schema.ResourceSchemas;
 import dev.pratique.internal.document.schema.SchemaTable;
 import dev.pratique.internal.extension.Attachment;
 import dev.pratique.internal.extension.CompiledPolicy;
@@ -20,6 +22,7 @@ import dev.pratique.internal.extension.Semantics;
 import dev.pratique.internal.extension.Toolchain;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** Lists the kinds of this module, each with its reader, its compiler and its semantics. */
@@ -38,26 +41,47 @@ final class CelKinds {
         "ValidatingPolicy",
         ValidatingSpec::read,
         compiler::validating,
+        (spec, schemas) -> PolicyLint.check(spec.common(), spec.expressions(), schemas),
         KyvernoSemantics.VALIDATING);
     all.kyverno(
         "ImageValidatingPolicy",
         ImageValidatingSpec::read,
         compiler::imageValidating,
+        (spec, schemas) ->
+            PolicyLint.check(spec.validating().common(), spec.expressions(), schemas),
         KyvernoSemantics.IMAGE_VALIDATING);
     all.kyverno(
-        "MutatingPolicy", MutatingSpec::read, compiler::mutating, KyvernoSemantics.MUTATING);
+        "MutatingPolicy",
+        MutatingSpec::read,
+        compiler::mutating,
+        (spec, schemas) ->
+            PolicyLint.check(
+                spec.common(), spec.expressions(), spec.mutations(), spec.targets(), schemas),
+        KyvernoSemantics.MUTATING);
     all.kyverno(
         "GeneratingPolicy",
         GeneratingSpec::read,
         compiler::generating,
+        (spec, schemas) -> PolicyLint.check(spec.common(), spec.expressions(), schemas),
         KyvernoSemantics.GENERATING);
     all.kyverno(
-        "DeletingPolicy", DeletingSpec::read, compiler::deleting, KyvernoSemantics.DELETING);
-    all.attachment(KYVERNO, "PolicyException", ExceptionSpec::read, compiler::exception);
+        "DeletingPolicy",
+        DeletingSpec::read,
+        compiler::deleting,
+        (spec, schemas) -> PolicyLint.check(spec.common(), spec.expressions(), schemas),
+        KyvernoSemantics.DELETING);
+    all.kinds.add(attachment(KYVERNO, "PolicyException", ExceptionSpec::read, compiler::exception));
     all.kubernetes(
-        "ValidatingAdmissionPolicy", ValidatingAdmissionSpec::read, compiler::validatingAdmission);
+        "ValidatingAdmissionPolicy",
+        ValidatingAdmissionSpec::read,
+        compiler::validatingAdmission,
+        (spec, schemas) -> PolicyLint.check(spec.common(), spec.expressions(), schemas));
     all.kubernetes(
-        "MutatingAdmissionPolicy", MutatingAdmissionSpec::read, compiler::mutatingAdmission);
+        "MutatingAdmissionPolicy",
+        MutatingAdmissionSpec::read,
+        compiler::mutatingAdmission,
+        (spec, schemas) ->
+            PolicyLint.check(spec.common(), spec.expressions(), spec.mutations(), null, schemas));
     return List.copyOf(all.kinds);
   }
 
@@ -66,30 +90,43 @@ final class CelKinds {
       String name,
       Function<Field, M> reader,
       Function<M, CompiledPolicy.Builder> compiler,
+      BiConsumer<M, ResourceSchemas> lint,
       Semantics semantics) {
     for (String form : List.of(name, "Namespaced" + name)) {
       kinds.add(
-          PolicyKind.ofPolicies(KYVERNO, form, schema(KYVERNO, form), reader, compiler, semantics));
+          PolicyKind.ofPolicies(KYVERNO, form, schema(KYVERNO, form), reader, compiler, semantics)
+              .withLint(onModel(reader, lint)));
     }
   }
 
   /** Adds a kind and that of its bindings. */
   private <M> void kubernetes(
-      String name, Function<Field, M> reader, Function<M, CompiledPolicy.Builder> compiler) {
+      String name,
+      Function<Field, M> reader,
+      Function<M, CompiledPolicy.Builder> compiler,
+      BiConsumer<M, ResourceSchemas> lint) {
     kinds.add(
         PolicyKind.ofPolicies(
-            KUBERNETES,
-            name,
-            schema(KUBERNETES, name),
-            reader,
-            compiler,
-            new KubernetesSemantics(name)));
-    attachment(KUBERNETES, name + "Binding", BindingSpec::read, Binding::new);
+                KUBERNETES,
+                name,
+                schema(KUBERNETES, name),
+                reader,
+                compiler,
+                new KubernetesSemantics(name))
+            .withLint(onModel(reader, lint)));
+    kinds.add(
+        attachment(KUBERNETES, name + "Binding", BindingSpec::read, Binding::new)
+            .withLint(onModel(BindingSpec::read, PolicyLint::check)));
   }
 
-  private <M> void attachment(
+  private static <M> PolicyKind attachment(
       String group, String name, Function<Field, M> reader, Function<M, Attachment> compiler) {
-    kinds.add(PolicyKind.ofAttachments(group, name, schema(group, name), reader, compiler));
+    return PolicyKind.ofAttachments(group, name, schema(group, name), reader, compiler);
+  }
+
+  private static <M> BiConsumer<Field, ResourceSchemas> onModel(
+      Function<Field, M> reader, BiConsumer<M, ResourceSchemas> lint) {
+    return (document, schemas) -> lint.accept(reader.apply(document), schemas);
   }
 
   private static KindSchema schema(String group, String name) {

@@ -1,12 +1,14 @@
 package dev.pratique.cel.internal.policy;
 
 import dev.pratique.Diagnostic;
+import dev.pratique.cel.internal.policy.lint.PolicyLint;
 import dev.pratique.cel.internal.policy.model.CelRuleSpec;
 import dev.pratique.cel.internal.policy.run.Environments;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.translation.CelRuleTranslator;
 import dev.pratique.cel.internal.policy.validate.CelRule;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.document.schema.FieldType;
 import dev.pratique.internal.extension.CelSupport;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.Toolchain;
@@ -38,5 +40,10 @@ final class EmbeddedCel implements CelSupport {
         CelRuleSpec.read(rule.reportingTo(reportedAlready)),
         CelRuleSpec.readMatchConditions(matchConditions.reportingTo(reportedAlready)),
         draft);
+  }
+
+  @Override
+  public void lintValidation(Field rule, FieldType object) {
+    PolicyLint.check(CelRuleSpec.read(rule), rule.get("match").json(), object);
   }
 }

@@ -23,7 +23,7 @@ record KubernetesSemantics(String reportSource) implements Semantics {
 
   private static String source(StagedResult result) {
     String binding = result.properties().get("binding");
-    return result.policy().kind()
+    return (result.stage() == Stage.MUTATE ? "policy" : result.policy().kind())
         + " '"
         + result.policy().name()
         + "'"

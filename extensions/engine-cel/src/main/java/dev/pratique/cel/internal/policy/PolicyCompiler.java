@@ -21,6 +21,7 @@ import dev.pratique.cel.internal.policy.model.MutatingAdmissionSpec;
 import dev.pratique.cel.internal.policy.model.MutatingSpec;
 import dev.pratique.cel.internal.policy.model.ValidatingAdmissionSpec;
 import dev.pratique.cel.internal.policy.model.ValidatingSpec;
+import dev.pratique.cel.internal.policy.model.Validation;
 import dev.pratique.cel.internal.policy.mutate.MutatingAdmissionPolicy;
 import dev.pratique.cel.internal.policy.mutate.MutatingPolicy;
 import dev.pratique.cel.internal.policy.publish.AutogenStatus;
@@ -32,6 +33,7 @@ import dev.pratique.cel.internal.policy.translation.KyvernoTranslator;
 import dev.pratique.cel.internal.policy.validate.AuthorizationPolicy;
 import dev.pratique.cel.internal.policy.validate.ValidatingAdmissionPolicy;
 import dev.pratique.cel.internal.policy.validate.ValidatingPolicy;
+import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.ActionSelector;
 import dev.pratique.internal.extension.CompiledPolicy;
 import dev.pratique.internal.extension.CompiledRule;
@@ -66,6 +68,7 @@ final class PolicyCompiler {
         .autogenStatus(() -> AutogenStatus.of(spec, spec.expressions(), autogen))
         .rule(
             checking(spec, Rule.Type.VALIDATE, autogen, PolicyException.guarding(body))
+                .checks(fieldsOf(spec.validations()))
                 .background(BackgroundWork.of(common, spec.expressions())));
   }
 
@@ -82,10 +85,11 @@ final class PolicyCompiler {
             .autogenStatus(() -> AutogenStatus.of(validating, spec.expressions(), autogen))
             .rule(
                 checking(
-                    validating,
-                    Rule.Type.VALIDATE,
-                    autogen,
-                    PolicyException.guarding(bodies::validate)));
+                        validating,
+                        Rule.Type.VALIDATE,
+                        autogen,
+                        PolicyException.guarding(bodies::validate))
+                    .checks(fieldsOf(validating.validations())));
     if (spec.mutateDigest() && common.mode() == EvaluationMode.KUBERNETES) {
       policy.rule(
           checking(validating, Rule.Type.VERIFY_IMAGES, autogen, new DigestPinning(bodies))
@@ -161,7 +165,8 @@ final class PolicyCompiler {
     return policy(common, spec.expressions())
         .rule(
             CompiledRule.builder(
-                common.spec(), Rule.Type.VALIDATE, new ResourceMatcher(common.match()), body));
+                    common.spec(), Rule.Type.VALIDATE, new ResourceMatcher(common.match()), body)
+                .checks(fieldsOf(spec.validations())));
   }
 
   CompiledPolicy.Builder mutatingAdmission(MutatingAdmissionSpec spec) {
@@ -173,6 +178,10 @@ final class PolicyCompiler {
             CompiledRule.builder(
                     common.spec(), Rule.Type.MUTATE, new ResourceMatcher(common.match()), body)
                 .scanned(true));
+  }
+
+  private static List<Field> fieldsOf(List<Validation> validations) {
+    return validations.stream().map(each -> each.expression().field()).toList();
   }
 
   private static CompiledRule.Builder excusable(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pratique.Limits;
+import dev.pratique.cel.differential.ApiServer;
 import dev.pratique.cel.internal.language.function.EvaluationInputs;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.library.Libraries;
@@ -21,7 +22,6 @@ import java.util.Random;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -58,17 +58,10 @@ class ApiServerIT {
 
   @BeforeAll
   static void start() {
-    plane = ControlPlane.start();
+    plane = ApiServer.shared().plane();
     plane.kubectl(
         "create", "role", "logs", "--verb=get", "--resource=pods/log", "--resource-name=p");
     plane.kubectl("create", "rolebinding", "logs", "--role=logs", "--serviceaccount=a:reader");
-  }
-
-  @AfterAll
-  static void stop() {
-    if (plane != null) {
-      plane.close();
-    }
   }
 
   @TestFactory

@@ -57,7 +57,7 @@ class RunawayTest {
         "lists.range(object.n).map(i, object.text).join() == ''",
         "lists.range(object.n).map(i, object.text.split('')) == []",
         "lists.range(object.n).all(i, !object.text.matches('(a|b)*c{100}'))",
-        "lists.range(100000).distinct() == []",
+        "lists.range(4000).map(i, duration(string(i) + 's')).distinct() == []",
         "json.marshal(lists.range(object.n).map(i, object)) == ''",
         "gzip.decompress(base64.decode(object.bomb)) == ''",
         "json.unmarshal(object.deep) == []",

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UserFunctionsTest {
   private static Compilation compile(PolicyEngine engine, String expression) {
@@ -109,5 +110,23 @@ class UserFunctionsTest {
   void aNameThatCelCannotCallIsRefused() {
     assertThatThrownBy(() -> CelFunction.of("a-b", 0, args -> NullNode.getInstance()))
         .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{apiVersion: kyverno.io/v1, kind: ClusterPolicy, metadata: {name: p}, spec: {rules: [{name: r, match: {any: [{resources: {kinds: [Namespace]}}]}, validate: {cel: {expressions: [%s]}}}]}}",
+        "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: p}, spec: {matchConstraints: {resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [namespaces]}]}, validations: [%s]}}"
+      })
+  void reachesTheKindsOutsideKyvernosGroup(String policy) {
+    PolicyEngine engine =
+        PolicyEngine.builder()
+            .function(CelFunction.of("acme.echo", 1, args -> args.get(0)))
+            .build();
+    String validation =
+        "{expression: 'acme.echo(false)', messageExpression: 'acme.echo(object.metadata.name)'}";
+
+    assertThat(message(engine.compile(Manifests.text(policy.formatted(validation))).orElseThrow()))
+        .isEqualTo("shop");
   }
 }

@@ -184,6 +184,18 @@ class ImageValidatingPolicyTest {
   }
 
   @Test
+  void anUnsignedImageDoesNotExcuseAnotherFaultInTheSameValidation() {
+    PolicySet policies = set(policy(SIGNED + " && object.metadata.labels.stage != 'bad'", ""));
+
+    assertThat(
+            policies.evaluate(Request.update(pod(TAG), pod(TAG).replace("old", "new"))).allowed())
+        .isTrue();
+    assertThat(
+            policies.evaluate(Request.update(pod(TAG), pod(TAG).replace("old", "bad"))).allowed())
+        .isFalse();
+  }
+
+  @Test
   void anUpdateThatBringsAnObjectIntoScopeIsCheckedLikeACreation() {
     PolicySet policies =
         set(

@@ -13,6 +13,7 @@ import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.extension.change.GeneratedResource;
 import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.json.Growth;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.KindCatalog;
 import dev.pratique.spi.ApiResource;
@@ -76,7 +77,7 @@ final class Generator extends Run {
   }
 
   void add(JsonNode resource, String namespace) {
-    budget().spend(1);
+    Growth.charge(resource, 0, budget());
     String apiVersion = Json.text(resource, "apiVersion");
     String kind = Json.text(resource, "kind");
     ObjectNode metadata = Json.shallowCopy(resource.path("metadata"));

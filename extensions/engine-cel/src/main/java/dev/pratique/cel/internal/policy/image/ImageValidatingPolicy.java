@@ -34,9 +34,9 @@ import org.jspecify.annotations.Nullable;
  * could never be updated again. An image is carried over, and so not new, when an update keeps it
  * in the same container and the policy applied to the old object too. Only new images are pinned,
  * need a digest and are {@code required} to be verified. The validations see all matched images. An
- * update that brings no new one is not denied by a validation that the old object breaks as well.
- * If the validations read nothing of the request but its images, they are bound to give the same
- * answer for both objects, so they are not run and no registry is asked. Immutable.
+ * update that brings no new one is not denied by a validation that the old object breaks in the
+ * same fields. If the validations read nothing of the request but its images, they are bound to
+ * give the same answer for both objects, so they are not run and no registry is asked. Immutable.
  */
 public final class ImageValidatingPolicy {
   private static final Outcome.Single PASS = Outcome.pass("success");
@@ -155,7 +155,7 @@ public final class ImageValidatingPolicy {
         breach != null;
         breach = validations.firstBreach(run, breach.index() + 1)) {
       boolean mayBeExcused = added.isEmpty() && run.context().action() == Action.ENFORCE;
-      if (!mayBeExcused || old == null || validations.breachAt(breach.index(), old) == null) {
+      if (!mayBeExcused || old == null || !existedBefore(breach, run, old)) {
         return annotations.addTo(validations.failure(breach, run), run);
       }
       isExcused = true;
@@ -165,6 +165,15 @@ public final class ImageValidatingPolicy {
     }
     Outcome passed = annotations.addTo(PASS, run);
     return required && !added.isEmpty() ? onceAllHaveRun(passed, added, run.context()) : passed;
+  }
+
+  /** An old violation excuses only itself: each field that offends now must have done so before. */
+  private boolean existedBefore(Validations.Breach breach, ImageRun run, ImageRun old) {
+    Validations.Breach before = validations.breachAt(breach.index(), old);
+    return before != null
+        && (before.error() == null) == (breach.error() == null)
+        && Set.copyOf(validations.culprits(breach.index(), old))
+            .containsAll(validations.culprits(breach.index(), run));
   }
 
   private static Outcome onceAllHaveRun(

@@ -61,6 +61,7 @@ public final class Autogen {
   private static ResourceRule forController(
       ResourceRule rule, PodControllers.Controller controller) {
     return new ResourceRule(
+        rule.source(),
         rule.label() + " (autogen)",
         List.of(controller.group()),
         List.of("v1"),

@@ -39,6 +39,7 @@ public final class PodSubresources {
           && rule.operations().contains(Operation.UPDATE)) {
         all.add(
             new ResourceRule(
+                rule.source(),
                 rule.label(),
                 List.of(""),
                 List.of("v1"),

@@ -37,6 +37,10 @@ public record CelText(String text, String label, Field field, int offset) {
     return entry.parent().key() + "/" + entry.get("name").textOr(entry.key());
   }
 
+  public void warningAt(int index, Code code, String message, String help) {
+    field.warningAt(offset + index, code, message, help);
+  }
+
   /** Reports an error at an index into {@link #text}. */
   public void errorAt(int index, Code code, String message, String help) {
     field.errorAt(offset + index, code, message, help);

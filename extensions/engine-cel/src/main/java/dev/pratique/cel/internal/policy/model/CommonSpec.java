@@ -51,7 +51,7 @@ public record CommonSpec(
               "a matchConstraints with at least one resource rule is required",
               "say which resources the policy is about in `matchConstraints.resourceRules`");
       // A broken policy is an error on what it matches, which must not be every request.
-      match = match.withRules(List.of(ResourceRule.NOTHING));
+      match = match.withRules(List.of(ResourceRule.nothing(constraints)));
     }
     return read(document, mode, match);
   }

@@ -18,4 +18,8 @@ public record DeletingSpec(
         NamedExpression.readConditions(spec.get("conditions")),
         spec.get("deletionPropagationPolicy").text());
   }
+
+  public List<CelText> expressions() {
+    return common.expressionsWith(NamedExpression.expressionsOf(conditions));
+  }
 }

@@ -14,6 +14,7 @@ import java.util.Set;
  * @param label how an explanation names it
  */
 public record ResourceRule(
+    Field source,
     String label,
     List<String> groups,
     List<String> versions,
@@ -23,9 +24,10 @@ public record ResourceRule(
     String scope) {
   public static final String ANY = "*";
 
-  /** Covers no request. */
-  static final ResourceRule NOTHING =
-      new ResourceRule("", List.of(), List.of(), List.of(), Set.of(), List.of(), ANY);
+  /** Returns a rule that covers no request. */
+  static ResourceRule nothing(Field source) {
+    return new ResourceRule(source, "", List.of(), List.of(), List.of(), Set.of(), List.of(), ANY);
+  }
 
   /** A resource in the plural, and its subresource or the empty text. Either may be a star. */
   public record Resource(String plural, String subresource) {
@@ -54,6 +56,7 @@ public record ResourceRule(
     }
     Set<Operation> operations = readOperations(rule, anyOperation);
     return new ResourceRule(
+        rule,
         CelText.labelOf(rule),
         rule.get("apiGroups").texts(),
         rule.get("apiVersions").texts(),

@@ -1,6 +1,7 @@
 package dev.pratique.cel.internal.policy.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.FailurePolicy;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.binding.Binding;
 import dev.pratique.cel.internal.policy.binding.Params;
@@ -13,6 +14,7 @@ import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.json.Json;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The body of a MutatingAdmissionPolicy: one result for each binding. Immutable. */
@@ -50,6 +52,7 @@ public final class MutatingAdmissionPolicy implements RuleBody {
       JsonNode mutated = current;
       boolean applied = allParams.isEmpty();
       Outcome skip = SKIP;
+      List<CelException> ignored = new ArrayList<>();
       for (JsonNode value : allParams) {
         Run run = new Run(context, MessageStyle.KUBERNETES);
         run.setObject(mutated);
@@ -58,7 +61,11 @@ public final class MutatingAdmissionPolicy implements RuleBody {
           Outcome unmatched = conditions.check(run, skip);
           if (unmatched == null) {
             applied = true;
-            mutated = mutations.apply(run);
+            // The API server ignores each failing mutation on its own, and applies the others.
+            mutated =
+                context.rule().policy().failurePolicy() == FailurePolicy.IGNORE
+                    ? mutations.apply(run, ignored::add)
+                    : mutations.apply(run);
           } else {
             skip = unmatched;
           }
@@ -66,11 +73,22 @@ public final class MutatingAdmissionPolicy implements RuleBody {
           return Outcome.error(e.getMessage());
         }
       }
-      if (Json.same(mutated, current)) {
+      String cause = ignored.isEmpty() ? "" : ignored.get(0).getMessage();
+      String note =
+          cause.isEmpty()
+              ? ""
+              : "failurePolicy is Ignore, and a mutation could not be applied: " + cause;
+      if (!Json.same(mutated, current)) {
+        current = mutated;
+        return Outcome.pass(note).withPatched(mutated);
+      }
+      if (cause.isEmpty()) {
         return applied ? PASS : skip;
       }
-      current = mutated;
-      return PASS.withPatched(mutated);
+      // An error would take the changes of the policy's other bindings with it.
+      return context.attachments(Binding.class).size() > 1
+          ? Outcome.skip(note)
+          : Outcome.error(cause);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.pratique.cel.internal.policy.mutate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.ListValue;
@@ -10,12 +11,15 @@ import dev.pratique.cel.internal.policy.model.Mutation;
 import dev.pratique.cel.internal.policy.run.Expression;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
+import dev.pratique.internal.patch.FailedTestException;
 import dev.pratique.internal.patch.JsonPatch;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Growth;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A list of {@code mutations}; each sees the object as the one before left it. Immutable. */
 final class Mutations {
@@ -42,9 +46,22 @@ final class Mutations {
 
   /** Returns the run's object after all mutations; throws {@link CelException}. */
   JsonNode apply(Run run) {
+    return apply(
+        run,
+        error -> {
+          throw error;
+        });
+  }
+
+  /** Does the same, but goes on with the next mutation if the handler of an error returns. */
+  JsonNode apply(Run run, Consumer<CelException> onError) {
     for (Step mutation : steps) {
-      Object value = mutation.expression.evaluate(run);
-      run.setObject(mutation.isJsonPatch ? patched(value, run) : merged(value, run));
+      try {
+        Object value = mutation.expression.evaluate(run);
+        run.setObject(mutation.isJsonPatch ? patched(value, run) : merged(value, run));
+      } catch (CelException e) {
+        onError.accept(e);
+      }
     }
     return run.object();
   }
@@ -56,6 +73,7 @@ final class Mutations {
     }
     checkTypeNames(value, "Object", run.budget());
     JsonNode patch = Values.toJson(value, run.budget());
+    Growth.charge(patch, 0, run.budget());
     return ApplyConfiguration.apply(
         run.object(),
         Json.with(Json.object(), run.templatePath(), patch),
@@ -85,21 +103,20 @@ final class Mutations {
     if (!(value instanceof ListValue)) {
       throw new CelException("a JSONPatch must give a list, but gave " + Values.typeName(value));
     }
-    JsonNode patched = run.object();
+    ArrayNode operations = Json.array();
     for (JsonNode operation : Values.toJson(value, run.budget())) {
-      try {
-        patched =
-            JsonPatch.of(Json.array().add(aimed(operation, run)))
-                .apply(patched, JsonPatch.Dialect.API_SERVER, run.budget());
-      } catch (EvaluationException e) {
-        if (Json.text(operation, "op").equals("test")) {
-          // A failed test is how a patch says that it does not apply.
-          return run.object();
-        }
-        throw new CelException("JSON Patch: " + e.getMessage());
-      }
+      Growth.charge(operation.path("value"), 0, run.budget());
+      operations.add(aimed(operation, run));
     }
-    return patched;
+    try {
+      return JsonPatch.of(operations)
+          .apply(run.object(), JsonPatch.Dialect.API_SERVER, run.budget());
+    } catch (FailedTestException e) {
+      // A failed test is how a patch says that it does not apply.
+      return run.object();
+    } catch (EvaluationException e) {
+      throw new CelException("JSON Patch: " + e.getMessage());
+    }
   }
 
   /**

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CharMatcher;
 import dev.pratique.Explanation;
+import dev.pratique.cel.internal.language.Culprit;
 import dev.pratique.cel.internal.language.Program;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Values;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +55,18 @@ public final class Expression {
       return holds;
     }
     throw wrongType(run, value, "bool");
+  }
+
+  /** Returns the fields of {@code object} that make this condition false: the first, or all. */
+  public List<Culprit> culprits(Run run, boolean findsAll) {
+    return program == null
+        ? List.of()
+        : run.replaying(() -> program.culprits(run.activation(), run.object(), findsAll));
+  }
+
+  /** Returns how explanations name the expression, such as {@code validations/0}. */
+  public String place() {
+    return place;
   }
 
   /** Returns the text that the expression gives; empty for null. */

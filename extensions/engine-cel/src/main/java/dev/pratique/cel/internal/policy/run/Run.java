@@ -1,5 +1,7 @@
 package dev.pratique.cel.internal.policy.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,8 @@ public class Run implements SourceAccess {
   private List<String> templatePath = List.of();
   private @Nullable Activation activation;
   private @Nullable Set<JsonNode> fetched;
+  private @Nullable JsonNode namespaceObject;
+  private boolean isReplaying;
 
   public Run(RuleContext context, MessageStyle style) {
     this.context = context;
@@ -111,6 +116,16 @@ public class Run implements SourceAccess {
 
   /** Returns the resource's Namespace, unless the caller gave the name a value of its own. */
   public final JsonNode namespaceObject() {
+    if (namespaceObject == null) {
+      if (isReplaying) {
+        throw new CelException("the Namespace is not looked up to explain a failure");
+      }
+      namespaceObject = findNamespace();
+    }
+    return namespaceObject;
+  }
+
+  private JsonNode findNamespace() {
     Subject subject = context.subject();
     JsonNode given =
         context
@@ -121,11 +136,46 @@ public class Run implements SourceAccess {
                 values ->
                     values.variables(context.rule(), subject.request()).get("namespaceObject"))
             .orElse(null);
-    if (given != null) {
-      return given;
+    if (given == null || given.isNull()) {
+      if (subject.isNamespace() || subject.namespace().isEmpty()) {
+        trace()
+            .step(
+                Explanation.Kind.VARIABLE,
+                "namespaceObject is null, since the resource is in no namespace");
+        return NullNode.getInstance();
+      }
+      if (given != null) {
+        explainMissingNamespace(
+            "add that Namespace to the resources, or to `namespaces` in the values file");
+      }
     }
-    JsonNode namespace = subject.isNamespace() ? null : subject.namespaceObject();
-    return namespace == null ? NullNode.getInstance() : namespace;
+    try {
+      return given != null
+          ? given
+          : requireNonNullElse(subject.namespaceObject(), NullNode.getInstance());
+    } catch (EvaluationException | AbortException e) {
+      explainMissingNamespace(
+          "give the engine a `namespaces` source that has it, or call `Request.withNamespaceLabels`");
+      throw e;
+    }
+  }
+
+  private void explainMissingNamespace(String remedy) {
+    trace()
+        .step(
+            Explanation.Kind.VARIABLE,
+            "namespaceObject needs the Namespace %v, which is not known: " + remedy,
+            TextNode.valueOf(context.subject().namespace()));
+  }
+
+  /** Does work that evaluates expressions again, during which nothing new is looked up. */
+  final <T> T replaying(Supplier<T> work) {
+    isReplaying = true;
+    try {
+      return work.get();
+    } finally {
+      isReplaying = false;
+    }
   }
 
   /** Returns the value of {@code exceptions}. */

@@ -71,6 +71,9 @@ public final class KyvernoTranslator {
           "mpol-" + spec.common().name(),
           spec.autogen().wantsNativePolicy());
       draft.refuseIf(spec.targets() != null, "the policy changes targets, and not the request");
+      draft.refuseIf(
+          spec.common().failurePolicy() == FailurePolicy.IGNORE && spec.mutations().size() > 1,
+          "under `failurePolicy: Ignore` the API server would apply some of the mutations where another fails");
       draft.refuseIf(spec.replacesAtomicFields(), "the API server has no `useServerSideApply`");
       KyvernoTranslator translator = new KyvernoTranslator(spec.common(), draft);
       translator.writeCommon(

@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.policy.validate;
 
+import dev.pratique.cel.internal.language.Culprit;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.model.CelText;
@@ -63,9 +64,32 @@ public final class Validations {
     }
     Entry entry = entries.get(breach.index);
     return Outcome.fail(
-        run.style() == MessageStyle.KYVERNO
-            ? kyvernoMessage(entry, breach.index, run)
-            : kubernetesMessage(entry, run));
+            run.style() == MessageStyle.KYVERNO
+                ? kyvernoMessage(entry, breach.index, run)
+                : kubernetesMessage(entry, run))
+        .withFailedCheck(breach.index)
+        .withViolations(violations(breach.index, run));
+  }
+
+  /** Returns all the fields that make the validation at this index false. */
+  public List<Culprit> culprits(int index, Run run) {
+    return entries.get(index).condition.culprits(run, true);
+  }
+
+  /** A list of all violations takes in the later validations, which have no say in the result. */
+  private List<FieldViolation> violations(int first, Run run) {
+    boolean findsAll = run.context().environment().options().listsAllViolations();
+    boolean isSecret = run.context().subject().kind().equals("Secret");
+    List<FieldViolation> found = new ArrayList<>();
+    for (Entry entry : entries.subList(first, findsAll ? entries.size() : first + 1)) {
+      for (Culprit field : entry.condition.culprits(run, findsAll)) {
+        found.add(new FieldViolation(entry.condition.place(), field, isSecret));
+      }
+    }
+    if (run.trace().isOn()) {
+      found.forEach(violation -> violation.explain(run.trace()));
+    }
+    return found;
   }
 
   private static String kyvernoMessage(Entry entry, int index, Run run) {

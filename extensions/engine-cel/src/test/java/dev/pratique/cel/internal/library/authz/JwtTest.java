@@ -13,13 +13,23 @@ import com.nimbusds.jose.jwk.KeyUse;
 import com.nimbusds.jose.jwk.OctetKeyPair;
 import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.util.Base64URL;
+import com.sun.net.httpserver.HttpServer;
 import dev.pratique.Limits;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
+import dev.pratique.cel.Authorization;
+import dev.pratique.cel.HttpCheck;
+import dev.pratique.cel.RequestAuthorizer;
 import dev.pratique.cel.internal.language.Evaluations;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Values;
 import dev.pratique.cel.internal.library.Libraries;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.source.HttpCalls;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
@@ -99,6 +109,56 @@ class JwtTest {
 
   private static String verify(String token, JWKSet keys) {
     return JwsSignatures.verifiedPayload(token, keys, Budget.of(Limits.defaults()));
+  }
+
+  @Test
+  void aKeySetIsFetchedFromItsIssuer() throws Exception {
+    HttpServer issuer =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    issuer.createContext(
+        "/",
+        exchange -> {
+          String path = exchange.getRequestURI().getPath();
+          byte[] body = (path.equals("/other") ? "{\"a\": 1}" : KEYS.toString()).getBytes(UTF_8);
+          exchange.sendResponseHeaders(path.equals("/down") ? 503 : 200, body.length);
+          exchange.getResponseBody().write(body);
+          exchange.close();
+        });
+    issuer.start();
+    try {
+      String base = "http://127.0.0.1:" + issuer.getAddress().getPort() + "/";
+      String token = signed("{'alg': 'RS256', 'kid': 'r'}", "SHA256withRSA", RSA);
+      String forged =
+          signed("{'alg': 'RS256', 'kid': 'r'}", "SHA256withRSA", generate("RSA", 2048));
+
+      assertThat(authorize(base, "keys", token)).asString().startsWith("allowed");
+      assertThat(authorize(base, "keys", forged)).asString().startsWith("denied").contains("error");
+      assertThat(authorize(base, "other", token))
+          .asString()
+          .startsWith("denied")
+          .contains("no JSON Web Key Set");
+      assertThat(authorize(base, "down", token)).asString().startsWith("denied").contains("503");
+    } finally {
+      issuer.stop(0);
+    }
+  }
+
+  private static Authorization authorize(String issuer, String path, String token) {
+    String policy =
+        """
+        apiVersion: policies.kyverno.io/v1
+        kind: ValidatingPolicy
+        metadata: {name: p}
+        spec:
+          evaluation: {mode: HTTP}
+          validations:
+          - expression: "jwt.Decode(object.attributes.header['Token'][0], jwks.Fetch('%s')).Valid ? http.Allowed().Response() : null"
+        """
+            .formatted(issuer + path);
+    PolicyEngine engine =
+        PolicyEngine.builder().serviceCalls(HttpCalls.builder().allow(issuer).build()).build();
+    return RequestAuthorizer.of(engine.compile(Manifests.text(policy)).orElseThrow())
+        .checkHttp(HttpCheck.of("GET", URI.create("/")).withHeader("Token", token));
   }
 
   @Test
