@@ -6,7 +6,6 @@ import dev.pratique.internal.value.json.Json;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * only as far as it has to, since what policies loop over lies near the top. Not thread-safe.
  */
 final class ResourceIndex {
-  private final Map<JsonNode, JsonNode> parents = new IdentityHashMap<>();
-  private final Map<JsonNode, Object> keys = new IdentityHashMap<>();
+  private final IdentityHashMap<JsonNode, JsonNode> parents = new IdentityHashMap<>();
+  private final IdentityHashMap<JsonNode, Object> keys = new IdentityHashMap<>();
   private final Deque<JsonNode> unopened = new ArrayDeque<>();
   private final JsonNode resource;
   private final Budget budget;
