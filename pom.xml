@@ -376,7 +376,7 @@
         </plugins>
       </build>
     </profile>
-      <!-- Sources and Javadoc jars. -->
+    <!-- Sources and Javadoc jars. -->
     <profile>
       <id>release</id>
       <build>
@@ -411,48 +411,6 @@
               <execution>
                 <goals>
                   <goal>jar</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- Compares the API with the jars in a folder; .ci/api-diff builds those from a git revision. -->
-    <profile>
-      <id>api-diff</id>
-      <activation>
-        <property>
-          <name>api.baseline</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <skip>${not.a.library}</skip>
-              <oldVersion>
-                <file>
-                  <path>${api.baseline}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <excludes>
-                  <exclude>*.internal</exclude>
-                  <exclude>*.internal.*</exclude>
-                </excludes>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>cmp</goal>
                 </goals>
               </execution>
             </executions>

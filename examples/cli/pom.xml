@@ -93,6 +93,32 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The launcher, and the archive of the classes that a sample run loads. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <copy file="src/main/sh/pratique" todir="${project.build.directory}"/>
+                <chmod file="${project.build.directory}/pratique" perm="755"/>
+                <exec executable="${java.home}/bin/java" dir="../../benchmarks/workloads"
+                      output="${project.build.directory}/sample-run.txt">
+                  <arg value="-XX:ArchiveClassesAtExit=${project.build.directory}/pratique.jsa"/>
+                  <arg line="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar"/>
+                  <arg value="${project.build.directory}/pratique.jar"/>
+                  <arg line="apply pod-security.yaml pod-security-cel.yaml mutate.yaml -r pod.json -p --output-format json"/>
+                </exec>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -1,7 +1,5 @@
 package dev.pratique.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pratique.Decision;
@@ -11,7 +9,6 @@ import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.Status;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,16 +17,18 @@ import java.nio.file.Path;
 final class Workloads {
   static final ObjectMapper JACKSON = new ObjectMapper();
 
+  private static final String FOLDER = "benchmarks/workloads";
+
   private Workloads() {}
 
-  /** Returns a policy file of the corpus. */
+  /** Returns a policy file of ours, or of the folder that {@code pratique.workloads} names. */
   static String text(String name) {
-    String corpus =
-        requireNonNull(
-            System.getProperty("pratique.corpus"),
-            "set -Dpratique.corpus to the folder that holds workloads/");
+    return read(Path.of(System.getProperty("pratique.workloads", FOLDER), name));
+  }
+
+  private static String read(Path file) {
     try {
-      return Files.readString(Path.of(corpus, "workloads", name));
+      return Files.readString(file);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -41,8 +40,8 @@ final class Workloads {
 
   /** Returns a Pod of 3 KB that meets the restricted Pod Security standard. */
   static JsonNode pod() {
-    try (InputStream json = Workloads.class.getResourceAsStream("/pod.json")) {
-      return JACKSON.readTree(json);
+    try {
+      return JACKSON.readTree(read(Path.of(FOLDER, "pod.json")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -11,6 +11,7 @@ public final class Main {
     // picocli would load java.sql and java.time by reflection, for types that no flag has.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
+    QuickCompilerOnly.requestOnSmallMachines();
     System.exit(Commands.run(Terminal.system(), arguments));
   }
 }
