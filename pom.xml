@@ -34,6 +34,11 @@
     <module>extensions/engine-offline</module>
     <module>extensions/engine-testkit</module>
     <module>extensions/engine-kubernetes</module>
+    <module>extensions/image/tuf</module>
+    <module>extensions/image/aws</module>
+    <module>extensions/image/google</module>
+    <module>extensions/image/azure</module>
+    <module>extensions/image/vault</module>
     <module>extensions/engine-micrometer</module>
     <module>extensions/spring-boot-starter</module>
     <module>extensions/bom</module>
@@ -75,6 +80,31 @@
       <dependency>
         <groupId>dev.pratique</groupId>
         <artifactId>engine-image</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>image-tuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>image-aws</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>image-google</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>image-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>image-vault</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

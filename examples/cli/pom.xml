@@ -30,6 +30,30 @@
     </dependency>
     <dependency>
       <groupId>dev.pratique</groupId>
+      <artifactId>image-tuf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>image-aws</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>image-google</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>image-azure</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>image-vault</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
       <artifactId>engine-cel</artifactId>
     </dependency>
     <dependency>
@@ -39,6 +63,13 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <!-- Keeps the clouds' libraries from writing to the terminal. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.pratique</groupId>

@@ -31,6 +31,30 @@
     </dependency>
     <dependency>
       <groupId>dev.pratique</groupId>
+      <artifactId>image-tuf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>image-aws</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>image-google</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>image-azure</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>image-vault</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
       <artifactId>engine-cel</artifactId>
     </dependency>
     <dependency>

@@ -39,6 +39,31 @@
       </dependency>
       <dependency>
         <groupId>dev.pratique</groupId>
+        <artifactId>image-tuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>image-aws</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>image-google</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>image-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>image-vault</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
         <artifactId>engine-cel</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,5 +1,6 @@
 package dev.pratique.image;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pratique.Deadline;
@@ -16,9 +17,13 @@ import dev.pratique.image.spi.WebClient;
 import dev.pratique.internal.value.http.AddressZone;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import dev.pratique.spi.Lookup;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ProxySelector;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
@@ -149,6 +154,21 @@ public final class HttpRegistry implements ImageRegistry, WebClient {
         return this;
       } catch (ImageException e) {
         throw new IllegalArgumentException(e.getMessage(), e);
+      }
+    }
+
+    /**
+     * Is like {@link #trust(String)}, for a file that is read now.
+     *
+     * @throws IllegalArgumentException if it is unreadable, or holds no PEM certificate
+     */
+    public Builder trust(Path file) {
+      try {
+        return trust(new String(Files.readAllBytes(file), UTF_8));
+      } catch (NoSuchFileException e) {
+        throw new IllegalArgumentException(file + ": no such file", e);
+      } catch (IOException | IllegalArgumentException e) {
+        throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
       }
     }
 

@@ -1,6 +1,6 @@
 package dev.pratique.image;
 
-import static dev.pratique.image.TestServer.reply;
+import static dev.pratique.testing.TestServer.reply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -10,6 +10,7 @@ import dev.pratique.Deadline;
 import dev.pratique.image.spi.Credentials;
 import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RegistryRequest;
+import dev.pratique.testing.TestServer;
 import java.io.IOException;
 import java.net.ProxySelector;
 import java.time.Duration;
@@ -36,9 +37,9 @@ class HttpRegistryTest {
 
   @BeforeEach
   void start() throws Exception {
-    TestCertificates.Holder certificate = TestServer.certificate();
-    server = new TestServer(certificate);
-    other = new TestServer(certificate);
+    TestCertificates.Holder certificate = TestCertificates.server();
+    server = new TestServer(certificate.keys().getPrivate(), certificate.certificate());
+    other = new TestServer(certificate.keys().getPrivate(), certificate.certificate());
     builder = HttpRegistry.builder().trust(certificate.pem());
     client = builder.build();
   }
@@ -219,7 +220,7 @@ class HttpRegistryTest {
 
   @Test
   void neitherRedirectsNorTokensLeadToPlainHttp() throws Exception {
-    try (TestServer plain = new TestServer(null)) {
+    try (TestServer plain = new TestServer()) {
       server.handler = exchange -> reply(exchange, 302, "", "Location", plain.url());
       assertThat(client.fetch(manifest()).reason())
           .endsWith("names a redirect that is no HTTPS address");
@@ -377,7 +378,7 @@ class HttpRegistryTest {
 
   @Test
   void plainHttpNeedsPermission() throws Exception {
-    try (TestServer plain = new TestServer(null)) {
+    try (TestServer plain = new TestServer()) {
       plain.handler = HttpRegistryTest::ok;
       HttpRegistry elsewhere = HttpRegistry.builder().allowPlainHttp("*.example").build();
       assertThat(elsewhere.fetch(manifest(plain, Duration.ofMillis(300))).kind())
@@ -398,7 +399,7 @@ class HttpRegistryTest {
 
   @Test
   void aTlsPortThatWasTakenForPlainGivesNoVerdict() throws Exception {
-    try (TestServer plain = new TestServer(null)) {
+    try (TestServer plain = new TestServer()) {
       plain.handler =
           exchange -> reply(exchange, 400, "Client sent an HTTP request to an HTTPS server.");
       RegistryReply reply =
@@ -409,7 +410,7 @@ class HttpRegistryTest {
 
   @Test
   void goesThroughAProxy() throws Exception {
-    try (TestServer proxy = new TestServer(null)) {
+    try (TestServer proxy = new TestServer()) {
       proxy.handler = HttpRegistryTest::ok;
       text(
           builder

@@ -21,6 +21,7 @@ import dev.pratique.Decision;
 import dev.pratique.Request;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
+import dev.pratique.testing.RealRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -60,7 +61,7 @@ class RealSignaturesIT {
 
   @BeforeAll
   static void start() throws Exception {
-    registry = new RealRegistry(folder.resolve("open"), null);
+    registry = new RealRegistry(folder.resolve("open"), false);
     SignedImages.fill(registry);
   }
 
@@ -252,7 +253,7 @@ class RealSignaturesIT {
 
   @Test
   void credentials() throws Exception {
-    try (RealRegistry locked = new RealRegistry(folder.resolve("locked"), "s3cret")) {
+    try (RealRegistry locked = new RealRegistry(folder.resolve("locked"), true)) {
       locked.cosign("sign", false, "--key ../open/a.key " + locked.push("private"));
       JsonNode pod = pod(locked.tag("private"));
       String cause =

@@ -11,6 +11,7 @@ import dev.pratique.image.internal.memory.TransparencyLog;
 import dev.pratique.image.internal.registry.Descriptor;
 import dev.pratique.image.internal.registry.Repository;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.testing.RealRegistry;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.time.Instant;

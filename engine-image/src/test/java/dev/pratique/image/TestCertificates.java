@@ -119,4 +119,9 @@ public final class TestCertificates {
             .getEncoded();
     return new Holder(name, keys, Pem.certificate(der));
   }
+
+  /** Returns a self-signed certificate for a server on the loopback interface. */
+  public static Holder server() throws Exception {
+    return authority("server", null, named(GeneralName.iPAddress, "127.0.0.1"));
+  }
 }

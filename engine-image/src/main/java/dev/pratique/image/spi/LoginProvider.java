@@ -1,5 +1,7 @@
 package dev.pratique.image.spi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pratique.Deadline;
 import dev.pratique.Incubating;
 import dev.pratique.spi.Lookup;
@@ -13,7 +15,30 @@ import java.time.Duration;
 @Incubating
 public interface LoginProvider {
   /** Credentials, and how long from now they will work. */
-  record Login(Credentials credentials, Duration lifetime) {}
+  final class Login {
+    private final Credentials credentials;
+    private final Duration lifetime;
+
+    private Login(Credentials credentials, Duration lifetime) {
+      this.credentials = requireNonNull(credentials);
+      this.lifetime = requireNonNull(lifetime);
+    }
+
+    /** Returns a login that works for this long from now. */
+    public static Login of(Credentials credentials, Duration lifetime) {
+      return new Login(credentials, lifetime);
+    }
+
+    /** Returns what the registry is sent. */
+    public Credentials credentials() {
+      return credentials;
+    }
+
+    /** Returns how long it worked when it was made. */
+    public Duration lifetime() {
+      return lifetime;
+    }
+  }
 
   /** Returns what a policy's {@code providers} call it, such as {@code amazon}. */
   String name();

@@ -2,9 +2,7 @@ package dev.pratique.controller;
 
 import dev.pratique.Deadline;
 import dev.pratique.PolicyEngine;
-import dev.pratique.image.DockerConfig;
-import dev.pratique.image.HttpRegistry;
-import dev.pratique.image.ImageSettings;
+import dev.pratique.image.tuf.TufRoots;
 import dev.pratique.kubernetes.AdmissionEndpoint;
 import dev.pratique.kubernetes.Cluster;
 import dev.pratique.kubernetes.Exclusions;
@@ -62,7 +60,8 @@ final class Controller {
     exclusions = exclusions(options).following(configuration);
     List<String> exceptionNamespaces = new ArrayList<>(options.exceptionNamespaces);
     exceptionNamespaces.add(options.namespace);
-    PolicyEngine engine = engine(options, cluster);
+    TufRoots tuf = options.images.tuf();
+    PolicyEngine engine = engine(options, cluster, tuf);
     policies =
         options.policies == null
             ? PolicyWatcher.ofCluster(cluster, engine, exceptionNamespaces)
@@ -83,6 +82,7 @@ final class Controller {
             .job(() -> registration.start(cluster, policies, exclusions))
             .job(reconcilers::start);
     Metrics metrics = new Metrics(policies, results, () -> election != null && election.isLeader());
+    metrics.follow(tuf);
     server =
         new WebServer(
             WebServer.Webhooks.of(endpoint),
@@ -146,16 +146,7 @@ final class Controller {
         : exclusions.withResourceFilters(options.resourceFilters);
   }
 
-  private PolicyEngine engine(Options options, Cluster cluster) {
-    ImageSettings.Builder images =
-        ImageSettings.builder()
-            .registry(HttpRegistry.builder().allowPlainHttpOnLoopback().build())
-            .credentials(DockerConfig.fromEnvironment())
-            .secretsNamespace(options.namespace)
-            .cache(Runtime.getRuntime().maxMemory() / 16, Duration.ofHours(1));
-    if (options.trustedRoot != null) {
-      images.trustedRoot(options.trustedRoot);
-    }
+  private PolicyEngine engine(Options options, Cluster cluster, TufRoots tuf) {
     HttpCalls.Builder calls = HttpCalls.builder();
     options.allowedUrls.forEach(calls::allow);
     options.queryUrls.forEach(calls::allowQueries);
@@ -167,7 +158,7 @@ final class Controller {
         .defaultRegistry(configuration::defaultRegistry)
         .listener(results)
         .hostResolver(HostResolver.system())
-        .extension(images.build())
+        .extension(options.images.settings(options.namespace, tuf))
         .executor(Executors.newCachedThreadPool())
         .build();
   }

@@ -1,5 +1,6 @@
 package dev.pratique.controller;
 
+import dev.pratique.image.tuf.TufRoots;
 import dev.pratique.kubernetes.PolicyWatcher;
 import io.prometheus.metrics.core.metrics.CounterWithCallback;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
@@ -60,6 +61,10 @@ final class Metrics {
         .help(help)
         .callback(sample -> sample.call(value.getAsDouble()))
         .register(registry);
+  }
+
+  void follow(TufRoots tuf) {
+    TufMetrics.register(tuf, registry);
   }
 
   void answered(String webhook, String outcome, long nanos) {

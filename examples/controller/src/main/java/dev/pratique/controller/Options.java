@@ -131,11 +131,7 @@ final class Options {
 
   @Mixin LimitOptions limits = new LimitOptions();
 
-  @Option(
-      names = "--trusted-root",
-      paramLabel = "FILE",
-      description = "Sigstore's trusted_root.json, for keyless signatures.")
-  @Nullable Path trustedRoot;
+  @Mixin ImageOptions images = new ImageOptions();
 
   @Option(
       names = "--max-requests",

@@ -24,7 +24,7 @@ class AdmissionIT {
   @BeforeAll
   static void start() {
     cluster = new TestCluster();
-    replica = cluster.replica().start().awaitReady();
+    replica = cluster.replica("--allow-registry=127.0.0.1:*").start().awaitReady();
     cluster.await("the webhooks", () -> cluster.webhooks("validating").has("webhooks"));
     cluster.awaitWebhooksInEffect();
   }

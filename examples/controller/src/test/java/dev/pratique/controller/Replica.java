@@ -15,7 +15,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -27,6 +29,7 @@ final class Replica implements AutoCloseable {
   private final List<String> launcher = new ArrayList<>();
   private final List<String> jvmOptions =
       new ArrayList<>(List.of("-Xmx128m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"));
+  private final Map<String, String> environment = new HashMap<>();
   private final Path log;
   private Process process;
 
@@ -52,6 +55,11 @@ final class Replica implements AutoCloseable {
     return this;
   }
 
+  Replica withEnvironment(Map<String, String> variables) {
+    environment.putAll(variables);
+    return this;
+  }
+
   Replica start() {
     List<String> command = new ArrayList<>(launcher);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -70,6 +78,7 @@ final class Replica implements AutoCloseable {
     try {
       ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
       builder.environment().put("DOCKER_CONFIG", log + ".none");
+      builder.environment().putAll(environment);
       process = builder.redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())).start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -90,7 +90,7 @@ final class TrustBuilder {
     boolean isPublic =
         CharMatcher.is('/').trimTrailingFrom(mirror).equals(TufRepository.PUBLIC_MIRROR);
     tuf =
-        new TufRepository(
+        TufRepository.of(
             isPublic && json.isEmpty() && rootLocation.isEmpty() ? "" : mirror, json, rootLocation);
   }
 

@@ -29,7 +29,7 @@ public record GitHubLogin(Function<String, @Nullable String> environment) implem
       String token = environment.apply(name);
       if (token != null && !token.isBlank()) {
         return Lookup.found(
-            new Login(Credentials.password(user, token.strip()), Duration.ofHours(1)));
+            Login.of(Credentials.password(user, token.strip()), Duration.ofHours(1)));
       }
     }
     return Lookup.absent();

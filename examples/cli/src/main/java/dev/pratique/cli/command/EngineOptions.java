@@ -7,14 +7,10 @@ import dev.pratique.cli.input.Inputs;
 import dev.pratique.cli.input.PolicyLoader;
 import dev.pratique.cli.output.CommandException;
 import dev.pratique.cli.output.Terminal;
-import dev.pratique.image.DockerConfig;
-import dev.pratique.image.HttpRegistry;
-import dev.pratique.image.ImageSettings;
 import dev.pratique.offline.scenario.Scenario;
 import dev.pratique.spi.HostResolver;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -74,16 +70,7 @@ final class EngineOptions {
       description = "CustomResourceDefinitions, for the plurals and scopes of their kinds.")
   private List<String> definitions = new ArrayList<>();
 
-  @Option(
-      names = "--registry",
-      description = "Lets policies reach image registries, with Docker's credentials.")
-  private boolean registry;
-
-  @Option(
-      names = "--trusted-root",
-      paramLabel = "FILE",
-      description = "Sigstore's trusted_root.json, for keyless signatures.")
-  private @Nullable String trustedRoot;
+  @Mixin private ImageOptions images = new ImageOptions();
 
   @Option(names = "--resolve-hosts", description = "Lets is_external_url look up host names.")
   private boolean resolveHosts;
@@ -100,7 +87,8 @@ final class EngineOptions {
     paths.addAll(targets);
     paths.addAll(parameters);
     paths.addAll(definitions);
-    for (String file : new @Nullable String[] {valuesFile, userInfo, contextFile, trustedRoot}) {
+    paths.addAll(images.paths());
+    for (String file : new @Nullable String[] {valuesFile, userInfo, contextFile}) {
       if (file != null) {
         paths.add(file);
       }
@@ -140,39 +128,9 @@ final class EngineOptions {
     if (resolveHosts) {
       engine.hostResolver(HostResolver.system());
     }
-    if (registry || trustedRoot != null) {
-      Images.configure(engine, registry, trustedRoot);
-    }
+    images.configure(engine);
     List<String> all = new ArrayList<>(paths);
     all.addAll(exceptions);
     return PolicyLoader.requireAny(PolicyLoader.load(engine.build(), inputs, all, more), paths);
-  }
-
-  /** Apart, so that a run without images loads none of their classes. */
-  static final class Images {
-    static void configure(
-        PolicyEngine.Builder engine, boolean registry, @Nullable String trustedRoot) {
-      ImageSettings.Builder images = ImageSettings.builder();
-      if (registry) {
-        images
-            .registry(HttpRegistry.builder().allowPlainHttpOnLoopback().build())
-            .credentials(DockerConfig.fromEnvironment().withHelpers());
-        engine.executor(Executors.newCachedThreadPool(Images::daemon));
-      }
-      try {
-        if (trustedRoot != null) {
-          images.trustedRoot(Inputs.path(trustedRoot));
-        }
-      } catch (IllegalArgumentException e) {
-        throw new CommandException("--trusted-root " + e.getMessage());
-      }
-      engine.extension(images.build());
-    }
-
-    private static Thread daemon(Runnable task) {
-      Thread thread = new Thread(task, "pratique-registry");
-      thread.setDaemon(true);
-      return thread;
-    }
   }
 }

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -71,16 +70,7 @@ final class TestCommand implements Callable<Integer> {
       description = "Fails if the coverage is lower.")
   private double minimumCoverage;
 
-  @Option(
-      names = "--registry",
-      description = "Lets policies reach image registries, with Docker's credentials.")
-  private boolean registry;
-
-  @Option(
-      names = "--trusted-root",
-      paramLabel = "FILE",
-      description = "Sigstore's trusted_root.json, for keyless signatures.")
-  private @Nullable String trustedRoot;
+  @Mixin private ImageOptions images = new ImageOptions();
 
   @Option(names = "--resolve-hosts", description = "Lets is_external_url look up host names.")
   private boolean resolveHosts;
@@ -173,8 +163,6 @@ final class TestCommand implements Callable<Integer> {
     if (resolveHosts) {
       engine.hostResolver(HostResolver.system());
     }
-    if (registry || trustedRoot != null) {
-      EngineOptions.Images.configure(engine, registry, trustedRoot);
-    }
+    images.configure(engine);
   }
 }

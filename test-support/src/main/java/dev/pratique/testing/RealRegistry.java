@@ -1,36 +1,33 @@
-package dev.pratique.image;
+package dev.pratique.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pratique.Deadline;
-import dev.pratique.image.internal.crypto.Pem;
-import dev.pratique.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
-import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.bouncycastle.crypto.generators.OpenBSDBCrypt;
 
 /** Runs docker-registry on the loopback interface, and cosign, crane and oras against it. */
-final class RealRegistry implements AutoCloseable {
+public final class RealRegistry implements AutoCloseable {
   private static final Pattern LISTENING = Pattern.compile("listening on (127\\.0\\.0\\.1:\\d+)");
 
-  final Path folder;
-  final String host;
+  public final Path folder;
+  public final String host;
   private final Process server;
 
-  /** With a password, only the user {@code robot} is let in, and the tools are logged in. */
-  RealRegistry(Path folder, String password) throws Exception {
+  /** A locked one lets in only {@code robot} with {@code s3cret}, and the tools are logged in. */
+  public RealRegistry(Path folder, boolean isLocked) throws Exception {
     this.folder = Files.createDirectories(folder);
     Stream.of("cosign", "crane", "oras").forEach(Programs::find);
     String auth = "";
-    if (password != null) {
-      write("htpasswd", "robot:" + OpenBSDBCrypt.generate(password.toCharArray(), new byte[16], 4));
+    if (isLocked) {
+      write("htpasswd", "robot:$2b$04$......................xqyU90o/5RaMtYejr7HCMMNTcGO9ddy");
       auth = "auth: {htpasswd: {realm: test, path: htpasswd}}\n";
     }
     write(
@@ -43,8 +40,8 @@ final class RealRegistry implements AutoCloseable {
             .start();
     try {
       host = awaitAddress();
-      if (password != null) {
-        run("crane auth login " + host + " -u robot -p " + password);
+      if (isLocked) {
+        run("crane auth login " + host + " -u robot -p s3cret");
       }
     } catch (Exception | AssertionError e) {
       close();
@@ -53,20 +50,20 @@ final class RealRegistry implements AutoCloseable {
   }
 
   /** Pushes an image with one YAML file as {@code NAME:v1}, and returns its name by digest. */
-  String push(String name) throws Exception {
+  public String push(String name) throws Exception {
     write("content.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}}");
     run("tar cf layer.tar content.yaml");
     return run("crane append --oci-empty-base -f layer.tar -t " + tag(name));
   }
 
-  String tag(String name) {
+  public String tag(String name) {
     return host + "/" + name + ":v1";
   }
 
   /**
    * Runs {@code cosign sign} or {@code attest} with the flags that keep it from public services.
    */
-  void cosign(String command, boolean bundle, String arguments, String... environment)
+  public void cosign(String command, boolean bundle, String arguments, String... environment)
       throws Exception {
     run(
         "cosign "
@@ -79,13 +76,14 @@ final class RealRegistry implements AutoCloseable {
   }
 
   /** Gives cosign a key, as {@code NAME.key} and {@code NAME.pub}. */
-  void importKey(String name, KeyPair keys) throws Exception {
-    write(name + ".pem", Pem.write("PRIVATE KEY", keys.getPrivate().getEncoded()));
+  public void importKey(String name, KeyPair keys) throws Exception {
+    String der = Base64.getMimeEncoder().encodeToString(keys.getPrivate().getEncoded());
+    write(name + ".pem", "-----BEGIN PRIVATE KEY-----\n" + der + "\n-----END PRIVATE KEY-----\n");
     run("cosign import-key-pair -y --key " + name + ".pem --output-key-prefix " + name);
   }
 
   /** Runs a command whose arguments hold no spaces; the environment is names and values in turn. */
-  String run(String command, String... environment) throws Exception {
+  public String run(String command, String... environment) throws Exception {
     ProcessBuilder builder =
         process("stdout", command.split(" ", -1)).redirectError(folder.resolve("stderr").toFile());
     for (int i = 0; i < environment.length; i += 2) {
@@ -102,11 +100,11 @@ final class RealRegistry implements AutoCloseable {
     return read("stdout").strip();
   }
 
-  void write(String file, String content) throws IOException {
+  public void write(String file, String content) throws IOException {
     Files.writeString(folder.resolve(file), content);
   }
 
-  String read(String file) throws IOException {
+  public String read(String file) throws IOException {
     return Files.readString(folder.resolve(file));
   }
 
@@ -128,8 +126,8 @@ final class RealRegistry implements AutoCloseable {
   }
 
   private String awaitAddress() throws Exception {
-    for (Deadline deadline = Deadline.after(Duration.ofMinutes(1));
-        server.isAlive() && !deadline.isExpired();
+    for (Instant deadline = Instant.now().plusSeconds(60);
+        server.isAlive() && Instant.now().isBefore(deadline);
         Thread.sleep(20)) {
       Matcher address = LISTENING.matcher(read("registry.log"));
       if (address.find()) {

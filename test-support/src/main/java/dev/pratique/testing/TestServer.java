@@ -1,4 +1,4 @@
-package dev.pratique.image;
+package dev.pratique.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.KeyStore;
+import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,26 +18,33 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import org.bouncycastle.asn1.x509.GeneralName;
 
 /** A server on the loopback interface, whose answers a test writes. */
-final class TestServer implements AutoCloseable {
-  interface Handler {
+public final class TestServer implements AutoCloseable {
+  public interface Handler {
     void handle(HttpExchange exchange) throws Exception;
   }
 
   /** Each request as its method, address and {@code Authorization} header. */
-  final List<String> requests = new CopyOnWriteArrayList<>();
+  public final List<String> requests = new CopyOnWriteArrayList<>();
 
-  volatile Handler handler = exchange -> reply(exchange, 404, "");
+  public volatile Handler handler = exchange -> reply(exchange, 404, "");
 
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
-  /** Without a certificate it speaks plain HTTP. */
-  TestServer(TestCertificates.Holder certificate) throws Exception {
-    InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    server = certificate == null ? HttpServer.create(address, 0) : secure(address, certificate);
+  /** Speaks plain HTTP. */
+  public TestServer() throws IOException {
+    this(HttpServer.create(anyPort(), 0));
+  }
+
+  /** Speaks HTTPS. */
+  public TestServer(PrivateKey key, X509Certificate certificate) throws Exception {
+    this(secure(key, certificate));
+  }
+
+  private TestServer(HttpServer server) {
+    this.server = server;
     server.setExecutor(threads);
     server.createContext(
         "/",
@@ -57,13 +65,8 @@ final class TestServer implements AutoCloseable {
     server.start();
   }
 
-  static TestCertificates.Holder certificate() throws Exception {
-    return TestCertificates.authority(
-        "server", null, TestCertificates.named(GeneralName.iPAddress, "127.0.0.1"));
-  }
-
   /** Headers are given as name and value in turn. */
-  static void reply(HttpExchange exchange, int status, String body, String... headers)
+  public static void reply(HttpExchange exchange, int status, String body, String... headers)
       throws IOException {
     for (int i = 0; i < headers.length; i += 2) {
       exchange.getResponseHeaders().add(headers[i], headers[i + 1]);
@@ -74,15 +77,15 @@ final class TestServer implements AutoCloseable {
     exchange.getResponseBody().write(bytes);
   }
 
-  InetSocketAddress address() {
+  public InetSocketAddress address() {
     return server.getAddress();
   }
 
-  String host() {
+  public String host() {
     return "127.0.0.1:" + address().getPort();
   }
 
-  String url() {
+  public String url() {
     return (server instanceof HttpsServer ? "https://" : "http://") + host();
   }
 
@@ -92,21 +95,20 @@ final class TestServer implements AutoCloseable {
     server.stop(0);
   }
 
-  private static HttpServer secure(InetSocketAddress address, TestCertificates.Holder holder)
-      throws Exception {
+  private static HttpServer secure(PrivateKey key, X509Certificate certificate) throws Exception {
     KeyStore store = KeyStore.getInstance("JKS");
     store.load(null, null);
-    store.setKeyEntry(
-        "server",
-        holder.keys().getPrivate(),
-        new char[0],
-        new X509Certificate[] {holder.certificate()});
+    store.setKeyEntry("server", key, new char[0], new X509Certificate[] {certificate});
     KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     keys.init(store, new char[0]);
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(keys.getKeyManagers(), null, null);
-    HttpsServer server = HttpsServer.create(address, 0);
+    HttpsServer server = HttpsServer.create(anyPort(), 0);
     server.setHttpsConfigurator(new HttpsConfigurator(context));
     return server;
+  }
+
+  private static InetSocketAddress anyPort() {
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
   }
 }
