@@ -136,7 +136,9 @@ final class DocumentSplitter {
         buffer[stop] = '\n';
         document.append(buffer, position, stop + 1);
         position = stop + 1;
-        position += isReturn && lookAhead() && buffer[position] == '\n' ? 1 : 0;
+        if (isReturn && lookAhead() && buffer[position] == '\n') {
+          position++;
+        }
         line++;
         column = 0;
         return;
