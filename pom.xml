@@ -39,6 +39,7 @@
     <module>extensions/image/google</module>
     <module>extensions/image/azure</module>
     <module>extensions/image/vault</module>
+    <module>extensions/maven-plugin</module>
     <module>extensions/engine-micrometer</module>
     <module>extensions/spring-boot-starter</module>
     <module>extensions/bom</module>
@@ -196,6 +197,11 @@
         <groupId>org.eclipse.jetty</groupId>
         <artifactId>jetty-server</artifactId>
         <version>12.1.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jgit</groupId>
+        <artifactId>org.eclipse.jgit</artifactId>
+        <version>7.8.1.202611041320-r</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -61,10 +61,18 @@
       <artifactId>engine-offline</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>engine-kubernetes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jgit</groupId>
+      <artifactId>org.eclipse.jgit</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
-    <!-- Keeps the clouds' libraries from writing to the terminal. -->
+    <!-- Keeps JGit and the clients' libraries from writing to the terminal. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
@@ -85,6 +93,13 @@
 
   <build>
     <plugins>
+      <!-- It has no API, but builds can depend on it as a tool. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <configuration>
+          <skip>false</skip>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -93,7 +108,9 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/pratique.jar</outputFile>
+              <finalName>pratique</finalName>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>all</shadedClassifierName>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

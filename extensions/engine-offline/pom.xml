@@ -21,6 +21,11 @@
       <artifactId>engine-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.jgit</groupId>
+      <artifactId>org.eclipse.jgit</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.pratique</groupId>
       <artifactId>test-support</artifactId>
       <scope>test</scope>
@@ -33,6 +38,19 @@
     <dependency>
       <groupId>dev.pratique</groupId>
       <artifactId>engine-image</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- The first brings the SARIF schema, and the second holds our reports to it. -->
+    <dependency>
+      <groupId>com.contrastsecurity</groupId>
+      <artifactId>java-sarif</artifactId>
+      <version>2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -113,10 +113,6 @@ class ApplyTest extends Workspace {
   @CsvSource(
       delimiter = '|',
       value = {
-        "-r x --cluster|--cluster is not supported",
-        "-r x --git-branch main|clone the repository first",
-        "-r x --generate-exceptions|--generate-exceptions is not supported",
-        "-r https://example.invalid/x.yaml|URLs are not supported",
         "-r x --polcy-report|Unknown option",
         "-r x --output-format xml|Invalid value for option '--output-format'",
         "-r x --set a|--set takes NAME=VALUE",

@@ -178,7 +178,7 @@ class OtherCommandsTest extends Workspace {
     assertThat(Run.of("--help").out()).contains("apply", "review", "jp");
     assertThat(Run.of("apply", "--help").out())
         .contains("--policy-report")
-        .doesNotContain("--cluster");
+        .doesNotContain("--remove-color");
     assertThat(Run.of("jp", "query", "-h").out()).contains("--unquoted");
     assertThat(Run.of("version").out()).startsWith("Pratique ");
     assertThat(Run.of("aply").err()).contains("apply");

@@ -1,5 +1,6 @@
 package dev.pratique.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -64,5 +65,69 @@ class SmallHeapTest extends Workspace {
 
     assertThat(run.output()).contains("(limit: steps)", "(limit: outputSize)", "error: 8");
     assertThat(run.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void twentyThousandResourcesFitInASuiteAndAsTargets() throws Exception {
+    String container =
+        "{name: c%d, image: 'app:%2$d', memory: 1Gi, env: [{name: A, value: a%2$d}, {name: B, value: b}], ports: [{containerPort: 80}], resources: {limits: {cpu: 1}}, securityContext: {capabilities: {drop: [ALL]}}}";
+    String pod =
+        "{apiVersion: v1, kind: Pod, metadata: {name: p%d, labels: {app: a%1$d}}, spec: {containers: [%s, %s, %s]}}\n---\n";
+    Path pods =
+        file(
+            "pods.yaml",
+            IntStream.range(0, 20_000)
+                .mapToObj(
+                    i ->
+                        pod.formatted(
+                            i,
+                            container.formatted(1, i),
+                            container.formatted(2, i),
+                            container.formatted(3, i)))
+                .collect(joining()));
+    Path policy = policy("limits", LIMITS);
+    String names = IntStream.range(0, 20_000).mapToObj(i -> "p" + i).collect(joining(", "));
+    Path suite =
+        file(
+            "kyverno-test.yaml",
+            "{name: t, policies: [limits.yaml], resources: [pods.yaml], results: [{policy: limits, result: pass, resources: ["
+                + names
+                + "]}]}");
+    assertThat(SmallHeap.run(Main.class, "test", suite, "--fail-only").output())
+        .contains("0 out of 20000 tests failed");
+    assertThat(
+            SmallHeap.run(
+                    Main.class,
+                    "apply",
+                    policy,
+                    "-r",
+                    file("a.yaml", pod("a", "1Gi")),
+                    "--target-resource",
+                    pods)
+                .output())
+        .contains("pass: 1,");
+  }
+
+  @Test
+  void runningOutOfMemoryIsOneLineAndItsOwnExitCode() throws Exception {
+    Path large =
+        file("large.json", "{\"kind\": \"Pod\", \"list\": [" + "{},".repeat(900_000) + "{}]}");
+    Process child =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx24m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "apply",
+                policy("p", LIMITS).toString(),
+                "-r",
+                large.toString())
+            .redirectErrorStream(true)
+            .start();
+    assertThat(new String(child.getInputStream().readAllBytes(), UTF_8))
+        .hasLineCount(1)
+        .startsWith("error: out of memory");
+    assertThat(child.waitFor()).isEqualTo(3);
   }
 }

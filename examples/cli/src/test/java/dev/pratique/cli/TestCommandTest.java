@@ -109,7 +109,6 @@ class TestCommandTest extends Workspace {
         List.of(
             List.of("-t", "name=x"),
             List.of("--min-coverage", "101"),
-            List.of("--git-branch", "main"),
             List.of("--trusted-root", "gone.json"))) {
       Run run = Run.of("test", folder, flags.get(0), flags.get(1));
       assertThat(run.exitCode()).isOne();

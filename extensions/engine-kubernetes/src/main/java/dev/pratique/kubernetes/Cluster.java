@@ -1,17 +1,23 @@
 package dev.pratique.kubernetes;
 
 import dev.pratique.Deadline;
+import dev.pratique.Incubating;
+import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.source.ClusterSources;
+import dev.pratique.kubernetes.internal.source.MatchedResources;
 import dev.pratique.kubernetes.internal.webhook.CallerKey;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
+import dev.pratique.spi.ApiResource;
 import dev.pratique.spi.DataSources;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /**
  * A cluster, as the engine's data sources and as the way in for the other parts of this package.
@@ -67,6 +73,19 @@ public final class Cluster implements DataSources, Running {
           housekeeping.every(key, KEY_PERIOD, key::refresh);
           return key;
         });
+  }
+
+  /**
+   * Returns the stored resources of the kinds that some policies match. They are listed page by
+   * page each time they are read, and a kind that cannot be listed is a problem of its own.
+   *
+   * @param namespace the only namespace to list, or empty for all
+   * @param kinds chooses among the kinds
+   */
+  @Incubating
+  public Manifests resourcesFor(
+      PolicySet policies, String namespace, Predicate<ApiResource> kinds) {
+    return new MatchedResources(connection, policies, namespace, kinds);
   }
 
   ClusterSources sources() {

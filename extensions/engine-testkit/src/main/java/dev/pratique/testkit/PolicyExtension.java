@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pratique.Manifests;
 import dev.pratique.offline.internal.rule.Percentages;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -30,10 +34,15 @@ import org.junit.platform.commons.support.AnnotationSupport;
  * <p>The field has to be static. Immutable.
  */
 public final class PolicyExtension
-    implements BeforeAllCallback, AfterAllCallback, ParameterResolver {
+    implements BeforeAllCallback, BeforeEachCallback, AfterAllCallback, ParameterResolver {
   private static final String CLASS_PATH = "classpath:";
 
-  private record Compiled(PolicyTester tester, double minimumCoverage, String owner) {}
+  private record Compiled(
+      PolicyTester tester, double minimumCoverage, String owner, Set<Method> testsRun) {
+    Compiled(PolicyTester tester, double minimumCoverage, String owner) {
+      this(tester, minimumCoverage, owner, ConcurrentHashMap.newKeySet());
+    }
+  }
 
   private final PolicyTester.@Nullable Builder recipe;
   private final double minimumCoverage;
@@ -54,7 +63,8 @@ public final class PolicyExtension
   }
 
   /**
-   * Returns a copy that fails the class if its tests leave {@link Coverage#percent} below this.
+   * Returns a copy that fails the class if its tests leave {@link Coverage#percent} below this. A
+   * run of only some of its tests is not judged.
    *
    * @throws IllegalArgumentException if it is not between 0 and 100
    */
@@ -68,10 +78,22 @@ public final class PolicyExtension
   }
 
   @Override
+  public void beforeEach(ExtensionContext context) {
+    compiled(context).testsRun.add(context.getRequiredTestMethod());
+  }
+
+  @Override
   public void afterAll(ExtensionContext context) {
     Compiled compiled = store(context).get(key(context), Compiled.class);
-    if (compiled != null && compiled.owner.equals(context.getUniqueId())) {
+    if (compiled == null
+        || compiled.minimumCoverage == 0
+        || !compiled.owner.equals(context.getUniqueId())) {
+      return;
+    }
+    if (DeclaredTests.of(context.getRequiredTestClass()).allMatch(compiled.testsRun::contains)) {
       compiled.tester.coverage().requireAtLeast(compiled.minimumCoverage);
+    } else {
+      context.publishReportEntry("coverage", "not judged, since only some tests of the class ran");
     }
   }
 

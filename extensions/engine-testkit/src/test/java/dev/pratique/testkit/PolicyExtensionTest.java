@@ -11,6 +11,8 @@ import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -20,11 +22,15 @@ class PolicyExtensionTest {
   private static final String SAMPLE = "a sample that the enclosing class runs";
 
   private static TestExecutionSummary run(Class<?> sample) {
+    return run(selectClass(sample));
+  }
+
+  private static TestExecutionSummary run(DiscoverySelector selector) {
     SummaryGeneratingListener summary = new SummaryGeneratingListener();
     LauncherFactory.create()
         .execute(
             LauncherDiscoveryRequestBuilder.request()
-                .selectors(selectClass(sample))
+                .selectors(selector)
                 .configurationParameter(
                     "junit.jupiter.conditions.deactivate", "org.junit.*DisabledCondition")
                 .build(),
@@ -53,6 +59,13 @@ class PolicyExtensionTest {
         .singleElement()
         .asString()
         .contains("Coverage is 50%", "team/has-team");
+  }
+
+  @Test
+  void doesNotJudgeTheCoverageOfASingleTest() {
+    TestExecutionSummary summary = run(DiscoverySelectors.selectMethod(Registered.class, "passes"));
+    assertThat(summary.getFailures()).isEmpty();
+    assertThat(summary.getTestsSucceededCount()).isOne();
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.pratique.cli.command;
 import dev.pratique.Compilation;
 import dev.pratique.Manifests;
 import dev.pratique.cli.input.Inputs;
+import dev.pratique.cli.input.LiveCluster;
 import dev.pratique.cli.output.CommandException;
 import dev.pratique.cli.output.OutputFiles;
 import dev.pratique.cli.output.PipedResources;
@@ -10,6 +11,7 @@ import dev.pratique.cli.output.Progress;
 import dev.pratique.cli.output.Terminal;
 import dev.pratique.offline.check.CheckSummary;
 import dev.pratique.offline.check.ResourceCheck;
+import dev.pratique.offline.input.RemoteFiles;
 import dev.pratique.offline.input.ResourceFiles;
 import dev.pratique.offline.scenario.Scenario;
 import java.util.ArrayList;
@@ -30,13 +32,17 @@ final class ApplyCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "POLICY",
-      description = "Files or folders of policies; - is standard input.")
+      description = "Files, folders or URLs of policies; - is standard input.")
   private List<String> policyPaths = new ArrayList<>();
 
   @Mixin private ResourceOptions subjects = new ResourceOptions();
   @Mixin private EngineOptions engine = new EngineOptions();
   @Mixin private ReportOptions report = new ReportOptions();
-  @Mixin private IgnoredFlags foreign = new IgnoredFlags();
+  @Mixin private ClusterOptions cluster = new ClusterOptions();
+
+  @SuppressWarnings("UnusedVariable")
+  @Mixin
+  private IgnoredFlags foreign = new IgnoredFlags();
 
   @Option(
       names = {"-o", "--output"},
@@ -64,25 +70,44 @@ final class ApplyCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Inputs inputs = engine.inputs(terminal);
-    foreign.check(inputs);
-    subjects.requireAny();
+    if (!cluster.isOn()) {
+      subjects.requireAny();
+    }
     if (pipesResources && report.isForMachines()) {
       throw new CommandException(
           "--stdin and a report both need standard output; write the resources with --output");
     }
-    try (OutputFiles output = outputPath == null ? null : openOutput(outputPath)) {
-      ResourceFiles.Builder files = subjects.files(inputs);
-      try (ResourceFiles resources =
-          (output == null ? files : files.exclude(output::isEarlierOutput)).open()) {
-        return report.exitCode(check(inputs, resources, output));
-      }
+    try (OutputFiles output = outputPath == null ? null : openOutput(outputPath);
+        LiveCluster live = cluster.connect(inputs)) {
+      CheckSummary summary =
+          live == null ? checkFiles(inputs, output) : checkCluster(inputs, live, output);
+      summary.notes().forEach(inputs::note);
+      return report.exitCode(summary);
     }
   }
 
-  private CheckSummary check(Inputs inputs, ResourceFiles resources, @Nullable OutputFiles output) {
-    Scenario scenario = subjects.scenario(engine.scenario(inputs), resources);
-    Compilation compilation =
-        engine.compile(scenario, inputs, policyPaths, policyDocumentsAmong(resources, inputs));
+  private CheckSummary checkFiles(Inputs inputs, @Nullable OutputFiles output) {
+    ResourceFiles.Builder files = subjects.files(inputs);
+    try (ResourceFiles resources =
+        (output == null ? files : files.exclude(output::isEarlierOutput)).open()) {
+      Scenario scenario = subjects.scenario(engine.scenario(inputs), resources);
+      Compilation compilation =
+          engine.compile(scenario, inputs, policyPaths, policyDocumentsAmong(resources, inputs));
+      return check(inputs, compilation, scenario, output).run(resources);
+    }
+  }
+
+  private CheckSummary checkCluster(Inputs inputs, LiveCluster live, @Nullable OutputFiles output) {
+    Scenario scenario = engine.scenario(inputs).cluster(live.sources()).build();
+    Compilation compilation = engine.compile(scenario, inputs, policyPaths);
+    // A cluster that lists nothing has said that there is nothing.
+    return check(inputs, compilation, scenario, output)
+        .allowNoResources()
+        .run(live.resources(compilation.policies(), subjects.names()));
+  }
+
+  private ResourceCheck check(
+      Inputs inputs, Compilation compilation, Scenario scenario, @Nullable OutputFiles output) {
     Progress progress = new Progress(terminal, System::nanoTime);
     ResourceCheck check =
         ResourceCheck.of(compilation, scenario)
@@ -99,9 +124,7 @@ final class ApplyCommand implements Callable<Integer> {
     if (output != null) {
       check.output(output);
     }
-    CheckSummary summary = check.output(progress).run(resources);
-    summary.notes().forEach(inputs::note);
-    return summary;
+    return check.output(progress);
   }
 
   private OutputFiles openOutput(String path) {
@@ -109,6 +132,7 @@ final class ApplyCommand implements Callable<Integer> {
         Inputs.path(path),
         Stream.of(policyPaths, subjects.paths(), engine.paths())
             .flatMap(List::stream)
+            .filter(argument -> !RemoteFiles.isUrl(argument))
             .map(Inputs::path)
             .toList());
   }

@@ -54,8 +54,10 @@ public final class Commands {
             .setParameterExceptionHandler(Commands::reportUsage)
             .setExecutionExceptionHandler(Commands::reportFailure)
             .execute(arguments);
-    if (terminal.text().checkError()) {
-      terminal.err().println("error: standard output could not be written");
+    try {
+      terminal.text().flush();
+    } catch (CommandException e) {
+      terminal.err().println("error: " + e.getMessage());
       exitCode = ExitCodes.FAILED;
     }
     terminal.err().flush();

@@ -75,10 +75,13 @@ final class EngineOptions {
   @Option(names = "--resolve-hosts", description = "Lets is_external_url look up host names.")
   private boolean resolveHosts;
 
+  @Mixin private GitOptions git = new GitOptions();
   @Mixin private LimitOptions limits = new LimitOptions();
 
   Inputs inputs(Terminal terminal) {
-    return new Inputs(terminal, limits.limits());
+    Inputs inputs = new Inputs(terminal, limits.limits());
+    inputs.fetchWith(git.remote());
+    return inputs;
   }
 
   /** Returns the paths of all files that these flags name. */

@@ -6,6 +6,7 @@ import dev.pratique.offline.check.PolicyLint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,6 +24,14 @@ final class LintCommand implements Callable<Integer> {
   @Option(names = "--strict", description = "Fails on warnings too.")
   private boolean strict;
 
+  @Option(
+      names = {"--crd-paths", "--crd-path"},
+      split = ",",
+      paramLabel = "PATH",
+      description = "CustomResourceDefinitions, which may also be among the policies.")
+  private List<String> definitions = new ArrayList<>();
+
+  @Mixin private GitOptions git = new GitOptions();
   @Mixin private LimitOptions limits = new LimitOptions();
 
   private final Terminal terminal;
@@ -34,7 +43,9 @@ final class LintCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Inputs inputs = new Inputs(terminal, limits.limits());
-    PolicyLint lint = PolicyLint.of(inputs.open(paths), inputs.limits());
+    inputs.fetchWith(git.remote());
+    List<String> all = Stream.concat(paths.stream(), definitions.stream()).toList();
+    PolicyLint lint = PolicyLint.of(inputs.openPolicies(all), inputs.limits());
     lint.diagnostics().forEach(inputs::report);
     lint.notes().forEach(inputs::note);
     terminal.text().println(lint);

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pratique.Status;
 import dev.pratique.cli.input.Inputs;
+import dev.pratique.cli.output.CommandException;
 import dev.pratique.offline.check.Baseline;
 import dev.pratique.offline.check.CheckOutput;
 import dev.pratique.offline.check.CheckSummary;
 import dev.pratique.offline.check.ResourceCheck;
 import dev.pratique.offline.check.Severity;
+import dev.pratique.offline.report.GeneratedExceptions;
 import dev.pratique.offline.report.JunitReport;
 import dev.pratique.offline.report.MergedPolicyReport;
 import dev.pratique.offline.report.SarifReport;
@@ -83,6 +85,17 @@ final class ReportOptions {
       description = "Records all of today's violations in this file.")
   private @Nullable String newBaseline;
 
+  @Option(
+      names = "--generate-exceptions",
+      description = "Prints a PolicyException for each failure, in place of the results.")
+  private boolean generatesExceptions;
+
+  @Option(
+      names = "--generated-exception-ttl",
+      paramLabel = "DURATION",
+      description = "How long a cluster keeps those exceptions (default: 720h); 0 is for ever.")
+  private String exceptionLifetime = "720h";
+
   @Option(names = "--audit-warn", description = "Counts the failures of Audit rules as warnings.")
   private boolean auditWarn;
 
@@ -96,7 +109,7 @@ final class ReportOptions {
   private boolean warnNoPass;
 
   boolean isForMachines() {
-    return policyReport || syntax != null;
+    return policyReport || syntax != null || generatesExceptions;
   }
 
   /** Says which results fail the run. */
@@ -119,6 +132,13 @@ final class ReportOptions {
   }
 
   CheckOutput writer(OutputStream out) {
+    if (generatesExceptions) {
+      if (policyReport || syntax != null) {
+        throw new CommandException("--generate-exceptions and a report both need standard output");
+      }
+      return GeneratedExceptions.to(
+          out, Durations.parse("--generated-exception-ttl", exceptionLifetime));
+    }
     if (!isForMachines()) {
       return table ? table(out) : text(out);
     }

@@ -74,6 +74,11 @@ final class ResourceOptions {
         .toList();
   }
 
+  /** Returns what {@code --resource} gives, which with {@code --cluster} is names. */
+  List<String> names() {
+    return resources;
+  }
+
   void requireAny() {
     if (paths().size() == helmValues.size()) {
       throw new CommandException(

@@ -1,7 +1,7 @@
 package dev.pratique.cli.command;
 
 import dev.pratique.PolicyEngine;
-import dev.pratique.cli.input.Inputs;
+import dev.pratique.cli.input.Checkouts;
 import dev.pratique.cli.output.CommandException;
 import dev.pratique.cli.output.Terminal;
 import dev.pratique.offline.report.DiagnosticText;
@@ -75,10 +75,7 @@ final class TestCommand implements Callable<Integer> {
   @Option(names = "--resolve-hosts", description = "Lets is_external_url look up host names.")
   private boolean resolveHosts;
 
-  @Option(
-      names = {"-b", "--git-branch"},
-      hidden = true)
-  private String gitBranch = "";
+  @Mixin private GitOptions git = new GitOptions();
 
   // There is never any colour, and tests are always required.
   @SuppressWarnings("UnusedVariable")
@@ -103,10 +100,10 @@ final class TestCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (!gitBranch.isEmpty()) {
-      throw new CommandException("--git-branch is not supported; clone the repository first");
+    SuiteResults report;
+    try (Checkouts checkouts = new Checkouts(git.remote())) {
+      report = suites(paths.stream().map(checkouts::locate).toArray(Path[]::new)).run();
     }
-    SuiteResults report = suites().run();
     List<ExpectationResult> listed =
         report.results().stream()
             .filter(result -> !failOnly || result.outcome() != ExpectationResult.Outcome.PASSED)
@@ -140,9 +137,9 @@ final class TestCommand implements Callable<Integer> {
     return report.failures().isEmpty() ? ExitCodes.OK : ExitCodes.FAILED;
   }
 
-  private SuiteRunner suites() {
+  private SuiteRunner suites(Path[] locations) {
     SuiteRunner suites =
-        SuiteRunner.in(paths.stream().map(Inputs::path).toArray(Path[]::new))
+        SuiteRunner.in(locations)
             .withFileName(fileName)
             .withLimits(limits.limits())
             .withEngine(this::configure);

@@ -8,6 +8,7 @@ import dev.pratique.Manifests;
 import dev.pratique.Request;
 import dev.pratique.cli.output.CommandException;
 import dev.pratique.cli.output.Terminal;
+import dev.pratique.offline.input.RemoteFiles;
 import dev.pratique.offline.input.ResourceFiles;
 import dev.pratique.offline.report.DiagnosticText;
 import dev.pratique.offline.report.Printable;
@@ -28,6 +29,7 @@ public final class Inputs {
   private final Terminal terminal;
   private final Limits limits;
   private final List<Diagnostic> errors = new ArrayList<>();
+  private RemoteFiles remote = RemoteFiles.anonymous();
   private int warnings;
   private boolean isStandardInputTaken;
 
@@ -41,8 +43,8 @@ public final class Inputs {
   }
 
   public static Path path(String argument) {
-    if (argument.startsWith("https://") || argument.startsWith("http://")) {
-      throw new CommandException(argument + ": URLs are not supported; download or clone it first");
+    if (RemoteFiles.isUrl(argument)) {
+      throw new CommandException("this takes a path, and not a URL; download the file first");
     }
     if (argument.isEmpty()) {
       throw new CommandException("a path is empty; is a variable of the shell not set?");
@@ -55,7 +57,23 @@ public final class Inputs {
     }
   }
 
+  /** Sets how the URLs that are opened from now on are fetched. */
+  public void fetchWith(RemoteFiles settings) {
+    remote = settings;
+  }
+
+  /** Opens policies, which unlike other inputs may also be in a Git repository. */
+  public Manifests openPolicies(List<String> arguments) {
+    return joined(
+        arguments.stream()
+            .map(argument -> RemoteFiles.isUrl(argument) ? remote.open(argument) : open(argument))
+            .toList());
+  }
+
   public Manifests open(String argument) {
+    if (RemoteFiles.isUrl(argument)) {
+      return RemoteFiles.download(argument);
+    }
     if (!argument.equals(STANDARD_INPUT)) {
       return Manifests.of(path(argument));
     }
@@ -108,6 +126,8 @@ public final class Inputs {
     for (String argument : arguments) {
       if (argument.equals(STANDARD_INPUT)) {
         files.add("<stdin>", standardInput());
+      } else if (RemoteFiles.isUrl(argument)) {
+        files.add(RemoteFiles.download(argument));
       } else {
         files.add(path(argument));
       }
@@ -120,7 +140,9 @@ public final class Inputs {
     List<Manifests> sources = new ArrayList<>();
     for (String argument : arguments) {
       sources.add(
-          Files.isRegularFile(path(argument)) ? payloadFile(path(argument)) : open(argument));
+          !RemoteFiles.isUrl(argument) && Files.isRegularFile(path(argument))
+              ? payloadFile(path(argument))
+              : open(argument));
     }
     return joined(sources);
   }

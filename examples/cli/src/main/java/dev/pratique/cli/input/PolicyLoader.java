@@ -35,7 +35,7 @@ public final class PolicyLoader {
           others.add(document.position().file());
           return false;
         };
-    sources.add(0, inputs.open(paths).filter(isPolicy));
+    sources.add(0, inputs.openPolicies(paths).filter(isPolicy));
     Compilation compilation =
         engine.compile(PolicyDocuments.among(sources.toArray(new Manifests[0])));
     compilation.diagnostics().forEach(inputs::report);

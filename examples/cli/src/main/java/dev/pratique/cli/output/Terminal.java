@@ -34,7 +34,7 @@ public record Terminal(
 
   public static Terminal of(
       InputStream in, OutputStream out, OutputStream err, boolean isInteractive) {
-    PrintStream bytes = new PrintStream(out, false, UTF_8);
+    PrintStream bytes = new PrintStream(new LoudOutput(out), false, UTF_8);
     return new Terminal(
         in,
         bytes,

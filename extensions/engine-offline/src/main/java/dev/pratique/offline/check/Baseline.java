@@ -51,7 +51,7 @@ public final class Baseline {
    */
   public static Baseline read(Path file) {
     Baseline baseline = new Baseline(file, false);
-    for (BaselineFile.Entry entry : BaselineFile.read(file)) {
+    for (BaselineFile.Entry entry : BaselineFile.read(Manifests.of(file))) {
       baseline.unmatched.computeIfAbsent(entry.key(), key -> new ArrayList<>()).add(entry);
     }
     return baseline;
@@ -65,7 +65,7 @@ public final class Baseline {
    */
   public static Baseline recordedIn(Path file) {
     if (Files.exists(file)) {
-      BaselineFile.read(file);
+      BaselineFile.read(Manifests.of(file));
     }
     return new Baseline(file, true);
   }

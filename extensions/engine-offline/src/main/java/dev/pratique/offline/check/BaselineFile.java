@@ -38,10 +38,10 @@ final class BaselineFile {
 
   private BaselineFile() {}
 
-  static List<Entry> read(Path file) {
+  static List<Entry> read(Manifests file) {
     List<Diagnostic> problems = new ArrayList<>();
     List<Entry> entries = new ArrayList<>();
-    for (Manifest manifest : Manifests.of(file).read()) {
+    for (Manifest manifest : file.read()) {
       Field document = StrictFields.only(Field.of(manifest, problems::add), "file", "violations");
       String source = StrictFields.requiredText(document, "file");
       for (Field written : StrictFields.elements(document.get("violations"))) {
@@ -62,7 +62,7 @@ final class BaselineFile {
     return entries;
   }
 
-  static void write(Path file, Collection<Entry> entries) {
+  static String text(Collection<Entry> entries) {
     Map<String, ArrayNode> byFile = new TreeMap<>();
     entries.stream()
         .sorted(
@@ -74,21 +74,21 @@ final class BaselineFile {
                     .thenComparing(Key::at)))
         .forEach(
             entry -> byFile.computeIfAbsent(entry.file, name -> Json.array()).add(tree(entry.key)));
-    String text =
-        byFile.entrySet().stream()
-            .map(
-                each ->
-                    Manifests.toYaml(
-                        Json.object()
-                            .put("file", each.getKey())
-                            .set("violations", each.getValue())))
-            .collect(Collectors.joining("---\n", HEADER, ""));
+    return byFile.entrySet().stream()
+        .map(
+            each ->
+                Manifests.toYaml(
+                    Json.object().put("file", each.getKey()).set("violations", each.getValue())))
+        .collect(Collectors.joining("---\n", HEADER, ""));
+  }
+
+  static void write(Path file, Collection<Entry> entries) {
     try {
       // A write that is cut off must not leave half a baseline.
       Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
       Files.createDirectories(requireNonNull(target.getParent()));
       Path draft = target.resolveSibling("." + target.getFileName() + ".new");
-      Files.move(Files.writeString(draft, text), target, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(Files.writeString(draft, text(entries)), target, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -248,6 +248,8 @@ public final class ResourceCheck {
               Position.of("<resources>", 0, 0),
               "there is no resource to check",
               "check the paths, and that whatever renders the resources succeeded"));
+    } else if (summary.resources() == 0 && summary.errors().isEmpty()) {
+      summary.note("there was no resource to check");
     } else if (summary.resources() > 0
         && Stream.of(Status.values()).allMatch(status -> summary.count(status) == 0)) {
       summary.note("no rule applied to any resource; `pratique explain` says why");

@@ -111,7 +111,7 @@ final class FolderScan {
     }
   }
 
-  private static boolean isManifestName(String name) {
+  static boolean isManifestName(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     return lower.endsWith(".yaml") || lower.endsWith(".yml") || lower.endsWith(".json");
   }

@@ -86,7 +86,7 @@ final class FoundFile implements Chunks.Source {
       return tree.path(0).has("apiVersion") && tree.path(0).has("kind");
     }
     int signs = 0;
-    for (String field : List.of("apiVersion", "kind", "metadata", "spec")) {
+    for (String field : List.of("apiVersion", "kind", "metadata", "spec", "items")) {
       signs += tree.has(field) ? 1 : 0;
     }
     return signs >= 2;

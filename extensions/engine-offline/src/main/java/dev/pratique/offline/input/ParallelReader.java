@@ -1,5 +1,8 @@
 package dev.pratique.offline.input;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
 import dev.pratique.Diagnostic;
 import dev.pratique.Incubating;
 import dev.pratique.InvalidInputException;
@@ -131,7 +134,8 @@ public final class ParallelReader {
     try {
       pending.remove().join().forEach(Runnable::run);
     } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
     }
   }
 }

@@ -23,6 +23,7 @@ import dev.pratique.offline.internal.defaults.NullFields;
 import dev.pratique.offline.internal.file.Chunks;
 import dev.pratique.offline.internal.file.Fragment;
 import dev.pratique.offline.internal.file.StrictFields;
+import dev.pratique.offline.internal.resource.CompactManifests;
 import dev.pratique.spi.ApiResource;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.DataSources;
@@ -60,6 +61,7 @@ public final class Scenario implements DataSources {
   private final Map<String, JsonNode> images;
   private final RequestRunner runner;
   private final Guesses guesses;
+  private final @Nullable DataSources live;
 
   private Scenario(Builder builder) {
     List<Manifest> declared = new ArrayList<>();
@@ -75,12 +77,15 @@ public final class Scenario implements DataSources {
             builder.limits,
             builder.appliesDefaults);
     this.appliesDefaults = builder.appliesDefaults;
+    this.live = builder.live;
     this.guesses = new Guesses(cluster.catalog());
     this.answersLookups = builder.answersLookups;
     this.images = Map.copyOf(builder.images);
     this.runner =
         new RequestRunner(
-            values, builder.user, name -> appliesDefaults || described(name).isPresent());
+            values,
+            builder.user,
+            name -> appliesDefaults || live != null || described(name).isPresent());
   }
 
   /** Starts a scenario with no values, no user and no cluster. */
@@ -103,6 +108,9 @@ public final class Scenario implements DataSources {
           JsonNode namespace = described(name).orElseGet(() -> assumed(name));
           return Lookup.found(appliesDefaults ? cluster.defaults().applyTo(namespace) : namespace);
         });
+    if (live != null) {
+      live.addTo(engine);
+    }
   }
 
   /** Returns what answers calls to the Kubernetes API, for a caller that answers some by itself. */
@@ -143,6 +151,9 @@ public final class Scenario implements DataSources {
    */
   public List<Decision> evaluate(PolicySet policies, Manifest resource, EvaluationOptions options) {
     ResourceShape.check(resource);
+    if (live != null) {
+      return runner.evaluate(policies, resource.tree(), options.withoutSideEffects());
+    }
     return runner.evaluate(policies, placed(decoded(resource, appliesDefaults)), options);
   }
 
@@ -153,7 +164,7 @@ public final class Scenario implements DataSources {
   public Optional<Diagnostic> checkScope(
       PolicySet policies, Manifest resource, EvaluationOptions options, List<Decision> decisions) {
     JsonNode tree = resource.tree();
-    if (statesNamespace(tree) || cluster.kindOf(tree).isPresent()) {
+    if (live != null || statesNamespace(tree) || cluster.kindOf(tree).isPresent()) {
       return Optional.empty();
     }
     return ResultDifferences.warning(
@@ -170,7 +181,8 @@ public final class Scenario implements DataSources {
    */
   public Optional<Diagnostic> checkDefaults(
       PolicySet policies, Manifest resource, EvaluationOptions options, List<Decision> decisions) {
-    JsonNode defaulted = appliesDefaults ? resource.tree() : decoded(resource, true);
+    JsonNode defaulted =
+        appliesDefaults || live != null ? resource.tree() : decoded(resource, true);
     if (Json.equal(defaulted, resource.tree())) {
       return Optional.empty();
     }
@@ -219,6 +231,8 @@ public final class Scenario implements DataSources {
     private final Map<String, JsonNode> images = new HashMap<>();
     private Limits limits = Limits.defaults();
     private @Nullable User user;
+    private @Nullable DataSources live;
+    private final CompactManifests compact = new CompactManifests();
     private boolean answersLookups;
     private boolean appliesDefaults;
 
@@ -237,6 +251,15 @@ public final class Scenario implements DataSources {
      */
     public Builder serverDefaults() {
       appliesDefaults = true;
+      return this;
+    }
+
+    /**
+     * Says that the resources come from a real cluster, which answers all lookups. They are checked
+     * as they are stored, and no call of a policy has an effect.
+     */
+    public Builder cluster(DataSources sources) {
+      live = requireNonNull(sources);
       return this;
     }
 
@@ -279,7 +302,7 @@ public final class Scenario implements DataSources {
     /** Adds stored resources: mutation targets, clone sources, parameters, ConfigMaps or CRDs. */
     public Builder resources(Manifests resources) {
       answersLookups = true;
-      resources.read(limits, stored::add, problems::add);
+      resources.read(limits, resource -> stored.add(compact.of(resource)), problems::add);
       return this;
     }
 

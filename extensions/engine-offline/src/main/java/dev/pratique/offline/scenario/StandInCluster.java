@@ -10,6 +10,7 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.KindCatalog;
 import dev.pratique.offline.internal.defaults.ServerDefaults;
+import dev.pratique.offline.internal.resource.CompactManifests;
 import dev.pratique.offline.internal.resource.ResourceId;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.spi.ApiResource;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Answers the lookups of policies from files: the resources that were given as stored, and those
@@ -74,21 +76,18 @@ final class StandInCluster implements ResourceSource, CallHandler {
   private Contents load(
       Manifests checked, List<Manifest> stored, Limits limits, boolean appliesDefaults) {
     List<Manifest> all = new ArrayList<>();
+    CompactManifests compact = new CompactManifests();
+    UnaryOperator<Manifest> decoded =
+        resource ->
+            appliesDefaults
+                ? compact.of(defaults.applyTo(resource.tree()), resource.position())
+                : compact.of(resource);
     // What is wrong with a checked resource is reported when it is checked.
-    checked.read(
-        limits,
-        resource -> {
-          if (ResourceId.of(resource.tree()).isComplete()) {
-            all.add(resource);
-          }
-        },
-        problem -> {});
-    all.addAll(stored);
-    return Contents.of(
-        appliesDefaults
-            ? Manifests.trees(all.stream().map(each -> defaults.applyTo(each.tree())).toList())
-                .read()
-            : all);
+    checked
+        .filter(resource -> ResourceId.of(resource.tree()).isComplete())
+        .read(limits, resource -> all.add(decoded.apply(resource)), problem -> {});
+    stored.stream().map(decoded).forEach(all::add);
+    return Contents.of(all);
   }
 
   /** Serves roles and kinds from what is known ahead, and lookups from everything. */

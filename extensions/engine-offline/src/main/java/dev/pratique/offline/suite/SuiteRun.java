@@ -16,7 +16,9 @@ import dev.pratique.Position;
 import dev.pratique.Request;
 import dev.pratique.Rule;
 import dev.pratique.offline.input.PolicyDocuments;
+import dev.pratique.offline.internal.file.Chunks;
 import dev.pratique.offline.internal.file.Fragment;
+import dev.pratique.offline.internal.resource.CompactManifests;
 import dev.pratique.offline.internal.resource.ResourceId;
 import dev.pratique.offline.internal.suite.AssertionCheck;
 import dev.pratique.offline.internal.suite.Assessment;
@@ -25,10 +27,13 @@ import dev.pratique.offline.internal.suite.Expectation;
 import dev.pratique.offline.internal.suite.ExpectationChecker;
 import dev.pratique.offline.internal.suite.Suite;
 import dev.pratique.offline.internal.suite.SuiteFiles;
+import dev.pratique.offline.internal.suite.SuiteResources;
 import dev.pratique.offline.internal.suite.TestSelector;
 import dev.pratique.offline.scenario.Scenario;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,12 +41,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Loads what one suite names, decides its resources and checks its expectations. */
 final class SuiteRun {
+  private static final int MOST_WARNINGS = 50;
+
   private final Suite suite;
   private final Limits limits;
   private final Consumer<PolicyEngine.Builder> settings;
@@ -64,9 +75,11 @@ final class SuiteRun {
     if (expectations.isEmpty() && suite.checks().isEmpty()) {
       return List.of();
     }
-    List<Manifest> resources = distinct(read(suite.resources()));
-    List<Manifest> targets = read(suite.targets());
-    warnOfMisspeltFields(resources, targets, warnings);
+    Consumer<Manifest> fieldCheck = fieldCheck(warnings);
+    List<Manifest> resources =
+        distinct(new CompactManifests().readAll(files(suite.resources()), limits, fieldCheck));
+    List<Manifest> targets =
+        new CompactManifests().readAll(files(suite.targets()), limits, fieldCheck);
     Scenario.Builder scenario = scenario(resources, targets);
     Compilation compilation = compile(scenario.build());
     if (changesStoredResources(compilation.policies())) {
@@ -84,16 +97,17 @@ final class SuiteRun {
   }
 
   /** A rule does not see a misspelt field, so the test would pass for the wrong reason. */
-  private void warnOfMisspeltFields(
-      List<Manifest> resources, List<Manifest> targets, Consumer<Diagnostic> warnings) {
+  private Consumer<Manifest> fieldCheck(Consumer<Diagnostic> warnings) {
+    Manifests all = Chunks.joined(List.of(files(suite.resources()), files(suite.stored())));
+    List<Manifest> definitions = Chunks.ofKinds(all, limits, Set.of("CustomResourceDefinition"));
     Linter linter =
-        PolicyEngine.builder()
-            .limits(limits)
-            .build()
-            .linter(Manifests.trees(resources), files(suite.stored()));
-    Stream.concat(resources.stream(), targets.stream())
-        .flatMap(fixture -> linter.checkResource(fixture).stream())
-        .forEach(warnings);
+        PolicyEngine.builder().limits(limits).build().linter(Manifests.trees(definitions));
+    AtomicInteger count = new AtomicInteger();
+    return fixture -> {
+      if (count.get() < MOST_WARNINGS) {
+        linter.checkResource(fixture).forEach(warnings.andThen(warning -> count.incrementAndGet()));
+      }
+    };
   }
 
   private List<Assessment> check(
@@ -105,34 +119,51 @@ final class SuiteRun {
       List<Manifest> targets) {
     List<ResourceId> targetIds =
         targets.stream().map(target -> ResourceId.of(target.tree())).distinct().toList();
-    Function<List<EvaluatedResource>, ExpectationChecker> checkerOf =
+    Supplier<SuiteResources> evaluation =
+        () ->
+            new SuiteResources(
+                evaluate(scenario.build(), compilation.policies(), resources),
+                targetIds,
+                coverage::noteRun);
+    Function<SuiteResources, ExpectationChecker> checkerOf =
         evaluated ->
-            new ExpectationChecker(compilation, evaluated, targetIds, coverage::record, reported);
-    List<EvaluatedResource> asValuesSay =
-        evaluate(scenario.build(), compilation.policies(), resources);
+            new ExpectationChecker(compilation, evaluated, limits, coverage::record, reported);
+    SuiteResources asValuesSay = evaluation.get();
     ExpectationChecker usual = checkerOf.apply(asValuesSay);
     Map<Operation, ExpectationChecker> byOperation = new EnumMap<>(Operation.class);
-    List<Assessment> assessments = new ArrayList<>();
-    for (Expectation expectation : expectations) {
-      Operation stated = expectation.operation();
-      ExpectationChecker checker =
-          stated == null
-              ? usual
-              : byOperation.computeIfAbsent(
-                  stated,
-                  operation ->
-                      checkerOf.apply(
-                          evaluate(
-                              scenario.value("request.operation", operation.name()).build(),
-                              compilation.policies(),
-                              resources)));
-      assessments.addAll(checker.check(expectation));
-    }
+    List<Assessment> assessments =
+        checkByResource(
+            expectations,
+            expectation ->
+                expectation.operation() == null
+                    ? usual
+                    : byOperation.computeIfAbsent(
+                        expectation.operation(),
+                        operation -> {
+                          scenario.value("request.operation", operation.name());
+                          return checkerOf.apply(evaluation.get());
+                        }));
     for (AssertionCheck check : suite.checks()) {
-      assessments.addAll(check.check(asValuesSay, selector, coverage::record));
+      assessments.addAll(check.check(asValuesSay.all(), selector, coverage::record));
     }
     usual.unreportedErrors(suite.position()).ifPresent(assessments::add);
     return assessments.stream().map(this::notingNamesake).toList();
+  }
+
+  /**
+   * Returns the assessments in the written order. They are made resource by resource, so that a
+   * decision which did not fit in memory is made again only once.
+   */
+  private static List<Assessment> checkByResource(
+      List<Expectation> expectations, Function<Expectation, ExpectationChecker> checkers) {
+    List<List<Assessment>> inOrder =
+        new ArrayList<>(Collections.nCopies(expectations.size(), List.of()));
+    IntStream.range(0, expectations.size())
+        .boxed()
+        .sorted(Comparator.comparing(i -> expectations.get(i).resource().name()))
+        .forEach(
+            i -> inOrder.set(i, checkers.apply(expectations.get(i)).check(expectations.get(i))));
+    return inOrder.stream().flatMap(List::stream).collect(Collectors.toCollection(ArrayList::new));
   }
 
   private Compilation compile(Scenario scenario) {
@@ -179,6 +210,7 @@ final class SuiteRun {
       evaluated.add(
           new EvaluatedResource(
               ResourceId.of(resource.tree()),
+              false,
               allPhases,
               options -> scenario.evaluate(policies, resource, options)));
     }
@@ -187,21 +219,12 @@ final class SuiteRun {
       evaluated.add(
           new EvaluatedResource(
               new ResourceId("", "", "", payload.name()),
+              true,
               scenario.addValuesTo(allPhases),
               options -> List.of(policies.evaluate(request, options))));
     }
-    evaluated.forEach(resource -> resource.results().forEach(coverage::noteRun));
-    return evaluated;
-  }
 
-  private List<Manifest> read(List<Path> paths) {
-    List<Manifest> documents = new ArrayList<>();
-    List<Diagnostic> problems = new ArrayList<>();
-    files(paths).read(limits, documents::add, problems::add);
-    if (problems.stream().anyMatch(Diagnostic::isError)) {
-      throw new InvalidInputException(problems);
-    }
-    return documents;
+    return evaluated;
   }
 
   // When two resources have one name, Kyverno tests the first, and suites count on it.

@@ -113,7 +113,8 @@ public final class SuiteRunner {
   }
 
   /**
-   * Adds a last test, which fails if {@link RuleCoverage#percent} is below this.
+   * Adds a last test, which fails if {@link RuleCoverage#percent} is below this. A run of only the
+   * tests that a {@linkplain #withSelector selector} picks does not get it.
    *
    * @throws IllegalArgumentException if it is not between 0 and 100
    */
@@ -138,7 +139,7 @@ public final class SuiteRunner {
     if (results.isEmpty()) {
       results.add(failure(paths.get(0), "The selector matches no test", ""));
     }
-    if (minimumCoverage > 0) {
+    if (minimumCoverage > 0 && selector.equals(TestSelector.ALL)) {
       results.add(coverageResult(coverage));
     }
     return new SuiteResults(results, coverage, warnings);

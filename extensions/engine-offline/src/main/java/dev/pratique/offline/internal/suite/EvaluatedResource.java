@@ -9,6 +9,7 @@ import dev.pratique.RuleResult;
 import dev.pratique.Status;
 import dev.pratique.offline.internal.resource.ResourceId;
 import dev.pratique.offline.internal.text.Descriptions;
+import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -18,25 +19,38 @@ public final class EvaluatedResource {
   private final ResourceId id;
   private final Function<EvaluationOptions, List<Decision>> evaluation;
   private final EvaluationOptions options;
-  private final List<Decision> decisions;
-  private final List<RuleResult> results;
+  private final boolean isPayload;
 
-  /** Decides now, and again if an explanation is ever needed. */
+  // The decisions of a large suite do not all fit in memory.
+  private SoftReference<List<Decision>> kept = new SoftReference<>(null);
+
+  /** Decides when the results are first needed, and again for an explanation. */
   public EvaluatedResource(
       ResourceId id,
+      boolean isPayload,
       EvaluationOptions options,
       Function<EvaluationOptions, List<Decision>> evaluation) {
     this.id = id;
+    this.isPayload = isPayload;
     this.evaluation = evaluation;
     this.options = options;
-    this.decisions = evaluation.apply(options);
-    this.results = decisions.stream().flatMap(decision -> decision.results().stream()).toList();
+  }
+
+  private List<Decision> decisions() {
+    List<Decision> decisions = kept.get();
+    if (decisions == null) {
+      decisions = evaluation.apply(options);
+      kept = new SoftReference<>(decisions);
+    }
+    return decisions;
+  }
+
+  boolean isPayload() {
+    return isPayload;
   }
 
   boolean isNamedBy(ResourceName name) {
-    return decisions.get(0).request().isPayload()
-        ? name.matchesPayload(id.name())
-        : name.matches(id);
+    return isPayload ? name.matchesPayload(id.name()) : name.matches(id);
   }
 
   ResourceId id() {
@@ -44,18 +58,19 @@ public final class EvaluatedResource {
   }
 
   public List<RuleResult> results() {
-    return results;
+    return decisions().stream().flatMap(decision -> decision.results().stream()).toList();
   }
 
   List<RuleResult> resultsOf(List<Rule> rules) {
-    return results.stream().filter(result -> rules.contains(result.rule())).toList();
+    return results().stream().filter(result -> rules.contains(result.rule())).toList();
   }
 
   JsonNode resource() {
-    return decisions.get(0).request().resource();
+    return decisions().get(0).request().resource();
   }
 
   JsonNode finalResource() {
+    List<Decision> decisions = decisions();
     return decisions.get(decisions.size() - 1).patchedResource();
   }
 
@@ -63,7 +78,7 @@ public final class EvaluatedResource {
   JsonNode resourceAfter(Policy policy) {
     JsonNode current = resource();
     JsonNode after = null;
-    for (RuleResult result : results) {
+    for (RuleResult result : results()) {
       current = result.patchedResource().orElse(current);
       Rule.Type type = result.rule().type();
       if (result.policy().equals(policy)
@@ -81,7 +96,7 @@ public final class EvaluatedResource {
             .collect(Collectors.joining());
     // A failed mutation ends the evaluation, so the cause may lie in another rule.
     String stopped =
-        results.stream()
+        results().stream()
             .filter(result -> steps.isEmpty() && result.status() == Status.ERROR)
             .map(
                 result ->

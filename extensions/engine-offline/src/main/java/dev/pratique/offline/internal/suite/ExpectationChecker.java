@@ -5,30 +5,26 @@ import static dev.pratique.offline.internal.text.Descriptions.word;
 import dev.pratique.Compilation;
 import dev.pratique.Diagnostic;
 import dev.pratique.InvalidInputException;
+import dev.pratique.Limits;
 import dev.pratique.Policy;
 import dev.pratique.Position;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
 import dev.pratique.internal.document.Spelling;
-import dev.pratique.offline.internal.resource.ResourceId;
 import dev.pratique.offline.internal.rule.RuleLookup;
 import dev.pratique.offline.internal.text.Descriptions;
 import dev.pratique.report.Reports;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Holds the expectations of one suite against what the policies made of its resources. */
 public final class ExpectationChecker {
   private final Compilation compilation;
-  private final List<EvaluatedResource> evaluated;
-  private final List<ResourceId> targets;
+  private final SuiteResources resources;
   private final Consumer<RuleResult> confirmed;
   private final ExpectedResources expectedResources;
   private final Set<Diagnostic> reported;
@@ -40,16 +36,15 @@ public final class ExpectationChecker {
    */
   public ExpectationChecker(
       Compilation compilation,
-      List<EvaluatedResource> evaluated,
-      List<ResourceId> targets,
+      SuiteResources resources,
+      Limits limits,
       Consumer<RuleResult> confirmed,
       Set<Diagnostic> reported) {
     this.confirmed = confirmed;
     this.reported = reported;
     this.compilation = compilation;
-    this.evaluated = evaluated;
-    this.targets = targets;
-    this.expectedResources = new ExpectedResources(evaluated);
+    this.resources = resources;
+    this.expectedResources = new ExpectedResources(resources, limits);
   }
 
   /** Returns one assessment for each resource that an expectation names; never none. */
@@ -82,15 +77,18 @@ public final class ExpectationChecker {
                   + help(expectation.rule(), names),
               ""));
     }
-    List<ResourceResults> observed = observe(expectation.resource(), rules);
+    List<ResourceResults> observed = resources.observe(expectation.resource(), rules);
     if (observed.isEmpty()) {
-      return List.of(noResource(label, expectation.resource()));
+      ResourceName name = expectation.resource();
+      return List.of(
+          label.unchecked(
+              "The resources do not include " + name + resources.suggestionFor(name.name()), ""));
     }
     return observed.stream().map(seen -> check(expectation, rules, seen)).toList();
   }
 
   /**
-   * Returns a assessment for the invalid policies and exceptions that no expectation has run into.
+   * Returns an assessment for the invalid policies and exceptions that no expectation has run into.
    */
   public Optional<Assessment> unreportedErrors(Position suite) {
     List<Diagnostic> errors =
@@ -107,28 +105,6 @@ public final class ExpectationChecker {
   private static String problems(List<Diagnostic> errors) {
     return Descriptions.section(
         "Problems:", errors.stream().map(Diagnostic::toString).collect(Collectors.joining("\n")));
-  }
-
-  private List<ResourceResults> observe(ResourceName name, List<Rule> rules) {
-    List<ResourceResults> observed = new ArrayList<>();
-    for (ResourceId target : targets) {
-      if (name.matches(target)
-          && rules.stream().anyMatch(rule -> rule.type() == Rule.Type.MUTATE_EXISTING)) {
-        observed.addAll(ResourceResults.ofTarget(target, evaluated, rules));
-      }
-    }
-    for (EvaluatedResource resource : evaluated) {
-      if (resource.isNamedBy(name)) {
-        observed.add(ResourceResults.ofTrigger(resource, rules));
-      }
-    }
-    // A name that fits several resources, or no name, means those that the rule is about.
-    List<ResourceResults> matched =
-        observed.stream().filter(seen -> !seen.results().isEmpty()).toList();
-    Set<ResourceId> listed = new HashSet<>();
-    return matched.isEmpty()
-        ? observed.stream().filter(seen -> listed.add(seen.id())).toList()
-        : matched;
   }
 
   private Assessment check(Expectation expectation, List<Rule> rules, ResourceResults seen) {
@@ -210,22 +186,6 @@ public final class ExpectationChecker {
         compilation.policies().policies().stream().map(Policy::qualifiedName).toList();
     return label.unchecked(
         "There is no policy `" + label.policy() + "`" + help(label.policy(), names), "");
-  }
-
-  private Assessment noResource(Assessment.Label label, ResourceName name) {
-    List<ResourceId> all =
-        Stream.concat(evaluated.stream().map(EvaluatedResource::id), targets.stream()).toList();
-    Optional<ResourceId> namesake =
-        all.stream().filter(resource -> resource.name().equals(name.name())).findFirst();
-    String help =
-        namesake
-            .map(resource -> "; there is " + resource.orInDefault())
-            .orElseGet(
-                () ->
-                    Spelling.nearest(name.name(), all.stream().map(ResourceId::name).toList())
-                        .map(near -> "; try `" + near + "`")
-                        .orElse(""));
-    return label.unchecked("The resources do not include " + name + help, "");
   }
 
   private static String help(String written, List<String> names) {

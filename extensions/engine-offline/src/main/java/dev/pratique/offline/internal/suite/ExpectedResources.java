@@ -2,13 +2,17 @@ package dev.pratique.offline.internal.suite;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.pratique.InvalidInputException;
+import dev.pratique.Limits;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
 import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.Status;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.offline.internal.resource.CompactManifests;
 import dev.pratique.offline.internal.resource.Normalization;
 import dev.pratique.offline.internal.resource.ResourceDiff;
 import dev.pratique.offline.internal.resource.ResourceId;
@@ -25,11 +29,26 @@ import java.util.stream.Stream;
 final class ExpectedResources {
   record Mismatch(String reason, String details) {}
 
-  private final List<EvaluatedResource> evaluated;
-  private final Map<List<Path>, List<JsonNode>> files = new HashMap<>();
+  /** The documents of some files, and the first of them that no rule generated. */
+  private record Expected(
+      ListMultimap<ResourceId, JsonNode> byId, Optional<JsonNode> neverGenerated) {
+    List<JsonNode> namesakesOf(JsonNode resource) {
+      return byId.get(ResourceId.of(resource).orInDefault());
+    }
 
-  ExpectedResources(List<EvaluatedResource> evaluated) {
-    this.evaluated = evaluated;
+    Optional<JsonNode> only() {
+      return byId.size() == 1 ? byId.values().stream().findFirst() : Optional.empty();
+    }
+  }
+
+  private final SuiteResources resources;
+  private final Limits limits;
+  private final Map<List<Path>, Expected> files = new HashMap<>();
+  private final Map<List<Path>, InvalidInputException> unreadable = new HashMap<>();
+
+  ExpectedResources(SuiteResources resources, Limits limits) {
+    this.resources = resources;
+    this.limits = limits;
   }
 
   /** Throws {@link InvalidInputException} if a file cannot be read. */
@@ -45,7 +64,7 @@ final class ExpectedResources {
 
   private Optional<Mismatch> patched(
       List<Path> paths, Expectation expectation, List<Rule> rules, ResourceResults seen) {
-    List<JsonNode> expected = read(paths);
+    Expected expected = read(paths);
     List<JsonNode> targets = desired(seen.changes().stream(), Rule.Type.MUTATE_EXISTING);
     if (!targets.isEmpty()) {
       return firstMismatch("target", targets, paths);
@@ -62,7 +81,7 @@ final class ExpectedResources {
     // One file often serves an entry's neighbours, and lists only the resources that change.
     if (expectation.status() == Status.SKIP
         && !expectation.needsPatched()
-        && namesakes(actual, expected).isEmpty()) {
+        && expected.namesakesOf(actual).isEmpty()) {
       return Optional.empty();
     }
     Optional<Mismatch> mismatch = mismatch("patched", asNamedIn(expected, actual), paths);
@@ -75,19 +94,19 @@ final class ExpectedResources {
   }
 
   /** A file of one resource may serve others of the suite that differ from it only in name. */
-  private JsonNode asNamedIn(List<JsonNode> expected, JsonNode actual) {
-    if (expected.size() != 1) {
-      return actual;
-    }
-    ResourceId model = ResourceId.of(expected.get(0)).orInDefault();
-    return evaluated.stream().anyMatch(resource -> resource.id().orInDefault().equals(model))
-        ? Json.with(actual, List.of("metadata", "name"), TextNode.valueOf(model.name()))
-        : actual;
+  private JsonNode asNamedIn(Expected expected, JsonNode actual) {
+    return expected
+        .only()
+        .map(ResourceId::of)
+        .filter(resources::includes)
+        .map(
+            model -> Json.with(actual, List.of("metadata", "name"), TextNode.valueOf(model.name())))
+        .orElse(actual);
   }
 
   private Optional<Mismatch> generated(
       List<Path> paths, Expectation expectation, ResourceResults seen) {
-    List<JsonNode> expected = read(paths);
+    Expected expected = read(paths);
     List<JsonNode> generated = desired(seen.changes().stream(), Rule.Type.GENERATE);
     if (generated.isEmpty()) {
       return expectation.status() == Status.PASS
@@ -98,16 +117,9 @@ final class ExpectedResources {
   }
 
   // A file may be shared by several rules and triggers, so any of them may have made a resource.
-  private Optional<Mismatch> neverGenerated(List<JsonNode> expected, List<Path> paths) {
-    List<JsonNode> all =
-        desired(
-            evaluated.stream()
-                .flatMap(resource -> resource.results().stream())
-                .flatMap(result -> result.changes().stream()),
-            Rule.Type.GENERATE);
-    return expected.stream()
-        .filter(resource -> namesakes(resource, all).isEmpty())
-        .findFirst()
+  private static Optional<Mismatch> neverGenerated(Expected expected, List<Path> paths) {
+    return expected
+        .neverGenerated()
         .map(
             resource ->
                 new Mismatch(
@@ -125,17 +137,17 @@ final class ExpectedResources {
   }
 
   private Optional<Mismatch> mismatch(String role, JsonNode actual, List<Path> paths) {
-    List<JsonNode> expected = read(paths);
-    List<JsonNode> candidates = namesakes(actual, expected);
+    Expected expected = read(paths);
+    List<JsonNode> candidates = expected.namesakesOf(actual);
     String subject = "The " + role + " resource " + ResourceId.of(actual);
-    if (candidates.isEmpty() && expected.size() != 1) {
+    if (candidates.isEmpty() && expected.only().isEmpty()) {
       return Optional.of(
           new Mismatch(
               subject + " is not in " + namesOf(paths),
               Descriptions.section("It is:", Manifests.toYaml(actual))));
     }
     List<String> diffs =
-        (candidates.isEmpty() ? expected : candidates)
+        (candidates.isEmpty() ? expected.byId().values() : candidates)
             .stream()
                 .map(
                     candidate ->
@@ -150,11 +162,6 @@ final class ExpectedResources {
                 Descriptions.section("Difference (- expected, + actual):", diffs.get(0))));
   }
 
-  private static List<JsonNode> namesakes(JsonNode resource, List<JsonNode> among) {
-    ResourceId id = ResourceId.of(resource).orInDefault();
-    return among.stream().filter(other -> ResourceId.of(other).orInDefault().equals(id)).toList();
-  }
-
   private static List<JsonNode> desired(Stream<ResourceChange> changes, Rule.Type type) {
     return changes
         .filter(change -> change.rule().type() == type)
@@ -162,11 +169,28 @@ final class ExpectedResources {
         .toList();
   }
 
-  private List<JsonNode> read(List<Path> paths) {
-    return files.computeIfAbsent(
-        paths,
-        absent ->
-            Manifests.of(paths.toArray(new Path[0])).read().stream().map(Manifest::tree).toList());
+  private Expected read(List<Path> paths) {
+    InvalidInputException known = unreadable.get(paths);
+    if (known != null) {
+      throw known;
+    }
+    try {
+      return files.computeIfAbsent(paths, this::load);
+    } catch (InvalidInputException e) {
+      unreadable.put(paths, e);
+      throw e;
+    }
+  }
+
+  private Expected load(List<Path> paths) {
+    List<JsonNode> trees =
+        new CompactManifests()
+            .readAll(Manifests.of(paths.toArray(new Path[0])), limits, document -> {}).stream()
+                .map(Manifest::tree)
+                .toList();
+    return new Expected(
+        Multimaps.index(trees, tree -> ResourceId.of(tree).orInDefault()),
+        trees.stream().filter(tree -> !resources.wasGenerated(ResourceId.of(tree))).findFirst());
   }
 
   private static String namesOf(List<Path> paths) {

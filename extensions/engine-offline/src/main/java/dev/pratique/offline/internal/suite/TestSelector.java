@@ -30,7 +30,7 @@ public final class TestSelector {
         throw new IllegalArgumentException("`" + parts[0].strip() + "` is given twice");
       }
     }
-    return new TestSelector(Map.copyOf(patterns));
+    return patterns.isEmpty() ? ALL : new TestSelector(Map.copyOf(patterns));
   }
 
   /** A name that the test leaves open does not rule it out, as in Kyverno. */

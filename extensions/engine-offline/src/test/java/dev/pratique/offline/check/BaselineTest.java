@@ -1,0 +1,101 @@
+package dev.pratique.offline.check;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pratique.InvalidInputException;
+import dev.pratique.Manifests;
+import dev.pratique.Status;
+import dev.pratique.offline.input.ResourceFiles;
+import dev.pratique.testing.Samples;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class BaselineTest extends Repository {
+  private static final String POLICIES =
+      Samples.policy("team", "Pod", Samples.TEAM)
+          + Samples.policy(
+              "tag", "Pod", "validate: {pattern: {spec: {containers: [{image: '!*:latest'}]}}}");
+
+  private static String pod(String name, String labels, String... containers) {
+    return Samples.resource(
+        "Pod",
+        "name: " + name + ", labels: {" + labels + "}",
+        Stream.of(containers)
+            .map(each -> "{name: " + each + ", image: 'app:latest'}, ")
+            .collect(joining("", "spec: {containers: [", "{name: z, image: 'app:1'}]}")));
+  }
+
+  private CheckSummary run(Function<Path, Baseline> baseline, ResourceFiles.Builder files) {
+    return RepositoryCheck.of(Manifests.text(POLICIES), files)
+        .configure(check -> check.baseline(baseline.apply(root.resolve(".baseline.yaml"))))
+        .run();
+  }
+
+  private CheckSummary run() {
+    return run(Baseline::read, files());
+  }
+
+  private void record() {
+    assertThat(run(Baseline::recordedIn, files()).isSuccess()).isTrue();
+  }
+
+  @Test
+  void legacyFilesGoGreenAndOnlyANewViolationFails() throws IOException {
+    for (int i = 0; i < 300; i++) {
+      file("legacy/" + i + ".yaml", pod("p" + i, i % 2 == 0 ? "" : "team: a", "app"));
+    }
+    record();
+    assertThat(run().inBaseline()).isEqualTo(450);
+    file("legacy/1.yaml", pod("p1", "team: a", "app", "sidecar"));
+    file("legacy/3.yaml", pod("p3", "", "app"));
+    file("copy.yaml", pod("p5", "team: a", "app"));
+    assertThat(run().count(Status.FAIL)).isEqualTo(3);
+  }
+
+  @Test
+  void movingLinesContainersAndFilesChangesNothing() throws IOException {
+    Path old = file("a.yaml", pod("a", "", "one", "two"));
+    record();
+    String recorded = Files.readString(root.resolve(".baseline.yaml"));
+    file("a.yaml", "# moved\n\n" + pod("b", "team: a") + pod("a", "", "two", "one"));
+    assertThat(run().isSuccess()).isTrue();
+    assertThat(root.resolve(".baseline.yaml")).hasContent(recorded);
+    Files.move(old, root.resolve("renamed.yaml"));
+    assertThat(run().isSuccess()).isTrue();
+  }
+
+  @Test
+  void aMendedViolationCannotReturn() throws IOException {
+    file("a.yaml", pod("a", "", "app"));
+    record();
+    file("a.yaml", pod("a", "team: a", "app"));
+    assertThat(run().notes()).anyMatch(note -> note.contains("removed 1 mended"));
+    file("a.yaml", pod("a", "", "app"));
+    assertThat(run().count(Status.FAIL)).isEqualTo(1);
+  }
+
+  @Test
+  void aRunOverSomeFilesOrWithABrokenOneRemovesNothing() throws IOException {
+    Path one = file("a.yaml", pod("a", ""));
+    file("b.yaml", pod("b", ""));
+    record();
+    assertThat(run(Baseline::read, ResourceFiles.builder().add(one)).isSuccess()).isTrue();
+    file("b.yaml", "apiVersion: v1\nkind: [");
+    assertThat(run().isSuccess()).isFalse();
+    assertThat(run(Baseline::recordedIn, files()).isSuccess()).isFalse();
+    file("b.yaml", pod("b", ""));
+    assertThat(run().inBaseline()).isEqualTo(2);
+  }
+
+  @Test
+  void neverOverwritesAFileThatIsNoBaseline() throws IOException {
+    Path pod = file("a.yaml", pod("a", ""));
+    assertThatThrownBy(() -> Baseline.recordedIn(pod)).isInstanceOf(InvalidInputException.class);
+  }
+}
