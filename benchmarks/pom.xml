@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>dev.pratique</groupId>
+      <artifactId>engine-image</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pratique</groupId>
       <artifactId>engine-cel</artifactId>
     </dependency>
     <dependency>

@@ -1,18 +1,18 @@
 package dev.pratique.image;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.Limits;
+import dev.pratique.image.internal.crypto.Documents;
+import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.internal.memory.Signer;
 import dev.pratique.image.internal.memory.Store;
 import dev.pratique.image.internal.registry.Repository;
-import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
-import dev.pratique.internal.value.json.JsonText;
 import java.util.Map;
 
 /**
@@ -69,8 +69,8 @@ public final class ImageSigner {
 
   static JsonNode json(String text) {
     try {
-      return JsonText.parse(text, Limits.defaults());
-    } catch (EvaluationException | AbortException e) {
+      return Documents.value(text.getBytes(UTF_8), "the text");
+    } catch (ImageException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
   }

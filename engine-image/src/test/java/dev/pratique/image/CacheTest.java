@@ -4,11 +4,14 @@ import static dev.pratique.image.Policies.attestors;
 import static dev.pratique.image.Policies.compile;
 import static dev.pratique.image.Policies.key;
 import static dev.pratique.image.Policies.pod;
+import static dev.pratique.image.Policies.resources;
 import static dev.pratique.image.Policies.results;
+import static dev.pratique.image.Policies.secret;
 import static dev.pratique.image.Policies.verifying;
 import static dev.pratique.image.Policies.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Deadline;
 import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
@@ -150,6 +153,21 @@ class CacheTest {
   }
 
   @Test
+  void aKeyThatIsReplacedInItsSecretCountsAtOnce() {
+    ObjectNode secret = (ObjectNode) secret("kyverno", "signer", "cosign.pub", signer.pem());
+    PolicySet policies =
+        compile(
+            PolicyEngine.builder().resources(resources(secret)).extension(registry.settings()),
+            verifying(attestors("{'keys':{'secret':{'namespace':'kyverno','name':'signer'}}}")));
+    callsToAdmit(policies, pinned);
+    assertThat(callsToAdmit(policies, pinned)).isZero();
+
+    secret.putObject("stringData").put("cosign.pub", registry.newKeySigner().pem());
+
+    assertThat(policies.evaluate(Request.create(pod(pinned))).allowed()).isFalse();
+  }
+
+  @Test
   void conditionsAreJudgedForEachRequest() {
     signer.attest(TAG, "approval", "{\"namespace\":\"shop\"}");
     String condition =
@@ -210,7 +228,7 @@ class CacheTest {
   }
 
   @Test
-  void aHundredFirstRequestsMakeOneSetOfCalls() throws InterruptedException {
+  void twoHundredFirstRequestsMakeOneSetOfCalls() throws InterruptedException {
     CountDownLatch release = new CountDownLatch(1);
     PolicySet policies = concurrent(request -> after(release, request));
     AtomicInteger admitted = new AtomicInteger();
@@ -221,7 +239,7 @@ class CacheTest {
                         () ->
                             admitted.addAndGet(
                                 policies.evaluate(Request.create(pod(TAG))).allowed() ? 1 : 0)))
-            .limit(100)
+            .limit(200)
             .toList();
     callers.forEach(Thread::start);
     awaitWaiting(callers);
@@ -229,7 +247,7 @@ class CacheTest {
     for (Thread caller : callers) {
       caller.join();
     }
-    assertThat(admitted).hasValue(100);
+    assertThat(admitted).hasValue(200);
     assertThat(registry.requestCount()).as("the tag, its signatures and one payload").isEqualTo(3);
   }
 

@@ -12,6 +12,9 @@ import dev.pratique.Limits;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
+import dev.pratique.image.internal.crypto.Digest;
+import dev.pratique.image.spi.ImageRegistry;
+import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
@@ -143,5 +146,24 @@ public final class Policies {
     secret.putObject("metadata").put("namespace", namespace).put("name", name);
     secret.putObject("data").put(key, Base64.getEncoder().encodeToString(value.getBytes(UTF_8)));
     return secret;
+  }
+
+  /** Returns a registry in which an image has one referrer, with one layer. */
+  public static ImageRegistry serving(
+      Digest image, String artifactType, String layerType, byte[] layer) {
+    byte[] manifest =
+        JsonText.bytes(
+            json(
+                "{'config':{'mediaType':'%s'},'subject':{'digest':'%s'},'layers':[{'mediaType':'%s','digest':'%s'}]}"
+                    .formatted(artifactType, image, layerType, Digest.of(layer))));
+    byte[] referrers =
+        JsonText.bytes(json("{'manifests':[{'digest':'" + Digest.of(manifest) + "'}]}"));
+    return request ->
+        RegistryReply.found(
+            switch (request.kind()) {
+              case REFERRERS -> referrers;
+              case MANIFEST -> manifest;
+              case BLOB -> layer;
+            });
   }
 }

@@ -1,5 +1,6 @@
 package dev.pratique.image;
 
+import dev.pratique.image.internal.crypto.Hash;
 import dev.pratique.image.internal.crypto.Pem;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -19,6 +20,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
@@ -27,8 +29,14 @@ import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.cert.jcajce.JcaCertStore;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.cms.jcajce.JcaSimpleSignerInfoGeneratorBuilder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.bouncycastle.operator.jcajce.JcaDigestCalculatorProviderBuilder;
+import org.bouncycastle.tsp.TSPAlgorithms;
+import org.bouncycastle.tsp.TimeStampRequestGenerator;
+import org.bouncycastle.tsp.TimeStampTokenGenerator;
 
 /** Makes keys and certificates for tests. */
 public final class TestCertificates {
@@ -85,7 +93,8 @@ public final class TestCertificates {
     extensions.add(critical(Extension.basicConstraints, new BasicConstraints(true)));
     extensions.add(
         critical(
-            Extension.keyUsage, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.digitalSignature)));
+            Extension.keyUsage,
+            new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign | KeyUsage.digitalSignature)));
     return issue(name, issuer, Instant.now(), Duration.ofDays(365), extensions);
   }
 
@@ -99,6 +108,17 @@ public final class TestCertificates {
 
   public static Holder issue(
       String name, Holder issuer, Instant around, Duration span, List<Extension> extensions)
+      throws Exception {
+    return issue(name, issuer, around, span, extensions, "SHA256withECDSA");
+  }
+
+  public static Holder issue(
+      String name,
+      Holder issuer,
+      Instant around,
+      Duration span,
+      List<Extension> extensions,
+      String algorithm)
       throws Exception {
     KeyPair keys = keys("EC");
     X509v3CertificateBuilder certificate =
@@ -114,14 +134,45 @@ public final class TestCertificates {
     }
     PrivateKey signing = (issuer == null ? keys : issuer.keys).getPrivate();
     byte[] der =
-        certificate
-            .build(new JcaContentSignerBuilder("SHA256withECDSA").build(signing))
-            .getEncoded();
+        certificate.build(new JcaContentSignerBuilder(algorithm).build(signing)).getEncoded();
     return new Holder(name, keys, Pem.certificate(der));
   }
 
   /** Returns a self-signed certificate for a server on the loopback interface. */
   public static Holder server() throws Exception {
     return authority("server", null, named(GeneralName.iPAddress, "127.0.0.1"));
+  }
+
+  public static Holder stamper(Holder root) throws Exception {
+    return issue(
+        "stamper",
+        root,
+        Instant.now(),
+        Duration.ofDays(30),
+        List.of(
+            usage(KeyPurposeId.id_kp_timeStamping),
+            critical(Extension.keyUsage, new KeyUsage(KeyUsage.digitalSignature))));
+  }
+
+  /** Returns an RFC 3161 timestamp, with its certificate, that may be a minute off. */
+  public static byte[] stamp(Holder stamper, byte[] content, Instant time) throws Exception {
+    TimeStampTokenGenerator tokens =
+        new TimeStampTokenGenerator(
+            new JcaSimpleSignerInfoGeneratorBuilder()
+                .build("SHA256withECDSA", stamper.keys().getPrivate(), stamper.certificate()),
+            new JcaDigestCalculatorProviderBuilder()
+                .build()
+                .get(new AlgorithmIdentifier(TSPAlgorithms.SHA256)),
+            new ASN1ObjectIdentifier("1.2.3"));
+    tokens.setAccuracySeconds(60);
+    tokens.addCertificates(new JcaCertStore(List.of(stamper.certificate())));
+    TimeStampRequestGenerator request = new TimeStampRequestGenerator();
+    request.setCertReq(true);
+    return tokens
+        .generate(
+            request.generate(TSPAlgorithms.SHA256, Hash.SHA256.of(content)),
+            BigInteger.ONE,
+            Date.from(time))
+        .getEncoded();
   }
 }

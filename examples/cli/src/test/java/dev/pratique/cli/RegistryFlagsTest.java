@@ -19,6 +19,8 @@ import java.util.Base64;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code --registry} and {@code --trusted-root}, against a registry on loopback. */
 class RegistryFlagsTest extends Workspace {
@@ -134,5 +136,60 @@ class RegistryFlagsTest extends Workspace {
     assertThat(run.out()).contains("`--registry` on the command line");
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(registry.requestCount()).isZero();
+  }
+
+  @Test
+  void readsFromAMirror() {
+    String pod = podWith("signed").replace(host, "registry.example");
+    Run run =
+        Run.withInput(
+            pod,
+            "apply",
+            policy,
+            "-r",
+            "-",
+            "--registry",
+            "--trusted-root",
+            root,
+            "--registry-mirror",
+            "registry.example=" + host);
+    assertThat(run.exitCode()).as("%s", run).isZero();
+    assertThat(registry.requestCount()).isPositive();
+  }
+
+  @Test
+  void withoutATrustedRootItAsksTheTufRepository() {
+    String mirror = "http://" + host + "/tuf";
+    Path initial = file("root.json", "{}");
+    Run run =
+        Run.withInput(
+            podWith("signed"),
+            "apply",
+            policy,
+            "-r",
+            "-",
+            "--registry",
+            "--tuf-mirror",
+            mirror,
+            "--tuf-root",
+            initial);
+    assertThat(run.out()).contains(mirror + ": its metadata, or the initial root, is malformed");
+    assertThat(run.exitCode()).isOne();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--tuf-mirror=tuf.example, --registry, --tuf-mirror `tuf.example` is no https",
+    "--tuf-root=gone.json, --registry, --tuf-root gone.json is neither a file",
+    "--registry-ca=gone.pem, --registry, --registry-ca gone.pem: no such file",
+    "--registry-mirror=a=b, --registry, --registry-mirror `a` is not a registry",
+    "--registry-ca=gone.pem, --resolve-hosts, need --registry"
+  })
+  void saysWhatIsWrongWithAFlag(String flag, String other, String message) {
+    Run run =
+        Run.withInput(
+            podWith("signed"), "apply", policy, "-r", "-", "--trusted-root", root, flag, other);
+    assertThat(run.err()).contains(message);
+    assertThat(run.exitCode()).isOne();
   }
 }

@@ -113,7 +113,7 @@ public record CosignAttestor(
       } catch (ImageException e) {
         sources.note(candidate.name(), "not accepted: " + e.getMessage());
         // Every statement of the type has to meet the conditions, so none may go unread.
-        if ((!wasRead || !e.isRejection())
+        if ((!wasRead || !e.isRejection() || e.isPastLimit())
             && (candidate.claimedType().isEmpty() || candidate.claimedType().equals(type))) {
           throw e;
         }

@@ -43,6 +43,20 @@ public final class CertificateChains {
       List<X509Certificate> roots,
       Instant at,
       String usage) {
+    List<X509Certificate> path = findPath(leaf, intermediates, roots, at, usage);
+    if (path.size() > 1) {
+      checkConstraints(path, at);
+    }
+    return path;
+  }
+
+  /** Is like {@link #validate}, but heeds no extensions beside basic constraints and key usages. */
+  public static List<X509Certificate> findPath(
+      X509Certificate leaf,
+      List<X509Certificate> intermediates,
+      List<X509Certificate> roots,
+      Instant at,
+      String usage) {
     requireValidAt(leaf, at);
     List<X509Certificate> path = new ArrayList<>(List.of(leaf));
     if (!roots.contains(leaf) && !extend(path, new ArrayList<>(intermediates), roots, at)) {
@@ -56,9 +70,6 @@ public final class CertificateChains {
     }
     // A root is trusted for what it is, so how it signed itself does not matter.
     path.subList(0, path.size() - 1).forEach(CertificateChains::requireStrongSignature);
-    if (path.size() > 1) {
-      checkConstraints(path, at);
-    }
     return path;
   }
 

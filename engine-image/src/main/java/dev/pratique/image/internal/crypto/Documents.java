@@ -23,7 +23,7 @@ public final class Documents {
 
   private static final Limits ENVELOPE =
       Limits.defaults().withDocumentSize(MAX_BYTES).withDocumentValues(250_000);
-  private static final int FEWEST_BYTES_PER_VALUE = 16;
+  private static final int FEWEST_BYTES_PER_VALUE = 6;
 
   private static final int MAX_QUOTED = 120;
 
@@ -42,7 +42,7 @@ public final class Documents {
     try {
       return JsonText.parse(json, limits);
     } catch (AbortException e) {
-      throw rejected(what + " is too complex: " + e.getMessage());
+      throw ImageException.pastLimit(what + " is too complex: " + e.getMessage());
     } catch (EvaluationException e) {
       // The parser's own text quotes the input, which may hold a credential.
       throw rejected(what + " is not valid JSON");

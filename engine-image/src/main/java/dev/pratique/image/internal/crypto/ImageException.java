@@ -11,6 +11,7 @@ public final class ImageException extends RuntimeException {
   private enum Kind {
     REJECTED,
     LOGIN_REFUSED,
+    PAST_LIMIT,
     UNANSWERED
   }
 
@@ -29,6 +30,11 @@ public final class ImageException extends RuntimeException {
   /** A rejection that another login might not have met. */
   public static ImageException loginRefused(String message) {
     return new ImageException(message, Kind.LOGIN_REFUSED);
+  }
+
+  /** A rejection of something that may be genuine, but is more than can be read. */
+  static ImageException pastLimit(String message) {
+    return new ImageException(message, Kind.PAST_LIMIT);
   }
 
   /** Something is unreachable, unsupported or not configured: the rule is an error. */
@@ -52,6 +58,10 @@ public final class ImageException extends RuntimeException {
 
   public boolean isRejection() {
     return kind != Kind.UNANSWERED;
+  }
+
+  public boolean isPastLimit() {
+    return kind == Kind.PAST_LIMIT;
   }
 
   public boolean isLoginRefused() {

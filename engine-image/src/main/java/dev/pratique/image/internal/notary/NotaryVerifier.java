@@ -61,7 +61,7 @@ public record NotaryVerifier(List<X509Certificate> trusted, List<X509Certificate
     }
     Optional<SignedTimestamp.Verified> stamp = timestamp(envelope);
     List<X509Certificate> path =
-        CertificateChains.validate(
+        CertificateChains.findPath(
             leaf,
             envelope.chain,
             List.of(root),
@@ -72,6 +72,7 @@ public record NotaryVerifier(List<X509Certificate> trusted, List<X509Certificate
       throw rejected("signature is not produced by a trusted signer");
     }
     NotaryCertificates.check(envelope.chain, path);
+    stamp.ifPresent(one -> NotaryCertificates.checkTimestamp(one, path));
     Instant expiry = Objects.requireNonNullElse(envelope.headers.expiry(), Instant.MAX);
     return new Verified(
         path,

@@ -32,6 +32,10 @@ import org.bouncycastle.operator.jcajce.JcaDigestCalculatorProviderBuilder;
 final class OcspQuery {
   static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
   private static final int MAX_REPLY_BYTES = 64 << 10;
+
+  /** A responder that hangs has to leave time for the next source. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
   private static final String OCSP_SIGNING = "1.3.6.1.5.5.7.3.9";
 
   private OcspQuery() {}
@@ -56,7 +60,8 @@ final class OcspQuery {
         new OCSPResp(
             download.get(
                 address + (address.endsWith("/") ? "" : "/") + URLEncoder.encode(query, UTF_8),
-                MAX_REPLY_BYTES));
+                MAX_REPLY_BYTES,
+                PATIENCE));
     if (reply.getStatus() != OCSPResp.SUCCESSFUL
         || !(reply.getResponseObject() instanceof BasicOCSPResp signed)) {
       throw unanswered("it declined to answer, with status " + reply.getStatus());

@@ -5,6 +5,7 @@ import static dev.pratique.image.internal.crypto.ImageException.unanswered;
 import dev.pratique.image.internal.crypto.Der;
 import dev.pratique.image.internal.crypto.ImageException;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,7 +31,7 @@ public final class Revocation {
   /** Returns the body at an address, or throws {@link ImageException}. */
   @FunctionalInterface
   public interface Download {
-    byte[] get(String address, int maxBytes);
+    byte[] get(String address, int maxBytes, Duration patience);
   }
 
   private Revocation() {}

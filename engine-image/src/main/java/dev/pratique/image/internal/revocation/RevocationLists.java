@@ -6,6 +6,7 @@ import dev.pratique.image.internal.crypto.Der;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Looks a certificate up in a revocation list, and in the delta list that it names. */
 final class RevocationLists {
   private static final int MAX_BYTES = 16 << 20;
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
   private static final int CRL_SIGN = 6;
   private static final Set<ASN1ObjectIdentifier> UNDERSTOOD =
       Set.of(Extension.issuingDistributionPoint, Extension.deltaCRLIndicator);
@@ -64,27 +66,35 @@ final class RevocationLists {
       Instant now,
       Revocation.Download download)
       throws IOException, CertException, OperatorCreationException {
-    X509CRLHolder list = verified(download.get(address, MAX_BYTES), subject, issuer, now);
+    X509CRLHolder list = verified(download.get(address, MAX_BYTES, PATIENCE), subject, issuer);
     if (list.getExtension(Extension.deltaCRLIndicator) != null || !covers(list, subject)) {
       throw unanswered("it does not list all revoked certificates of this kind");
     }
-    boolean revoked = list.getRevokedCertificate(subject.getSerialNumber()) != null;
+    X509CRLEntryHolder entry = list.getRevokedCertificate(subject.getSerialNumber());
+    boolean revoked = entry != null;
+    // Only a hold can be lifted, so for any other reason the list need not be current.
+    if (entry != null && !hasReason(entry, CRLReason.certificateHold)) {
+      return true;
+    }
+    requireCurrent(list, now);
     List<String> deltas = addresses(list.getExtensions(), Extension.freshestCRL);
     if (deltas.isEmpty()) {
       return revoked;
     }
-    X509CRLHolder delta = verified(download.get(deltas.get(0), MAX_BYTES), subject, issuer, now);
+    X509CRLHolder delta =
+        verified(download.get(deltas.get(0), MAX_BYTES, PATIENCE), subject, issuer);
+    requireCurrent(delta, now);
     BigInteger base = number(list, Extension.cRLNumber);
     if (number(delta, Extension.deltaCRLIndicator).compareTo(base) > 0
         || number(delta, Extension.cRLNumber).compareTo(base) < 0) {
       throw unanswered("its delta list belongs to another version");
     }
     X509CRLEntryHolder change = delta.getRevokedCertificate(subject.getSerialNumber());
-    return change == null ? revoked : !isReleased(change);
+    return change == null ? revoked : !hasReason(change, CRLReason.removeFromCRL);
   }
 
   private static X509CRLHolder verified(
-      byte[] der, X509CertificateHolder subject, X509Certificate issuer, Instant now)
+      byte[] der, X509CertificateHolder subject, X509Certificate issuer)
       throws IOException, CertException, OperatorCreationException {
     X509CRLHolder list = new X509CRLHolder(der);
     boolean[] usage = issuer.getKeyUsage();
@@ -94,16 +104,19 @@ final class RevocationLists {
             new JcaContentVerifierProviderBuilder().build(issuer.getPublicKey()))) {
       throw unanswered("it is not signed by the certificate's issuer");
     }
-    if (list.getNextUpdate() == null
-        || now.isAfter(list.getNextUpdate().toInstant())
-        || list.getThisUpdate().toInstant().isAfter(now.plus(OcspQuery.CLOCK_SKEW))) {
-      throw unanswered("it is not current");
-    }
     if (list.hasExtensions()
         && !UNDERSTOOD.containsAll(List.of(list.getExtensions().getCriticalExtensionOIDs()))) {
       throw unanswered("it has an unsupported critical extension");
     }
     return list;
+  }
+
+  private static void requireCurrent(X509CRLHolder list, Instant now) {
+    if (list.getNextUpdate() == null
+        || now.isAfter(list.getNextUpdate().toInstant())
+        || list.getThisUpdate().toInstant().isAfter(now.plus(OcspQuery.CLOCK_SKEW))) {
+      throw unanswered("it is not current");
+    }
   }
 
   /**
@@ -129,11 +142,10 @@ final class RevocationLists {
                 addresses(subject.getExtensions(), Extension.cRLDistributionPoints)));
   }
 
-  private static boolean isReleased(X509CRLEntryHolder entry) {
+  private static boolean hasReason(X509CRLEntryHolder entry, int code) {
     Extension reason = entry.getExtension(Extension.reasonCode);
     return reason != null
-        && CRLReason.getInstance(reason.getParsedValue()).getValue().intValue()
-            == CRLReason.removeFromCRL;
+        && CRLReason.getInstance(reason.getParsedValue()).getValue().intValue() == code;
   }
 
   private static BigInteger number(X509CRLHolder list, ASN1ObjectIdentifier name) {

@@ -76,6 +76,14 @@ final class LogBody {
     body = Documents.object(json, "the body of the log entry");
   }
 
+  /** Checks what a bundle says of the body's type. */
+  void requireType(JsonNode kindVersion) {
+    if (!Json.text(body, "kind").equals(Json.text(kindVersion, "kind"))
+        || !Json.text(body, "apiVersion").equals(Json.text(kindVersion, "version"))) {
+      throw rejected("the log entry is not of the type that the bundle gives");
+    }
+  }
+
   void requireRecords(Signed signed) {
     JsonNode spec = body.path("spec");
     String type = Json.text(body, "kind") + " " + Json.text(body, "apiVersion");

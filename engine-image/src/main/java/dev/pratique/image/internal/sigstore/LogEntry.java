@@ -48,10 +48,14 @@ public final class LogEntry {
     JsonNode proof = entry.path("inclusionProof");
     // Version 0.1 allowed a proof without a checkpoint, which proves nothing.
     boolean proves = minorVersion > 1 || proof.hasNonNull("checkpoint");
+    byte[] body = Documents.binary(entry, "canonicalizedBody");
+    if (entry.hasNonNull("kindVersion")) {
+      new LogBody(body).requireType(entry.get("kindVersion"));
+    }
     return new LogEntry(
         LogKey.hexId(entry.path("logId")),
         entry,
-        Documents.binary(entry, "canonicalizedBody"),
+        body,
         entry.hasNonNull("inclusionPromise")
             ? Documents.binary(entry.get("inclusionPromise"), "signedEntryTimestamp")
             : null,

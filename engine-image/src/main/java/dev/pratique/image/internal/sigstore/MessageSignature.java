@@ -48,7 +48,9 @@ public final class MessageSignature implements SignedContent {
   }
 
   Optional<Digest> digest(Hash hash) {
-    return Optional.ofNullable(message).map(bytes -> Digest.of(hash, bytes));
+    return message == null
+        ? Optional.of(digest).filter(known -> known.hash() == hash)
+        : Optional.of(Digest.of(hash, message));
   }
 
   @Override

@@ -47,8 +47,8 @@ public record SigningCertificate(X509Certificate certificate) {
 
   /** Returns the OIDC issuer; empty if there is none. */
   public String issuer() {
-    String issuer = fulcioExtension(1);
-    return issuer.isEmpty() ? fulcioExtension(8) : issuer;
+    String issuer = fulcioExtension(8);
+    return issuer.isEmpty() ? fulcioExtension(1) : issuer;
   }
 
   /** Returns a Fulcio extension by name or object identifier; empty if it is not there. */

@@ -146,6 +146,11 @@ final class VerificationTask implements VerificationSources, AutoCloseable {
 
   @Override
   public Optional<byte[]> download(String address, int maxBytes, boolean isHosts) {
+    return download(address, maxBytes, isHosts, requester.deadline());
+  }
+
+  private Optional<byte[]> download(
+      String address, int maxBytes, boolean isHosts, Deadline deadline) {
     if (++downloads > MAX_DOWNLOADS) {
       throw rejected("the image's signatures need more than " + MAX_DOWNLOADS + " lookups");
     }
@@ -155,8 +160,8 @@ final class VerificationTask implements VerificationSources, AutoCloseable {
         "the download",
         () ->
             isTenants
-                ? web.getPublic(URI.create(address), maxBytes, requester.deadline())
-                : web.get(URI.create(address), maxBytes, requester.deadline()));
+                ? web.getPublic(URI.create(address), maxBytes, deadline)
+                : web.get(URI.create(address), maxBytes, deadline));
   }
 
   @Override
@@ -208,12 +213,16 @@ final class VerificationTask implements VerificationSources, AutoCloseable {
           certificate,
           issuer,
           now(),
-          (address, maxBytes) ->
-              download(address, maxBytes, false)
+          (address, maxBytes, patience) ->
+              download(address, maxBytes, false, within(patience))
                   .orElseThrow(() -> unanswered("there is nothing at that address")));
     } catch (ImageException e) {
       throw unanswered(what + " gave no answer: " + e.getMessage());
     }
+  }
+
+  private Deadline within(Duration time) {
+    return Deadline.after(Collections.min(List.of(time, requester.deadline().remaining())));
   }
 
   private final class Asked implements VerificationRequest {

@@ -2,7 +2,6 @@ package dev.pratique.image.internal.notary;
 
 import static dev.pratique.image.Policies.attestors;
 import static dev.pratique.image.Policies.compile;
-import static dev.pratique.image.Policies.json;
 import static dev.pratique.image.Policies.pod;
 import static dev.pratique.image.Policies.quoted;
 import static dev.pratique.image.Policies.results;
@@ -21,17 +20,18 @@ import dev.pratique.image.TestCertificates.Holder;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.ImageException;
 import dev.pratique.image.spi.ImageRegistry;
-import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RevocationSource;
-import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.spi.Lookup;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.DERNull;
 import org.bouncycastle.asn1.x509.AccessDescription;
 import org.bouncycastle.asn1.x509.AuthorityInformationAccess;
+import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
@@ -150,7 +150,8 @@ class NotaryVerifierTest {
                 Extension.authorityInfoAccess,
                 false,
                 new AuthorityInformationAccess(AccessDescription.id_ad_ocsp, responder)));
-    ImageRegistry registry = serving(TestEnvelopes.cose(IMAGE, Map.of(), revocable, root));
+    ImageRegistry registry =
+        TestEnvelopes.serving(IMAGE, TestEnvelopes.cose(IMAGE, Map.of(), revocable, root));
     String policy =
         verifying(
             "'type':'Notary',"
@@ -174,25 +175,52 @@ class NotaryVerifierTest {
         .endsWith("is revoked");
   }
 
-  private static ImageRegistry serving(byte[] envelope) {
-    byte[] manifest =
-        JsonText.bytes(
-            json(
-                "{'config':{'mediaType':'"
-                    + NotaryVerifier.ARTIFACT_TYPE
-                    + "'},'subject':{'digest':'"
-                    + IMAGE
-                    + "'},'layers':[{'mediaType':'application/cose','digest':'"
-                    + Digest.of(envelope)
-                    + "'}]}"));
-    byte[] referrers =
-        JsonText.bytes(json("{'manifests':[{'digest':'" + Digest.of(manifest) + "'}]}"));
-    return request ->
-        RegistryReply.found(
-            switch (request.kind()) {
-              case REFERRERS -> referrers;
-              case MANIFEST -> manifest;
-              case BLOB -> envelope;
-            });
+  @Test
+  void anAuthorityNeedsCriticalBasicConstraints() throws Exception {
+    root =
+        TestCertificates.issue(
+            "lax",
+            null,
+            now,
+            Duration.ofDays(1),
+            List.of(
+                Extension.create(Extension.basicConstraints, false, new BasicConstraints(true)),
+                critical(Extension.keyUsage, new KeyUsage(KeyUsage.keyCertSign))));
+    leaf = signer(root, now);
+
+    assertRejected(Map.of(), "needs critical basic constraints");
+  }
+
+  @Test
+  void otherExtensionsAreNotHeeded() throws Exception {
+    leaf = signer(root, now, critical(new ASN1ObjectIdentifier("1.2.3.4"), DERNull.INSTANCE));
+
+    assertThat(verify(TestEnvelopes.cose(IMAGE, Map.of(), leaf, root)).path()).hasSize(2);
+  }
+
+  @Test
+  void aTimestampCountsOnlyIfAllOfItsRangeLiesInTheCertificatesValidity() throws Exception {
+    Instant end = leaf.certificate().getNotAfter().toInstant();
+
+    assertThat(verifyStamped(end.minusSeconds(61)).signedAt()).isEqualTo(end.minusSeconds(61));
+    assertThatThrownBy(() -> verifyStamped(end.minusSeconds(59)))
+        .hasMessageContaining("but not at");
+  }
+
+  private NotaryVerifier.Verified verifyStamped(Instant time) throws Exception {
+    NotaryEnvelope plain =
+        NotaryEnvelope.parse(NotaryEnvelope.COSE, TestEnvelopes.cose(IMAGE, Map.of(), leaf, root));
+    byte[] stamp = TestCertificates.stamp(TestCertificates.stamper(root), plain.signature, time);
+    return new NotaryVerifier(List.of(root.certificate()), List.of(root.certificate()))
+        .verify(
+            new NotaryEnvelope(
+                plain.headers,
+                plain.payload,
+                plain.signedBytes,
+                plain.signature,
+                List.of(leaf.der(), root.der()),
+                stamp),
+            IMAGE,
+            now.plus(Duration.ofDays(1)));
   }
 }

@@ -2,8 +2,10 @@ package dev.pratique.image.internal.notary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pratique.image.Policies;
 import dev.pratique.image.TestCertificates.Holder;
 import dev.pratique.image.internal.crypto.Digest;
+import dev.pratique.image.spi.ImageRegistry;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -58,5 +60,10 @@ public final class TestEnvelopes {
       out.writeBytes(bytes);
     }
     return out.toByteArray();
+  }
+
+  /** Returns a registry in which the envelope is the one signature of an image. */
+  public static ImageRegistry serving(Digest image, byte[] cose) {
+    return Policies.serving(image, NotaryVerifier.ARTIFACT_TYPE, NotaryEnvelope.COSE, cose);
   }
 }

@@ -17,12 +17,15 @@ import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.extension.image.ImageSession;
 import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PolicySessionTest {
   private static final String TAG = "registry.example/app:v1";
@@ -99,6 +102,82 @@ class PolicySessionTest {
         .contains("required predicate type sbom not found");
     assertThat(session.verifyAttestation(TAG, scan, byKey)).isEmpty();
     assertThat(session.payload(TAG, scan).at("/predicate/findings").asInt()).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theNewestVerifiedAttestationCounts(boolean inBundles) {
+    JsonNode scan = json("{'intoto':{'type':'scan'}}");
+    ImageSigner scanner = inBundles ? signer.withBundles() : signer;
+    scanner.attest(TAG, "scan", "{\"findings\":0}");
+    scanner.attest(TAG, "scan", "{\"findings\":7}");
+    registry.newKeySigner().attest(TAG, "scan", "{\"findings\":0}");
+    ImageSession session = open();
+
+    assertThat(session.verifyAttestation(TAG, scan, byKey)).isEmpty();
+    assertThat(session.payload(TAG, scan).at("/predicate/findings").asInt()).isEqualTo(7);
+  }
+
+  @Test
+  void findsAnSbomOfNineMegabytesByItsShortType() {
+    JsonNode sbom = json("{'intoto':{'type':'cyclonedx'}}");
+    String component = "{\"name\":\"a-library\",\"version\":\"1.2.3\"}";
+    int count = 9_000_000 / component.length();
+    signer.attest(
+        TAG,
+        "https://cyclonedx.org/bom",
+        "{\"components\":[" + String.join(",", Collections.nCopies(count, component)) + "]}");
+    ImageSession session = open();
+
+    assertThat(session.verifyAttestation(TAG, sbom, byKey)).isEmpty();
+    assertThat(session.payload(TAG, sbom).at("/predicate/components").size()).isEqualTo(count);
+  }
+
+  @Test
+  void anAttestationPastALimitDoesNotLeaveTheWordToAnOlderOne() {
+    signer.attest(TAG, "scan", "[]");
+    signer.attest(TAG, "scan", Collections.nCopies(999_995, 0).toString());
+
+    assertThat(
+            open().verifyAttestation(TAG, json("{'intoto':{'type':'scan'}}"), byKey).orElseThrow())
+        .contains("too complex");
+  }
+
+  @Test
+  void findsTheLastOf101Signatures() {
+    ImageSigner stranger = registry.newKeySigner();
+    for (int i = 0; i < 100; i++) {
+      stranger.sign(TAG);
+    }
+    signer.sign(TAG);
+
+    assertThat(open().verifySignature(TAG, byKey)).isEmpty();
+  }
+
+  @Test
+  void aPolicysTrustedRootWinsOverItsTufAndTheHostsRoot() {
+    signer.sign(TAG);
+    JsonNode withTuf = with(byKey, "cosign/tuf", "{'mirror':'https://tuf.example'}");
+    Function<InMemoryRegistry, Optional<String>> verify =
+        sigstore ->
+            open()
+                .verifySignature(
+                    TAG,
+                    with(
+                        withTuf,
+                        "cosign/trustedRoot",
+                        "{'value':" + quoted(sigstore.trustedRoot()) + "}"));
+
+    assertThat(verify.apply(registry)).isEmpty();
+    assertThat(verify.apply(InMemoryRegistry.create()).orElseThrow())
+        .endsWith("not from a trusted transparency log");
+    assertThat(
+            open()
+                .verifySignature(
+                    TAG,
+                    with(byKey, "cosign/trustedRoot", "{'value':'" + " ".repeat(1 << 20) + "{}'}"))
+                .orElseThrow())
+        .endsWith("larger than 1048576 bytes");
   }
 
   @Test

@@ -2,6 +2,8 @@ package dev.pratique.image.internal.sigstore;
 
 import static dev.pratique.image.TestCertificates.authority;
 import static dev.pratique.image.TestCertificates.signer;
+import static dev.pratique.image.TestCertificates.stamp;
+import static dev.pratique.image.TestCertificates.stamper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,24 +19,15 @@ import dev.pratique.image.internal.crypto.Pem;
 import dev.pratique.image.internal.memory.TransparencyLog;
 import dev.pratique.internal.classic.model.AttestorSet;
 import dev.pratique.internal.document.Field;
-import java.math.BigInteger;
 import java.security.KeyPair;
 import java.security.PublicKey;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Date;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.bouncycastle.asn1.ASN1ObjectIdentifier;
-import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
-import org.bouncycastle.asn1.x509.KeyPurposeId;
-import org.bouncycastle.cms.jcajce.JcaSimpleSignerInfoGeneratorBuilder;
-import org.bouncycastle.operator.jcajce.JcaDigestCalculatorProviderBuilder;
-import org.bouncycastle.tsp.TSPAlgorithms;
-import org.bouncycastle.tsp.TimeStampRequestGenerator;
-import org.bouncycastle.tsp.TimeStampTokenGenerator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -117,6 +110,9 @@ class SigstoreVerifierTest {
         .hasMessageEndingWith("for another signature");
     assertThatThrownBy(
             () -> verify.apply(stamp(stamper(authority("root", null)), signature, lastWeek)))
+        .hasMessageEndingWith("unknown authority");
+    assertThatThrownBy(() -> verify.apply(stamp(stamper(root), signature, lastWeek)))
+        .as("a sibling of the authority, under the same root")
         .hasMessageEndingWith("trusted timestamp authority");
   }
 
@@ -168,31 +164,54 @@ class SigstoreVerifierTest {
         .contains("subject mismatch: expected *, received ");
   }
 
+  @Test
+  void aBundleHasToSayTrulyWhatItsEntryIs() {
+    byte[] body = TransparencyLog.body(MESSAGE, new byte[1], "");
+    String entry =
+        "{'logId':{'keyId':'AA=='},'inclusionPromise':{'signedEntryTimestamp':'AA=='},'canonicalizedBody':'"
+            + Base64.getEncoder().encodeToString(body)
+            + "','kindVersion':{'kind':'dsse','version':'0.0.1'}}";
+
+    assertThatThrownBy(() -> LogEntry.fromBundle(Policies.json(entry), 1))
+        .hasMessage("the log entry is not of the type that the bundle gives");
+  }
+
+  @Test
+  void aPayloadHasToBeAStatement() {
+    Digest image = Digest.of(MESSAGE);
+    String payload = "{\"subject\":[{\"digest\":{\"sha256\":\"" + image.hex() + "\"}}]}";
+
+    assertThatThrownBy(() -> Statement.about(image, payload.getBytes(UTF_8)))
+        .hasMessage("the payload is not an in-toto statement");
+  }
+
+  @Test
+  void aCertificateSignedWithSha1IsRefused() throws Exception {
+    Holder root = authority("root", null);
+    Holder leaf =
+        TestCertificates.issue("leaf", root, now, Duration.ofHours(1), List.of(), "SHA1withECDSA");
+    SignedEntity signed =
+        new SignedEntity(
+            new MessageSignature(MESSAGE, leaf.sign("SHA256withECDSA", MESSAGE)),
+            List.of(leaf.certificate()),
+            List.of(),
+            List.of());
+    TrustMaterial trust =
+        new TrustMaterial(
+            List.of(Authority.ofRoots(List.of(root.certificate()))),
+            List.of(),
+            List.of(),
+            List.of());
+
+    assertThatThrownBy(
+            () ->
+                new SigstoreVerifier(
+                        trust, null, null, null, Set.of(), SigstoreVerifier.LogSearch.NONE)
+                    .verify(signed, now))
+        .hasMessageEndingWith("insecure algorithm SHA1withECDSA");
+  }
+
   private static SignedEntity bare(SignedContent content) {
     return new SignedEntity(content, List.of(), List.of(), List.of());
-  }
-
-  private Holder stamper(Holder root) throws Exception {
-    return TestCertificates.issue(
-        "stamper",
-        root,
-        now,
-        Duration.ofDays(30),
-        List.of(TestCertificates.usage(KeyPurposeId.id_kp_timeStamping)));
-  }
-
-  private static byte[] stamp(Holder stamper, byte[] content, Instant time) throws Exception {
-    return new TimeStampTokenGenerator(
-            new JcaSimpleSignerInfoGeneratorBuilder()
-                .build("SHA256withECDSA", stamper.keys().getPrivate(), stamper.certificate()),
-            new JcaDigestCalculatorProviderBuilder()
-                .build()
-                .get(new AlgorithmIdentifier(TSPAlgorithms.SHA256)),
-            new ASN1ObjectIdentifier("1.2.3"))
-        .generate(
-            new TimeStampRequestGenerator().generate(TSPAlgorithms.SHA256, Hash.SHA256.of(content)),
-            BigInteger.ONE,
-            Date.from(time))
-        .getEncoded();
   }
 }

@@ -8,16 +8,22 @@ import dev.pratique.Deadline;
 import dev.pratique.Decision;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
 import dev.pratique.Request;
+import dev.pratique.RuleResult;
 import dev.pratique.Status;
+import dev.pratique.image.HttpRegistry;
 import dev.pratique.image.ImageSettings;
 import dev.pratique.image.InMemoryRegistry;
 import dev.pratique.image.spi.TrustedRootSource;
 import dev.pratique.image.spi.TufRepository;
+import dev.pratique.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -228,6 +234,41 @@ class TufRootsTest {
               assertThat(result.message()).contains(message);
               assertThat(result.status()).isEqualTo(status);
             });
+  }
+
+  @Test
+  void theManualsSettingsFollowAPrivateRepository() throws Exception {
+    InMemoryRegistry registry = InMemoryRegistry.create();
+    registry.newKeylessSigner("a@b", "c").sign(registry.push("registry.example/app:1"));
+    mirror.now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    repository = new PrivateRepository(mirror, true);
+    repository.publish(1, registry.trustedRoot());
+    String url = mirror.server.url();
+    String rootFile =
+        Files.writeString(folder.resolve("root.json"), repository.initialRoot).toString();
+    Path cache = folder.resolve("cache");
+
+    TufRoots roots = TufRoots.builder().mirror(url).root(rootFile).cacheFolder(cache).build();
+    ImageSettings images =
+        ImageSettings.builder().registry(HttpRegistry.create()).tuf(roots).build();
+
+    PolicySet policies =
+        PolicyEngine.builder()
+            .extension(images.toBuilder().web(mirror.web).registry(registry).build())
+            .build()
+            .compile(
+                Manifests.text(
+                    Samples.policy(
+                        "p",
+                        "Pod",
+                        "verifyImages: [{imageReferences: ['*'], failureAction: Enforce, attestors: [{entries: [{keyless: {subject: a@b, issuer: c}}]}]}]")))
+            .orElseThrow();
+    assertThat(
+            policies
+                .evaluate(Request.create(Manifests.text(Samples.pod("a", "")).read().get(0).tree()))
+                .results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.PASS, Status.PASS);
   }
 
   @Test
