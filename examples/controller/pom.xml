@@ -140,4 +140,61 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Not part of the plain build, because the base image comes from a registry. -->
+    <profile>
+      <id>image</id>
+      <properties>
+        <image.base>eclipse-temurin:17-jre</image.base>
+        <pratique.controller.image>${project.build.directory}/pratique-controller-image.tar</pratique.controller.image>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>buildTar</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <from>
+                <image>${image.base}</image>
+              </from>
+              <to>
+                <image>pratique-controller:${project.version}</image>
+              </to>
+              <container>
+                <mainClass>dev.pratique.controller.Main</mainClass>
+                <user>65532</user>
+                <jvmFlags>
+                  <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
+                  <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+                  <jvmFlag>-XX:-UsePerfData</jvmFlag>
+                </jvmFlags>
+                <expandClasspathDependencies>true</expandClasspathDependencies>
+              </container>
+              <outputPaths>
+                <tar>${pratique.controller.image}</tar>
+              </outputPaths>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <pratique.controller.image>${pratique.controller.image}</pratique.controller.image>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

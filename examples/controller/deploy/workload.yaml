@@ -25,8 +25,8 @@ spec:
             matchLabels: {app.kubernetes.io/name: pratique}
       containers:
         - name: controller
-          # Build it from the Dockerfile beside this folder, and name your own registry.
-          image: pratique-controller:0.1.0
+          # Build it with `./mvnw -Pimage package`, and name your own registry.
+          image: pratique-controller:0.2.0
           args: [--namespace, pratique, --service, pratique, --listen, ":9443", --health-listen, ":8080"]
           ports:
             - {name: webhooks, containerPort: 9443}
@@ -49,6 +49,8 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+          volumeMounts: [{name: tmp, mountPath: /tmp}]
+      volumes: [{name: tmp, emptyDir: {}}]
 ---
 apiVersion: v1
 kind: Service

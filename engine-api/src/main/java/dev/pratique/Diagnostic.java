@@ -40,4 +40,13 @@ public interface Diagnostic {
   default Optional<String> sourceLine() {
     return Optional.empty();
   }
+
+  /**
+   * Returns nothing unless a cluster with Kyverno refuses the document for this problem, which may
+   * be only a warning here. The text has Kyverno's words if scripts look for them, or is empty.
+   */
+  @Incubating
+  default Optional<String> clusterRefusal() {
+    return Optional.empty();
+  }
 }

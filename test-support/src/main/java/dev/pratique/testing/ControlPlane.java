@@ -86,7 +86,7 @@ public final class ControlPlane implements AutoCloseable {
               "--secure-port=0",
               "--leader-elect=false",
               "--use-service-account-credentials",
-              "--controllers=garbagecollector,namespace,deployment,replicaset,serviceaccount"));
+              "--controllers=garbagecollector,namespace,deployment,replicaset,serviceaccount,clusterrole-aggregation"));
     }
   }
 

@@ -18,4 +18,13 @@ public final class Programs {
         .findFirst()
         .orElseThrow(() -> Prerequisites.missing("`" + name + "` on the PATH"));
   }
+
+  /** Returns the file in a system property; the test is skipped if the build has not set it. */
+  public static Path named(String property, String what) {
+    String file = System.getProperty(property, "");
+    if (file.isEmpty()) {
+      throw Prerequisites.missing(what);
+    }
+    return Path.of(file);
+  }
 }

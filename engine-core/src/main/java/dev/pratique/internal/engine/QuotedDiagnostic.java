@@ -44,6 +44,11 @@ record QuotedDiagnostic(
   }
 
   @Override
+  public Optional<String> clusterRefusal() {
+    return problem.clusterRefusal();
+  }
+
+  @Override
   public String help() {
     return problem.help();
   }

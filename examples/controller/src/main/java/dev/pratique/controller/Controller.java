@@ -13,6 +13,7 @@ import dev.pratique.kubernetes.Reconcilers;
 import dev.pratique.kubernetes.WebhookRegistration;
 import dev.pratique.source.HttpCalls;
 import dev.pratique.spi.HostResolver;
+import dev.pratique.spi.Lookup;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -45,16 +46,11 @@ final class Controller {
 
   Controller(Options options) {
     this.options = options;
-    WebhookRegistration address =
-        options.url == null
-            ? WebhookRegistration.atService(options.namespace, options.service, 443)
-            : WebhookRegistration.atUrl(options.url);
+    WebhookRegistration address = registration(options);
     client = client(options);
     certificates = Certificates.of(options, client);
     WebhookRegistration registration =
-        address
-            .withCaBundle(() -> certificates.current().authority())
-            .withNativePolicies(options.nativePolicies);
+        address.withCaBundle(() -> certificates.current().authority());
     cluster = Cluster.open(client);
     configuration = LiveConfiguration.watch(cluster, options.namespace, options.configMap);
     exclusions = exclusions(options).following(configuration);
@@ -138,6 +134,15 @@ final class Controller {
     return new KubernetesClientBuilder().withConfig(config).build();
   }
 
+  private static WebhookRegistration registration(Options options) {
+    WebhookRegistration address =
+        options.url == null
+            ? WebhookRegistration.atService(options.namespace, options.service, 443)
+            : WebhookRegistration.atUrl(options.url);
+    return (options.webhookOwner == null ? address : address.withOwner(options.webhookOwner))
+        .withNativePolicies(options.nativePolicies);
+  }
+
   private static Exclusions exclusions(Options options) {
     Exclusions exclusions =
         Exclusions.forControllerIn(options.namespace).withNamespaces(options.excludedNamespaces);
@@ -152,6 +157,8 @@ final class Controller {
     options.queryUrls.forEach(calls::allowQueries);
     return PolicyEngine.builder()
         .sources(cluster)
+        // Every entry that exists is among the compiled documents.
+        .globalContext((name, deadline) -> Lookup.absent())
         .serviceCalls(calls.build())
         .serviceCallsFromNamespaces(options.urlsInNamespaces)
         .limits(options.limits.toLimits())

@@ -59,6 +59,12 @@ final class Options {
   String service = "pratique";
 
   @Option(
+      names = "--webhook-owner",
+      paramLabel = "ROLE",
+      description = "A ClusterRole whose deletion also deletes the webhook configurations.")
+  @Nullable String webhookOwner;
+
+  @Option(
       names = "--tls-cert",
       paramLabel = "FILE",
       description =

@@ -31,6 +31,7 @@ final class Replica implements AutoCloseable {
       new ArrayList<>(List.of("-Xmx128m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"));
   private final Map<String, String> environment = new HashMap<>();
   private final Path log;
+  private List<String> launch = List.of();
   private Process process;
 
   Replica(int port, List<String> options) {
@@ -60,6 +61,12 @@ final class Replica implements AutoCloseable {
     return this;
   }
 
+  /** Starts the JVM with these arguments, which name the class path and the main class. */
+  Replica launchedBy(List<String> arguments) {
+    launch = arguments;
+    return this;
+  }
+
   Replica start() {
     List<String> command = new ArrayList<>(launcher);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -69,9 +76,11 @@ final class Replica implements AutoCloseable {
     }
     String jar = System.getProperty("pratique.controller.jar", "");
     command.addAll(
-        jar.isEmpty()
-            ? List.of("-cp", System.getProperty("java.class.path"), Main.class.getName())
-            : List.of("-jar", jar));
+        !launch.isEmpty()
+            ? launch
+            : jar.isEmpty()
+                ? List.of("-cp", System.getProperty("java.class.path"), Main.class.getName())
+                : List.of("-jar", jar));
     command.addAll(
         List.of("--listen=127.0.0.1:" + port, "--health-listen=127.0.0.1:" + healthPort));
     command.addAll(options);

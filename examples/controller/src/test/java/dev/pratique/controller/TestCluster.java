@@ -26,6 +26,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A control plane with Kyverno's CRDs and the shipped RBAC, and an administrator's way into it. */
@@ -56,9 +57,17 @@ final class TestCluster implements AutoCloseable {
   }
 
   TestCluster(Path crds) {
+    this(
+        plane -> {
+          plane.kubectl("create", "-R", "-f", crds.toString());
+          plane.kubectl("apply", "-f", "deploy/rbac.yaml");
+        });
+  }
+
+  /** Takes what installs the CRDs, and the service account with its roles. */
+  TestCluster(Consumer<ControlPlane> installation) {
     plane = ControlPlane.startWithControllers();
-    plane.kubectl("create", "-R", "-f", crds.toString());
-    plane.kubectl("apply", "-f", "deploy/rbac.yaml");
+    installation.accept(plane);
     plane.kubectl("wait", "--for=condition=Established", "--timeout=110s", "crd", "--all");
     controllerKubeconfig =
         plane.kubeconfig(plane.kubectl("create", "token", "pratique", "-n", "pratique"));

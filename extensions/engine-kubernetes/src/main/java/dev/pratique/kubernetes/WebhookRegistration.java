@@ -10,9 +10,7 @@ import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.webhook.Configurations;
 import dev.pratique.kubernetes.internal.webhook.Registrar;
 import java.net.URI;
-import java.time.Clock;
 import java.util.Base64;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +26,14 @@ public final class WebhookRegistration {
   private final String name;
   private final Function<String, ObjectNode> address;
   private final @Nullable Supplier<String> caBundle;
-  private final boolean nativePolicies;
+  private final Registrar.Settings settings;
 
   private WebhookRegistration(
       String name,
       Function<String, ObjectNode> address,
       @Nullable Supplier<String> caBundle,
-      boolean nativePolicies) {
-    this.nativePolicies = nativePolicies;
+      Registrar.Settings settings) {
+    this.settings = settings;
     this.name = requireNonNull(name);
     this.address = address;
     this.caBundle = caBundle;
@@ -58,7 +56,10 @@ public final class WebhookRegistration {
     }
     String base = url.toString().replaceFirst("/+$", "");
     return new WebhookRegistration(
-        "pratique", path -> Trees.object().put("url", base + path), null, true);
+        "pratique",
+        path -> Trees.object().put("url", base + path),
+        null,
+        Registrar.Settings.DEFAULTS);
   }
 
   /**
@@ -85,7 +86,7 @@ public final class WebhookRegistration {
           return config;
         },
         null,
-        true);
+        Registrar.Settings.DEFAULTS);
   }
 
   /**
@@ -96,7 +97,7 @@ public final class WebhookRegistration {
    */
   public WebhookRegistration withName(String name) {
     return new WebhookRegistration(
-        ResourceNames.requireDnsName("configuration", name), address, caBundle, nativePolicies);
+        ResourceNames.requireDnsName("configuration", name), address, caBundle, settings);
   }
 
   /**
@@ -104,7 +105,7 @@ public final class WebhookRegistration {
    * Without them the API server uses its system's roots.
    */
   public WebhookRegistration withCaBundle(Supplier<String> pem) {
-    return new WebhookRegistration(name, address, requireNonNull(pem), nativePolicies);
+    return new WebhookRegistration(name, address, requireNonNull(pem), settings);
   }
 
   /**
@@ -114,7 +115,22 @@ public final class WebhookRegistration {
    */
   @Incubating
   public WebhookRegistration withNativePolicies(boolean on) {
-    return new WebhookRegistration(name, address, caBundle, on);
+    return new WebhookRegistration(
+        name, address, caBundle, new Registrar.Settings(on, settings.owner(), settings.clock()));
+  }
+
+  /**
+   * Makes a ClusterRole the owner of the configurations, so that Kubernetes deletes them when that
+   * role is deleted. The client has to be allowed to read it.
+   */
+  @Incubating
+  public WebhookRegistration withOwner(String clusterRole) {
+    return new WebhookRegistration(
+        name,
+        address,
+        caBundle,
+        new Registrar.Settings(
+            settings.nativePolicies(), requireNonNull(clusterRole), settings.clock()));
   }
 
   /**
@@ -130,7 +146,7 @@ public final class WebhookRegistration {
             new Configurations(name, this::clientConfig),
             exclusions::webhookScope,
             cluster.callerKey(exclusions.ownNamespace()),
-            nativePolicies ? Optional.of(Clock.systemUTC()) : Optional.empty());
+            settings);
     Running status = policies.writeStatus(registrar);
     return () -> {
       status.close();

@@ -55,10 +55,10 @@ class LintTest {
       ~~ => deployments => true => unknown-kind at deployments: `deployments` is in none of the entry's `apiGroups`, so it matches nothing (add the group `"apps"`)
       core => pods => true => unknown-kind at pods: `pods` is in none of the entry's `apiGroups`, so it matches nothing (add the group `""`)
       apps => deploymnets => true => unknown-kind at deploymnets: there is no resource `deploymnets`, so it matches nothing (try `deployments`)
-      ~~ => pods => !has(object.spec.hostNetwrk) => unknown-field at hostNetwrk: `hostNetwrk` is not a field of `object.spec` (try `hostNetwork`)
-      apps => deployments => !object.spec.?hostNetwork.orValue(false) => unknown-field at hostNetwork: `hostNetwork` is not a field of `object.spec` (it is a field of `template.spec`)
+      ~~ => pods => !has(object.spec.hostNetwrk) => unknown-field at hostNetwrk: undefined field 'hostNetwrk'; it is not in `object.spec` (try `hostNetwork`)
+      apps => deployments => !object.spec.?hostNetwork.orValue(false) => unknown-field at hostNetwork: undefined field 'hostNetwork'; it is not in `object.spec` (it is a field of `template.spec`)
       * => pods, deployments => !has(object.spec.hostNetwork) => suspicious at deployments: a Deployment has no `spec.hostNetwork`, which the policy reads (read its Pod from `object.spec.template`, or name only `pods` and leave it to autogen)
-      ~~ => pods => (object.spec.containers + object.spec.?initContainers.orValue([])).filter(c, true).all(c, has(c.securityContex)) => unknown-field at securityContex: `securityContex` is not a field of `c` (try `securityContext`)
+      ~~ => pods => (object.spec.containers + object.spec.?initContainers.orValue([])).filter(c, true).all(c, has(c.securityContex)) => unknown-field at securityContex: undefined field 'securityContex'; it is not in `c` (try `securityContext`)
       ~~ => pods => cel.bind(s, object.spec, has(s.containers.image)) => wrong-type at image: `s.containers` is a list, and has no field `image` (test its elements, as in `all(x, x.image ...)`)
       ~~ => pods => object.spec.containers.all(c, !has(c.resources.limits.memory) || c.resources.limits.memory <= '2Gi') => suspicious at <=: `c.resources.limits.memory` is a quantity written as text, which `<=` orders by its characters, so `10Gi` is less than `2Gi` (write `quantity(a).compareTo(quantity(b)) <= 0`)
       ~~ => pods => object.metadata.labels['team'] != '' => suspicious at team: reading the key `team` of `object.metadata.labels` is an error if a resource lacks it (test for it with `has()` or `in`, or write `[?'team'].orValue(...)`)
@@ -95,10 +95,10 @@ class LintTest {
       quoteCharacter = '^',
       textBlock =
           """
-      Object{metadata: Object.metadata{lables: {'a': 'b'}}} => unknown-field at lables: `lables` is not a field of `metadata` (try `labels`)
-      Object{spec: Object.spec{containers: object.spec.containers.map(c, Object.spec.containers{name: c.name, imagePulPolicy: 'Always'})}} => unknown-field at imagePulPolicy: `imagePulPolicy` is not a field of `containers` (try `imagePullPolicy`)
+      Object{metadata: Object.metadata{lables: {'a': 'b'}}} => unknown-field at lables: undefined field 'lables'; it is not in `metadata` (try `labels`)
+      Object{spec: Object.spec{containers: object.spec.containers.map(c, Object.spec.containers{name: c.name, imagePulPolicy: 'Always'})}} => unknown-field at imagePulPolicy: undefined field 'imagePulPolicy'; it is not in `containers` (try `imagePullPolicy`)
       Object{spec: Object.spec{containers: {'name': 'a'}}} => wrong-type at {: `containers` is a list, but is given a map (put the value in `[` and `]`)
-      [JSONPatch{op: 'add', path: '/spec/containers/0/imagee', value: 'a'}] => unknown-field at imagee: `imagee` is not a field of `containers` (try `image`)
+      [JSONPatch{op: 'add', path: '/spec/containers/0/imagee', value: 'a'}] => unknown-field at imagee: undefined field 'imagee'; it is not in `containers` (try `image`)
       [JSONPatch{op: 'add', path: '/metadata/labels/a.io/team', value: 'a'}] => wrong-type at team: `a.io` is a text, and has no field `team` (write a `/` within a key as `~1`)
       """)
   void checksWhatAMutationWrites(String expression, String warning) {
@@ -123,7 +123,8 @@ class LintTest {
             "validate: {cel: {variables: [{name: all, expression: object.spec.containers}], expressions: [{expression: 'variables.all.all(c, has(c.imag))'}]}}");
 
     assertThat(warnings(policy))
-        .containsExactly("unknown-field at imag: `imag` is not a field of `c` (try `image`)");
+        .containsExactly(
+            "unknown-field at imag: undefined field 'imag'; it is not in `c` (try `image`)");
   }
 
   @Test
@@ -144,6 +145,6 @@ class LintTest {
     assertThat(
             warnings(validating("acme.example", "widgets", "has(object.spec.color)") + definition))
         .containsExactly(
-            "unknown-field at color: `color` is not a field of `object.spec` (try `colour`)");
+            "unknown-field at color: undefined field 'color'; it is not in `object.spec` (try `colour`)");
   }
 }

@@ -2,15 +2,16 @@ package dev.pratique.kubernetes.internal.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import dev.pratique.Compilation;
 import dev.pratique.Deadline;
 import dev.pratique.Diagnostic;
+import dev.pratique.Linter;
 import dev.pratique.Manifests;
 import dev.pratique.Policy;
 import dev.pratique.PolicyEngine;
 import dev.pratique.RequestExclusions;
 import dev.pratique.internal.document.Code;
-import dev.pratique.internal.document.Problem;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Discovery;
@@ -34,6 +35,7 @@ public final class PolicyGate {
   private static final String FIELD_ERROR = "spec.";
 
   private final PolicyEngine engine;
+  private final Supplier<Linter> linter;
   private final Policies policies;
   private final @Nullable Discovery discovery;
   private final Supplier<RequestExclusions> exclusions;
@@ -46,6 +48,7 @@ public final class PolicyGate {
       @Nullable Discovery discovery,
       Supplier<RequestExclusions> exclusions) {
     this.engine = engine;
+    this.linter = Suppliers.memoize(engine::linter);
     this.policies = policies;
     this.discovery = discovery;
     this.exclusions = exclusions;
@@ -87,7 +90,7 @@ public final class PolicyGate {
     PolicyId id = PolicyId.of(Ref.of(document));
     List<Diagnostic> found = check(document, earlier, deadline);
     List<Diagnostic> refusals =
-        found.stream().filter(it -> it.isError() || kyvernosWords(it).isPresent()).toList();
+        found.stream().filter(it -> it.isError() || it.clusterRefusal().isPresent()).toList();
     response.put("allowed", refusals.isEmpty());
     if (refusals.isEmpty()) {
       response.set("warnings", Json.array(warnings(id, found)));
@@ -102,12 +105,14 @@ public final class PolicyGate {
   }
 
   private List<Diagnostic> check(JsonNode document, JsonNode earlier, Deadline deadline) {
-    Compilation compiled = compile(document);
+    Compilation compiled = linter.get().compile(manifest(document));
     List<Diagnostic> found = new ArrayList<>(compiled.diagnostics());
+    // The linter knows only the built-in kinds, and the cluster knows better.
+    found.removeIf(it -> !it.isError() && it.code().equals(Code.UNKNOWN_KIND.id()));
     for (Policy policy :
         compiled.hasErrors() ? List.<Policy>of() : compiled.policies().policies()) {
       if (earlier.isObject()) {
-        Compilation before = compile(earlier);
+        Compilation before = engine.compile(manifest(earlier));
         if (!before.hasErrors()) {
           before.policies().policies().forEach(it -> found.addAll(policy.checkEditOf(it)));
         }
@@ -117,8 +122,8 @@ public final class PolicyGate {
     return found;
   }
 
-  private Compilation compile(JsonNode document) {
-    return engine.compile(Manifests.trees(List.of(StoredManifest.of(document))));
+  private static Manifests manifest(JsonNode document) {
+    return Manifests.trees(List.of(StoredManifest.of(document)));
   }
 
   private List<Diagnostic> checkKinds(Policy policy, Deadline deadline) {
@@ -140,25 +145,25 @@ public final class PolicyGate {
     if (id.isException() && policies.isConfined(id)) {
       warnings.add("this exception excuses only requests in the namespace " + id.namespace());
     }
-    found.forEach(warning -> warnings.add(warning.toString()));
+    // The API server may cut a warning short, so the message comes first.
+    found.forEach(
+        it ->
+            warnings.add(
+                "%s; see %s [%s] (help: %s)"
+                    .formatted(it.message(), it.position(), it.code(), it.help())));
     return warnings;
-  }
-
-  /** Returns nothing unless Kyverno's webhook refuses a policy for this. The text may be empty. */
-  private static Optional<String> kyvernosWords(Diagnostic diagnostic) {
-    return diagnostic instanceof Problem problem ? problem.clusterRefusal() : Optional.empty();
   }
 
   private static String explain(List<Diagnostic> refusals) {
     List<String> words =
-        refusals.stream().map(it -> kyvernosWords(it).orElse("")).distinct().toList();
+        refusals.stream().map(it -> it.clusterRefusal().orElse("")).distinct().toList();
     if (words.stream().allMatch(it -> it.startsWith(FIELD_ERROR))) {
       return words.size() == 1 ? words.get(0) : words.toString();
     }
     return refusals.stream()
         .map(
             it ->
-                kyvernosWords(it)
+                it.clusterRefusal()
                         .filter(text -> !text.isEmpty())
                         .map(text -> text + ": ")
                         .orElse("")

@@ -188,7 +188,9 @@ public final class ClusterSources implements DataSources, ResourceSource, AutoCl
               ? connection.api().get(path, deadline)
               : connection.api().send("POST", path, call.body().orElse(Trees.object()), deadline));
     } catch (ApiException e) {
-      return absentOrFailed(e);
+      return e.isForbidden()
+          ? Lookup.failed("permission denied: " + e.getMessage())
+          : absentOrFailed(e);
     }
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.SetMultimap;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Operation;
 import dev.pratique.Policy;
@@ -186,7 +187,24 @@ public final class Configurations {
         "needs-conversion",
         "request.requestResource.group + '/' + request.requestResource.version",
         planned.unconverted());
+    confine(webhook, planned.confined());
     return webhook;
+  }
+
+  private static void confine(ObjectNode webhook, SetMultimap<String, String> namespacesByRequest) {
+    if (!namespacesByRequest.isEmpty()) {
+      String request =
+          "(request.operation + ' ' + request.resource.group + '/' + request.resource.resource"
+              + " + '/' + (has(request.subResource) ? request.subResource : ''))";
+      webhook
+          .withArray("matchConditions")
+          .addObject()
+          .put("name", "pratique.dev/own-namespace")
+          .put(
+              "expression",
+              "[%s].all(only, [%s].all(it, !(it in only) || request.namespace in only[it]))"
+                  .formatted(Trees.of(namespacesByRequest.asMap()), request));
+    }
   }
 
   private static void unless(ObjectNode webhook, String name, String value, Set<?> values) {
@@ -215,19 +233,17 @@ public final class Configurations {
             scope.objectSelector(),
             scope.matchConditions(),
             inputs);
-    // Namespaced policies count on the calls that the other webhooks of their route get.
-    if (compact
-        || !planned.namespaces().isEmpty()
-        || servesNamespaced(planned.route(), inputs.policies())) {
+    boolean isClusterWide = planned.namespaces().isEmpty();
+    // Namespaced policies count on the calls that the cluster-wide webhook of their route gets.
+    if (compact || (isClusterWide && servesNamespaced(planned.route(), inputs.policies()))) {
       return webhook;
     }
+    JsonNode none = MissingNode.getInstance();
     return narrowed(
         webhook,
-        common(planned, policy -> policy.webhook().namespaceSelector()),
-        common(planned, policy -> policy.webhook().objectSelector()),
-        planned.route().policy().isEmpty()
-            ? MissingNode.getInstance()
-            : common(planned, policy -> policy.webhook().matchConditions()),
+        isClusterWide ? planned.common(policy -> policy.webhook().namespaceSelector()) : none,
+        isClusterWide ? planned.common(policy -> policy.webhook().objectSelector()) : none,
+        planned.conditions(),
         inputs);
   }
 
@@ -247,11 +263,6 @@ public final class Configurations {
   private static boolean servesNamespaced(Route route, List<Policy> policies) {
     return route.policy().isEmpty()
         && policies.stream().anyMatch(it -> it.namespace().isPresent() && route.serves(it));
-  }
-
-  private static JsonNode common(WebhookPlan.Webhook planned, Function<Policy, JsonNode> setting) {
-    List<JsonNode> distinct = planned.policies().stream().map(setting).distinct().toList();
-    return distinct.size() == 1 ? distinct.get(0) : MissingNode.getInstance();
   }
 
   // It fails open, so that policies can be mended or installed while no replica runs.

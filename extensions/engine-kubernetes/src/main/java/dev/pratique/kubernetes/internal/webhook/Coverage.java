@@ -84,6 +84,28 @@ final class Coverage {
     return operations.isEmpty();
   }
 
+  boolean namesEachResource() {
+    return operations.keySet().stream()
+        .noneMatch(it -> (it.group() + it.version() + it.resource()).contains(ANY));
+  }
+
+  /**
+   * Returns each sort of request that is covered, as {@code OPERATION group/plural/subresource}.
+   */
+  Set<String> requests() {
+    Set<String> requests = new HashSet<>();
+    operations.forEach(
+        (target, wanted) ->
+            wanted.forEach(
+                it ->
+                    requests.add(
+                        it
+                            + " "
+                            + String.join(
+                                "/", target.group(), target.plural(), target.subresource()))));
+    return requests;
+  }
+
   /** Returns the kinds of policy that a wildcard would cover although no rule names them. */
   Set<GroupResource> leftOut() {
     if (operations.keySet().stream().noneMatch(Target::isWildcard)) {

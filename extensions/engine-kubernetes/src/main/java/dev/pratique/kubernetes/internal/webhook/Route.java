@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Policy;
 import dev.pratique.Rule;
+import dev.pratique.WebhookSettings;
 import dev.pratique.kubernetes.internal.client.ResourceNames;
 import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.Optional;
@@ -55,13 +56,13 @@ public record Route(
     return new Route(mutating, policy.failurePolicy(), false, policy.webhook().family(), null, own);
   }
 
-  /**
-   * A namespaced policy never has one: its conditions are left to the engine, so that no tenant can
-   * fill the configuration or make the API server refuse it.
-   */
+  /** A namespaced policy never has one, so that no tenant can fill the configuration. */
   private static boolean hasOwnWebhook(Policy policy) {
+    WebhookSettings asked = policy.webhook();
+    // Among Kyverno's newer kinds, a timeout is reason enough.
+    boolean hasOwnTimeout = !asked.family().isEmpty() && asked.timeoutSeconds().isPresent();
     return policy.namespace().isEmpty()
-        && (!policy.webhook().matchConditions().isEmpty() || policy.webhook().standsAlone())
+        && (!asked.matchConditions().isEmpty() || asked.standsAlone() || hasOwnTimeout)
         && ResourceNames.isDnsName(policy.name());
   }
 

@@ -73,6 +73,14 @@ class PolicyGateTest {
   }
 
   @Test
+  void aFieldThatTheKindLacksGetsAWarning() throws Exception {
+    assertThat(
+            warnings(
+                oneRule("p", "", "kinds: [Pod]", "validate: {pattern: {spec: {hostPid: false}}}")))
+        .contains("hostPid", "hostPID");
+  }
+
+  @Test
   void whatOnlyAClusterRefusesIsRefusedInKyvernosWords() throws Exception {
     assertThat(
             refusal(oneRule("p", "", "kinds: [Pod/exec]", DENY).replace("background: false", "")))

@@ -17,6 +17,7 @@ import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -209,11 +210,18 @@ class ConfigurationsTest {
 
     assertThat(webhooks)
         .map(ConfigurationsTest::namespaces)
-        .containsExactly("NotIn [own]", "In [a,b]", "In [greedy]");
-    assertThat(webhooks).map(it -> it.path("timeoutSeconds").asInt()).containsExactly(10, 10, 30);
+        .containsExactly("NotIn [own]", "In [greedy]");
+    assertThat(webhooks).map(it -> it.path("timeoutSeconds").asInt()).containsExactly(10, 30);
     assertThat(webhooks).map(it -> it.path("name").asText()).doesNotHaveDuplicates();
-    assertThat(rules(webhooks.get(1))).containsExactly("v1 [secrets] " + ALL + " Namespaced");
-    assertThat(rules(webhooks.get(2)))
+    assertThat(rules(webhooks.get(0)))
+        .containsExactly("v1 [configmaps,secrets] " + ALL + " Namespaced");
+    assertThat(webhooks.get(0).at("/matchConditions/0/expression").asText())
+        .contains("\"CREATE /secrets/\":[\"a\",\"b\"]")
+        .doesNotContain("configmaps");
+    assertThat(webhooks(false, in("a", secrets), in("b", secrets)))
+        .map(ConfigurationsTest::namespaces)
+        .containsExactly("In [a,b]");
+    assertThat(rules(webhooks.get(1)))
         .allMatch(rule -> rule.endsWith("Namespaced"))
         .anyMatch(rule -> rule.contains("secrets"))
         .noneMatch(
@@ -221,6 +229,25 @@ class ConfigurationsTest {
                 rule.contains("configmaps")
                     || rule.contains("policies")
                     || rule.contains("namespaces"));
+  }
+
+  @Test
+  void aTenantsConditionsReachTheApiServerOnlyIfTheyAreShortAndHoldForAllItsPolicies() {
+    String conditions =
+        "webhookConfiguration: {matchConditions: [{name: c, expression: \"object.kind != '%s'\"}]}";
+    BiFunction<String, String, String> policy =
+        (namespace, kind) ->
+            in(namespace, oneRule("p", conditions.formatted(kind), "kinds: [Secret]", DENY));
+
+    assertThat(
+            webhooks(
+                false,
+                policy.apply("a", "x"),
+                policy.apply("b", "x".repeat(3_000)),
+                policy.apply("c", "x"),
+                in("c", oneRule("q", "", "kinds: [Secret]", DENY))))
+        .map(it -> namespaces(it) + " " + it.path("matchConditions").size())
+        .containsExactly("In [a] 1", "In [b,c] 0");
   }
 
   @Test

@@ -37,7 +37,7 @@ class RegistrarTest {
           new Configurations("pratique", path -> Trees.object().put("url", path)),
           () -> Optional.of(configured.scope(Set.of("own"))),
           new CallerKey(resources, "own", stored.clock()),
-          Optional.of(stored.clock()));
+          new Registrar.Settings(true, "", stored.clock()));
 
   @AfterEach
   void stop() {

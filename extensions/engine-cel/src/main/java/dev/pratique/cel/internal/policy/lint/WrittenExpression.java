@@ -40,7 +40,8 @@ record WrittenExpression(CelText text, CelExpr root, Map<Long, Integer> position
         id,
         name,
         Code.UNKNOWN_FIELD,
-        "`" + name + "` is not a field of " + ownerName,
+        // Kubernetes' words, which scripts look for.
+        "undefined field '" + name + "'; it is not in " + ownerName,
         helpFor(name, owner));
   }
 

@@ -46,6 +46,8 @@ public record CommonSpec(
     MatchResources match = MatchResources.read(constraints);
     if (mode == EvaluationMode.KUBERNETES && match.rules().isEmpty()) {
       (constraints.isPresent() ? constraints : spec)
+          .refusedInCluster(
+              "spec.matchConstraints: Required value: a matchConstraints with at least one resource rule is required")
           .error(
               Code.MISSING_FIELD,
               "a matchConstraints with at least one resource rule is required",

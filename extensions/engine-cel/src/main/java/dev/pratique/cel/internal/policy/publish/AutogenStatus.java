@@ -91,7 +91,7 @@ public final class AutogenStatus {
             (name, controllers) -> {
               JsonNode copy = Json.object().set("spec", common.spec().json().deepCopy());
               rewrite.accept(copy, controllers.get(0).templatePath());
-              ObjectNode spec = ((ObjectNode) copy.get("spec")).remove(List.of("autogen"));
+              ObjectNode spec = (ObjectNode) copy.get("spec");
               ObjectNode config = status.withObject("/configs").putObject(name);
               ArrayNode targets = config.putArray("targets");
               Map<String, List<String>> pluralsByGroup = new TreeMap<>();
