@@ -1,7 +1,10 @@
 package dev.pratique.spring;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pratique.kubernetes.Cluster;
 import dev.pratique.kubernetes.Exclusions;
+import dev.pratique.kubernetes.LiveConfiguration;
 import dev.pratique.kubernetes.PolicyWatcher;
 import dev.pratique.kubernetes.Reconcilers;
 import io.fabric8.kubernetes.client.Config;
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
@@ -35,6 +39,23 @@ class ClusterConfiguration implements DisposableBean {
       ownClient = client;
     }
     return Cluster.open(client);
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  @ConditionalOnProperty("pratique.cluster.config-map")
+  LiveConfiguration pratiqueLiveConfiguration(PratiqueProperties properties, Cluster cluster) {
+    String name = requireNonNull(properties.cluster().configMap());
+    LiveConfiguration configuration =
+        LiveConfiguration.watch(cluster, WebhookConfiguration.ownNamespace(properties), name);
+    if (!configuration.awaitLoaded(properties.startupTimeout())) {
+      configuration.close();
+      throw new IllegalStateException(
+          "the ConfigMap `"
+              + name
+              + "` was not read within pratique.startup-timeout; the log above says why");
+    }
+    return configuration;
   }
 
   @Bean

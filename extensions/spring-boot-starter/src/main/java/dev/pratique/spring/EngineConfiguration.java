@@ -3,6 +3,7 @@ package dev.pratique.spring;
 import dev.pratique.Limits;
 import dev.pratique.PolicyEngine;
 import dev.pratique.kubernetes.Cluster;
+import dev.pratique.kubernetes.LiveConfiguration;
 import dev.pratique.source.HttpCalls;
 import dev.pratique.spi.Authorizer;
 import dev.pratique.spi.CelFunction;
@@ -57,6 +58,9 @@ class EngineConfiguration implements DisposableBean {
     beans.getBeanProvider(RoleSource.class).ifAvailable(engine::roles);
     beans.getBeanProvider(Authorizer.class).ifAvailable(engine::authorizer);
     beans.getBeanProvider(HostResolver.class).ifAvailable(engine::hostResolver);
+    beans
+        .getBeanProvider(LiveConfiguration.class)
+        .ifAvailable(live -> engine.defaultRegistry(live::defaultRegistry));
     beans.getBeanProvider(Limits.class).ifAvailable(engine::limits);
     beans.getBeanProvider(JmesPathFunction.class).orderedStream().forEach(engine::function);
     beans.getBeanProvider(CelFunction.class).orderedStream().forEach(engine::function);

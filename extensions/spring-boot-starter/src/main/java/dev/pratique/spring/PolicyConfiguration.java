@@ -30,7 +30,7 @@ class PolicyConfiguration {
     String source = properties.policies();
     PolicyWatcher policies =
         source.equals(PratiqueProperties.CLUSTER)
-            ? PolicyWatcher.ofCluster(cluster.getObject(), engine)
+            ? PolicyWatcher.ofCluster(cluster.getObject(), engine, properties.exceptionNamespaces())
             : ofFiles(source, engine);
     if (!policies.awaitLoaded(properties.startupTimeout())) {
       policies.close();

@@ -17,6 +17,8 @@ import org.springframework.util.unit.DataSize;
  * @param namespace Namespace that the application runs in, which registered webhooks leave out. By
  *     default that of its Pod, or else "pratique".
  * @param excludedNamespaces Further namespaces that registered webhooks leave out.
+ * @param exceptionNamespaces Namespaces whose PolicyExceptions reach the whole cluster, or "*" for
+ *     all. Any other exception from the cluster reaches only its own namespace.
  * @param allowedUrls URL prefixes that policies may call.
  * @param webhook How requests are served.
  * @param cluster How the cluster is reached.
@@ -28,6 +30,7 @@ record PratiqueProperties(
     @DefaultValue("60s") Duration startupTimeout,
     @Nullable String namespace,
     @DefaultValue List<String> excludedNamespaces,
+    @DefaultValue List<String> exceptionNamespaces,
     @DefaultValue List<String> allowedUrls,
     @DefaultValue Webhook webhook,
     @DefaultValue Cluster cluster,
@@ -63,8 +66,13 @@ record PratiqueProperties(
    *     is implied by policies from the cluster and by a registration.
    * @param kubeconfig Kubeconfig file. By default a KubernetesClient bean is used, or else the
    *     Pod's service account or the user's kubeconfig.
+   * @param configMap Name of a ConfigMap in Kyverno's format, in the application's namespace, whose
+   *     filters and default registry are followed.
    */
-  record Cluster(@DefaultValue("false") boolean enabled, @Nullable Path kubeconfig) {}
+  record Cluster(
+      @DefaultValue("false") boolean enabled,
+      @Nullable Path kubeconfig,
+      @Nullable String configMap) {}
 
   /**
    * The properties under {@code pratique.registration}.
@@ -90,6 +98,7 @@ record PratiqueProperties(
     return policies.equals(CLUSTER)
         || cluster.enabled()
         || cluster.kubeconfig() != null
+        || cluster.configMap() != null
         || registration.isWanted();
   }
 }

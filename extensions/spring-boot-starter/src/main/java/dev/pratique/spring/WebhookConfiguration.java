@@ -2,6 +2,7 @@ package dev.pratique.spring;
 
 import dev.pratique.kubernetes.AdmissionEndpoint;
 import dev.pratique.kubernetes.Exclusions;
+import dev.pratique.kubernetes.LiveConfiguration;
 import dev.pratique.kubernetes.PolicyWatcher;
 import dev.pratique.kubernetes.Reconcilers;
 import io.micrometer.observation.ObservationPredicate;
@@ -41,9 +42,12 @@ class WebhookConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  Exclusions pratiqueExclusions(PratiqueProperties properties) {
-    return Exclusions.forControllerIn(ownNamespace(properties))
-        .withNamespaces(properties.excludedNamespaces());
+  Exclusions pratiqueExclusions(
+      PratiqueProperties properties, ObjectProvider<LiveConfiguration> configuration) {
+    Exclusions fixed =
+        Exclusions.forControllerIn(ownNamespace(properties))
+            .withNamespaces(properties.excludedNamespaces());
+    return configuration.stream().findFirst().map(fixed::following).orElse(fixed);
   }
 
   @Bean

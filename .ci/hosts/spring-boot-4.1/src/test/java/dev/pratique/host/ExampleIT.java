@@ -71,7 +71,7 @@ class ExampleIT {
   void policiesOnTheClassPathDenyAPod() throws IOException {
     start("classpath:policies");
     awaitDenial("hostPID", "A Pod may not share the host's processes or network.");
-    assertThat(createPod("hostIPC").exitCode()).isZero();
+    assertThat(createPod("a", "hostIPC").exitCode()).isZero();
     assertThat(plane.kubectl("get", "validatingwebhookconfiguration", "pratique", "-o", "yaml"))
         .contains("- left-out\n");
   }
@@ -80,6 +80,7 @@ class ExampleIT {
   void policiesInTheClusterDenyAPodAndGenerate() throws IOException {
     Path definition = Corpus.path("kyverno-1.19/crds/kyverno/kyverno.io_clusterpolicies.yaml");
     plane.apply(Files.readString(definition));
+    plane.apply(Files.readString(definition.resolveSibling("kyverno.io_policyexceptions.yaml")));
     plane.awaitDefinitions();
     plane.apply(
         """
@@ -99,50 +100,68 @@ class ExampleIT {
               name: settings
               namespace: "{{ request.object.metadata.name }}"
               data: {data: {a: b}}
+        ---
+        apiVersion: kyverno.io/v2
+        kind: PolicyException
+        metadata: {name: excused, namespace: pratique}
+        spec:
+          exceptions: [{policyName: stored, ruleNames: [no-host-ipc]}]
+          match: {any: [{resources: {kinds: [Pod], names: [excused]}}]}
+        ---
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: settings, namespace: pratique}
+        data: {resourceFilters: "[Pod,default,filtered]"}
         """);
-    start("cluster");
+    start(
+        "cluster",
+        "--pratique.exception-namespaces=pratique",
+        "--pratique.cluster.config-map=settings");
     awaitDenial("hostIPC", "no hostIPC");
-    assertThat(createPod("hostPID").exitCode()).isZero();
+    assertThat(createPod("a", "hostPID").exitCode()).isZero();
+    assertThat(createPod("excused", "hostIPC").errors()).isEmpty();
+    assertThat(createPod("filtered", "hostIPC").errors()).isEmpty();
     plane.kubectl("create", "namespace", "shop");
     plane.await(
         "the generated ConfigMap",
         () -> plane.run("", "get", "configmap", "settings", "-n", "shop").exitCode() == 0);
   }
 
-  private void start(String policies) throws IOException {
+  private void start(String policies, String... more) throws IOException {
     int port;
     try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    application =
+    ProcessBuilder command =
         new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                System.getProperty("host.application"),
-                "--spring.profiles.active=kubernetes",
-                "--tls=" + folder,
-                "--server.address=127.0.0.1",
-                "--server.port=" + port,
-                "--pratique.policies=" + policies,
-                "--pratique.namespace=pratique",
-                "--pratique.excluded-namespaces=left-out",
-                "--pratique.cluster.kubeconfig=" + kubeconfig,
-                "--pratique.registration.url=https://127.0.0.1:" + port)
-            .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("log").toFile())
-            .start();
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-jar",
+            System.getProperty("host.application"),
+            "--spring.profiles.active=kubernetes",
+            "--tls=" + folder,
+            "--server.address=127.0.0.1",
+            "--server.port=" + port,
+            "--pratique.policies=" + policies,
+            "--pratique.namespace=pratique",
+            "--pratique.excluded-namespaces=left-out",
+            "--pratique.cluster.kubeconfig=" + kubeconfig,
+            "--pratique.registration.url=https://127.0.0.1:" + port);
+    command.command().addAll(List.of(more));
+    application =
+        command.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
   }
 
   private void awaitDenial(String field, String message) throws IOException {
     plane.await(
-        "a denial", () -> !application.isAlive() || createPod(field).errors().contains(message));
+        "a denial",
+        () -> !application.isAlive() || createPod("a", field).errors().contains(message));
     assertThat(application.isAlive()).as(Files.readString(folder.resolve("log"))).isTrue();
   }
 
-  private static ControlPlane.Result createPod(String field) {
+  private static ControlPlane.Result createPod(String name, String field) {
     String pod =
-        "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {%s: true, containers: [{name: a, image: a}]}";
-    return plane.run(pod.formatted(field), "create", "--dry-run=server", "-f", "-");
+        "apiVersion: v1\nkind: Pod\nmetadata: {name: %s}\nspec: {%s: true, containers: [{name: a, image: a}]}";
+    return plane.run(pod.formatted(name, field), "create", "--dry-run=server", "-f", "-");
   }
 }
