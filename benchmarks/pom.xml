@@ -32,6 +32,10 @@
       <artifactId>engine-cel</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>engine-offline</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>

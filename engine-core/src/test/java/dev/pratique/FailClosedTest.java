@@ -181,4 +181,18 @@ class FailClosedTest {
         .extracting(RuleResult::status)
         .containsExactly(Status.ERROR);
   }
+
+  @Test
+  void anInterruptEndsTheEvaluationAndIsKept() {
+    PolicySet policies =
+        Fixtures.compile(Fixtures.policy("Pod", "validate: {pattern: {kind: Pod}}"));
+    Request request = Request.create(Fixtures.pod("{}"));
+    Thread.currentThread().interrupt();
+    Decision decision = policies.evaluate(request);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(decision.results())
+        .singleElement()
+        .satisfies(result -> assertThat(result.status()).isEqualTo(Status.ERROR))
+        .satisfies(result -> assertThat(result.message()).contains("interrupted"));
+  }
 }

@@ -9,10 +9,10 @@ import dev.pratique.Decision;
 import dev.pratique.Diagnostic;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
-import dev.pratique.Request;
 import dev.pratique.RuleResult;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -72,14 +72,16 @@ final class Answers {
     return output;
   }
 
-  static Request request(JsonNode resource) {
-    return Request.create(resource.toString()).withNamespaceLabels(Map.of());
+  static Compilation compile(List<JsonNode> policies, Admission admission) {
+    return PolicyEngine.create()
+        .compile(
+            Manifests.text(Batch.yaml(policies)),
+            Manifests.text(Batch.yaml(admission.exceptions())));
   }
 
   static Answers ofPratique(Batch batch) {
     Answers answers = new Answers();
-    Compilation compilation =
-        PolicyEngine.create().compile(Manifests.text(Batch.yaml(batch.policies())));
+    Compilation compilation = compile(batch.policies(), batch.admission());
     for (Diagnostic diagnostic : compilation.diagnostics()) {
       if (diagnostic.isError()) {
         answers.refusedPolicies.put(diagnostic.policy().orElseThrow(), diagnostic.message());
@@ -87,7 +89,7 @@ final class Answers {
     }
     for (JsonNode resource : batch.resources()) {
       String name = Batch.name(resource);
-      Decision decision = compilation.policies().evaluate(request(resource));
+      Decision decision = compilation.policies().evaluate(batch.admission().request(resource));
       for (RuleResult result : decision.results()) {
         answers.add(
             new Key(result.policy().name(), result.rule().name(), name),

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Policies and resources for one run of each engine. Every name is used once. */
-record Batch(List<JsonNode> policies, List<JsonNode> resources) {
+record Batch(List<JsonNode> policies, List<JsonNode> resources, Admission admission) {
   static String name(JsonNode document) {
     return document.at("/metadata/name").asText();
   }
@@ -15,15 +15,15 @@ record Batch(List<JsonNode> policies, List<JsonNode> resources) {
     if (policies.size() > 1) {
       int middle = policies.size() / 2;
       return List.of(
-          new Batch(policies.subList(0, middle), resources),
-          new Batch(policies.subList(middle, policies.size()), resources));
+          new Batch(policies.subList(0, middle), resources, admission),
+          new Batch(policies.subList(middle, policies.size()), resources, admission));
     }
     int middle = resources.size() / 2;
     return middle == 0
         ? List.of()
         : List.of(
-            new Batch(policies, resources.subList(0, middle)),
-            new Batch(policies, resources.subList(middle, resources.size())));
+            new Batch(policies, resources.subList(0, middle), admission),
+            new Batch(policies, resources.subList(middle, resources.size()), admission));
   }
 
   static String yaml(List<JsonNode> documents) {

@@ -6,6 +6,7 @@ import static dev.pratique.differential.Trees.object;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -31,6 +32,10 @@ final class Batches {
   private final List<JsonNode> policies = new ArrayList<>();
   private final List<JsonNode> subjects = new ArrayList<>();
 
+  private final List<JsonNode> exceptions = new ArrayList<>();
+  private Operation operation = Operation.CREATE;
+  private JsonNode user = object();
+
   private Batches(Dice dice, int size) {
     this.size = size;
     this.dice = dice;
@@ -43,7 +48,10 @@ final class Batches {
   static Batch about(Topic topic, Dice dice, int size) {
     Batches batches = new Batches(dice, size);
     batches.fill(topic);
-    return new Batch(batches.policies, batches.subjects);
+    return new Batch(
+        batches.policies,
+        batches.subjects,
+        new Admission(batches.operation, batches.user, batches.exceptions));
   }
 
   private void fill(Topic topic) {
@@ -96,6 +104,27 @@ final class Batches {
               found -> dice.percent(70) ? rules.merge(found) : rules.mutateEach(found),
               true);
       case GENERATE -> pair(resources::any, rules::generate, false);
+      case EXCEPTIONS -> {
+        cross(
+            () ->
+                withAutogen(
+                    on(
+                        pod,
+                        dice.percent(30)
+                            ? rules.validate(podSecurity.check())
+                            : anyValidation(pod))),
+            () -> resources.damaged(resources.workload(podSecurity.loosened(pod.deepCopy())), 2));
+        policies.forEach(policy -> addExceptions(policy, pod));
+      }
+      case USERS -> {
+        Users users = new Users(dice);
+        user = users.user();
+        cross(() -> aboutUser(users), () -> resources.workload(resources.pod()));
+      }
+      case UPDATES, DELETIONS -> {
+        operation = topic == Topic.UPDATES ? Operation.UPDATE : Operation.DELETE;
+        cross(() -> aboutOperation(pod), () -> resources.damaged(resources.workload(pod), 4));
+      }
     }
   }
 
@@ -143,6 +172,101 @@ final class Batches {
     ObjectNode policy =
         policy(list(dice.percent(50) ? rule.set("exclude", matches.block()) : rule));
     return dice.percent(50) ? withAutogen(policy) : policy;
+  }
+
+  private ObjectNode anyValidation(JsonNode pod) {
+    return dice.of(rules.pattern(pod), rules.deny(pod), rules.validateEach(pod));
+  }
+
+  private void addExceptions(JsonNode policy, JsonNode pod) {
+    Conditions conditions = new Conditions(dice);
+    for (int i = dice.below(3); i > 0; i--) {
+      ObjectNode excepted =
+          object(
+              "policyName",
+              Batch.name(policy),
+              "ruleNames",
+              dice.several(
+                  1,
+                  2,
+                  () -> dice.word("check autogen-check autogen-cronjob-check * *check other")));
+      ObjectNode spec =
+          object("exceptions", list(excepted), "match", new Matches(dice).ofException());
+      if (dice.percent(30)) {
+        spec.set(
+            "conditions",
+            object(
+                dice.word("any all"),
+                dice.several(1, 2, () -> conditions.overField("request.object", pod))));
+      }
+      JsonNode excluded = podSecurity.check().at("/podSecurity/exclude");
+      if (policy.findValue("podSecurity") != null && excluded.isArray()) {
+        spec.set("podSecurity", excluded);
+      }
+      exceptions.add(
+          object(
+              "apiVersion",
+              "kyverno.io/v2",
+              "kind",
+              "PolicyException",
+              "metadata",
+              object("name", "e" + exceptions.size(), "namespace", "shop"),
+              "spec",
+              spec));
+    }
+  }
+
+  private ObjectNode aboutUser(Users users) {
+    ObjectNode policy =
+        withAutogen(
+            on(
+                object("kind", "Pod"),
+                dice.percent(30)
+                    ? rules.showing(users.variable())
+                    : object("validate", object("deny", object()))));
+    policy.withObject("/spec").put("background", false);
+    ObjectNode rule = (ObjectNode) policy.at("/spec/rules/0");
+    if (dice.percent(60)) {
+      users.narrowed((ObjectNode) rule.at("/match/any/0"));
+    }
+    if (dice.percent(50)) {
+      Supplier<ObjectNode> filter =
+          () ->
+              users.narrowed(
+                  dice.percent(30)
+                      ? object("resources", object("namespaces", list("shop")))
+                      : object());
+      rule.set(
+          "exclude",
+          dice.percent(20)
+              ? filter.get()
+              : object(dice.word("any all"), dice.several(1, 2, filter)));
+    }
+    return policy;
+  }
+
+  private ObjectNode aboutOperation(JsonNode pod) {
+    ObjectNode body =
+        switch (dice.below(6)) {
+          case 0 ->
+              rules.showing(
+                  "request."
+                      + dice.word(
+                          "operation object.kind oldObject.kind oldObject.spec.containers[0].name"));
+          case 1 -> rules.validate(podSecurity.check());
+          default -> anyValidation(pod);
+        };
+    ObjectNode validate =
+        body.withObject("/validate").put("failureAction", dice.word("Enforce Audit"));
+    if (dice.percent(30)) {
+      validate.put("allowExistingViolations", dice.percent(50));
+    }
+    ObjectNode policy = withAutogen(on(pod, body));
+    if (dice.percent(50)) {
+      ((ObjectNode) policy.at("/spec/rules/0/match/any/0/resources"))
+          .set("operations", list(dice.some(2, List.of("CREATE", "UPDATE", "DELETE")).toArray()));
+    }
+    return policy;
   }
 
   private ObjectNode onOperands(ObjectNode body) {

@@ -50,7 +50,8 @@ final class Comparison {
       Mismatch.Side left = acceptance(theirs.refusedPolicies.get(Batch.name(policy)));
       Mismatch.Side right = acceptance(ours.refusedPolicies.get(Batch.name(policy)));
       if (!left.status().equals(right.status())) {
-        mismatches.add(new Mismatch(policy, batch.resources().get(0), left, right));
+        mismatches.add(
+            new Mismatch(policy, batch.resources().get(0), Admission.PLAIN, left, right));
       } else if (left.status().equals("accepted")) {
         accepted.put(Batch.name(policy), policy);
       }
@@ -66,13 +67,18 @@ final class Comparison {
     for (JsonNode resource : batch.resources()) {
 
       for (Answers.Key key : keys.getOrDefault(Batch.name(resource), List.of())) {
-        compare(key, accepted.get(key.policy()), resource, theirs, ours);
+        compare(key, accepted.get(key.policy()), resource, batch.admission(), theirs, ours);
       }
     }
   }
 
   private void compare(
-      Answers.Key key, JsonNode policy, JsonNode resource, Answers theirs, Answers ours) {
+      Answers.Key key,
+      JsonNode policy,
+      JsonNode resource,
+      Admission admission,
+      Answers theirs,
+      Answers ours) {
     Answers.Result left = theirs.result(key);
     Answers.Result right = ours.result(key);
     JsonNode leftOutput = theirs.output(resource);
@@ -83,6 +89,7 @@ final class Comparison {
           new Mismatch(
               withOnly(key.rule(), policy),
               resource,
+              admission.forOnly(policy),
               new Mismatch.Side(left.status(), left.message(), leftOutput),
               new Mismatch.Side(right.status(), right.message(), rightOutput)));
     }

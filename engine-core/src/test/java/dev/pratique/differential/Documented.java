@@ -40,6 +40,7 @@ enum Documented {
           m.is("fail", "fail")
               && (m.calls("multiply") || m.calls("divide"))
               && m.pratique().message().matches("is -?1n, .*")),
+  OPERATIONS_OF_AN_EXCEPTION("`operations` in an exception's `match`"),
   SORTING_IN_PLACE("`sort_by` on a list of the resource"),
   A_DURATION_THAT_OVERFLOWS(
       "Arithmetic gives a duration above 292 years",
@@ -228,14 +229,14 @@ enum Documented {
       "One container's seccomp profile is excluded, and another container has none",
       m ->
           m.is("pass|fail", "fail")
-              && m.rule().at("/validate/podSecurity/exclude").toString().contains("Seccomp")
+              && excludes(m, "Seccomp")
               && !m.kyverno().message().contains("seccompProfile.type: Required value")
               && m.pratique().message().contains("seccompProfile.type: Required value")),
   ORDER_OF_VIOLATED_CONTROLS(
       "The order of controls in the message of a rule with `exclude`",
       m ->
           m.is("fail", "fail")
-              && m.rule().at("/validate/podSecurity").has("exclude")
+              && excludes(m, "")
               && controls(m.kyverno()).equals(controls(m.pratique())));
 
   /** How the row starts. */
@@ -264,6 +265,13 @@ enum Documented {
 
   private static boolean isQuantity(JsonNode value) {
     return value.isTextual() && Quantity.parse(value.textValue()) != null;
+  }
+
+  /** Returns whether the rule or one of its exceptions excludes a control with such a name. */
+  private static boolean excludes(Mismatch mismatch, String control) {
+    return Stream.concat(Stream.of(mismatch.rule()), mismatch.admission().exceptions().stream())
+        .flatMap(document -> document.findValuesAsText("controlName").stream())
+        .anyMatch(name -> name.contains(control));
   }
 
   private static List<String> controls(Mismatch.Side side) {

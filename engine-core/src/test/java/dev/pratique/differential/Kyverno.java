@@ -74,7 +74,7 @@ final class Kyverno {
     if (silent.isEmpty()) {
       return;
     }
-    Path folder = run(new Batch(silent, batch.resources().subList(0, 1)), 3);
+    Path folder = run(new Batch(silent, batch.resources().subList(0, 1), Admission.PLAIN), 3);
     for (String line : Files.readAllLines(folder.resolve("errors"))) {
       if (line.contains("failed to validate resource")) {
         answers.refusedPolicies.put(line.replaceFirst(".*?\"(p\\d+)\\W+ is invalid.*", "$1"), line);
@@ -105,6 +105,7 @@ final class Kyverno {
             .directory(folder.toFile())
             .redirectOutput(folder.resolve("printed").toFile())
             .redirectError(folder.resolve("errors").toFile());
+    builder.command().addAll(batch.admission().writeFlags(folder));
     builder.environment().clear();
     List.of("HOME", "DOCKER_CONFIG", "TUF_ROOT")
         .forEach(name -> builder.environment().put(name, folder.toString()));

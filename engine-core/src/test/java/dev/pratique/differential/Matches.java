@@ -20,6 +20,24 @@ final class Matches {
         : object(dice.word("any any all"), dice.several(1, 2, this::filter));
   }
 
+  /** Returns a block that most Pods and controllers meet in part. */
+  ObjectNode ofException() {
+    return object(
+        dice.word("any any all"),
+        dice.several(
+            1,
+            2,
+            () -> {
+              ObjectNode filter = dice.percent(50) ? filter() : object("resources", object());
+              ObjectNode resources = filter.withObject("/resources");
+              resources.set("kinds", words("Pod * * Deployment CronJob apps/v1/* v1/Pod"));
+              resources.remove(Documented.OPERATIONS_OF_AN_EXCEPTION.avoidedBy("operations"));
+              // Kyverno stops at an exception that breaks the schema.
+              resources.remove(resources.has("names") ? List.of("name") : List.of());
+              return filter;
+            }));
+  }
+
   private ObjectNode filter() {
     ObjectNode resources = object();
     if (dice.percent(90)) {

@@ -5,15 +5,15 @@ import static dev.pratique.differential.Trees.list;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Explanation;
-import dev.pratique.Manifests;
-import dev.pratique.PolicyEngine;
 import dev.pratique.internal.patch.JsonDiff;
 import dev.pratique.internal.value.json.Json;
+import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** One rule and one resource on which the engines disagree. */
-record Mismatch(JsonNode policy, JsonNode resource, Side kyverno, Side pratique) {
+record Mismatch(
+    JsonNode policy, JsonNode resource, Admission admission, Side kyverno, Side pratique) {
   /** The status is a rule's, or else {@code none}, {@code accepted} or {@code refused}. */
   record Side(String status, String message, JsonNode output) {
     Side(String status, String message) {
@@ -51,10 +51,9 @@ record Mismatch(JsonNode policy, JsonNode resource, Side kyverno, Side pratique)
   }
 
   private Stream<Explanation.Step> steps() {
-    return PolicyEngine.create()
-        .compile(Manifests.text(policy.toString()))
+    return Answers.compile(List.of(policy), admission)
         .policies()
-        .evaluate(Answers.request(resource), EvaluationOptions.defaults().withExplanation())
+        .evaluate(admission.request(resource), EvaluationOptions.defaults().withExplanation())
         .explanation()
         .orElseThrow()
         .steps()
@@ -74,10 +73,11 @@ record Mismatch(JsonNode policy, JsonNode resource, Side kyverno, Side pratique)
             : "  from Kyverno's output to Pratique's: "
                 + JsonDiff.between(kyverno.output, pratique.output)
                 + "\n";
-    return "  policy: %s\n  resource: %s\n  Kyverno: %s %s\n  Pratique: %s %s\n%s"
+    return "  policy: %s\n  resource: %s\n  %s\n  Kyverno: %s %s\n  Pratique: %s %s\n%s"
         .formatted(
             policy,
             resource,
+            admission,
             kyverno.status,
             kyverno.message,
             pratique.status,

@@ -27,25 +27,27 @@ final class Shrinker {
    */
   Mismatch shrink(Mismatch mismatch) throws IOException, InterruptedException {
     JsonNode resource = mismatch.resource();
-    Object answer = answer(mismatch.policy(), resource);
+    Object answer = answer(mismatch, resource);
     List<String> pointers = Trees.pointers(resource);
     Collections.reverse(pointers);
     for (String pointer : pointers) {
       JsonNode smaller = Trees.with(resource, pointer, MissingNode.getInstance());
-      if (!IDENTITY.contains(pointer) && answer(mismatch.policy(), smaller).equals(answer)) {
+      if (!IDENTITY.contains(pointer) && answer(mismatch, smaller).equals(answer)) {
         resource = smaller;
       }
     }
     Comparison again = new Comparison(kyverno);
-    again.add(new Batch(List.of(mismatch.policy()), List.of(resource)));
+    again.add(new Batch(List.of(mismatch.policy()), List.of(resource), mismatch.admission()));
     return again.mismatches.stream()
         .filter(found -> found.kind().equals(mismatch.kind()))
         .findFirst()
         .orElse(mismatch);
   }
 
-  private static Object answer(JsonNode policy, JsonNode resource) {
-    Answers answers = Answers.ofPratique(new Batch(List.of(policy), List.of(resource)));
+  private static Object answer(Mismatch mismatch, JsonNode resource) {
+    Answers answers =
+        Answers.ofPratique(
+            new Batch(List.of(mismatch.policy()), List.of(resource), mismatch.admission()));
     return List.of(answers.results, JsonDiff.between(list(resource), answers.output(resource)));
   }
 

@@ -21,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A document while a JSON Patch is applied to it. A map or list is copied when an operation first
- * changes something below it; later operations change that copy, which nobody else has seen.
+ * changes something below it; later operations change that copy, which nobody else has seen. So
+ * patches that share a draft copy a long list once, and nothing may keep what lies between them.
  */
-final class Draft {
+public final class Draft {
   private static final String MISSING = "missing value";
+  private static final int ELEMENTS_SHIFTED_PER_STEP = 256;
 
   private final Set<JsonNode> copies = Collections.newSetFromMap(new IdentityHashMap<>(8));
   private final List<JsonNode> paddedLists = new ArrayList<>(0);
@@ -32,17 +34,20 @@ final class Draft {
   private final Budget budget;
   private JsonNode root;
 
-  Draft(JsonNode root, Dialect dialect, Budget budget) {
+  public Draft(JsonNode root, Dialect dialect, Budget budget) {
     this.root = root;
     this.lenient = dialect == Dialect.KYVERNO;
     this.budget = budget;
   }
 
-  JsonNode root() {
+  /** Returns the document as the patch has left it. */
+  JsonNode endPatch() {
+    paddedLists.clear();
     return root;
   }
 
   void add(Pointer path, JsonNode value) {
+    Growth.charge(value, 0, budget);
     if (path.isRoot() && lenient) {
       root = value;
     } else {
@@ -70,6 +75,7 @@ final class Draft {
   }
 
   void replace(Pointer path, JsonNode value) {
+    Growth.charge(value, 0, budget);
     if (path.isRoot()) {
       root = value;
       return;
@@ -142,13 +148,20 @@ final class Draft {
           "error in %s for path: '%s': Unable to access invalid index: %s: invalid index referenced"
               .formatted(operation, path.text(), key));
     }
+    chargeForShifting(list, index);
     list.insert(index, value);
+  }
+
+  private void chargeForShifting(ArrayNode list, int index) {
+    budget.spend((list.size() - index) / ELEMENTS_SHIFTED_PER_STEP);
   }
 
   private void detach(Pointer path) {
     JsonNode parent = writableParentOf("remove", path, false);
     if (parent instanceof ArrayNode list) {
-      list.remove(position(path.lastKey(), list.size()));
+      int index = position(path.lastKey(), list.size());
+      chargeForShifting(list, index);
+      list.remove(index);
     } else {
       ((ObjectNode) parent).remove(path.lastKey());
     }
@@ -229,11 +242,13 @@ final class Draft {
     if (copies.contains(container)) {
       return container;
     }
-    budget.spend(container.size());
-    JsonNode copy =
-        container instanceof ArrayNode list
-            ? Json.array().addAll(list)
-            : Json.shallowCopy(container);
+    JsonNode copy;
+    if (container instanceof ArrayNode list) {
+      budget.spend(list.size());
+      copy = Json.array().addAll(list);
+    } else {
+      copy = Json.copyToEdit(container, budget);
+    }
     copies.add(copy);
     return copy;
   }

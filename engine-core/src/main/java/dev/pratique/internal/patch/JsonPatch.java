@@ -82,7 +82,11 @@ public final class JsonPatch {
    * EvaluationException} if an operation does not apply.
    */
   public JsonNode apply(JsonNode document, Dialect dialect, Budget budget) {
-    Draft draft = new Draft(document, dialect, budget);
+    return applyTo(new Draft(document, dialect, budget));
+  }
+
+  /** Applies the patch after those that a draft has seen, and returns the document so far. */
+  public JsonNode applyTo(Draft draft) {
     for (Operation operation : operations) {
       switch (operation.name) {
         case "add" -> draft.add(operation.path, operation.value);
@@ -93,6 +97,6 @@ public final class JsonPatch {
         default -> draft.test(operation.path, operation.value);
       }
     }
-    return draft.root();
+    return draft.endPatch();
   }
 }

@@ -2,8 +2,11 @@ package dev.pratique.internal.classic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Decision;
 import dev.pratique.Fixtures;
 import dev.pratique.Request;
+import dev.pratique.RuleResult;
 import dev.pratique.Status;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -177,5 +180,15 @@ class ExistingViolationsTest {
   @Test
   void anObjectThatShouldNotExistCanStillBeUpdated() {
     assertThat(update("deny: {}", "a: 1", "a: 2")).isEqualTo(Status.SKIP);
+  }
+
+  @Test
+  void aRuleThatReadsTheOldObjectExcusesNothing() {
+    String rule =
+        "validate: {failureAction: Enforce, deny: {conditions: [{key: 'on {{ request.oldObject.spec.nodeName }}', operator: NotEquals, value: a}]}}";
+    JsonNode pod = Fixtures.pod("nodeName: null");
+    Decision decision =
+        Fixtures.compile(Fixtures.policy("Pod", rule)).evaluate(Request.update(pod, pod));
+    assertThat(decision.results()).extracting(RuleResult::status).containsExactly(Status.FAIL);
   }
 }

@@ -40,6 +40,8 @@ final class ArithmeticFunctions {
 
   private static JsonNode apply(
       Operation operation, JsonNode first, JsonNode second, Arguments in) {
+    // Reading a quantity or a duration costs far more than a pass over its text.
+    in.budget().spend(first.asText().length() + (long) second.asText().length());
     Operand left = Operand.of(first);
     Operand right = Operand.of(second);
     if (left == null || right == null) {

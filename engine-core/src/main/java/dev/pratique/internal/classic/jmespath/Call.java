@@ -6,9 +6,15 @@ import io.burt.jmespath.function.Function;
 import io.burt.jmespath.function.FunctionArgument;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** A call of a function: one of jmespath-java's, of Kyverno's or of the host's. */
 final class Call extends Node {
+  /** Charging these for a whole list would make a loop that calls them quadratic in its steps. */
+  private static final Set<String> OF_CONSTANT_TIME =
+      Set.of("length", "lookup", "not_null", "to_array", "type");
+
+  private final boolean readsElements;
   private final Signature signature;
   private final Function function;
   private final List<Node> arguments;
@@ -17,6 +23,7 @@ final class Call extends Node {
     super(arguments);
     this.signature = signature;
     this.function = function;
+    this.readsElements = !OF_CONSTANT_TIME.contains(function.name());
     this.arguments = List.copyOf(arguments);
   }
 
@@ -30,12 +37,19 @@ final class Call extends Node {
       } else {
         JsonNode value = argument.value(current, search);
         // No function but the few that charge for more does worse than one pass over an argument.
-        search.budget().spend(value.isTextual() ? value.textValue().length() / 16 : value.size());
+        search.budget().spend(costOfOnePass(value));
         values.add(FunctionArgument.of(value));
       }
     }
     signature.require(values, search.budget());
     return function.call(new TreeAdapter(search), values);
+  }
+
+  private int costOfOnePass(JsonNode argument) {
+    if (argument.isTextual()) {
+      return argument.textValue().length() / Values.CHARACTERS_PER_STEP;
+    }
+    return readsElements ? argument.size() : 1;
   }
 
   /** {@code &expression}, which only means something as an argument. */

@@ -11,6 +11,8 @@ import java.util.function.Function;
 
 /** Truth, equality and size of values, charged to the budget. */
 public final class Values {
+  static final int CHARACTERS_PER_STEP = 16;
+
   private Values() {}
 
   static boolean isTruthy(JsonNode value) {
@@ -80,15 +82,21 @@ public final class Values {
    */
   public static void checkSize(JsonNode value, Budget budget) {
     long limit = budget.limits().outputSize();
-    if (remaining(value, limit, budget) < 0) {
+    long left = remaining(value, limit, budget);
+    if (left < 0) {
       budget.grow(limit + 1);
     }
+    // The caller is about to write it out or to compare it.
+    budget.spend((limit - left) / CHARACTERS_PER_STEP);
   }
 
   private static long remaining(JsonNode value, long allowance, Budget budget) {
     long left = allowance - 8 - (value.isTextual() ? value.textValue().length() : 0);
     if (value.isContainerNode()) {
       budget.spend(value.size());
+      for (Iterator<String> keys = value.fieldNames(); keys.hasNext(); ) {
+        left -= keys.next().length();
+      }
       for (Iterator<JsonNode> children = value.elements(); left >= 0 && children.hasNext(); ) {
         left = remaining(children.next(), left, budget);
       }

@@ -11,6 +11,7 @@ import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entries of a mutating {@code foreach}. Each patch works on what the one before it left, but
@@ -39,7 +40,11 @@ final class ForEachMutation implements Mutation {
   }
 
   @Override
-  public JsonNode apply(JsonNode resource, Scope outer, RuleContext context) {
+  public JsonNode apply(
+      JsonNode resource, Scope outer, RuleContext context, @Nullable PatchSeries around) {
+    if (around != null && isOnePatch()) {
+      return run(entries.get(0), resource, outer, context, around);
+    }
     JsonNode result = resource;
     for (int i = 0; i < entries.size(); i++) {
       Entry entry = entries.get(i);
@@ -47,28 +52,36 @@ final class ForEachMutation implements Mutation {
           patchesRequest && !Json.same(result, resource)
               ? outer.withPath(REQUEST_OBJECT, result)
               : outer;
-      JsonNode elements = entry.loop.requiredElements(scope);
-      try {
-        JsonNode patched = run(entry, elements, result, scope, context);
-        result = Json.equal(patched, result) ? result : patched;
-      } catch (EvaluationException e) {
-        throw new EvaluationException("failed to mutate elements: " + e.getMessage());
-      }
+      PatchSeries series = new PatchSeries();
+      JsonNode patched = run(entry, result, scope, context, series);
+      series.end();
+      result = Json.equal(patched, result) ? result : patched;
     }
     return result;
   }
 
+  /** Several entries show each other the resource, and so cannot join the series around them. */
+  private boolean isOnePatch() {
+    return entries.size() == 1
+        && (!(entries.get(0).body instanceof ForEachMutation nested) || nested.isOnePatch());
+  }
+
   private static JsonNode run(
-      Entry entry, JsonNode elements, JsonNode resource, Scope scope, RuleContext context) {
+      Entry entry, JsonNode resource, Scope scope, RuleContext context, PatchSeries series) {
+    JsonNode elements = entry.loop.requiredElements(scope);
     JsonNode result = resource;
-    for (int step = 0; step < elements.size(); step++) {
-      int index = entry.descends ? elements.size() - 1 - step : step;
-      if (!elements.get(index).isNull()) {
-        Scope inner = entry.loop.enter(scope, elements.get(index), index, context);
-        if (admits(entry.loop, inner, index)) {
-          result = entry.body.apply(result, inner, context);
+    try {
+      for (int step = 0; step < elements.size(); step++) {
+        int index = entry.descends ? elements.size() - 1 - step : step;
+        if (!elements.get(index).isNull()) {
+          Scope inner = entry.loop.enter(scope, elements.get(index), index, context);
+          if (admits(entry.loop, inner, index)) {
+            result = entry.body.apply(result, inner, context, series);
+          }
         }
       }
+    } catch (EvaluationException e) {
+      throw new EvaluationException("failed to mutate elements: " + e.getMessage());
     }
     return result;
   }

@@ -9,15 +9,15 @@ import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Environment;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code patchStrategicMerge}. */
 final class MergePatch extends Patch {
   private final StrategicMerge merge;
 
-  MergePatch(Field patch, Field document, boolean inLoop, ClassicToolchain toolchain) {
+  MergePatch(Field patch, Field document, ClassicToolchain toolchain) {
     this.merge =
-        StrategicMerge.compile(
-            patch, part -> toolchain.templates().compile(part, document), inLoop);
+        StrategicMerge.compile(patch, part -> toolchain.templates().compile(part, document));
   }
 
   @Override
@@ -31,7 +31,11 @@ final class MergePatch extends Patch {
   }
 
   @Override
-  JsonNode patch(JsonNode resource, List<JsonNode> values, Environment environment) {
-    return merge.apply(resource, values, environment);
+  JsonNode patch(
+      JsonNode resource,
+      List<JsonNode> values,
+      Environment environment,
+      @Nullable PatchSeries series) {
+    return merge.apply(resource, values, environment, series == null ? null : series.lists());
   }
 }

@@ -82,7 +82,7 @@ public final class MutateExistingRule implements ClassicBody {
       return Outcome.error("failed to evaluate preconditions: " + e.getMessage());
     }
     try {
-      JsonNode patched = mutation.apply(object, scope, context);
+      JsonNode patched = mutation.apply(object, scope, context, null);
       if (Json.same(patched, object)) {
         return mutation.unchanged();
       }

@@ -62,7 +62,7 @@ public final class MutateRule implements ClassicBody {
       throw Patch.substitutionFailed(e);
     }
     JsonNode resource = context.resource();
-    JsonNode patched = mutation.apply(resource, context.scope(), context);
+    JsonNode patched = mutation.apply(resource, context.scope(), context, null);
     return Json.same(patched, resource)
         ? mutation.unchanged()
         : Mutation.changed(patched).withPatched(patched);

@@ -9,14 +9,17 @@ import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
+import org.jspecify.annotations.Nullable;
 
 /** What a rule, or one entry of its {@code foreach}, does to a resource. Immutable. */
 interface Mutation {
   /**
    * Returns the resource as changed, or else the same instance. Throws {@link EvaluationException}
    * with the rule's message.
+   *
+   * @param series that of the loop around this, whose resource may be changed in place
    */
-  JsonNode apply(JsonNode resource, Scope scope, RuleContext context);
+  JsonNode apply(JsonNode resource, Scope scope, RuleContext context, @Nullable PatchSeries series);
 
   /** Returns the rule's outcome when nothing has changed. */
   Outcome unchanged();

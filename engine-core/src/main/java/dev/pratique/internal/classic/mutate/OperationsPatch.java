@@ -71,7 +71,11 @@ final class OperationsPatch extends Patch {
   }
 
   @Override
-  JsonNode patch(JsonNode resource, List<JsonNode> values, Environment environment) {
+  JsonNode patch(
+      JsonNode resource,
+      List<JsonNode> values,
+      Environment environment,
+      @Nullable PatchSeries series) {
     Budget budget = environment.budget();
     JsonPatch patch = fixed;
     if (patch == null) {
@@ -80,6 +84,9 @@ final class OperationsPatch extends Patch {
       } catch (EvaluationException e) {
         throw new EvaluationException("failed to decode patches: " + e.getMessage());
       }
+    }
+    if (series != null) {
+      return patch.applyTo(series.draft(resource, budget));
     }
     JsonNode patched = patch.apply(resource, JsonPatch.Dialect.KYVERNO, budget);
     return Json.equal(resource, patched) ? resource : patched;

@@ -12,6 +12,7 @@ import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A single patch of either kind: its variables are substituted, then it is applied. */
 abstract class Patch implements Mutation {
@@ -25,7 +26,7 @@ abstract class Patch implements Mutation {
   static Mutation compile(
       PatchSpec patch, Field document, boolean inLoop, ClassicToolchain toolchain) {
     if (patch instanceof PatchSpec.Merge) {
-      return new MergePatch(patch.source(), document, inLoop, toolchain);
+      return new MergePatch(patch.source(), document, toolchain);
     }
     if (patch instanceof PatchSpec.Operations) {
       return OperationsPatch.compile(patch.source(), document, inLoop, toolchain);
@@ -43,23 +44,29 @@ abstract class Patch implements Mutation {
 
   abstract List<JsonNode> substitute(Scope scope);
 
-  abstract JsonNode patch(JsonNode resource, List<JsonNode> values, Environment environment);
+  abstract JsonNode patch(
+      JsonNode resource,
+      List<JsonNode> values,
+      Environment environment,
+      @Nullable PatchSeries series);
 
   @Override
-  public final JsonNode apply(JsonNode resource, Scope scope, RuleContext context) {
+  public final JsonNode apply(
+      JsonNode resource, Scope scope, RuleContext context, @Nullable PatchSeries series) {
     List<JsonNode> values;
     try {
       values = substitute(scope);
     } catch (EvaluationException e) {
       throw substitutionFailed(e);
     }
+    boolean hadKind = !Json.text(resource, "kind").isEmpty();
     JsonNode patched;
     try {
-      patched = patch(resource, values, scope.environment());
+      patched = patch(resource, values, scope.environment(), series);
     } catch (EvaluationException e) {
       throw new EvaluationException("failed to patch resource: " + e.getMessage());
     }
-    if (!Json.same(patched, resource) && Json.text(patched, "kind").isEmpty()) {
+    if ((hadKind || !Json.same(patched, resource)) && Json.text(patched, "kind").isEmpty()) {
       throw new EvaluationException(
           "failed to unmarshal patched resource: Object 'Kind' is missing");
     }
@@ -74,7 +81,8 @@ abstract class Patch implements Mutation {
   /** A patch that is wrong whatever the resource, in a policy that Kyverno accepts all the same. */
   record Failing(String message) implements Mutation {
     @Override
-    public JsonNode apply(JsonNode resource, Scope scope, RuleContext context) {
+    public JsonNode apply(
+        JsonNode resource, Scope scope, RuleContext context, @Nullable PatchSeries series) {
       throw new EvaluationException(message);
     }
 

@@ -7,21 +7,26 @@ import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.MemoKey;
 import dev.pratique.internal.value.json.Json;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where in a resource a value lies that an expression picked out of it. Expressions return
- * the resource's own nodes, so a node's identity tells its place.
+ * the resource's own nodes, so a node's identity tells its place. The first few values are searched
+ * for, which takes no memory; a rule that reports every element of a list gets an index.
  */
 final class Locator {
-  private record Place(JsonNode parent, String key) {}
+  private static final int SEARCHES_BEFORE_INDEXING = 32;
+
+  /** The key is null for an element of a list. */
+  private record Place(JsonNode parent, @Nullable String key, int index) {}
 
   private final JsonNode resource;
-  private final IdentityHashMap<JsonNode, Place> places = new IdentityHashMap<>();
+  private final IdentityHashMap<JsonNode, Place> places = new IdentityHashMap<>(0);
+  private int searches;
 
   private Locator(JsonNode resource) {
     this.resource = resource;
-    addChildren(resource);
   }
 
   /** Returns the value's JSON Pointer, or null if it is not known to lie in the resource. */
@@ -31,7 +36,7 @@ final class Locator {
       return "";
     }
     return hasIdentity(value)
-        ? context.environment().memo(new Key(resource), () -> new Locator(resource)).pointer(value)
+        ? context.environment().memo(new Key(resource), () -> new Locator(resource)).find(value)
         : null;
   }
 
@@ -42,28 +47,61 @@ final class Locator {
         || (value.isNumber() && Math.abs(value.doubleValue()) > 10);
   }
 
-  private void addChildren(JsonNode parent) {
-    if (parent.isArray()) {
-      for (int i = 0; i < parent.size(); i++) {
-        add(parent, Integer.toString(i), parent.get(i));
-      }
-    } else {
-      parent.properties().forEach(field -> add(parent, field.getKey(), field.getValue()));
+  private @Nullable String find(JsonNode value) {
+    if (searches++ < SEARCHES_BEFORE_INDEXING) {
+      return search(resource, value);
     }
+    if (places.isEmpty()) {
+      indexChildren(resource);
+    }
+    return lookUp(value);
   }
 
-  private void add(JsonNode parent, String key, JsonNode child) {
-    if (places.putIfAbsent(child, new Place(parent, key)) == null && child.isContainerNode()) {
-      addChildren(child);
-    }
-  }
-
-  private @Nullable String pointer(JsonNode value) {
-    if (Json.same(value, resource)) {
+  private static @Nullable String search(JsonNode within, JsonNode value) {
+    if (Json.same(within, value)) {
       return "";
     }
+    if (within.isArray()) {
+      for (int i = 0; i < within.size(); i++) {
+        String below = search(within.get(i), value);
+        if (below != null) {
+          return "/" + i + below;
+        }
+      }
+    } else if (!within.isEmpty()) {
+      for (Map.Entry<String, JsonNode> field : within.properties()) {
+        String below = search(field.getValue(), value);
+        if (below != null) {
+          return Json.pointer("", field.getKey()) + below;
+        }
+      }
+    }
+    return null;
+  }
+
+  private void indexChildren(JsonNode parent) {
+    if (parent.isArray()) {
+      for (int i = 0; i < parent.size(); i++) {
+        index(parent.get(i), new Place(parent, null, i));
+      }
+    } else {
+      parent.properties().forEach(it -> index(it.getValue(), new Place(parent, it.getKey(), 0)));
+    }
+  }
+
+  private void index(JsonNode child, Place place) {
+    if (places.putIfAbsent(child, place) == null && !child.isEmpty()) {
+      indexChildren(child);
+    }
+  }
+
+  private @Nullable String lookUp(JsonNode value) {
     Place place = places.get(value);
-    return place == null ? null : Json.pointer(requireNonNull(pointer(place.parent)), place.key);
+    if (place == null) {
+      return Json.same(value, resource) ? "" : null;
+    }
+    String step = place.key == null ? Integer.toString(place.index) : place.key;
+    return Json.pointer(requireNonNull(lookUp(place.parent)), step);
   }
 
   /**

@@ -118,9 +118,9 @@ final class RequestFields extends AbstractMap<String, JsonNode> {
     return info;
   }
 
-  private JsonNode roles(Function<User, List<String>> kind) {
+  private @Nullable JsonNode roles(Function<User, List<String>> kind) {
     List<String> roles = subject.userWithRoles().map(kind).orElse(List.of());
-    return roles.isEmpty() ? NullNode.getInstance() : Json.array(roles);
+    return roles.isEmpty() ? null : Json.array(roles);
   }
 
   private static @Nullable JsonNode unlessEmpty(String text) {

@@ -120,13 +120,16 @@ public record ResourceRequest(
     return withField("dryRun", BooleanNode.TRUE);
   }
 
-  /** Returns the creation of the stored resource by a user whom no rule names. */
+  /**
+   * Returns the creation of the stored resource by a user whom no rule names. As in Kyverno its old
+   * object is empty and not null, so a rule that compares the two versions excuses nothing.
+   */
   public ResourceRequest replayOfOldObject() {
     User nobody = User.named("pratique:replay").withGroups(List.of("pratique:replay"));
     return new ResourceRequest(
         Operation.CREATE,
         oldObject,
-        null,
+        Json.object(),
         Optional.empty(),
         envelope,
         Optional.of(nobody),

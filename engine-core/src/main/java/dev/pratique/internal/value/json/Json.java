@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.internal.value.budget.Budget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds and compares trees without changing any. */
 public final class Json {
+  private static final int LARGEST_COPIED = 32;
+
   private Json() {}
 
   public static ObjectNode object() {
@@ -59,6 +62,15 @@ public final class Json {
   /** Returns a new object that shares the values of another; an empty one for any other node. */
   public static ObjectNode shallowCopy(JsonNode node) {
     return node instanceof ObjectNode source ? object().setAll(source) : object();
+  }
+
+  /** Returns a copy of an object, to be changed. A large one is not really copied. */
+  public static ObjectNode copyToEdit(JsonNode object, Budget budget) {
+    if (object.size() > LARGEST_COPIED) {
+      return VersionedMap.copyOf(object, budget);
+    }
+    budget.spend(object.size());
+    return shallowCopy(object);
   }
 
   /** Returns a tree with a value set below nested objects, copying only the objects on the way. */

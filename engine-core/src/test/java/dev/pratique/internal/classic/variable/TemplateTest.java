@@ -10,6 +10,8 @@ import dev.pratique.Fixtures;
 import dev.pratique.Manifests;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
+import dev.pratique.Status;
+import dev.pratique.User;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;
@@ -17,6 +19,7 @@ import dev.pratique.internal.value.json.AuthoredText;
 import dev.pratique.internal.value.json.JsonText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TemplateTest {
@@ -152,5 +155,19 @@ class TemplateTest {
         .startsWith("`labels.a-b` is not valid JMESPath: SyntaxError");
     assertThat(problems.get(0).help()).contains("double quotes");
     assertThat(problems.get(1).message()).endsWith("unknown function: nothing");
+  }
+
+  @Test
+  void aUserWithoutRolesHasNoSuchKey() {
+    String rule =
+        "validate: {deny: {conditions: [{key: edit, operator: AnyNotIn, value: '{{ request.roles %s}}'}]}}";
+    Request request =
+        Request.create(Fixtures.pod("{}")).withUser(User.named("dana").withRoles(List.of()));
+    assertThat(Stream.of("", "|| `[]`"))
+        .map(
+            orNone ->
+                Fixtures.compile(Fixtures.policy("Pod", rule.formatted(orNone))).evaluate(request))
+        .map(decision -> decision.results().get(0).status())
+        .containsExactly(Status.ERROR, Status.FAIL);
   }
 }

@@ -72,8 +72,12 @@ sealed interface Edit {
     }
   }
 
-  /** The edit of the list element that an anchored element of the patch was found to fit. */
-  record Fitted(int index, Fields edit) {}
+  /**
+   * The edit of the list element that an anchored element of the patch was found to fit.
+   *
+   * @param id its position, or its id if the list is open
+   */
+  record Fitted(int id, Fields edit) {}
 
   /** Edits a list, by the elements that the patch states and by those that its anchors found. */
   record Elements(List<Edit> stated, List<Fitted> fitted, Directive directive) implements Edit {

@@ -13,8 +13,10 @@ final class Filling {
   private final @Nullable Pattern[] patterns;
   private final Budget budget;
   private final Trace trace;
+  private final @Nullable OpenLists loop;
 
-  Filling(List<JsonNode> values, Budget budget, Trace trace) {
+  Filling(List<JsonNode> values, Budget budget, Trace trace, @Nullable OpenLists loop) {
+    this.loop = loop;
     this.trace = trace;
     this.values = values;
     this.patterns = new Pattern[values.size()];
@@ -27,6 +29,10 @@ final class Filling {
 
   Trace trace() {
     return trace;
+  }
+
+  @Nullable KeyedList openList(JsonNode list) {
+    return loop == null ? null : loop.find(list);
   }
 
   JsonNode value(int hole) {

@@ -66,19 +66,37 @@ record ListOverlay(
       Overlay element, JsonNode list, Filling filling, List<Edit.Fitted> fitted) {
     int start = fitted.size();
     boolean editsAny = false;
-    for (int i = 0; i < list.size(); i++) {
-      Edit edit = element.resolve(list.get(i), filling);
-      JsonNode name = list.get(i).path("name");
+    KeyedList open = filling.openList(list);
+    int[] ids = open == null ? null : candidates(element, open, filling);
+    for (int i = 0; i < (ids == null ? list.size() : ids.length); i++) {
+      int id = ids == null ? i : ids[i];
+      JsonNode candidate = open == null ? list.get(id) : open.element(id);
+      Edit edit = element.resolve(candidate, filling);
+      JsonNode name = candidate.path("name");
       if (edit == Edit.None.UNMET || !name.isValueNode() || name.isNull()) {
         continue;
       }
       editsAny |= edit instanceof Edit.Fields;
       // One that needs no edit still moves with the others, so that they do not overtake it.
       Edit.Fields fields = edit instanceof Edit.Fields own ? own : NO_FIELDS;
-      fitted.add(new Edit.Fitted(i, fields.with("name", name)));
+      fitted.add(new Edit.Fitted(id, fields.with("name", name)));
     }
     if (!editsAny) {
       fitted.subList(start, fitted.size()).clear();
     }
+  }
+
+  /** An anchor with a plain value, as in {@code (name): "{{ element.name }}"}, is looked up. */
+  private static int[] candidates(Overlay element, KeyedList list, Filling filling) {
+    if (element instanceof MapOverlay map) {
+      for (MapOverlay.Condition condition : map.conditions()) {
+        String text =
+            condition.pattern() == null ? null : condition.pattern().apply(filling).onlyText();
+        if (text != null) {
+          return list.idsMatching(condition.key().in(filling), text);
+        }
+      }
+    }
+    return list.ids();
   }
 }

@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** Carries out an edit, copying only what it changes. */
 final class Merger {
   private final Budget budget;
-  private final boolean inForEach;
+  private final @Nullable OpenLists loop;
 
-  Merger(Budget budget, boolean inForEach) {
+  Merger(Budget budget, @Nullable OpenLists loop) {
     this.budget = budget;
-    this.inForEach = inForEach;
+    this.loop = loop;
   }
 
   /**
@@ -43,7 +43,7 @@ final class Merger {
       requireKind(present, present == null || present.isArray(), edit);
       return elements.directive() == Directive.DELETE
           ? null
-          : unlessEqual(present, mergeList(present, elements, schema, name));
+          : mergeList(present, elements, schema, name);
     }
     JsonNode value = edit.toJson();
     if (value.isNull()) {
@@ -69,8 +69,7 @@ final class Merger {
       JsonNode after = merge(before, members.get(i).edit(), schema.field(name), name);
       if (!Json.same(before, after)) {
         if (Json.same(result, current)) {
-          budget.spend(result.size());
-          result = Json.shallowCopy(result);
+          result = Json.copyToEdit(result, budget);
         }
         if (after == null) {
           ((ObjectNode) result).remove(name);
@@ -85,15 +84,23 @@ final class Merger {
   private JsonNode mergeList(
       @Nullable JsonNode present, Edit.Elements edit, MergeSchema schema, String name) {
     JsonNode current = present == null ? Json.array() : present;
-    budget.spend((long) current.size() + edit.stated().size());
+    budget.spend(edit.stated().size());
     if (!schema.isMerged() && (!edit.stated().isEmpty() || edit.fitted().isEmpty())) {
-      return replaceList(current, edit, name);
+      return unlessEqual(present, replaceList(current, edit, name));
     }
     if (schema.isMerged() && schema.mergeKeys().isEmpty()) {
-      return union(edit, edit.directive() == Directive.REPLACE ? Json.array() : current, name);
+      budget.spend(current.size());
+      JsonNode kept = edit.directive() == Directive.REPLACE ? Json.array() : current;
+      return unlessEqual(present, union(edit, kept, name));
     }
-    boolean keepOrder = inForEach && name.equals("initContainers");
-    return new KeyedList(this, current, schema, name).merge(edit, keepOrder);
+    KeyedList open = loop == null ? null : loop.find(current);
+    KeyedList list = open != null ? open : new KeyedList(current, schema, name, budget);
+    list.merge(edit, this, loop != null && name.equals("initContainers"));
+    if (open != null) {
+      return current;
+    }
+    // A list that was opened has to reach the next turn, even if this one has changed nothing.
+    return loop == null ? unlessEqual(present, list.toJson()) : loop.keepIfLong(list);
   }
 
   private JsonNode replaceList(JsonNode current, Edit.Elements edit, String name) {
@@ -105,8 +112,12 @@ final class Merger {
     }
     ArrayNode list = edit.toJson();
     Growth.charge(list, 0, budget);
+    KeyedList open = loop == null ? null : loop.find(current);
     for (Edit.Fitted fitted : edit.fitted()) {
-      JsonNode element = merge(current.get(fitted.index()), fitted.edit(), MergeSchema.NONE, "");
+      JsonNode found = open == null ? current.get(fitted.id()) : open.element(fitted.id());
+      // An element may be fitted twice, and the two must not share a list that is edited in place.
+      JsonNode element =
+          merge(loop == null ? found : found.deepCopy(), fitted.edit(), MergeSchema.NONE, "");
       if (element != null) {
         list.add(element);
       }

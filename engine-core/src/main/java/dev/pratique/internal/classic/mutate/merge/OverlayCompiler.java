@@ -21,7 +21,8 @@ import java.util.function.Function;
 final class OverlayCompiler {
   private final Function<Field, Template> templates;
   private final List<Template> holes = new ArrayList<>();
-  private final Filling nothing = new Filling(List.of(), Budget.of(Limits.defaults()), Trace.off());
+  private final Filling nothing =
+      new Filling(List.of(), Budget.of(Limits.defaults()), Trace.off(), null);
 
   OverlayCompiler(Function<Field, Template> templates) {
     this.templates = templates;

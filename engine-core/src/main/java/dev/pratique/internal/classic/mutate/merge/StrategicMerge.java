@@ -9,6 +9,7 @@ import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled {@code patchStrategicMerge}. Immutable.
@@ -31,29 +32,22 @@ import java.util.function.Function;
  *
  * <p>Deciding before writing is what lets a condition late in the patch cancel a field early in it.
  * The merger copies a map or list only once something in it has changed, so the result shares all
- * else with the resource, and is the very same instance if nothing changed.
+ * else with the resource, and is the very same instance if nothing changed. In a loop, long lists
+ * are the exception: see {@link OpenLists}.
  */
 public final class StrategicMerge {
   private final Overlay overlay;
   private final List<Template> holes;
-  private final boolean inForEach;
 
-  private StrategicMerge(Overlay overlay, List<Template> holes, boolean inForEach) {
+  private StrategicMerge(Overlay overlay, List<Template> holes) {
     this.overlay = overlay;
     this.holes = holes;
-    this.inForEach = inForEach;
   }
 
-  /**
-   * Compiles a patch.
-   *
-   * @param inForEach whether it is the body of a loop, where init containers keep their order
-   */
-  public static StrategicMerge compile(
-      Field patch, Function<Field, Template> templates, boolean inForEach) {
+  public static StrategicMerge compile(Field patch, Function<Field, Template> templates) {
     OverlayCompiler compiler = new OverlayCompiler(templates);
     Overlay overlay = compiler.compile(patch);
-    return new StrategicMerge(overlay, compiler.holes(), inForEach);
+    return new StrategicMerge(overlay, compiler.holes());
   }
 
   /** Returns the parts of the patch that have variables. */
@@ -65,14 +59,17 @@ public final class StrategicMerge {
    * Returns the patched resource; throws {@link EvaluationException} if the patch does not fit it.
    *
    * @param values the rendered {@link #holes}
+   * @param loop the lists of the loop that this is a turn of; there init containers keep their
+   *     order
    */
-  public JsonNode apply(JsonNode resource, List<JsonNode> values, Environment environment) {
+  public JsonNode apply(
+      JsonNode resource, List<JsonNode> values, Environment environment, @Nullable OpenLists loop) {
     Budget budget = environment.budget();
-    Edit edit = overlay.resolve(resource, new Filling(values, budget, environment.trace()));
+    Edit edit = overlay.resolve(resource, new Filling(values, budget, environment.trace(), loop));
     if (edit instanceof Edit.None) {
       return resource;
     }
-    JsonNode merged = new Merger(budget, inForEach).merge(resource, edit, MergeSchema.NONE, "");
+    JsonNode merged = new Merger(budget, loop).merge(resource, edit, MergeSchema.NONE, "");
     if (merged == null) {
       throw new EvaluationException("the patch deletes the whole resource");
     }

@@ -3,6 +3,7 @@ package dev.pratique.internal.classic.validate.pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.budget.Budget;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled pattern. Immutable.
@@ -51,5 +52,13 @@ public final class Pattern {
   /** Adds a step for each anchor whose field the value lacks. */
   public void explainAbsentFields(JsonNode value, Trace trace) {
     new AbsentFields(trace).explain(root.source, value, "");
+  }
+
+  /**
+   * Returns the one text that this matches, alone or as all of a list; null if there are others.
+   */
+  public @Nullable String onlyText() {
+    String text = root.source.textValue();
+    return text != null && TextPattern.matchesOnlyItself(text) ? text : null;
   }
 }

@@ -8,6 +8,9 @@ import com.google.common.collect.Iterables;
 import dev.pratique.internal.classic.model.TextPatternSyntax;
 import dev.pratique.internal.classic.model.TextPatternSyntax.Sign;
 import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.go.GoDuration;
+import dev.pratique.internal.value.quantity.Quantity;
+import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +75,16 @@ public final class TextPattern {
       }
     }
     return new TextPattern(source, alternatives);
+  }
+
+  static boolean matchesOnlyItself(String source) {
+    return source.length() <= LONGEST_COMPILED
+        && TextPatternSyntax.parse(source)
+            .alternatives()
+            .equals(List.of(List.of(new TextPatternSyntax.Compare(Sign.EQUAL, source))))
+        && !Wildcard.isPattern(source)
+        && GoDuration.parse(source) == null
+        && Quantity.parse(source) == null;
   }
 
   private static Term compile(TextPatternSyntax.Term term) {

@@ -177,7 +177,7 @@ class StrategicMergeTest {
 
   private static JsonNode merge(String patch, JsonNode resource) {
     Field field = Field.of(ManifestReader.single(patch), problem -> fail(problem.toString()));
-    return StrategicMerge.compile(field, TEMPLATES::compile, false)
-        .apply(resource, List.of(), Environment.of(Settings.defaults()));
+    return StrategicMerge.compile(field, TEMPLATES::compile)
+        .apply(resource, List.of(), Environment.of(Settings.defaults()), null);
   }
 }
