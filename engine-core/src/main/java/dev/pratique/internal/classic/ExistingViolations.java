@@ -65,8 +65,7 @@ record ExistingViolations(RuleFrame frame, ExcusableBody body) implements RuleBo
         Explanation.Kind.CONDITION, "the old object fails too, so their violations are compared");
     Offences now = new Offences();
     body.findOffences(context, now);
-    // Scaling or debugging is an act of its own, and a rule against the act finds no fault in the
-    // object.
+    // A rule that forbids scaling or debugging as such has no old violation to excuse.
     if (!request.subresource().isEmpty() && !now.concernsObject()) {
       return false;
     }

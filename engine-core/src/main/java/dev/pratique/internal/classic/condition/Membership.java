@@ -17,7 +17,8 @@ final class Membership {
 
   private Membership() {}
 
-  static boolean holds(Operator operator, JsonNode key, Candidates candidates, Budget budget) {
+  static boolean holds(
+      Operator operator, JsonNode key, MembershipValues candidates, Budget budget) {
     if (candidates.form == Form.UNUSABLE) {
       return false;
     }
@@ -29,11 +30,11 @@ final class Membership {
     }
     return !key.isObject()
         && !Json.isAbsent(key)
-        && holdsForOne(operator, Candidates.text(key), candidates, budget);
+        && holdsForOne(operator, MembershipValues.text(key), candidates, budget);
   }
 
   private static boolean holdsForOne(
-      Operator operator, String key, Candidates candidates, Budget budget) {
+      Operator operator, String key, MembershipValues candidates, Budget budget) {
     boolean wanted = !isNegated(operator);
     if (candidates.source instanceof TextNode text
         && Wildcard.matches(text.textValue(), key, budget)) {
@@ -49,7 +50,7 @@ final class Membership {
   }
 
   private static boolean holdsForList(
-      Operator operator, ArrayNode keys, Candidates given, Budget budget) {
+      Operator operator, ArrayNode keys, MembershipValues given, Budget budget) {
     if (isOnlyKey(keys, given)) {
       return !isNegated(operator);
     }
@@ -57,9 +58,9 @@ final class Membership {
     if (given.form == Form.OTHER_JSON || (wantsAll && given.form == Form.NUMBER_OR_BOOLEAN)) {
       return false;
     }
-    Candidates candidates = keys.size() < KEYS_WORTH_AN_INDEX ? given : given.indexed();
+    MembershipValues candidates = keys.size() < KEYS_WORTH_AN_INDEX ? given : given.indexed();
     for (int i = 0; i < keys.size(); i++) {
-      String key = Candidates.text(keys.get(i));
+      String key = MembershipValues.text(keys.get(i));
       boolean holds =
           operator == Operator.ANY_NOT_IN
               ? candidates.exclude(key, budget)
@@ -72,7 +73,8 @@ final class Membership {
   }
 
   /** The deprecated operators know no wildcards in a list of keys. */
-  private static boolean holdsAsSubset(Operator operator, ArrayNode keys, Candidates candidates) {
+  private static boolean holdsAsSubset(
+      Operator operator, ArrayNode keys, MembershipValues candidates) {
     if (isOnlyKey(keys, candidates)) {
       return operator == Operator.IN;
     }
@@ -81,17 +83,17 @@ final class Membership {
       return false;
     }
     for (JsonNode key : keys) {
-      if (!candidates.containExactly(Candidates.text(key))) {
+      if (!candidates.containExactly(MembershipValues.text(key))) {
         return operator == Operator.NOT_IN;
       }
     }
     return operator == Operator.IN;
   }
 
-  private static boolean isOnlyKey(ArrayNode keys, Candidates candidates) {
+  private static boolean isOnlyKey(ArrayNode keys, MembershipValues candidates) {
     return candidates.source instanceof TextNode text
         && keys.size() == 1
-        && Candidates.text(keys.get(0)).equals(text.textValue());
+        && MembershipValues.text(keys.get(0)).equals(text.textValue());
   }
 
   private static boolean isNegated(Operator operator) {

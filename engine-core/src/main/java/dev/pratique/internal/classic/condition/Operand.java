@@ -26,7 +26,7 @@ final class Operand {
   private boolean versionParsed;
   private @Nullable Double number;
   private @Nullable Semver version;
-  private @Nullable Candidates candidates;
+  private @Nullable MembershipValues candidates;
   private @Nullable Wildcard wildcard;
 
   Operand(JsonNode json) {
@@ -37,7 +37,7 @@ final class Operand {
     Operand operand = new Operand(json);
     operand.parseAmounts();
     operand.parseNumberAndVersion();
-    operand.candidates = Candidates.of(json).indexed();
+    operand.candidates = MembershipValues.of(json).indexed();
     operand.wildcard = json.isTextual() ? Wildcard.of(json.textValue()) : null;
     return operand;
   }
@@ -82,13 +82,13 @@ final class Operand {
         : json.isTextual() && Wildcard.matches(json.textValue(), text, budget);
   }
 
-  Candidates candidates(Budget budget) {
+  MembershipValues candidates(Budget budget) {
     if (candidates == null) {
       if (json.isTextual() && json.textValue().length() > LONG_TEXT) {
         // It may be a JSON list of tiny texts.
         budget.grow(BYTES_PER_CANDIDATE * CharMatcher.is(',').countIn(json.textValue()));
       }
-      candidates = Candidates.of(json);
+      candidates = MembershipValues.of(json);
     }
     return candidates;
   }

@@ -27,7 +27,7 @@ public final class GenerateRule implements ClassicBody {
   // Each generated resource has maps of its own for its metadata and Kyverno's labels.
   private static final int BYTES_PER_RESOURCE = 1024;
 
-  private record Entry(@Nullable Loop loop, Generation generation) {}
+  private record Entry(@Nullable Loop loop, GenerateEntry generation) {}
 
   private final List<Entry> entries;
 
@@ -41,7 +41,7 @@ public final class GenerateRule implements ClassicBody {
       entries.add(
           new Entry(
               entry.loop().map(loop -> Loop.compile(loop, toolchain)).orElse(null),
-              new Generation(entry, generation, toolchain.templates())));
+              new GenerateEntry(entry, generation, toolchain.templates())));
     }
     return new GenerateRule(entries);
   }
@@ -82,7 +82,7 @@ public final class GenerateRule implements ClassicBody {
 
   private static void generateForEach(
       Loop loop,
-      Generation generation,
+      GenerateEntry generation,
       ClassicContext context,
       List<ResourceChange> changes,
       List<String> problems) {

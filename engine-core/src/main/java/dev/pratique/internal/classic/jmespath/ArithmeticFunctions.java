@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ArithmeticFunctions {
   private interface Operation {
     /** Returns null if the operation is not defined on these two types. */
-    @Nullable JsonNode apply(Operand left, Operand right, Arguments in);
+    @Nullable JsonNode apply(ArithmeticOperand left, ArithmeticOperand right, Arguments in);
   }
 
   private ArithmeticFunctions() {}
@@ -42,8 +42,8 @@ final class ArithmeticFunctions {
       Operation operation, JsonNode first, JsonNode second, Arguments in) {
     // Reading a quantity or a duration costs far more than a pass over its text.
     in.budget().spend(first.asText().length() + (long) second.asText().length());
-    Operand left = Operand.of(first);
-    Operand right = Operand.of(second);
+    ArithmeticOperand left = ArithmeticOperand.of(first);
+    ArithmeticOperand right = ArithmeticOperand.of(second);
     if (left == null || right == null) {
       throw in.error("invalid operand");
     }
@@ -67,7 +67,8 @@ final class ArithmeticFunctions {
     return total;
   }
 
-  private static @Nullable JsonNode add(Operand left, Operand right, Arguments in) {
+  private static @Nullable JsonNode add(
+      ArithmeticOperand left, ArithmeticOperand right, Arguments in) {
     if (left instanceof Amount a && right instanceof Amount b) {
       return text(a.quantity().add(b.quantity()));
     }
@@ -79,7 +80,8 @@ final class ArithmeticFunctions {
         : null;
   }
 
-  private static @Nullable JsonNode subtract(Operand left, Operand right, Arguments in) {
+  private static @Nullable JsonNode subtract(
+      ArithmeticOperand left, ArithmeticOperand right, Arguments in) {
     if (left instanceof Amount a && right instanceof Amount b) {
       return text(a.quantity().subtract(b.quantity()));
     }
@@ -91,7 +93,8 @@ final class ArithmeticFunctions {
         : null;
   }
 
-  private static @Nullable JsonNode multiply(Operand left, Operand right, Arguments in) {
+  private static @Nullable JsonNode multiply(
+      ArithmeticOperand left, ArithmeticOperand right, Arguments in) {
     if (!(right instanceof Scalar factor)) {
       return left instanceof Scalar ? multiply(right, left, in) : null;
     }
@@ -105,7 +108,8 @@ final class ArithmeticFunctions {
         : Numbers.node(left.approximate() * factor.value());
   }
 
-  private static @Nullable JsonNode divide(Operand left, Operand right, Arguments in) {
+  private static @Nullable JsonNode divide(
+      ArithmeticOperand left, ArithmeticOperand right, Arguments in) {
     boolean areAlike = left.getClass() == right.getClass();
     if (!areAlike && !(right instanceof Scalar)) {
       return null;
@@ -125,7 +129,8 @@ final class ArithmeticFunctions {
     return areAlike ? Numbers.node(quotient) : duration(quotient, in);
   }
 
-  private static @Nullable JsonNode modulo(Operand left, Operand right, Arguments in) {
+  private static @Nullable JsonNode modulo(
+      ArithmeticOperand left, ArithmeticOperand right, Arguments in) {
     if (left.getClass() != right.getClass()) {
       return null;
     }
@@ -141,7 +146,7 @@ final class ArithmeticFunctions {
     return left instanceof Span ? TextNode.valueOf(GoDuration.format(rest)) : Json.number(rest);
   }
 
-  private static long whole(Operand operand, Arguments in) {
+  private static long whole(ArithmeticOperand operand, Arguments in) {
     if (operand instanceof Span span) {
       return span.nanos();
     }

@@ -9,10 +9,10 @@ import java.util.List;
  * Immutable.
  */
 public final class CommunityExpression {
-  private final Node root;
+  private final ExpressionNode root;
   private final List<InvalidExpressionException> flaws;
 
-  CommunityExpression(Node root, List<InvalidExpressionException> flaws) {
+  CommunityExpression(ExpressionNode root, List<InvalidExpressionException> flaws) {
     this.root = root;
     this.flaws = flaws;
   }

@@ -19,14 +19,14 @@ final class CommunityFunctions {
   private CommunityFunctions() {}
 
   /** Returns null if the function is none of these. */
-  static @Nullable Node call(String name, List<Node> arguments) {
+  static @Nullable ExpressionNode call(String name, List<ExpressionNode> arguments) {
     Definition definition = find(name, arguments.size());
     if (definition == null) {
       return null;
     }
     return definition.signature().arityViolated(arguments.size())
-        ? new Call.Flawed("invalid arity for the function '" + name + "'", arguments)
-        : new Call(definition.signature(), definition.function(), arguments);
+        ? new CallNode.Flawed("invalid arity for the function '" + name + "'", arguments)
+        : new CallNode(definition.signature(), definition.function(), arguments);
   }
 
   private static @Nullable Definition find(String name, int given) {

@@ -22,7 +22,7 @@ final class CommunityNodes {
     @Nullable JsonNode find(String name);
   }
 
-  static final class Variable extends Node {
+  static final class Variable extends ExpressionNode {
     private final String name;
 
     Variable(String name) {
@@ -39,13 +39,13 @@ final class CommunityNodes {
     }
   }
 
-  static final class Let extends Node {
+  static final class Let extends ExpressionNode {
     private final List<String> names;
-    private final List<Node> values;
-    private final Node body;
+    private final List<ExpressionNode> values;
+    private final ExpressionNode body;
 
-    Let(List<String> names, List<Node> values, Node body) {
-      super(ImmutableList.<Node>builder().addAll(values).add(body).build());
+    Let(List<String> names, List<ExpressionNode> values, ExpressionNode body) {
+      super(ImmutableList.<ExpressionNode>builder().addAll(values).add(body).build());
       this.names = List.copyOf(names);
       this.values = List.copyOf(values);
       this.body = body;
@@ -68,12 +68,12 @@ final class CommunityNodes {
   }
 
   /** Gives null unless both sides are numbers. */
-  static final class Arithmetic extends Node {
+  static final class Arithmetic extends ExpressionNode {
     private final String operator;
-    private final Node left;
-    private final Node right;
+    private final ExpressionNode left;
+    private final ExpressionNode right;
 
-    Arithmetic(String operator, Node left, Node right) {
+    Arithmetic(String operator, ExpressionNode left, ExpressionNode right) {
       super(left, right);
       this.operator = operator;
       this.left = left;
@@ -102,13 +102,13 @@ final class CommunityNodes {
   }
 
   /** A slice of a list, which starts a projection, or of a text. */
-  static final class Slice extends Node {
-    private final Node source;
-    private final Node slice;
-    private final Node rest;
-    private final Node ofList;
+  static final class Slice extends ExpressionNode {
+    private final ExpressionNode source;
+    private final ExpressionNode slice;
+    private final ExpressionNode rest;
+    private final ExpressionNode ofList;
 
-    Slice(Node source, Node slice, Node rest) {
+    Slice(ExpressionNode source, ExpressionNode slice, ExpressionNode rest) {
       super(source, slice, rest);
       this.source = source;
       this.slice = slice;

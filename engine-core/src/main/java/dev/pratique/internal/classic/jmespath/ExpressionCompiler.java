@@ -26,19 +26,19 @@ public final class ExpressionCompiler {
   /** Throws {@link InvalidExpressionException} if a function of the host is called wrongly. */
   public Expression compile(JmesPath tree) {
     NodeCompiler nodes = new NodeCompiler(functions, false);
-    Node root = nodes.compile(tree);
+    ExpressionNode root = nodes.compile(tree);
     return new Compiled(root, nodes.flaws(), nodes.skippableNames());
   }
 
   /** Compiles the dialect of assertion trees, and throws as {@link #compile} does. */
   public CommunityExpression compileCommunity(String text) {
     NodeCompiler nodes = new NodeCompiler(functions, true);
-    Node root = nodes.compile(new Parser(Lexer.tokens(text, true), limits, true).parse());
+    ExpressionNode root = nodes.compile(new Parser(Lexer.tokens(text, true), limits, true).parse());
     return new CommunityExpression(root, nodes.flaws());
   }
 
   private record Compiled(
-      Node root, List<InvalidExpressionException> flaws, List<String> skippableNames)
+      ExpressionNode root, List<InvalidExpressionException> flaws, List<String> skippableNames)
       implements Expression {
     @Override
     public JsonNode search(Bindings bindings) {

@@ -26,9 +26,9 @@ final class Functions {
     hostFunctions.forEach(function -> host.put(function.name(), function));
   }
 
-  Node call(
+  ExpressionNode call(
       JmesPath.FunctionCall call,
-      List<Node> arguments,
+      List<ExpressionNode> arguments,
       Consumer<InvalidExpressionException> flaws) {
     String name = call.name();
     JmesPathFunction own = host.get(name);
@@ -41,7 +41,7 @@ final class Functions {
             ? Definition.of(name, Signature.ofAny(own.arity()), given -> callHost(own, given))
             : builtIn(name);
     if (definition != null && !definition.signature().arityViolated(arguments.size())) {
-      return new Call(definition.signature(), definition.function(), arguments);
+      return new CallNode(definition.signature(), definition.function(), arguments);
     }
     String flaw =
         definition == null
@@ -50,7 +50,7 @@ final class Functions {
                 ? "Invalid arity."
                 : "incorrect number of args";
     flaws.accept(new InvalidExpressionException(flaw, call.offset()));
-    return new Call.Flawed(flaw, arguments);
+    return new CallNode.Flawed(flaw, arguments);
   }
 
   private static @Nullable Definition builtIn(String name) {

@@ -21,7 +21,7 @@ final class Literals {
     }
   }
 
-  static final class Constant extends Node {
+  static final class Constant extends ExpressionNode {
     private final JsonNode value;
 
     Constant(JsonNode value) {
@@ -34,7 +34,7 @@ final class Literals {
     }
   }
 
-  static final class Filled extends Node {
+  static final class Filled extends ExpressionNode {
     private final List<String> pieces;
     private final int firstHole;
     private final boolean isJson;

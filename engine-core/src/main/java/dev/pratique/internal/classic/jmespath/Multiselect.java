@@ -11,10 +11,10 @@ import java.util.List;
 final class Multiselect {
   private Multiselect() {}
 
-  static final class OfList extends Node {
-    private final List<Node> parts;
+  static final class OfList extends ExpressionNode {
+    private final List<ExpressionNode> parts;
 
-    OfList(List<Node> parts) {
+    OfList(List<ExpressionNode> parts) {
       super(parts);
       this.parts = List.copyOf(parts);
     }
@@ -40,11 +40,11 @@ final class Multiselect {
     }
   }
 
-  static final class OfObject extends Node {
-    private final List<Node> keys;
-    private final List<Node> values;
+  static final class OfObject extends ExpressionNode {
+    private final List<ExpressionNode> keys;
+    private final List<ExpressionNode> values;
 
-    OfObject(List<Node> keys, List<Node> values) {
+    OfObject(List<ExpressionNode> keys, List<ExpressionNode> values) {
       super(values);
       this.keys = List.copyOf(keys);
       this.values = List.copyOf(values);

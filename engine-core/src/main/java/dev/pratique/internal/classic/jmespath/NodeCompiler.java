@@ -31,7 +31,7 @@ final class NodeCompiler {
     return List.copyOf(skippableNames);
   }
 
-  Node compile(JmesPath tree) {
+  ExpressionNode compile(JmesPath tree) {
     if (tree instanceof JmesPath.Key) {
       return path(List.of(tree));
     } else if (tree instanceof JmesPath.Path path) {
@@ -55,17 +55,17 @@ final class NodeCompiler {
           all(object.entries().stream().map(JmesPath.SelectObject.Entry::key).toList()),
           all(object.entries().stream().map(JmesPath.SelectObject.Entry::value).toList()));
     } else if (tree instanceof JmesPath.FunctionCall call) {
-      List<Node> arguments = all(call.arguments());
-      Node extension = community ? CommunityFunctions.call(call.name(), arguments) : null;
+      List<ExpressionNode> arguments = all(call.arguments());
+      ExpressionNode extension = community ? CommunityFunctions.call(call.name(), arguments) : null;
       return extension != null ? extension : functions.call(call, arguments, flaws::add);
     } else if (tree instanceof JmesPath.Reference reference) {
-      return new Call.Reference(compile(reference.target()));
+      return new CallNode.Reference(compile(reference.target()));
     }
-    Node projection = projection(tree);
+    ExpressionNode projection = projection(tree);
     return projection != null ? projection : operator(tree);
   }
 
-  private @Nullable Node projection(JmesPath tree) {
+  private @Nullable ExpressionNode projection(JmesPath tree) {
     if (tree instanceof JmesPath.ListProjection list) {
       return new Projection.OfList(compile(list.source()), compile(list.each()));
     } else if (tree instanceof JmesPath.ValueProjection values) {
@@ -76,8 +76,8 @@ final class NodeCompiler {
       return new Projection.Filter(
           compile(filter.source()), compile(filter.condition()), compile(filter.each()));
     } else if (tree instanceof JmesPath.SliceProjection bounds) {
-      Node source = compile(bounds.source());
-      Node slice = new Paths.Slice(bounds.start(), bounds.stop(), bounds.step());
+      ExpressionNode source = compile(bounds.source());
+      ExpressionNode slice = new Paths.Slice(bounds.start(), bounds.stop(), bounds.step());
       return community
           ? new CommunityNodes.Slice(source, slice, compile(bounds.each()))
           : new Projection.OfList(
@@ -90,17 +90,17 @@ final class NodeCompiler {
     return null;
   }
 
-  private Node operator(JmesPath tree) {
+  private ExpressionNode operator(JmesPath tree) {
     if (tree instanceof JmesPath.Or or) {
-      return new Operators.Or(shortCircuited(or.operands()));
+      return new OperatorNodes.Or(shortCircuited(or.operands()));
     } else if (tree instanceof JmesPath.And and) {
-      return new Operators.And(shortCircuited(and.operands()));
+      return new OperatorNodes.And(shortCircuited(and.operands()));
     } else if (tree instanceof JmesPath.Pipe pipe) {
-      return new Operators.Pipe(all(pipe.stages()));
+      return new OperatorNodes.Pipe(all(pipe.stages()));
     } else if (tree instanceof JmesPath.Not not) {
-      return new Operators.Not(compile(not.operand()));
+      return new OperatorNodes.Not(compile(not.operand()));
     } else if (tree instanceof JmesPath.Comparison comparison) {
-      return new Operators.Comparison(
+      return new OperatorNodes.Comparison(
           comparison.relation(), compile(comparison.left()), compile(comparison.right()));
     } else if (tree instanceof JmesPath.Arithmetic sum) {
       return new CommunityNodes.Arithmetic(
@@ -112,13 +112,13 @@ final class NodeCompiler {
   }
 
   /** Keys that follow one another become one node. */
-  private Node path(List<JmesPath> steps) {
+  private ExpressionNode path(List<JmesPath> steps) {
     if (skippableOperands > 0
         && steps.get(0) instanceof JmesPath.Key first
         && !ALWAYS_LOADED.contains(first.name())) {
       skippableNames.add(first.name());
     }
-    List<Node> nodes = new ArrayList<>();
+    List<ExpressionNode> nodes = new ArrayList<>();
     for (int at = 0; at < steps.size(); ) {
       List<String> keys = new ArrayList<>();
       while (at < steps.size() && steps.get(at) instanceof JmesPath.Key key) {
@@ -130,16 +130,16 @@ final class NodeCompiler {
     return Paths.chain(nodes);
   }
 
-  private List<Node> shortCircuited(List<JmesPath> operands) {
-    List<Node> nodes = all(operands.subList(0, 1));
+  private List<ExpressionNode> shortCircuited(List<JmesPath> operands) {
+    List<ExpressionNode> nodes = all(operands.subList(0, 1));
     skippableOperands++;
     nodes.addAll(all(operands.subList(1, operands.size())));
     skippableOperands--;
     return nodes;
   }
 
-  private List<Node> all(List<JmesPath> trees) {
-    List<Node> nodes = new ArrayList<>(trees.size());
+  private List<ExpressionNode> all(List<JmesPath> trees) {
+    List<ExpressionNode> nodes = new ArrayList<>(trees.size());
     for (JmesPath tree : trees) {
       nodes.add(compile(tree));
     }

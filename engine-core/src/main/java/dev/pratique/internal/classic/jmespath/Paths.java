@@ -10,30 +10,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The nodes that step into a value. */
 final class Paths {
-  static final Node CURRENT = new Current();
+  static final ExpressionNode CURRENT = new Current();
 
   private static final int KEYS_PER_STEP = 16;
 
   private Paths() {}
 
-  static Node fields(List<String> keys) {
+  static ExpressionNode fields(List<String> keys) {
     // Parsers intern keys, so most comparisons end at the identity check.
     return new Fields(keys.stream().map(String::intern).toArray(String[]::new));
   }
 
   /** Returns the node that applies each step to the result of the one before. */
-  static Node chain(List<Node> steps) {
+  static ExpressionNode chain(List<ExpressionNode> steps) {
     return steps.size() == 1 ? steps.get(0) : new Chain(steps);
   }
 
-  private static final class Current extends Node {
+  private static final class Current extends ExpressionNode {
     @Override
     JsonNode evaluate(JsonNode current, Search search) {
       return search.whole(current);
     }
   }
 
-  private static final class Fields extends Node {
+  private static final class Fields extends ExpressionNode {
     private final String[] keys;
 
     Fields(String[] keys) {
@@ -52,10 +52,10 @@ final class Paths {
   }
 
   /** A field whose name is worked out in each search. */
-  static final class ComputedField extends Node {
-    private final Node key;
+  static final class ComputedField extends ExpressionNode {
+    private final ExpressionNode key;
 
-    ComputedField(Node key) {
+    ComputedField(ExpressionNode key) {
       super(key);
       this.key = key;
     }
@@ -66,19 +66,19 @@ final class Paths {
     }
   }
 
-  static final class Chain extends Node {
-    private final Node[] steps;
+  static final class Chain extends ExpressionNode {
+    private final ExpressionNode[] steps;
 
-    private Chain(List<Node> steps) {
+    private Chain(List<ExpressionNode> steps) {
       super(steps);
-      this.steps = steps.toArray(new Node[0]);
+      this.steps = steps.toArray(new ExpressionNode[0]);
     }
 
-    Node last() {
+    ExpressionNode last() {
       return steps[steps.length - 1];
     }
 
-    Node withoutLast() {
+    ExpressionNode withoutLast() {
       return chain(Arrays.asList(steps).subList(0, steps.length - 1));
     }
 
@@ -92,7 +92,7 @@ final class Paths {
     }
   }
 
-  static final class Index extends Node {
+  static final class Index extends ExpressionNode {
     private final long index;
 
     Index(long index) {
@@ -108,7 +108,7 @@ final class Paths {
     }
   }
 
-  static final class Slice extends Node {
+  static final class Slice extends ExpressionNode {
     private final @Nullable Long start;
     private final @Nullable Long stop;
     private final long step;

@@ -9,23 +9,23 @@ import dev.pratique.internal.value.json.Json;
  * Applies an expression to many values and lists the results other than null. As in Kyverno, every
  * projection but {@code [*]} and slices gives null if the expression on its left fails.
  */
-abstract class Projection extends Node {
-  final Node source;
-  private final Node each;
+abstract class Projection extends ExpressionNode {
+  final ExpressionNode source;
+  private final ExpressionNode each;
 
-  private Projection(Node source, Node each) {
+  private Projection(ExpressionNode source, ExpressionNode each) {
     super(source, each);
     this.source = source;
     this.each = each;
   }
 
-  private Projection(Node source, Node each, Node further) {
+  private Projection(ExpressionNode source, ExpressionNode each, ExpressionNode further) {
     super(source, each, further);
     this.source = source;
     this.each = each;
   }
 
-  static Node flatten(Node source, Node each) {
+  static ExpressionNode flatten(ExpressionNode source, ExpressionNode each) {
     return source instanceof Paths.Chain chain && chain.last() instanceof Multiselect.OfList list
         ? new FlattenSelected(chain.withoutLast(), list, each)
         : new Flatten(source, each);
@@ -60,7 +60,7 @@ abstract class Projection extends Node {
   }
 
   static final class OfList extends Projection {
-    OfList(Node source, Node each) {
+    OfList(ExpressionNode source, ExpressionNode each) {
       super(source, each);
     }
 
@@ -79,7 +79,7 @@ abstract class Projection extends Node {
   }
 
   static final class OfValues extends Projection {
-    OfValues(Node source, Node each) {
+    OfValues(ExpressionNode source, ExpressionNode each) {
       super(source, each);
     }
 
@@ -98,9 +98,9 @@ abstract class Projection extends Node {
   }
 
   static final class Filter extends Projection {
-    private final Node condition;
+    private final ExpressionNode condition;
 
-    Filter(Node source, Node condition, Node each) {
+    Filter(ExpressionNode source, ExpressionNode condition, ExpressionNode each) {
       super(source, each, condition);
       this.condition = condition;
     }
@@ -122,7 +122,7 @@ abstract class Projection extends Node {
   }
 
   private static final class Flatten extends Projection {
-    Flatten(Node source, Node each) {
+    Flatten(ExpressionNode source, ExpressionNode each) {
       super(source, each);
     }
 
@@ -144,7 +144,7 @@ abstract class Projection extends Node {
   private static final class FlattenSelected extends Projection {
     private final Multiselect.OfList selection;
 
-    FlattenSelected(Node source, Multiselect.OfList selection, Node each) {
+    FlattenSelected(ExpressionNode source, Multiselect.OfList selection, ExpressionNode each) {
       super(source, each, selection);
       this.selection = selection;
     }

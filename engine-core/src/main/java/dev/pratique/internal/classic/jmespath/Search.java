@@ -26,7 +26,7 @@ final class Search {
   private boolean insistsOnEveryElement;
   private int unfinishedElements;
   private CommunityNodes.Variables variables = CommunityNodes.Variables.NONE;
-  private @Nullable Map<Node, JsonNode> filled;
+  private @Nullable Map<ExpressionNode, JsonNode> filled;
 
   Search(Bindings bindings, List<String> holes) {
     this.bindings = bindings;
@@ -65,7 +65,7 @@ final class Search {
   }
 
   /** Returns the value of a literal with holes, which a filter asks for again and again. */
-  JsonNode once(Node literal, Supplier<JsonNode> value) {
+  JsonNode once(ExpressionNode literal, Supplier<JsonNode> value) {
     if (filled == null) {
       filled = new HashMap<>(4);
     }
@@ -104,7 +104,7 @@ final class Search {
   /**
    * Applies a node to one element of a projection. If that throws, the element stays unfinished.
    */
-  JsonNode ofElement(Node node, JsonNode element) {
+  JsonNode ofElement(ExpressionNode node, JsonNode element) {
     budget().spend(node.size);
     unfinishedElements++;
     JsonNode result = node.value(element, this);

@@ -28,7 +28,7 @@ final class CommonChecks {
   }
 
   /** Reports something that reads the user, in a document that also applies in the background. */
-  static void reportNeedOfUser(Field place, String what, Severity severity) {
+  static void reportNeedOfUser(Field place, String what, FindingReporter severity) {
     severity.report(
         place,
         Code.NEEDS_ADMISSION,

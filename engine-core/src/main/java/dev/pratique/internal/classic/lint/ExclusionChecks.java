@@ -38,7 +38,10 @@ final class ExclusionChecks {
   }
 
   private static void check(
-      PodSecuritySpec.ControlExclusion exclusion, String level, String list, Severity severity) {
+      PodSecuritySpec.ControlExclusion exclusion,
+      String level,
+      String list,
+      FindingReporter severity) {
     Field control = exclusion.controlName();
     String name = "`" + control.text() + "`";
     Field images = exclusion.images().source();

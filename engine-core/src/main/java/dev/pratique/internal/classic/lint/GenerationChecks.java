@@ -59,13 +59,13 @@ final class GenerationChecks {
     boolean hasNamespace = list.namespace().hasContent();
     for (Field kind : list.kinds().items()) {
       if (bounds.isClusterScoped(kind.text()) && (hasNamespace || bounds.isNamespaced())) {
-        Severity.IN_CLUSTER.report(
+        FindingReporter.IN_CLUSTER.report(
             kind,
             Code.CONFLICTING_FIELDS,
             "`" + kind.text() + "` is cluster-scoped, so there is none to clone from a namespace",
             "remove it from the list");
       } else if (bounds.isNamespacedKind(kind.text()) && !hasNamespace) {
-        Severity.IN_CLUSTER.report(
+        FindingReporter.IN_CLUSTER.report(
             kind,
             Code.MISSING_FIELD,
             "`" + kind.text() + "` is namespaced, and `cloneList` has no `namespace`",
@@ -82,7 +82,7 @@ final class GenerationChecks {
         bounds.kinds().byKind(KindCatalog.groupOf(entry.apiVersion().text()), kind.text());
     if (known.map(ApiResource::isNamespaced).orElse(true)) {
       if (!namespace.hasContent()) {
-        Severity severity = known.isPresent() ? Field::error : Field::warning;
+        FindingReporter severity = known.isPresent() ? Field::error : Field::warning;
         severity.report(
             entry.source(),
             Code.MISSING_FIELD,

@@ -38,7 +38,7 @@ public final class PolicyChecks {
         .filter(call -> !call.data().isEmpty() && !call.method().equals("POST"))
         .ifPresent(
             call ->
-                Severity.IN_CLUSTER.report(
+                FindingReporter.IN_CLUSTER.report(
                     call.source(),
                     Code.CONFLICTING_FIELDS,
                     "`data` is only sent with a POST",

@@ -72,7 +72,7 @@ final class RuleChecks {
   private static void celPreconditions(RuleSpec rule) {
     if (!rule.celPreconditions().isEmpty() && rule.check(CelSpec.class).isEmpty()) {
       // Kyverno accepts them in an image rule, and ignores them.
-      Severity severity = rule.imageChecks().isEmpty() ? Field::error : Field::warning;
+      FindingReporter severity = rule.imageChecks().isEmpty() ? Field::error : Field::warning;
       Field conditions = rule.celPreconditionList();
       severity.report(
           rule.imageChecks().isEmpty()

@@ -34,7 +34,7 @@ final class TargetChecks {
     field.elements().forEach(this::visit);
     for (String expression : templates.variablesIn(field.text())) {
       if (expression.startsWith("target.")) {
-        Severity.IN_CLUSTER.report(
+        FindingReporter.IN_CLUSTER.report(
             field,
             Code.UNDEFINED_VARIABLE,
             "`" + expression + "` is read before the targets are found",

@@ -15,20 +15,20 @@ import java.util.stream.Stream;
 /** The {@code match} and {@code exclude} of a rule, an exception or a cleanup policy. */
 public final class ResourceMatcher implements Matcher {
   /** The filters of one block. The bare form is a single filter. */
-  private record Block(List<ResourceFilter> filters, boolean needsAll) {
+  private record Block(List<FilterMatcher> filters, boolean needsAll) {
     static final Block NONE = new Block(List.of(), false);
 
     static Block compile(MatchBlock block) {
       return block.source().hasContent()
           ? new Block(
-              block.filters().stream().map(ResourceFilter::new).toList(),
+              block.filters().stream().map(FilterMatcher::new).toList(),
               block.form() != MatchBlock.Form.ANY)
           : NONE;
     }
 
     boolean holds(Subject subject, boolean excluding) {
       for (int i = 0; i < filters.size(); i++) {
-        ResourceFilter filter = filters.get(i);
+        FilterMatcher filter = filters.get(i);
         if ((excluding ? filter.excludes(subject) : filter.selects(subject)) != needsAll) {
           return !needsAll;
         }
@@ -69,13 +69,13 @@ public final class ResourceMatcher implements Matcher {
       // A request has to fit every filter, so any one that names kinds bounds the rule.
       Set<Operation> operations =
           match.filters.stream()
-              .map(ResourceFilter::statedOperations)
+              .map(FilterMatcher::statedOperations)
               .filter(stated -> !stated.isEmpty())
               .findFirst()
               .orElse(Set.of());
       return triggers(
           match.filters.stream()
-              .map(ResourceFilter::kindSelectors)
+              .map(FilterMatcher::kindSelectors)
               .filter(kinds -> !kinds.isEmpty())
               .findFirst()
               .orElse(List.of()),
@@ -121,12 +121,12 @@ public final class ResourceMatcher implements Matcher {
   public boolean isDecidedByTriggers() {
     return exclude.filters.isEmpty()
         && (!match.needsAll || match.filters.size() == 1)
-        && match.filters.stream().allMatch(ResourceFilter::asksOnlyForKindNames);
+        && match.filters.stream().allMatch(FilterMatcher::asksOnlyForKindNames);
   }
 
   @Override
   public boolean dependsOnUser() {
     return Stream.concat(match.filters.stream(), exclude.filters.stream())
-        .anyMatch(ResourceFilter::dependsOnUser);
+        .anyMatch(FilterMatcher::dependsOnUser);
   }
 }

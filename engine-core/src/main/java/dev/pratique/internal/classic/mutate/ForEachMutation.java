@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * The entries of a mutating {@code foreach}. Each patch works on what the one before it left, but
  * {@code request.object} catches up only between entries.
  */
-final class ForEachMutation implements Mutation {
+final class ForEachMutation implements RulePatch {
   private static final Outcome UNCHANGED = Outcome.skip("0 elements processed");
   private static final List<String> REQUEST_OBJECT = List.of("request", "object");
 
-  private record Entry(Loop loop, boolean descends, Mutation body) {}
+  private record Entry(Loop loop, boolean descends, RulePatch body) {}
 
   private final List<Entry> entries = new ArrayList<>();
   private final boolean patchesRequest;

@@ -29,9 +29,9 @@ public final class MutateExistingRule implements ClassicBody {
   private record Entry(TargetSelector selector, ContextBinder context, Conditions preconditions) {}
 
   private final List<Entry> entries;
-  private final Mutation mutation;
+  private final RulePatch mutation;
 
-  private MutateExistingRule(List<Entry> entries, Mutation mutation) {
+  private MutateExistingRule(List<Entry> entries, RulePatch mutation) {
     this.entries = entries;
     this.mutation = mutation;
   }
@@ -46,7 +46,7 @@ public final class MutateExistingRule implements ClassicBody {
               ContextEntries.compile(target.context(), toolchain),
               Conditions.compile(target.preconditions(), toolchain.templates())));
     }
-    return new MutateExistingRule(entries, Mutation.compile(rule, mutation.patch(), toolchain));
+    return new MutateExistingRule(entries, RulePatch.compile(rule, mutation.patch(), toolchain));
   }
 
   @Override
@@ -90,7 +90,7 @@ public final class MutateExistingRule implements ClassicBody {
         JsonDiff.between(object, patched)
             .forEach(step -> trace.step(Explanation.Kind.PATCH, "the target gets %v", step));
       }
-      return Mutation.changed(patched)
+      return RulePatch.changed(patched)
           .withChanges(List.of(target.changedTo(patched, context.rule())));
     } catch (EvaluationException e) {
       return Outcome.error(e.getMessage());

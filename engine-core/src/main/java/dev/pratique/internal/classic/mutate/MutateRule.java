@@ -17,17 +17,17 @@ import java.util.stream.Stream;
 
 /** A rule that changes the requested resource. It passes if it did, and else is skipped. */
 public final class MutateRule implements ClassicBody {
-  private final Mutation mutation;
+  private final RulePatch mutation;
   private final List<Template> unread;
 
-  private MutateRule(Mutation mutation, List<Template> unread) {
+  private MutateRule(RulePatch mutation, List<Template> unread) {
     this.unread = unread;
     this.mutation = mutation;
   }
 
   public static ClassicBody compile(RuleSpec rule, PatchSpec patch, ClassicToolchain toolchain) {
     return new MutateRule(
-        Mutation.compile(rule, patch, toolchain),
+        RulePatch.compile(rule, patch, toolchain),
         patch instanceof PatchSpec.ForEach ? List.of() : unread(rule, toolchain));
   }
 
@@ -65,6 +65,6 @@ public final class MutateRule implements ClassicBody {
     JsonNode patched = mutation.apply(resource, context.scope(), context, null);
     return Json.same(patched, resource)
         ? mutation.unchanged()
-        : Mutation.changed(patched).withPatched(patched);
+        : RulePatch.changed(patched).withPatched(patched);
   }
 }

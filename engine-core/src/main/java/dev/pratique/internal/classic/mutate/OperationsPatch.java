@@ -34,7 +34,7 @@ final class OperationsPatch extends Patch {
     }
   }
 
-  static Mutation compile(Field text, Field document, boolean inLoop, ClassicToolchain toolchain) {
+  static RulePatch compile(Field text, Field document, boolean inLoop, ClassicToolchain toolchain) {
     Interpolation variables = toolchain.templates().compileInterpolation(text, document);
     List<String> pieces =
         variables.pieces().stream().map(piece -> piece.replace("\\$(", "$(")).toList();

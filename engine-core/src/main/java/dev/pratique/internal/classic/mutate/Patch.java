@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A single patch of either kind: its variables are substituted, then it is applied. */
-abstract class Patch implements Mutation {
+abstract class Patch implements RulePatch {
   private static final Outcome UNCHANGED = Outcome.skip("no patches applied");
 
   /**
@@ -23,7 +23,7 @@ abstract class Patch implements Mutation {
    *
    * @param document where references, and the paths in errors, start
    */
-  static Mutation compile(
+  static RulePatch compile(
       PatchSpec patch, Field document, boolean inLoop, ClassicToolchain toolchain) {
     if (patch instanceof PatchSpec.Merge) {
       return new MergePatch(patch.source(), document, toolchain);
@@ -79,7 +79,7 @@ abstract class Patch implements Mutation {
   }
 
   /** A patch that is wrong whatever the resource, in a policy that Kyverno accepts all the same. */
-  record Failing(String message) implements Mutation {
+  record Failing(String message) implements RulePatch {
     @Override
     public JsonNode apply(
         JsonNode resource, Scope scope, RuleContext context, @Nullable PatchSeries series) {

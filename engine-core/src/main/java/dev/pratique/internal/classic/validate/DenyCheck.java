@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class DenyCheck implements Check {
   private final Conditions conditions;
   private final Conditions reasons;
-  private final Wording wording;
+  private final RuleMessages wording;
   private final Outcome passed;
 
-  DenyCheck(Conditions conditions, Conditions reasons, Wording wording) {
+  DenyCheck(Conditions conditions, Conditions reasons, RuleMessages wording) {
     this.reasons = reasons;
     this.conditions = conditions;
     this.wording = wording;

@@ -8,8 +8,8 @@ import dev.pratique.internal.classic.model.CheckSpec;
 import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.classic.validate.pattern.Mismatch;
 import dev.pratique.internal.classic.validate.pattern.Pattern;
+import dev.pratique.internal.classic.validate.pattern.PatternVerdict;
 import dev.pratique.internal.classic.validate.pattern.TextPattern;
-import dev.pratique.internal.classic.validate.pattern.Verdict;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 /** {@code pattern}, or {@code anyPattern}, which passes if one of its alternatives does. */
 final class PatternCheck implements Check {
   private final boolean isAnyPattern;
-  private final Wording wording;
+  private final RuleMessages wording;
   private final @Nullable Template template;
   private final Pattern[] patterns;
   private final Outcome[] passed;
 
-  PatternCheck(CheckSpec spec, TemplateCompiler templates, Wording wording) {
+  PatternCheck(CheckSpec spec, TemplateCompiler templates, RuleMessages wording) {
     Field source = spec.source();
     this.isAnyPattern = spec instanceof CheckSpec.AnyPattern;
     this.wording = wording;
@@ -140,7 +140,7 @@ final class PatternCheck implements Check {
   }
 
   private Outcome describe(Pattern pattern, JsonNode target, RuleContext context, Scope scope) {
-    Verdict verdict = verdict(pattern, target, scope.environment());
+    PatternVerdict verdict = verdict(pattern, target, scope.environment());
     if (verdict.status() == Status.SKIP) {
       return Outcome.skip(verdict.message());
     }
@@ -157,7 +157,7 @@ final class PatternCheck implements Check {
     StringJoiner failures = new StringJoiner(" ");
     List<Mismatch> mismatches = new ArrayList<>();
     for (int i = 0; i < alternatives.length; i++) {
-      Verdict verdict = verdict(alternatives[i], target, scope.environment());
+      PatternVerdict verdict = verdict(alternatives[i], target, scope.environment());
       (verdict.status() == Status.SKIP ? skips : failures).add(wording.alternative(i, verdict));
       mismatches.addAll(verdict.mismatches());
     }
@@ -168,7 +168,7 @@ final class PatternCheck implements Check {
         .withViolations(Violations.ofPattern(mismatches, target, context));
   }
 
-  private static Verdict verdict(Pattern pattern, JsonNode target, Environment environment) {
+  private static PatternVerdict verdict(Pattern pattern, JsonNode target, Environment environment) {
     return pattern.describe(
         target, environment.budget(), environment.options().listsAllViolations());
   }

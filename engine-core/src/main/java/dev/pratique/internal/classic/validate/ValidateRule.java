@@ -20,14 +20,17 @@ public final class ValidateRule implements ExcusableBody {
   private final Check check;
 
   public ValidateRule(RuleSpec rule, ValidationSpec validation, ClassicToolchain toolchain) {
-    Wording wording =
-        new Wording(
+    RuleMessages wording =
+        new RuleMessages(
             rule.name().text(), Message.compile(validation.message(), toolchain.templates()));
     this.check = compile(validation.check(), rule.preconditions(), wording, toolchain);
   }
 
   private static Check compile(
-      CheckSpec check, ConditionBlock preconditions, Wording wording, ClassicToolchain toolchain) {
+      CheckSpec check,
+      ConditionBlock preconditions,
+      RuleMessages wording,
+      ClassicToolchain toolchain) {
     if (check instanceof CheckSpec.Deny deny) {
       Conditions conditions = Conditions.compile(deny.conditions(), toolchain.templates());
       // A denial without conditions leaves it to its preconditions to say what is wrong.

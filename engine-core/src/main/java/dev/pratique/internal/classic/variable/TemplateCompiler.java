@@ -95,7 +95,7 @@ public final class TemplateCompiler {
    */
   public void checkReferences(Field text, Field document) {
     if (text.text().contains("$(")) {
-      References.resolve(text.text(), Place.of(text, document), document.json(), limits);
+      RelativeReferences.resolve(text.text(), Place.of(text, document), document.json(), limits);
     }
   }
 

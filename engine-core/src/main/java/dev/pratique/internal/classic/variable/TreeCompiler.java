@@ -88,7 +88,7 @@ final class TreeCompiler {
     }
     String resolved;
     try {
-      resolved = References.resolve(source, place, document, compiler.limits());
+      resolved = RelativeReferences.resolve(source, place, document, compiler.limits());
     } catch (EvaluationException e) {
       field.warning(
           Code.INVALID_EXPRESSION,

@@ -1,5 +1,7 @@
 package dev.pratique.internal.value.json;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -137,9 +139,11 @@ final class VersionedMap extends ForwardingMap<String, JsonNode> {
   }
 
   @Override
-  public @Nullable JsonNode put(String key, JsonNode value) {
+  public @Nullable JsonNode put(@Nullable String key, @Nullable JsonNode value) {
     JsonNode before = get(key);
-    return appends(key, before, value) ? before : super.put(key, value);
+    return appends(requireNonNull(key), before, requireNonNull(value))
+        ? before
+        : super.put(key, value);
   }
 
   @Override

@@ -46,7 +46,7 @@ final class DistinguishedNames {
 
   private DistinguishedNames() {}
 
-  static JsonNode distinguished(Der name) {
+  static JsonNode distinguished(DerValue name) {
     ObjectNode out =
         Json.object()
             .put("CommonName", "")
@@ -54,8 +54,8 @@ final class DistinguishedNames {
             .putNull("Names")
             .putNull("ExtraNames");
     new TreeSet<>(LISTS.values()).forEach(out::putNull);
-    for (Der set : name.children()) {
-      for (Der attribute : set.children()) {
+    for (DerValue set : name.children()) {
+      for (DerValue attribute : set.children()) {
         String type = attribute.child(0).identifier();
         String value = attribute.child(1).text();
         append(
@@ -71,8 +71,8 @@ final class DistinguishedNames {
     return out;
   }
 
-  static void alternative(Der names, ObjectNode out) {
-    for (Der name : names.children()) {
+  static void alternative(DerValue names, ObjectNode out) {
+    for (DerValue name : names.children()) {
       switch (name.choice()) {
         case EMAIL -> append(out, "EmailAddresses", TextNode.valueOf(name.text()));
         case DNS -> append(out, "DNSNames", TextNode.valueOf(name.text()));
@@ -84,9 +84,9 @@ final class DistinguishedNames {
   }
 
   /** Adds name constraints to the fields that start with {@code Permitted} or {@code Excluded}. */
-  static void constraints(List<Der> subtrees, String prefix, ObjectNode out) {
-    for (Der subtree : subtrees) {
-      Der name = subtree.child(0);
+  static void constraints(List<DerValue> subtrees, String prefix, ObjectNode out) {
+    for (DerValue subtree : subtrees) {
+      DerValue name = subtree.child(0);
       switch (name.choice()) {
         case EMAIL -> append(out, prefix + "EmailAddresses", TextNode.valueOf(name.text()));
         case DNS -> append(out, prefix + "DNSDomains", TextNode.valueOf(name.text()));
@@ -99,7 +99,7 @@ final class DistinguishedNames {
               prefix + "IPRanges",
               Json.object()
                   .put("IP", address(Arrays.copyOf(both, half)))
-                  .put("Mask", Der.base64(Arrays.copyOfRange(both, half, both.length))));
+                  .put("Mask", DerValue.base64(Arrays.copyOfRange(both, half, both.length))));
         }
         default -> {}
       }

@@ -34,14 +34,14 @@ final class Extensions {
 
   private Extensions() {}
 
-  static void ofRequest(List<Der> extensions, ObjectNode out) {
+  static void ofRequest(List<DerValue> extensions, ObjectNode out) {
     Stream.of("Extensions", "ExtraExtensions", "DNSNames", "EmailAddresses", "IPAddresses", "URIs")
         .forEach(out::putNull);
-    for (Der extension : extensions) {
+    for (DerValue extension : extensions) {
       ObjectNode listed = Json.object().set("Id", extension.child(0).arcs());
       listed
           .put("Critical", extension.child(1).isTrue())
-          .put("Value", Der.base64(extension.lastChild().content()));
+          .put("Value", DerValue.base64(extension.lastChild().content()));
       DistinguishedNames.append(out, "Extensions", listed);
       if (extension.child(0).identifier().equals(ALTERNATIVE_NAMES)) {
         DistinguishedNames.alternative(value(extension), out);
@@ -49,7 +49,7 @@ final class Extensions {
     }
   }
 
-  static void ofCertificate(List<Der> extensions, ObjectNode out) {
+  static void ofCertificate(List<DerValue> extensions, ObjectNode out) {
     ofRequest(extensions, out);
     Stream.of(
             "AuthorityKeyId",
@@ -76,7 +76,7 @@ final class Extensions {
         .put("BasicConstraintsValid", false)
         .put("IsCA", false)
         .put("PermittedDNSDomainsCritical", false);
-    for (Der extension : extensions) {
+    for (DerValue extension : extensions) {
       if (!decode(extension, out) && extension.child(1).isTrue()) {
         DistinguishedNames.append(out, "UnhandledCriticalExtensions", extension.child(0).arcs());
       }
@@ -84,10 +84,10 @@ final class Extensions {
   }
 
   /** Returns whether the extension is one that Go knows. */
-  private static boolean decode(Der extension, ObjectNode out) {
+  private static boolean decode(DerValue extension, ObjectNode out) {
     switch (extension.child(0).identifier()) {
       case ALTERNATIVE_NAMES -> {}
-      case "2.5.29.14" -> out.put("SubjectKeyId", Der.base64(value(extension).content()));
+      case "2.5.29.14" -> out.put("SubjectKeyId", DerValue.base64(value(extension).content()));
       case "2.5.29.15" -> out.put("KeyUsage", keyUsage(value(extension).bits()));
       case "2.5.29.19" -> basicConstraints(value(extension), out);
       case "2.5.29.30" -> {
@@ -98,14 +98,14 @@ final class Extensions {
       case "2.5.29.31" ->
           value(extension).children().forEach(point -> distributionPoint(point, out));
       case "2.5.29.32" -> {
-        for (Der policy : value(extension).children()) {
+        for (DerValue policy : value(extension).children()) {
           DistinguishedNames.append(
               out, "Policies", TextNode.valueOf(policy.child(0).identifier()));
           DistinguishedNames.append(out, "PolicyIdentifiers", policy.child(0).arcs());
         }
       }
       case "2.5.29.33" -> {
-        for (Der mapping : value(extension).children()) {
+        for (DerValue mapping : value(extension).children()) {
           DistinguishedNames.append(
               out,
               "PolicyMappings",
@@ -117,7 +117,7 @@ final class Extensions {
       case "2.5.29.35" ->
           value(extension).children().stream()
               .filter(part -> part.choice() == 0)
-              .forEach(id -> out.put("AuthorityKeyId", Der.base64(id.content())));
+              .forEach(id -> out.put("AuthorityKeyId", DerValue.base64(id.content())));
       case "2.5.29.36" ->
           value(extension)
               .children()
@@ -138,8 +138,8 @@ final class Extensions {
     return true;
   }
 
-  private static Der value(Der extension) {
-    return Der.of(extension.lastChild().content());
+  private static DerValue value(DerValue extension) {
+    return DerValue.of(extension.lastChild().content());
   }
 
   private static int keyUsage(byte[] bits) {
@@ -150,10 +150,10 @@ final class Extensions {
     return usage;
   }
 
-  private static void basicConstraints(Der constraints, ObjectNode out) {
+  private static void basicConstraints(DerValue constraints, ObjectNode out) {
     out.put("BasicConstraintsValid", true).put("MaxPathLen", -1);
-    for (Der part : constraints.children()) {
-      if (part.tag() == Der.INTEGER) {
+    for (DerValue part : constraints.children()) {
+      if (part.tag() == DerValue.INTEGER) {
         count("MaxPathLen", part, out);
       } else {
         out.put("IsCA", part.isTrue());
@@ -161,13 +161,13 @@ final class Extensions {
     }
   }
 
-  private static void count(String field, Der number, ObjectNode out) {
+  private static void count(String field, DerValue number, ObjectNode out) {
     out.put(field, number.integer().intValue()).put(field + "Zero", number.integer().signum() == 0);
   }
 
-  private static void distributionPoint(Der point, ObjectNode out) {
-    for (Der fullName : point.tagged(0)) {
-      for (Der name : fullName.children()) {
+  private static void distributionPoint(DerValue point, ObjectNode out) {
+    for (DerValue fullName : point.tagged(0)) {
+      for (DerValue name : fullName.children()) {
         if (name.choice() == DistinguishedNames.URL) {
           DistinguishedNames.append(out, "CRLDistributionPoints", TextNode.valueOf(name.text()));
         }
@@ -175,7 +175,7 @@ final class Extensions {
     }
   }
 
-  private static void purpose(Der purpose, ObjectNode out) {
+  private static void purpose(DerValue purpose, ObjectNode out) {
     int known = PURPOSES.indexOf(purpose.identifier());
     DistinguishedNames.append(
         out,
@@ -183,7 +183,7 @@ final class Extensions {
         known < 0 ? purpose.arcs() : IntNode.valueOf(known));
   }
 
-  private static void access(Der access, ObjectNode out) {
+  private static void access(DerValue access, ObjectNode out) {
     String method = access.child(0).identifier();
     if (access.child(1).choice() == DistinguishedNames.URL
         && (method.equals(OCSP) || method.equals(ISSUERS))) {

@@ -39,25 +39,25 @@ public final class X509Decoder {
     }
     byte[] der = BaseEncoding.base64().decode(base64);
     return switch (block.group(1)) {
-      case "CERTIFICATE" -> certificate(Der.of(der));
-      case "CERTIFICATE REQUEST" -> request(Der.of(der));
+      case "CERTIFICATE" -> certificate(DerValue.of(der));
+      case "CERTIFICATE REQUEST" -> request(DerValue.of(der));
       default ->
           throw new EvaluationException(
               "PEM block neither contains a CERTIFICATE or CERTIFICATE REQUEST");
     };
   }
 
-  private static JsonNode certificate(Der whole) {
-    Der body = whole.child(0);
+  private static JsonNode certificate(DerValue whole) {
+    DerValue body = whole.child(0);
     boolean hasVersion = body.child(0).choice() == 0;
     int serial = hasVersion ? 1 : 0;
-    Der issuer = body.child(serial + 2);
-    Der validity = body.child(serial + 3);
+    DerValue issuer = body.child(serial + 2);
+    DerValue validity = body.child(serial + 3);
     ObjectNode out = signed(whole, body.child(serial + 4), body.child(serial + 5));
     out.put("RawTBSCertificate", body.encodedInBase64());
     out.put("Version", hasVersion ? body.child(0).child(0).integer().intValue() + 1 : 1);
     BigInteger number = body.child(serial).integer();
-    Der.require(number.bitLength() < 1000);
+    DerValue.require(number.bitLength() < 1000);
     out.set(
         "SerialNumber",
         number.bitLength() <= 53
@@ -72,25 +72,25 @@ public final class X509Decoder {
     return out;
   }
 
-  private static JsonNode request(Der whole) {
-    Der body = whole.child(0);
+  private static JsonNode request(DerValue whole) {
+    DerValue body = whole.child(0);
     ObjectNode out = signed(whole, body.child(1), body.child(2));
     out.put("RawTBSCertificateRequest", body.encodedInBase64());
     out.put("Version", body.child(0).integer().intValue());
     out.putNull("Attributes");
-    List<Der> extensions = new ArrayList<>();
-    for (Der attribute : body.tagged(0)) {
+    List<DerValue> extensions = new ArrayList<>();
+    for (DerValue attribute : body.tagged(0)) {
       if (attribute.child(0).identifier().equals(EXTENSION_REQUEST)) {
         ObjectNode listed = Json.object().set("Type", attribute.child(0).arcs());
         ArrayNode values = listed.putArray("Value").addArray();
-        for (Der extension : attribute.child(1).child(0).children()) {
-          Der second = extension.child(1);
+        for (DerValue extension : attribute.child(1).child(0).children()) {
+          DerValue second = extension.child(1);
           ObjectNode value = values.addObject().set("Type", extension.child(0).arcs());
           value.set(
               "Value",
-              second.tag() == Der.BOOLEAN
+              second.tag() == DerValue.BOOLEAN
                   ? BooleanNode.valueOf(second.isTrue())
-                  : TextNode.valueOf(Der.base64(second.content())));
+                  : TextNode.valueOf(DerValue.base64(second.content())));
           extensions.add(extension);
         }
         DistinguishedNames.append(out, "Attributes", listed);
@@ -100,17 +100,17 @@ public final class X509Decoder {
     return out;
   }
 
-  private static ObjectNode signed(Der whole, Der subject, Der keyInfo) {
+  private static ObjectNode signed(DerValue whole, DerValue subject, DerValue keyInfo) {
     if (!keyInfo.child(0).child(0).identifier().equals(RSA)) {
       throw new EvaluationException("certificate should use rsa algorithm");
     }
-    Der key = Der.of(keyInfo.child(1).bits());
+    DerValue key = DerValue.of(keyInfo.child(1).bits());
     ObjectNode out = Json.object();
     out.put("Raw", whole.encodedInBase64());
     out.put("RawSubjectPublicKeyInfo", keyInfo.encodedInBase64());
     out.put("RawSubject", subject.encodedInBase64());
     out.set("Subject", DistinguishedNames.distinguished(subject));
-    out.put("Signature", Der.base64(whole.child(2).bits()));
+    out.put("Signature", DerValue.base64(whole.child(2).bits()));
     out.put("SignatureAlgorithm", signatureAlgorithm(whole.child(1)));
     out.put("PublicKeyAlgorithm", 1);
     out.putObject("PublicKey")
@@ -120,10 +120,10 @@ public final class X509Decoder {
   }
 
   /** Returns the number of Go's constant for the algorithm; 0 if it has none. */
-  private static int signatureAlgorithm(Der algorithm) {
+  private static int signatureAlgorithm(DerValue algorithm) {
     String identifier = algorithm.child(0).identifier();
     if (identifier.equals(RSA_PSS)) {
-      List<Der> hash = algorithm.child(1).tagged(0);
+      List<DerValue> hash = algorithm.child(1).tagged(0);
       identifier = hash.isEmpty() ? "" : hash.get(0).child(0).identifier();
     }
     return switch (identifier) {

@@ -118,7 +118,9 @@ AiA5TNox4uDq9JTHkeEGay+TfxX0gDad5k6gTHH/Ehm/yw==
       damaged[random.nextInt(der.length)] = (byte) random.nextInt();
       try {
         X509Decoder.decode(
-            "-----BEGIN CERTIFICATE-----\n" + Der.base64(damaged) + "\n-----END CERTIFICATE-----");
+            "-----BEGIN CERTIFICATE-----\n"
+                + DerValue.base64(damaged)
+                + "\n-----END CERTIFICATE-----");
       } catch (EvaluationException expected) {
         refused++;
       }

@@ -39,7 +39,7 @@ final class FieldIndex {
     Object key =
         value == null
             ? null
-            : isForAnchor && value.isContainerNode() ? CONTAINER : Scalars.text(value);
+            : isForAnchor && value.isContainerNode() ? CONTAINER : MergeScalars.text(value);
     while (keyOfId.size() <= id) {
       keyOfId.add(null);
     }

@@ -43,7 +43,7 @@ final class Filling {
   Pattern pattern(int hole) {
     Pattern pattern = patterns[hole];
     if (pattern == null) {
-      pattern = Pattern.of(Scalars.quoted(values.get(hole)));
+      pattern = Pattern.of(MergeScalars.quoted(values.get(hole)));
       patterns[hole] = pattern;
     }
     return pattern;

@@ -189,7 +189,7 @@ final class KeyedList {
       if (key == null) {
         throw lacksKey();
       }
-      List<Slot> candidates = found.computeIfAbsent(Scalars.text(key), this::withKey);
+      List<Slot> candidates = found.computeIfAbsent(MergeScalars.text(key), this::withKey);
       boolean isThere = false;
       for (Slot slot : candidates) {
         if (hasSecondKey(slot, edit)) {
@@ -302,7 +302,7 @@ final class KeyedList {
 
   private static String secondKey(String key, @Nullable JsonNode value) {
     if (value != null && !value.isNull()) {
-      return Scalars.text(value);
+      return MergeScalars.text(value);
     }
     return key.equals("protocol") ? "TCP" : "";
   }

@@ -26,7 +26,7 @@ record MapOverlay(
       boolean isMet =
           value != null
               && (pattern == null
-                  || pattern.apply(filling).matches(Scalars.quoted(value), filling.budget()));
+                  || pattern.apply(filling).matches(MergeScalars.quoted(value), filling.budget()));
       if (filling.trace().isOn()) {
         filling
             .trace()

@@ -53,7 +53,7 @@ final class Merger {
     Growth.charge(value, 0, budget);
     // As in Kyverno, a number or boolean that overwrites a text becomes a text.
     return unlessEqual(
-        present, present != null && present.isTextual() ? Scalars.quoted(value) : value);
+        present, present != null && present.isTextual() ? MergeScalars.quoted(value) : value);
   }
 
   private JsonNode mergeMap(@Nullable JsonNode current, Edit.Fields edit, MergeSchema inherited) {
@@ -132,12 +132,12 @@ final class Merger {
       if (element.isContainerNode()) {
         throw new EvaluationException("`" + name + "` can hold neither maps nor lists");
       }
-      if (!element.isNull() && seen.add(Scalars.text(element))) {
+      if (!element.isNull() && seen.add(MergeScalars.text(element))) {
         list.add(element);
       }
     }
     for (JsonNode element : current) {
-      if (!seen.contains(Scalars.text(element))) {
+      if (!seen.contains(MergeScalars.text(element))) {
         list.add(element);
       }
     }

@@ -126,7 +126,7 @@ final class OverlayCompiler {
     Template template = templates.apply(condition);
     JsonNode constant = template.constant();
     if (constant != null) {
-      Pattern pattern = Pattern.of(Scalars.quoted(constant));
+      Pattern pattern = Pattern.of(MergeScalars.quoted(constant));
       return filling -> pattern;
     }
     int hole = hole(template);
@@ -138,7 +138,7 @@ final class OverlayCompiler {
     JsonNode constant = template.constant();
     return constant == null
         ? new Word(text, hole(template))
-        : new Word(Scalars.text(constant), Word.NO_HOLE);
+        : new Word(MergeScalars.text(constant), Word.NO_HOLE);
   }
 
   private int hole(Template template) {

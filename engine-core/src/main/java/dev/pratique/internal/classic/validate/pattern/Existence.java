@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Existence {
   private Existence() {}
 
-  static Result match(Node pattern, JsonNode value, Budget budget, @Nullable Report report) {
+  static Result match(PatternNode pattern, JsonNode value, Budget budget, @Nullable Report report) {
     if (!value.isArray()) {
       String problem = "Existence ^ () anchor can be used only on list/array type resource";
       return misused("resource type " + GoText.type(value), problem, pattern, value, report);
@@ -21,7 +21,7 @@ final class Existence {
           "pattern type " + GoText.type(pattern.source), problem, pattern, value, report);
     }
     Result result = Result.PASS;
-    for (Node wanted : list.elements) {
+    for (PatternNode wanted : list.elements) {
       if (!(wanted instanceof MapNode)) {
         String problem = "Pattern has to be of type map to compare against items in resource";
         return misused("pattern type []interface {}", problem, pattern, value, report);
@@ -46,7 +46,7 @@ final class Existence {
   }
 
   private static boolean anyMatches(
-      Node wanted, JsonNode list, Budget budget, @Nullable Report report) {
+      PatternNode wanted, JsonNode list, Budget budget, @Nullable Report report) {
     budget.spend(list.size());
     int mark = Report.mark(report);
     for (int i = 0; i < list.size(); i++) {
@@ -60,7 +60,7 @@ final class Existence {
   }
 
   private static Result misused(
-      String type, String problem, Node pattern, JsonNode value, @Nullable Report report) {
+      String type, String problem, PatternNode pattern, JsonNode value, @Nullable Report report) {
     if (report != null) {
       report.fail(
           report.path(),

@@ -9,31 +9,31 @@ import org.jspecify.annotations.Nullable;
  * A list of a pattern. If its first element is a map or a scalar, every element of the value must
  * match that one, and any others are ignored. A list of lists is matched position by position.
  */
-final class ListNode extends Node {
-  final Node[] elements;
+final class ListNode extends PatternNode {
+  final PatternNode[] elements;
   private final boolean hasAnchors;
 
-  private ListNode(JsonNode source, Node[] elements) {
+  private ListNode(JsonNode source, PatternNode[] elements) {
     super(source);
     this.elements = elements;
     boolean anchors = false;
-    for (Node element : elements) {
+    for (PatternNode element : elements) {
       anchors |= element.hasAnchors();
     }
     this.hasAnchors = anchors;
   }
 
   static ListNode compile(JsonNode source) {
-    Node[] elements = new Node[source.size()];
+    PatternNode[] elements = new PatternNode[source.size()];
     for (int i = 0; i < elements.length; i++) {
-      elements[i] = Node.of(source.get(i), Place.ELSEWHERE);
+      elements[i] = PatternNode.of(source.get(i), Place.ELSEWHERE);
     }
     return new ListNode(source, elements);
   }
 
   @Override
-  Node refill(JsonNode substituted, Place place) {
-    Node[] filled = new Node[elements.length];
+  PatternNode refill(JsonNode substituted, Place place) {
+    PatternNode[] filled = new PatternNode[elements.length];
     for (int i = 0; i < filled.length; i++) {
       filled[i] = elements[i].filledWith(substituted.get(i), Place.ELSEWHERE);
     }
@@ -84,7 +84,7 @@ final class ListNode extends Node {
   }
 
   private static Result matchElement(
-      Node pattern, ArrayNode list, int index, Budget budget, @Nullable Report report) {
+      PatternNode pattern, ArrayNode list, int index, Budget budget, @Nullable Report report) {
     if (report == null) {
       return pattern.match(list.get(index), budget, null);
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A map of a pattern. Anchored keys are visited first, in order of their text. Then come global
  * anchors and keys with anchors further down, in reverse order, and then the other keys in order.
  */
-final class MapNode extends Node {
+final class MapNode extends PatternNode {
   private final Member[] members;
   private final int anchorCount;
   private final boolean hasAnchors;
@@ -43,7 +43,7 @@ final class MapNode extends Node {
   }
 
   @Override
-  Node refill(JsonNode substituted, Place place) {
+  PatternNode refill(JsonNode substituted, Place place) {
     Member[] filled = new Member[members.length];
     for (int i = 0; i < members.length; i++) {
       JsonNode value = substituted.get(members[i].key);

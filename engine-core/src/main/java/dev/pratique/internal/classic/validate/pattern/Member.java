@@ -29,12 +29,13 @@ final class Member implements Comparable<Member> {
   private final Kind kind;
   private final String name;
   private final @Nullable Wildcard names;
-  private final Node pattern;
+  private final PatternNode pattern;
   private final boolean wantsAnyValue;
   private final boolean mayBeAbsent;
   private final boolean onlyDescends;
 
-  private Member(String key, Kind kind, String name, @Nullable Wildcard names, Node pattern) {
+  private Member(
+      String key, Kind kind, String name, @Nullable Wildcard names, PatternNode pattern) {
     this.key = key;
     this.kind = kind;
     this.name = name;
@@ -51,17 +52,17 @@ final class Member implements Comparable<Member> {
         };
   }
 
-  static Member compile(String key, JsonNode value, Node.Place place) {
+  static Member compile(String key, JsonNode value, PatternNode.Place place) {
     Anchor anchor = Anchor.parse(key);
     // Adding means nothing to a match, so such a key is an ordinary one, brackets and all.
     // Jackson interns the keys that it reads, so a look-up then compares no characters.
     String name = (anchor.kind() == Kind.ADD_IF_ABSENT ? key : anchor.name()).intern();
     Wildcard names =
-        place == Node.Place.LABELS && Wildcard.isPattern(name) ? Wildcard.of(name) : null;
-    return new Member(key, anchor.kind(), name, names, Node.of(value, place.below(name)));
+        place == PatternNode.Place.LABELS && Wildcard.isPattern(name) ? Wildcard.of(name) : null;
+    return new Member(key, anchor.kind(), name, names, PatternNode.of(value, place.below(name)));
   }
 
-  Member filledWith(JsonNode substituted, Node.Place place) {
+  Member filledWith(JsonNode substituted, PatternNode.Place place) {
     return Json.same(pattern.source, substituted)
         ? this
         : new Member(key, kind, name, names, pattern.filledWith(substituted, place.below(name)));

@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A compiled pattern. Immutable.
  *
- * <p><b>How it works.</b> A pattern is a tree of {@link Node}s in the shape of its source: maps,
- * lists and scalars, with anchors, operators, quantities and wildcards already parsed and the keys
- * of each map already in the order in which they are visited. Matching walks that tree beside the
- * resource, and each node answers pass, fail or skip. A skip starts at a conditional or global
+ * <p><b>How it works.</b> A pattern is a tree of {@link PatternNode}s in the shape of its source:
+ * maps, lists and scalars, with anchors, operators, quantities and wildcards already parsed and the
+ * keys of each map already in the order in which they are visited. Matching walks that tree beside
+ * the resource, and each node answers pass, fail or skip. A skip starts at a conditional or global
  * anchor that is not met, and travels up until a list or a map has something else that applied.
  *
  * <p>Nearly every walk ends in a pass, so {@link #matches} keeps no path and builds no text. Only
@@ -22,20 +22,20 @@ import org.jspecify.annotations.Nullable;
  * compiles the values that substitution has changed and shares all other nodes.
  */
 public final class Pattern {
-  private final Node root;
+  private final PatternNode root;
 
-  private Pattern(Node root) {
+  private Pattern(PatternNode root) {
     this.root = root;
   }
 
   /** Compiles any tree. Text that looks like a variable is taken literally. */
   public static Pattern of(JsonNode pattern) {
-    return new Pattern(Node.of(pattern, Node.Place.ELSEWHERE));
+    return new Pattern(PatternNode.of(pattern, PatternNode.Place.ELSEWHERE));
   }
 
   /** Returns what {@link #of} would for this pattern's source with its variables substituted. */
   public Pattern filledWith(JsonNode substituted) {
-    return new Pattern(root.filledWith(substituted, Node.Place.ELSEWHERE));
+    return new Pattern(root.filledWith(substituted, PatternNode.Place.ELSEWHERE));
   }
 
   /** Returns whether the value passes, as opposed to failing or being skipped. */
@@ -44,7 +44,7 @@ public final class Pattern {
   }
 
   /** Says how a value fares and why: up to the first failure, or with every one. */
-  public Verdict describe(JsonNode value, Budget budget, boolean allFailures) {
+  public PatternVerdict describe(JsonNode value, Budget budget, boolean allFailures) {
     Report report = new Report(allFailures, budget);
     return report.verdict(root.match(value, budget, report));
   }

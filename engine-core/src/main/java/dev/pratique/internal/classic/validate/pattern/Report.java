@@ -129,15 +129,15 @@ final class Report {
     return messages.toString();
   }
 
-  Verdict verdict(Result result) {
+  PatternVerdict verdict(Result result) {
     if (result != Result.FAIL) {
-      return new Verdict(
+      return new PatternVerdict(
           result == Result.PASS ? Status.PASS : Status.SKIP, "", messagesSince(0), List.of());
     }
     List<Mismatch> mismatches = new ArrayList<>(entries.size());
     entries.forEach(entry -> mismatches.add(requireNonNull(entry.mismatch)));
     Entry first = entries.get(0);
-    return new Verdict(
+    return new PatternVerdict(
         first.path.isEmpty() ? Status.ERROR : Status.FAIL, first.path, first.message, mismatches);
   }
 }

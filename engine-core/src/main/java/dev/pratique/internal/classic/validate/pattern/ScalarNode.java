@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A text, number, boolean or null of a pattern. Against a list, every element must match it. */
-final class ScalarNode extends Node {
+final class ScalarNode extends PatternNode {
   private final @Nullable TextPattern text;
 
   ScalarNode(JsonNode source) {
@@ -21,7 +21,7 @@ final class ScalarNode extends Node {
   }
 
   @Override
-  Node refill(JsonNode substituted, Place place) {
+  PatternNode refill(JsonNode substituted, Place place) {
     return new ScalarNode(substituted);
   }
 

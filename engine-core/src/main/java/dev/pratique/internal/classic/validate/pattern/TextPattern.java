@@ -90,12 +90,12 @@ public final class TextPattern {
   private static Term compile(TextPatternSyntax.Term term) {
     if (term instanceof TextPatternSyntax.Range range) {
       return new Range(
-          new Comparison(range.inside() ? Sign.AT_LEAST : Sign.LESS, range.low()),
-          new Comparison(range.inside() ? Sign.AT_MOST : Sign.MORE, range.high()),
+          new ComparisonTerm(range.inside() ? Sign.AT_LEAST : Sign.LESS, range.low()),
+          new ComparisonTerm(range.inside() ? Sign.AT_MOST : Sign.MORE, range.high()),
           range.inside());
     }
     TextPatternSyntax.Compare compare = (TextPatternSyntax.Compare) term;
-    return new Comparison(compare.sign(), compare.operand());
+    return new ComparisonTerm(compare.sign(), compare.operand());
   }
 
   public boolean matches(JsonNode value, Budget budget) {

@@ -15,16 +15,27 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 
-/** A control that a Pod breaks, and how that is reported. Exclusions shorten its findings. */
-record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
+/**
+ * A control that a Pod breaks, and how that is reported.
+ *
+ * @param findings those that no exclusion has excused so far
+ * @param allFindings those before any exclusion, whose images Kyverno reports
+ */
+record Breach(
+    Control control,
+    Pod pod,
+    List<FieldFinding> findings,
+    List<FieldFinding> allFindings,
+    String reason) {
   private record BrokenField(String path, String reason) implements Violation {}
 
-  static Breach of(Control control, Pod pod, List<Finding> findings) {
+  static Breach of(Control control, Pod pod, List<FieldFinding> findings) {
     boolean plural = control == Control.APP_ARMOR && profileCount(findings) > 1;
-    return new Breach(control, pod, findings, control.reason + (plural ? "s" : ""));
+    return new Breach(
+        control, pod, findings, List.copyOf(findings), control.reason + (plural ? "s" : ""));
   }
 
-  private static long profileCount(List<Finding> findings) {
+  private static long profileCount(List<FieldFinding> findings) {
     return findings.stream()
         .map(finding -> finding.isAnnotation() ? finding : finding.values())
         .distinct()
@@ -35,8 +46,9 @@ record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
   String describe() {
     StringJoiner fields =
         new StringJoiner(", ", "(Forbidden reason: " + reason + ", field error list: [", "])");
-    boolean onlyMissing = findings.stream().allMatch(found -> found.kind() == Finding.Kind.MISSING);
-    for (Finding finding : findings) {
+    boolean onlyMissing =
+        findings.stream().allMatch(found -> found.kind() == FieldFinding.Kind.MISSING);
+    for (FieldFinding finding : findings) {
       if (isInMessage(finding, onlyMissing)) {
         fields.add(finding.reportedField(pod) + finding.complaint());
       }
@@ -45,8 +57,8 @@ record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
   }
 
   /** Kyverno names no probe, and no missing seccomp profile beside a forbidden one. */
-  private boolean isInMessage(Finding finding, boolean onlyMissing) {
-    if (control == Control.RESTRICTED_SECCOMP && finding.kind() == Finding.Kind.MISSING) {
+  private boolean isInMessage(FieldFinding finding, boolean onlyMissing) {
+    if (control == Control.RESTRICTED_SECCOMP && finding.kind() == FieldFinding.Kind.MISSING) {
       return onlyMissing;
     }
     return control != Control.PROBE_HOSTS;
@@ -63,7 +75,7 @@ record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
    * Adds each field at fault, and each value that gives the Pod something that it should not have.
    */
   void addOffences(JsonNode resource, Offences offences) {
-    for (Finding finding : findings) {
+    for (FieldFinding finding : findings) {
       Offences there = offences.at(control.id).atPointer(finding.pointer(pod), resource);
       there.addValue(BooleanNode.TRUE);
       boolean isAllOrNothing =
@@ -80,7 +92,7 @@ record Breach(Control control, Pod pod, List<Finding> findings, String reason) {
   ObjectNode toJson(String defaultRegistry) {
     ArrayNode images = Json.array();
     Set<String> faulty = new HashSet<>();
-    findings.forEach(found -> faulty.add(found.holder().path()));
+    allFindings.forEach(found -> faulty.add(found.holder().path()));
     for (Holder container : pod.containers()) {
       if (control.reportsImages() && faulty.contains(container.path())) {
         images.add(reference(container, defaultRegistry));

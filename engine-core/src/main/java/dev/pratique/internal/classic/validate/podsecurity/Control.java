@@ -56,7 +56,7 @@ enum Control {
   }
 
   /** Adds what breaks this control in Kubernetes 1.{@code minor}. */
-  void inspect(Pod pod, int minor, List<Finding> found) {
+  void inspect(Pod pod, int minor, List<FieldFinding> found) {
     if (isForLinux() && minor >= FIRST_VERSION_TO_SPARE_WINDOWS && pod.runsOnWindows()) {
       return;
     }

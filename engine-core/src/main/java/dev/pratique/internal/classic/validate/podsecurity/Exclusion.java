@@ -38,15 +38,15 @@ public final class Exclusion {
   }
 
   /** Removes what this excuses from the findings of a control. */
-  void apply(Control control, Pod pod, int minor, List<Finding> findings, Budget budget) {
+  void apply(Control control, Pod pod, int minor, List<FieldFinding> findings, Budget budget) {
     if (!control.controlName.equals(controlName)) {
       return;
     }
     budget.spend(findings.size());
     // The last finding takes the place of a removed one, as in remove(), without a search for it.
-    IdentityHashMap<Finding, Integer> places = new IdentityHashMap<>();
+    IdentityHashMap<FieldFinding, Integer> places = new IdentityHashMap<>();
     findings.forEach(finding -> places.put(finding, places.size()));
-    for (Finding finding : List.copyOf(findings)) {
+    for (FieldFinding finding : List.copyOf(findings)) {
       if (reaches(finding.holder()) && excuses(finding)) {
         int place = requireNonNull(places.get(finding));
         places.put(findings.get(findings.size() - 1), place);
@@ -62,14 +62,15 @@ public final class Exclusion {
    * A setting that a container would inherit is partly the Pod's. Kyverno excuses it for the first
    * ordinary container, and no other.
    */
-  private void excuseInheritedSetting(Control control, Pod pod, int minor, List<Finding> findings) {
-    List<Finding> inherited = new ArrayList<>();
+  private void excuseInheritedSetting(
+      Control control, Pod pod, int minor, List<FieldFinding> findings) {
+    List<FieldFinding> inherited = new ArrayList<>();
     control.inspect(pod.withBlankContainer(), minor, inherited);
-    for (Finding blank : inherited) {
+    for (FieldFinding blank : inherited) {
       if (blank.holder().isContainer() && excuses(blank)) {
         int index =
             findings.stream()
-                .map(Finding::restrictedField)
+                .map(FieldFinding::restrictedField)
                 .toList()
                 .indexOf(blank.restrictedField());
         if (index >= 0) {
@@ -83,7 +84,7 @@ public final class Exclusion {
     return holder.isContainer() ? Wildcard.anyMatches(images, holder.image()) : images.isEmpty();
   }
 
-  private boolean excuses(Finding finding) {
+  private boolean excuses(FieldFinding finding) {
     if (!restrictedField.isEmpty() && !restrictedField.equals(finding.restrictedField())) {
       return false;
     }
@@ -92,8 +93,8 @@ public final class Exclusion {
   }
 
   /** The last finding takes the place, which gives the order of Kyverno's message. */
-  private static void remove(List<Finding> findings, int index) {
-    Finding last = findings.remove(findings.size() - 1);
+  private static void remove(List<FieldFinding> findings, int index) {
+    FieldFinding last = findings.remove(findings.size() - 1);
     if (index < findings.size()) {
       findings.set(index, last);
     }

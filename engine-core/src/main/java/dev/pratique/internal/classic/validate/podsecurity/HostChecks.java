@@ -65,31 +65,32 @@ final class HostChecks {
 
   private HostChecks() {}
 
-  static void namespaces(Pod pod, List<Finding> found) {
+  static void namespaces(Pod pod, List<FieldFinding> found) {
     for (String namespace : NAMESPACES) {
       if (pod.spec().json().path(namespace).booleanValue()) {
-        found.add(Finding.field(pod.spec(), namespace, "true"));
+        found.add(FieldFinding.field(pod.spec(), namespace, "true"));
       }
     }
   }
 
-  static void paths(Pod pod, List<Finding> found) {
+  static void paths(Pod pod, List<FieldFinding> found) {
     JsonNode volumes = pod.spec().json().path("volumes");
     for (int i = 0; i < volumes.size(); i++) {
       JsonNode source = volumes.get(i).path("hostPath");
       if (source.isObject()) {
         found.add(
-            Finding.field(pod.spec(), "volumes[" + i + "].hostPath", Json.text(source, "path")));
+            FieldFinding.field(
+                pod.spec(), "volumes[" + i + "].hostPath", Json.text(source, "path")));
       }
     }
   }
 
-  static void volumeTypes(Pod pod, List<Finding> found) {
+  static void volumeTypes(Pod pod, List<FieldFinding> found) {
     JsonNode volumes = pod.spec().json().path("volumes");
     for (int i = 0; i < volumes.size(); i++) {
       if (typeAmong(ALLOWED_VOLUMES, volumes.get(i), "").isEmpty()) {
         String type = typeAmong(FORBIDDEN_VOLUMES, volumes.get(i), "unknown");
-        found.add(Finding.field(pod.spec(), "volumes[" + i + "]." + type, ""));
+        found.add(FieldFinding.field(pod.spec(), "volumes[" + i + "]." + type, ""));
       }
     }
   }
@@ -103,19 +104,20 @@ final class HostChecks {
     return fallback;
   }
 
-  static void ports(Pod pod, List<Finding> found) {
+  static void ports(Pod pod, List<FieldFinding> found) {
     for (Holder container : pod.containers()) {
       JsonNode ports = container.json().path("ports");
       for (int i = 0; i < ports.size(); i++) {
         long port = ports.get(i).path("hostPort").longValue();
         if (port != 0) {
-          found.add(Finding.field(container, "ports[" + i + "].hostPort", Long.toString(port)));
+          found.add(
+              FieldFinding.field(container, "ports[" + i + "].hostPort", Long.toString(port)));
         }
       }
     }
   }
 
-  static void probes(Pod pod, List<Finding> found) {
+  static void probes(Pod pod, List<FieldFinding> found) {
     for (Holder container : pod.containers()) {
       for (String probe : PROBES) {
         handler(container, container.json().path(probe), "", probe, found);
@@ -128,42 +130,42 @@ final class HostChecks {
   }
 
   private static void handler(
-      Holder container, JsonNode handler, String parent, String name, List<Finding> found) {
+      Holder container, JsonNode handler, String parent, String name, List<FieldFinding> found) {
     if (handler.isObject()) {
       for (String action : NETWORK_ACTIONS) {
         JsonNode host = handler.path(action).path("host");
         if (!Json.isAbsent(host) && !"".equals(host.textValue())) {
           found.add(
-              Finding.field(container, parent + name + "." + action + ".host", host.asText()));
+              FieldFinding.field(container, parent + name + "." + action + ".host", host.asText()));
         }
       }
     }
   }
 
-  static void procMount(Pod pod, List<Finding> found) {
+  static void procMount(Pod pod, List<FieldFinding> found) {
     for (Holder container : pod.containers()) {
       String type = container.setting("procMount").textValue();
       if (type != null && !type.equals("Default")) {
-        found.add(Finding.setting(container, "procMount", type));
+        found.add(FieldFinding.setting(container, "procMount", type));
       }
     }
   }
 
-  static void sysctls(Pod pod, int minor, List<Finding> found) {
+  static void sysctls(Pod pod, int minor, List<FieldFinding> found) {
     JsonNode sysctls = pod.spec().setting("sysctls");
     for (int i = 0; i < sysctls.size(); i++) {
       String name = Json.text(sysctls.get(i), "name");
       Integer safeSince = SYSCTL_SAFE_SINCE.get(name);
       if (safeSince == null || minor < safeSince) {
-        found.add(Finding.setting(pod.spec(), "sysctls[" + i + "].name", name));
+        found.add(FieldFinding.setting(pod.spec(), "sysctls[" + i + "].name", name));
       }
     }
   }
 
-  static void hostProcess(Pod pod, List<Finding> found) {
+  static void hostProcess(Pod pod, List<FieldFinding> found) {
     for (Holder holder : pod.holders()) {
       if (holder.setting("windowsOptions").path("hostProcess").booleanValue()) {
-        found.add(Finding.setting(holder, "windowsOptions.hostProcess", "true"));
+        found.add(FieldFinding.setting(holder, "windowsOptions.hostProcess", "true"));
       }
     }
   }

@@ -112,7 +112,7 @@ public final class PodSecurityRule implements ExcusableBody {
 
   private List<Breach> inspect(Pod pod, Budget budget) {
     List<Breach> breaches = new ArrayList<>();
-    List<Finding> found = new ArrayList<>();
+    List<FieldFinding> found = new ArrayList<>();
     for (Control control : controls) {
       control.inspect(pod, minor, found);
       budget.grow((long) BYTES_PER_FINDING * found.size());

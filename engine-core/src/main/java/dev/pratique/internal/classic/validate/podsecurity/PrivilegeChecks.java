@@ -27,37 +27,37 @@ final class PrivilegeChecks {
 
   private PrivilegeChecks() {}
 
-  static void privileged(Pod pod, List<Finding> found) {
+  static void privileged(Pod pod, List<FieldFinding> found) {
     for (Holder container : pod.containers()) {
       if (container.setting("privileged").booleanValue()) {
-        found.add(Finding.setting(container, "privileged", "true"));
+        found.add(FieldFinding.setting(container, "privileged", "true"));
       }
     }
   }
 
-  static void escalation(Pod pod, List<Finding> found) {
+  static void escalation(Pod pod, List<FieldFinding> found) {
     String name = "allowPrivilegeEscalation";
     for (Holder container : pod.containers()) {
       JsonNode allowed = container.setting(name);
       if (Json.isAbsent(container.securityContext())) {
-        found.add(Finding.missing(container, name));
+        found.add(FieldFinding.missing(container, name));
       } else if (Json.isAbsent(allowed) || allowed.booleanValue()) {
-        found.add(Finding.setting(container, name, allowed.booleanValue() ? "true" : "nil"));
+        found.add(FieldFinding.setting(container, name, allowed.booleanValue() ? "true" : "nil"));
       }
     }
   }
 
-  static void baselineCapabilities(Pod pod, List<Finding> found) {
+  static void baselineCapabilities(Pod pod, List<FieldFinding> found) {
     addedCapabilities(pod, BASELINE_CAPABILITIES, found);
   }
 
-  static void restrictedCapabilities(Pod pod, List<Finding> found) {
+  static void restrictedCapabilities(Pod pod, List<FieldFinding> found) {
     for (Holder container : pod.containers()) {
       JsonNode dropped = container.setting("capabilities").path("drop");
       if (dropped.isEmpty()) {
-        found.add(Finding.missing(container, "capabilities.drop"));
+        found.add(FieldFinding.missing(container, "capabilities.drop"));
       } else if (!holdsAll(dropped)) {
-        found.add(Finding.elements(container, "capabilities.drop", names(dropped)));
+        found.add(FieldFinding.elements(container, "capabilities.drop", names(dropped)));
       }
     }
     addedCapabilities(pod, RESTRICTED_CAPABILITIES, found);
@@ -78,41 +78,41 @@ final class PrivilegeChecks {
     return false;
   }
 
-  private static void addedCapabilities(Pod pod, Set<String> allowed, List<Finding> found) {
+  private static void addedCapabilities(Pod pod, Set<String> allowed, List<FieldFinding> found) {
     for (Holder container : pod.containers()) {
       JsonNode added = container.setting("capabilities").path("add");
       if (!added.isEmpty()) {
         Set<String> forbidden = names(added);
         forbidden.removeAll(allowed);
         if (!forbidden.isEmpty()) {
-          found.add(Finding.elements(container, "capabilities.add", forbidden));
+          found.add(FieldFinding.elements(container, "capabilities.add", forbidden));
         }
       }
     }
   }
 
-  static void nonRoot(Pod pod, List<Finding> found) {
+  static void nonRoot(Pod pod, List<FieldFinding> found) {
     String name = "runAsNonRoot";
     for (Holder holder : pod.holders()) {
       JsonNode nonRoot = holder.setting(name);
       if (nonRoot.isBoolean() && !nonRoot.booleanValue()) {
-        found.add(Finding.setting(holder, name, "false"));
+        found.add(FieldFinding.setting(holder, name, "false"));
       }
     }
     if (!pod.spec().setting(name).booleanValue()) {
       for (Holder container : pod.containers()) {
         if (Json.isAbsent(container.setting(name))) {
-          found.add(Finding.missing(container, name));
+          found.add(FieldFinding.missing(container, name));
         }
       }
     }
   }
 
-  static void nonRootUser(Pod pod, List<Finding> found) {
+  static void nonRootUser(Pod pod, List<FieldFinding> found) {
     for (Holder holder : pod.holders()) {
       JsonNode user = holder.setting("runAsUser");
       if (user.isNumber() && user.doubleValue() == 0) {
-        found.add(Finding.setting(holder, "runAsUser", "0"));
+        found.add(FieldFinding.setting(holder, "runAsUser", "0"));
       }
     }
   }

@@ -16,7 +16,7 @@ final class ProfileChecks {
 
   private ProfileChecks() {}
 
-  static void appArmor(Pod pod, List<Finding> found) {
+  static void appArmor(Pod pod, List<FieldFinding> found) {
     forbiddenProfiles(pod, "appArmorProfile", found);
     for (Map.Entry<String, JsonNode> annotation : pod.annotations().properties()) {
       if (annotation.getKey().startsWith(APP_ARMOR_PREFIX)) {
@@ -24,38 +24,38 @@ final class ProfileChecks {
         if (!profile.isEmpty()
             && !profile.equals("runtime/default")
             && !profile.startsWith("localhost/")) {
-          found.add(Finding.annotation(pod, annotation.getKey(), profile));
+          found.add(FieldFinding.annotation(pod, annotation.getKey(), profile));
         }
       }
     }
   }
 
-  static void forbiddenSeccomp(Pod pod, List<Finding> found) {
+  static void forbiddenSeccomp(Pod pod, List<FieldFinding> found) {
     forbiddenProfiles(pod, "seccompProfile", found);
   }
 
-  static void requiredSeccomp(Pod pod, List<Finding> found) {
+  static void requiredSeccomp(Pod pod, List<FieldFinding> found) {
     forbiddenSeccomp(pod, found);
     if (Json.isAbsent(pod.spec().setting("seccompProfile"))) {
       for (Holder container : pod.containers()) {
         if (Json.isAbsent(container.setting("seccompProfile"))) {
-          found.add(Finding.missing(container, "seccompProfile.type"));
+          found.add(FieldFinding.missing(container, "seccompProfile.type"));
         }
       }
     }
   }
 
-  private static void forbiddenProfiles(Pod pod, String setting, List<Finding> found) {
+  private static void forbiddenProfiles(Pod pod, String setting, List<FieldFinding> found) {
     for (Holder holder : pod.holders()) {
       JsonNode profile = holder.setting(setting);
       String type = Json.text(profile, "type");
       if (profile.isObject() && !type.equals("RuntimeDefault") && !type.equals("Localhost")) {
-        found.add(Finding.setting(holder, setting + ".type", type));
+        found.add(FieldFinding.setting(holder, setting + ".type", type));
       }
     }
   }
 
-  static void seLinux(Pod pod, int minor, List<Finding> found) {
+  static void seLinux(Pod pod, int minor, List<FieldFinding> found) {
     for (Holder holder : pod.holders()) {
       JsonNode options = holder.setting("seLinuxOptions");
       if (options.isEmpty()) {
@@ -64,12 +64,12 @@ final class ProfileChecks {
       String type = Json.text(options, "type");
       if (!SE_LINUX_TYPES.contains(type)
           && !(minor >= FIRST_VERSION_WITH_ENGINE_TYPE && type.equals("container_engine_t"))) {
-        found.add(Finding.setting(holder, "seLinuxOptions.type", type));
+        found.add(FieldFinding.setting(holder, "seLinuxOptions.type", type));
       }
       for (String part : SE_LINUX_IDENTITY) {
         String value = Json.text(options, part);
         if (!value.isEmpty()) {
-          found.add(Finding.setting(holder, "seLinuxOptions." + part, value));
+          found.add(FieldFinding.setting(holder, "seLinuxOptions." + part, value));
         }
       }
     }

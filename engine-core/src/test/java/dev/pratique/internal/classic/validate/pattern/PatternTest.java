@@ -18,11 +18,11 @@ class PatternTest {
     return JsonText.parse(text.replace('\'', '"'), Limits.defaults());
   }
 
-  private Verdict describe(String pattern, String value) {
+  private PatternVerdict describe(String pattern, String value) {
     Pattern compiled = Pattern.of(json(pattern));
-    Verdict verdict = compiled.describe(json(value), budget, false);
+    PatternVerdict verdict = compiled.describe(json(value), budget, false);
     assertThat(compiled.matches(json(value), budget)).isEqualTo(verdict.status() == Status.PASS);
-    Verdict complete = compiled.describe(json(value), budget, true);
+    PatternVerdict complete = compiled.describe(json(value), budget, true);
     assertThat(complete)
         .usingRecursiveComparison()
         .comparingOnlyFields("status", "path", "message")
@@ -105,7 +105,7 @@ class PatternTest {
       {'a':'x'}                         ; {'a':'conditional anchor mismatch'} ; FAIL ; /a/
       """)
   void followsAnchors(String pattern, String value, Status status, String path) {
-    Verdict verdict = describe(pattern, value);
+    PatternVerdict verdict = describe(pattern, value);
     assertThat(verdict.status()).isEqualTo(status);
     assertThat(verdict.path()).isEqualTo(path == null ? "" : path);
   }

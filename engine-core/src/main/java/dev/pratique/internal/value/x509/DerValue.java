@@ -18,7 +18,7 @@ import java.util.List;
  * One ASN.1 value in DER. The JDK has no public reader for it, and none at all for certificate
  * requests. Whatever is malformed throws {@link EvaluationException}.
  */
-final class Der {
+final class DerValue {
   static final int BOOLEAN = 1;
   static final int INTEGER = 2;
   private static final int OBJECT_IDENTIFIER = 6;
@@ -32,7 +32,7 @@ final class Der {
   private final int contentStart;
   private final int end;
 
-  private Der(byte[] bytes, int start, int limit) {
+  private DerValue(byte[] bytes, int start, int limit) {
     require(limit - start >= 2);
     int first = bytes[start + 1] & 0xff;
     int lengthBytes = first < 0x80 ? 0 : first - 0x80;
@@ -47,7 +47,7 @@ final class Der {
   }
 
   static Der of(byte[] bytes) {
-    Der value = new Der(bytes, 0, bytes.length);
+    DerValue value = new DerValue(bytes, 0, bytes.length);
     require(value.end == bytes.length);
     return value;
   }
@@ -67,28 +67,28 @@ final class Der {
     return (tag() & 0xc0) == CONTEXT_CLASS ? tag() & 0x1f : -1;
   }
 
-  List<Der> children() {
-    List<Der> children = new ArrayList<>();
+  List<DerValue> children() {
+    List<DerValue> children = new ArrayList<>();
     for (int at = contentStart; at < end; at = children.get(children.size() - 1).end) {
-      children.add(new Der(bytes, at, end));
+      children.add(new DerValue(bytes, at, end));
     }
     return children;
   }
 
-  Der child(int index) {
-    List<Der> children = children();
+  DerValue child(int index) {
+    List<DerValue> children = children();
     require(index < children.size());
     return children.get(index);
   }
 
-  Der lastChild() {
+  DerValue lastChild() {
     return child(Math.max(0, children().size() - 1));
   }
 
   /**
    * Returns the values inside the child that is tagged {@code [n]}; none if there is no such child.
    */
-  List<Der> tagged(int choice) {
+  List<DerValue> tagged(int choice) {
     return children().stream()
         .filter(child -> child.choice() == choice)
         .flatMap(child -> child.children().stream())

@@ -26,7 +26,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The value of a membership operator, read as the texts that a key may be among. Immutable. */
-final class Candidates {
+final class MembershipValues {
   /** How the value was written. */
   enum Form {
     LIST,
@@ -53,7 +53,7 @@ final class Candidates {
   private final @Nullable Range range;
   private final @Nullable Index index;
 
-  private Candidates(
+  private MembershipValues(
       Form form, JsonNode source, JsonNode list, @Nullable Range range, @Nullable Index index) {
     this.form = form;
     this.source = source;
@@ -64,23 +64,23 @@ final class Candidates {
 
   static Candidates of(JsonNode value) {
     if (value instanceof ArrayNode) {
-      return new Candidates(Form.LIST, value, value, null, null);
+      return new MembershipValues(Form.LIST, value, value, null, null);
     }
     ArrayNode alone = Json.array().add(value);
     if (!value.isTextual()) {
       Form form = value.isNumber() || value.isBoolean() ? Form.NUMBER_OR_BOOLEAN : Form.UNUSABLE;
-      return new Candidates(form, value, alone, null, null);
+      return new MembershipValues(form, value, alone, null, null);
     }
     String text = value.textValue();
     if (TextPatternSyntax.isRange(text)) {
       int dash = text.indexOf('-', 1);
       String negated = text.substring(0, dash) + "!" + text.substring(dash);
       Range range = new Range(TextPattern.of(text), TextPattern.of(negated));
-      return new Candidates(Form.RANGE, value, alone, range, null);
+      return new MembershipValues(Form.RANGE, value, alone, range, null);
     }
     ArrayNode listed = Json.array();
     Form form = readJson(text.strip(), listed);
-    return new Candidates(form, value, form == Form.JSON_LIST ? listed : alone, null, null);
+    return new MembershipValues(form, value, form == Form.JSON_LIST ? listed : alone, null, null);
   }
 
   private static Form readJson(String text, ArrayNode strings) {
@@ -138,7 +138,7 @@ final class Candidates {
   }
 
   /** Returns the same candidates, prepared for many look-ups. */
-  Candidates indexed() {
+  MembershipValues indexed() {
     if (index != null) {
       return this;
     }
@@ -149,7 +149,7 @@ final class Candidates {
         built.wildcards.add(Wildcard.of(text));
       }
     }
-    return new Candidates(form, source, list, range, built);
+    return new MembershipValues(form, source, list, range, built);
   }
 
   boolean areAllStrings() {

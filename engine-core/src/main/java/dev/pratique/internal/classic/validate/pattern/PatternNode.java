@@ -6,7 +6,7 @@ import dev.pratique.internal.value.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a pattern. Immutable. */
-abstract sealed class Node permits MapNode, ListNode, ScalarNode {
+abstract sealed class PatternNode permits MapNode, ListNode, ScalarNode {
   /** Where a node lies, since only the keys of labels and annotations may hold wildcards. */
   enum Place {
     METADATA,
@@ -23,7 +23,7 @@ abstract sealed class Node permits MapNode, ListNode, ScalarNode {
 
   final JsonNode source;
 
-  Node(JsonNode source) {
+  PatternNode(JsonNode source) {
     this.source = source;
   }
 
@@ -52,7 +52,7 @@ abstract sealed class Node permits MapNode, ListNode, ScalarNode {
   abstract boolean hasAnchors();
 
   /** Returns the node for a source like this one's, with as many parts shared as possible. */
-  final Node filledWith(JsonNode substituted, Place place) {
+  final PatternNode filledWith(JsonNode substituted, Place place) {
     if (Json.same(source, substituted) || (source.isValueNode() && source.equals(substituted))) {
       return this;
     }
@@ -62,5 +62,5 @@ abstract sealed class Node permits MapNode, ListNode, ScalarNode {
   }
 
   /** Does the work of {@link #filledWith} for a source of the same type and size. */
-  abstract Node refill(JsonNode substituted, Place place);
+  abstract PatternNode refill(JsonNode substituted, Place place);
 }

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** What a {@code generate}, or one entry of its {@code foreach}, makes. Immutable. */
-final class Generation {
+final class GenerateEntry {
 
   private static final List<String> SET_BY_THE_SERVER =
       List.of("uid", "selfLink", "creationTimestamp", "managedFields");
@@ -66,7 +66,7 @@ final class Generation {
   private final boolean synchronize;
   private final boolean outlivesPolicy;
 
-  Generation(GenerationSpec.Entry entry, GenerationSpec generation, TemplateCompiler templates) {
+  GenerateEntry(GenerationSpec.Entry entry, GenerationSpec generation, TemplateCompiler templates) {
     Function<Field, Part> parts =
         field -> new Part(field.key(), templates.compile(field, entry.source()));
     this.apiVersion = parts.apply(entry.apiVersion());

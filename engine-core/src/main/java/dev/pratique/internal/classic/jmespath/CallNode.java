@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 
 /** A call of a function: one of jmespath-java's, of Kyverno's or of the host's. */
-final class Call extends Node {
+final class CallNode extends ExpressionNode {
   /** Charging these for a whole list would make a loop that calls them quadratic in its steps. */
   private static final Set<String> OF_CONSTANT_TIME =
       Set.of("length", "lookup", "not_null", "to_array", "type");
@@ -17,9 +17,9 @@ final class Call extends Node {
   private final boolean readsElements;
   private final Signature signature;
   private final Function function;
-  private final List<Node> arguments;
+  private final List<ExpressionNode> arguments;
 
-  Call(Signature signature, Function function, List<Node> arguments) {
+  CallNode(Signature signature, Function function, List<ExpressionNode> arguments) {
     super(arguments);
     this.signature = signature;
     this.function = function;
@@ -31,7 +31,7 @@ final class Call extends Node {
   JsonNode evaluate(JsonNode current, Search search) {
     List<FunctionArgument<JsonNode>> values = new ArrayList<>(arguments.size());
     for (int i = 0; i < arguments.size(); i++) {
-      Node argument = arguments.get(i);
+      ExpressionNode argument = arguments.get(i);
       if (argument instanceof Reference reference) {
         values.add(FunctionArgument.of(reference.in(search)));
       } else {
@@ -53,10 +53,10 @@ final class Call extends Node {
   }
 
   /** {@code &expression}, which only means something as an argument. */
-  static final class Reference extends Node {
-    private final Node target;
+  static final class Reference extends ExpressionNode {
+    private final ExpressionNode target;
 
-    Reference(Node target) {
+    Reference(ExpressionNode target) {
       super(target);
       this.target = target;
     }
@@ -75,11 +75,11 @@ final class Call extends Node {
   }
 
   /** A call that cannot succeed. As in Kyverno, it does no harm until it is reached. */
-  static final class Flawed extends Node {
+  static final class Flawed extends ExpressionNode {
     private final String message;
-    private final List<Node> arguments;
+    private final List<ExpressionNode> arguments;
 
-    Flawed(String message, List<Node> arguments) {
+    Flawed(String message, List<ExpressionNode> arguments) {
       super(arguments);
       this.message = message;
       this.arguments = List.copyOf(arguments);

@@ -21,14 +21,14 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** One entry of {@code any} or {@code all}, or the bare form: all its clauses have to hold. */
-final class ResourceFilter {
+final class FilterMatcher {
   private final List<KindSelector> kinds = new ArrayList<>();
   private final Set<Operation> operations = EnumSet.noneOf(Operation.class);
   private final List<Wildcard> namespaces;
   private final Clause[] clauses;
   private final int resourceClauses;
 
-  ResourceFilter(MatchFilter filter) {
+  FilterMatcher(MatchFilter filter) {
     this.namespaces = Wildcard.all(filter.namespaces().values());
     List<Clause> all = new ArrayList<>();
     // Cheap clauses come first, so that no source is asked about a request that they rule out.
@@ -37,16 +37,16 @@ final class ResourceFilter {
     addIfStated(
         all,
         filter.namespaces().source(),
-        field -> text(field, namespaces, ResourceFilter::namespaceOf));
+        field -> text(field, namespaces, FilterMatcher::namespaceOf));
     addIfStated(
         all,
         filter.name(),
-        field -> text(field, List.of(Wildcard.of(field.text())), ResourceFilter::nameOf));
+        field -> text(field, List.of(Wildcard.of(field.text())), FilterMatcher::nameOf));
     addIfStated(
         all,
         filter.names().source(),
-        field -> text(field, Wildcard.all(field.texts()), ResourceFilter::nameOf));
-    addIfStated(all, filter.annotations(), ResourceFilter::annotations);
+        field -> text(field, Wildcard.all(field.texts()), FilterMatcher::nameOf));
+    addIfStated(all, filter.annotations(), FilterMatcher::annotations);
     filter.selector().ifPresent(selector -> all.add(selector(selector.source())));
     filter.namespaceSelector().ifPresent(selector -> all.add(namespaceSelector(selector.source())));
     this.resourceClauses = all.size();

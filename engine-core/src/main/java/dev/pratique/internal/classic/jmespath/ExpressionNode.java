@@ -12,24 +12,24 @@ import org.jspecify.annotations.Nullable;
  * turn into JSON null. That is the common case, so it travels as a Java null and becomes an
  * exception only if it reaches the top.
  */
-abstract class Node {
+abstract class ExpressionNode {
 
   /** The number of nodes, which is charged each time a loop or a search runs this one. */
   final int size;
 
-  Node(Node... children) {
+  ExpressionNode(ExpressionNode... children) {
     this(List.of(children));
   }
 
-  Node(List<Node> children) {
+  ExpressionNode(List<ExpressionNode> children) {
     int total = 1;
-    for (Node child : children) {
+    for (ExpressionNode child : children) {
       total += child.size;
     }
     this.size = total;
   }
 
-  Node(int size) {
+  ExpressionNode(int size) {
     this.size = size;
   }
 

@@ -10,7 +10,7 @@ import java.util.List;
  * @param field the path in a Pod, as exclusions and messages spell it
  * @param values what is forbidden in the field; none if it is missing or the field itself is
  */
-record Finding(Holder holder, String field, Kind kind, List<String> values) {
+record FieldFinding(Holder holder, String field, Kind kind, List<String> values) {
   private static final String ANNOTATION = "metadata.annotations[";
 
   enum Kind {
@@ -19,30 +19,32 @@ record Finding(Holder holder, String field, Kind kind, List<String> values) {
     ELEMENTS
   }
 
-  static Finding missing(Holder holder, String setting) {
-    return new Finding(holder, settingPath(holder, setting), Kind.MISSING, List.of());
+  static FieldFinding missing(Holder holder, String setting) {
+    return new FieldFinding(holder, settingPath(holder, setting), Kind.MISSING, List.of());
   }
 
   /** Finds fault with a field of the security context. */
-  static Finding setting(Holder holder, String setting, String value) {
+  static FieldFinding setting(Holder holder, String setting, String value) {
     return of(holder, settingPath(holder, setting), value);
   }
 
-  static Finding elements(Holder holder, String setting, Collection<String> values) {
-    return new Finding(holder, settingPath(holder, setting), Kind.ELEMENTS, List.copyOf(values));
+  static FieldFinding elements(Holder holder, String setting, Collection<String> values) {
+    return new FieldFinding(
+        holder, settingPath(holder, setting), Kind.ELEMENTS, List.copyOf(values));
   }
 
   /** Finds fault with a field of the container or the spec itself. */
-  static Finding field(Holder holder, String field, String value) {
+  static FieldFinding field(Holder holder, String field, String value) {
     return of(holder, holder.path() + "." + field, value);
   }
 
-  static Finding annotation(Pod pod, String key, String value) {
+  static FieldFinding annotation(Pod pod, String key, String value) {
     return of(pod.spec(), ANNOTATION + key + "]", value);
   }
 
   private static Finding of(Holder holder, String field, String value) {
-    return new Finding(holder, field, Kind.VALUE, value.isEmpty() ? List.of() : List.of(value));
+    return new FieldFinding(
+        holder, field, Kind.VALUE, value.isEmpty() ? List.of() : List.of(value));
   }
 
   private static String settingPath(Holder holder, String setting) {

@@ -5,9 +5,9 @@ import dev.pratique.internal.document.Field;
 
 /** {@link Field#error} or {@link Field#warning}. */
 @FunctionalInterface
-interface Severity {
+interface FindingReporter {
   /** A warning about something that Kyverno's command line runs, and its webhook refuses. */
-  Severity IN_CLUSTER =
+  FindingReporter IN_CLUSTER =
       (field, code, message, help) -> field.refusedInCluster().warning(code, message, help);
 
   void report(Field field, Code code, String message, String help);

@@ -12,7 +12,7 @@ import dev.pratique.internal.value.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** What a rule, or one entry of its {@code foreach}, does to a resource. Immutable. */
-interface Mutation {
+interface RulePatch {
   /**
    * Returns the resource as changed, or else the same instance. Throws {@link EvaluationException}
    * with the rule's message.
@@ -25,7 +25,7 @@ interface Mutation {
   Outcome unchanged();
 
   /** Compiles the {@code mutate} of a rule. */
-  static Mutation compile(RuleSpec rule, PatchSpec patch, ClassicToolchain toolchain) {
+  static RulePatch compile(RuleSpec rule, PatchSpec patch, ClassicToolchain toolchain) {
     return patch instanceof PatchSpec.ForEach loops
         ? new ForEachMutation(loops, !rule.hasTargets(), toolchain)
         : Patch.compile(patch, rule.source(), false, toolchain);

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.internal.value.go.GoText;
 
 /** A merge compares keys and conditions by how they are written, whatever their type. */
-final class Scalars {
-  private Scalars() {}
+final class MergeScalars {
+  private MergeScalars() {}
 
   static String text(JsonNode value) {
     return value.isTextual() ? value.textValue() : GoText.json(value);

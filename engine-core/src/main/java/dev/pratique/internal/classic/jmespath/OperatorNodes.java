@@ -7,27 +7,27 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes for operators. Only the last operand of {@code &&} lets an unknown key through. */
-final class Operators {
-  private Operators() {}
+final class OperatorNodes {
+  private OperatorNodes() {}
 
-  private abstract static class Series extends Node {
-    final Node[] operands;
+  private abstract static class Series extends ExpressionNode {
+    final ExpressionNode[] operands;
 
-    Series(List<Node> operands) {
+    Series(List<ExpressionNode> operands) {
       super(operands);
-      this.operands = operands.toArray(new Node[0]);
+      this.operands = operands.toArray(new ExpressionNode[0]);
     }
   }
 
   static final class Pipe extends Series {
-    Pipe(List<Node> stages) {
+    Pipe(List<ExpressionNode> stages) {
       super(stages);
     }
 
     @Override
     JsonNode evaluate(JsonNode current, Search search) {
       JsonNode value = current;
-      for (Node stage : operands) {
+      for (ExpressionNode stage : operands) {
         value = stage.value(value, search);
       }
       return value;
@@ -35,7 +35,7 @@ final class Operators {
   }
 
   static final class Or extends Series {
-    Or(List<Node> operands) {
+    Or(List<ExpressionNode> operands) {
       super(operands);
     }
 
@@ -53,7 +53,7 @@ final class Operators {
   }
 
   static final class And extends Series {
-    And(List<Node> operands) {
+    And(List<ExpressionNode> operands) {
       super(operands);
     }
 
@@ -70,10 +70,10 @@ final class Operators {
     }
   }
 
-  static final class Not extends Node {
-    private final Node operand;
+  static final class Not extends ExpressionNode {
+    private final ExpressionNode operand;
 
-    Not(Node operand) {
+    Not(ExpressionNode operand) {
       super(operand);
       this.operand = operand;
     }
@@ -84,12 +84,12 @@ final class Operators {
     }
   }
 
-  static final class Comparison extends Node {
+  static final class Comparison extends ExpressionNode {
     private final JmesPath.Relation relation;
-    private final Node left;
-    private final Node right;
+    private final ExpressionNode left;
+    private final ExpressionNode right;
 
-    Comparison(JmesPath.Relation relation, Node left, Node right) {
+    Comparison(JmesPath.Relation relation, ExpressionNode left, ExpressionNode right) {
       super(left, right);
       this.relation = relation;
       this.left = left;

@@ -13,10 +13,10 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Resolves {@code $(./../path)}, which copies a text from elsewhere in the same document. */
-final class References {
+final class RelativeReferences {
   private static final List<String> OPERATORS = List.of(">=", "<=", ">", "<", "!");
 
-  private References() {}
+  private RelativeReferences() {}
 
   /** Throws {@link EvaluationException} if a reference leads to no text. */
   static String resolve(String text, Place place, JsonNode document, Limits limits) {

@@ -12,7 +12,7 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** A number, a quantity or a duration. A text that is both, such as {@code 5m}, is a quantity. */
-sealed interface Operand {
+sealed interface ArithmeticOperand {
   /** Returns the value; for a duration, in seconds. */
   double approximate();
 
@@ -31,7 +31,7 @@ sealed interface Operand {
     return nanos == null ? null : new Span(nanos);
   }
 
-  record Scalar(double value) implements Operand {
+  record Scalar(double value) implements ArithmeticOperand {
     @Override
     public double approximate() {
       return value;
@@ -43,14 +43,14 @@ sealed interface Operand {
     }
   }
 
-  record Span(long nanos) implements Operand {
+  record Span(long nanos) implements ArithmeticOperand {
     @Override
     public double approximate() {
       return GoDuration.seconds(nanos);
     }
   }
 
-  record Amount(Quantity quantity, String text) implements Operand {
+  record Amount(Quantity quantity, String text) implements ArithmeticOperand {
     private static final int NANO = 9;
     private static final int DIGITS_IN_A_LONG = 18;
 

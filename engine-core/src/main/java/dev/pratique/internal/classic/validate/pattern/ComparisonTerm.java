@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * An operator and its operand. The two sides are compared as durations if both are durations, or
  * else as quantities, or else as a wildcard and a text.
  */
-final class Comparison implements TextPattern.Term {
+final class ComparisonTerm implements TextPattern.Term {
   private final Sign sign;
   private final Wildcard wildcard;
   private final @Nullable Long duration;
   private final @Nullable Quantity quantity;
   private final @Nullable Long wholeQuantity;
 
-  Comparison(Sign sign, String operand) {
+  ComparisonTerm(Sign sign, String operand) {
     this.sign = sign;
     this.wildcard = Wildcard.of(operand);
     this.duration = GoDuration.parse(operand);
@@ -68,7 +68,7 @@ final class Comparison implements TextPattern.Term {
       return false;
     }
     Sign towardsBound = sign.holds(-1) ? Sign.AT_MOST : Sign.AT_LEAST;
-    return new Comparison(towardsBound, amountText(earlier)).accepts(value, budget);
+    return new ComparisonTerm(towardsBound, amountText(earlier)).accepts(value, budget);
   }
 
   /** A field that is not there counts as zero. */

@@ -11,4 +11,5 @@ import java.util.List;
  * @param message why it did not pass
  * @param mismatches the fields that failed
  */
-public record Verdict(Status status, String path, String message, List<Mismatch> mismatches) {}
+public record PatternVerdict(
+    Status status, String path, String message, List<Mismatch> mismatches) {}

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
 import dev.pratique.internal.classic.condition.Conditions;
 import dev.pratique.internal.classic.condition.Message;
-import dev.pratique.internal.classic.validate.pattern.Verdict;
+import dev.pratique.internal.classic.validate.pattern.PatternVerdict;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.value.go.GoText;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Kyverno's messages for one rule. */
-record Wording(String rule, Message message) {
+record RuleMessages(String rule, Message message) {
   private static final String PREFIX = "validation error: ";
 
   String passed() {
@@ -22,7 +22,7 @@ record Wording(String rule, Message message) {
     return "validation rule '" + rule + "' anyPattern[" + alternative + "] passed.";
   }
 
-  String patternFailed(Verdict verdict, Scope scope) {
+  String patternFailed(PatternVerdict verdict, Scope scope) {
     String detail =
         verdict.status() == Status.FAIL
             ? " failed at path " + verdict.path()
@@ -30,7 +30,7 @@ record Wording(String rule, Message message) {
     return introduce("rule " + rule + detail, verdict.message(), scope);
   }
 
-  String alternative(int index, Verdict verdict) {
+  String alternative(int index, PatternVerdict verdict) {
     String name = "rule " + rule + "[" + index + "]";
     return switch (verdict.status()) {
       case SKIP -> name + " skipped: " + verdict.message();
