@@ -63,8 +63,8 @@ final class ClassicPolicyCompiler {
       }
     }
     if (spec.source().documentHasErrors()) {
-      // The generated rules still have to run, but would only repeat what is wrong with their
-      // origins.
+      // Rules from autogen still have to run, but their diagnostics would repeat the written
+      // rule's.
       generated = Autogen.expand(PolicySpec.read(spec.source().reportingTo(repeated -> {})));
     }
     for (Autogen.Generated each : generated) {

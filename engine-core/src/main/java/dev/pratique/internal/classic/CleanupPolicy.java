@@ -48,7 +48,7 @@ final class CleanupPolicy {
   }
 
   private static Outcome judge(ClassicContext context, Conditions conditions) {
-    // What a generate rule made is that rule's to delete.
+    // Generated resources are left alone, since their generate rule manages them.
     if (Json.text(context.subject().labels(), "app.kubernetes.io/managed-by").equals("kyverno")) {
       return MANAGED;
     }

@@ -44,7 +44,7 @@ record ExistingViolations(RuleFrame frame, ExcusableBody body) implements RuleBo
     try {
       return outcome.fails() && addsNoViolation(context) ? EXCUSED : outcome;
     } catch (EvaluationException | AbortException e) {
-      // Not knowing that the violation existed is no reason to admit it.
+      // If the old object cannot be checked, the failure stands.
       return outcome;
     }
   }

@@ -28,7 +28,7 @@ final class RuleBodies {
   /** A compiled body in its frame. */
   record Body(Rule.Type type, RuleBody body) {}
 
-  // It never runs: an error has been reported, and the engine puts that in its place.
+  // Stands in for a body that did not compile. The engine replaces it with the reported error.
   private static final RuleBody REPORTED = context -> Outcome.error("the rule has an error");
 
   private RuleBodies() {}

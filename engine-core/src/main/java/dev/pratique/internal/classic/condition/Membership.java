@@ -3,7 +3,7 @@ package dev.pratique.internal.classic.condition;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pratique.internal.classic.condition.Candidates.Form;
+import dev.pratique.internal.classic.condition.MembershipValues.Form;
 import dev.pratique.internal.classic.model.Operator;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;

@@ -62,7 +62,7 @@ final class MembershipValues {
     this.index = index;
   }
 
-  static Candidates of(JsonNode value) {
+  static MembershipValues of(JsonNode value) {
     if (value instanceof ArrayNode) {
       return new MembershipValues(Form.LIST, value, value, null, null);
     }

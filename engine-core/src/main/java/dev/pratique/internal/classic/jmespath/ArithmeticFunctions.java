@@ -2,9 +2,9 @@ package dev.pratique.internal.classic.jmespath;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pratique.internal.classic.jmespath.Operand.Amount;
-import dev.pratique.internal.classic.jmespath.Operand.Scalar;
-import dev.pratique.internal.classic.jmespath.Operand.Span;
+import dev.pratique.internal.classic.jmespath.ArithmeticOperand.Amount;
+import dev.pratique.internal.classic.jmespath.ArithmeticOperand.Scalar;
+import dev.pratique.internal.classic.jmespath.ArithmeticOperand.Span;
 import dev.pratique.internal.value.go.GoDuration;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.quantity.Quantity;

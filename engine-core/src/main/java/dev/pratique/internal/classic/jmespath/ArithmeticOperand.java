@@ -16,7 +16,7 @@ sealed interface ArithmeticOperand {
   /** Returns the value; for a duration, in seconds. */
   double approximate();
 
-  static @Nullable Operand of(JsonNode value) {
+  static @Nullable ArithmeticOperand of(JsonNode value) {
     if (value.isNumber()) {
       return Double.isFinite(value.doubleValue()) ? new Scalar(value.doubleValue()) : null;
     }

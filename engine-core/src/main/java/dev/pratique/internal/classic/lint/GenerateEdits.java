@@ -24,7 +24,7 @@ public final class GenerateEdits {
     List<Diagnostic> found = new ArrayList<>();
     List<GenerateRule> before = generateRules(Field.of(earlier, ignored -> {}));
     List<GenerateRule> after = generateRules(Field.of(edited, found::add));
-    // What reading finds is the compiler's to report.
+    // Drop the problems found while reading the policy: the compiler reports those.
     found.clear();
     for (GenerateRule old : before) {
       if (old.rule().generation().orElseThrow().synchronizes()) {

@@ -7,8 +7,7 @@ import java.util.List;
 
 /**
  * The syntax tree of a text with {@code {{ }}} variables. {@link TextCompiler} makes of it the
- * template that runs. RelativeReferences such as {@code $(./../a)} are replaced before a text is
- * parsed.
+ * template that runs. References such as {@code $(./../a)} are replaced before a text is parsed.
  */
 public sealed interface TemplateSyntax {
 

@@ -46,7 +46,7 @@ final class DerValue {
     require(end <= limit);
   }
 
-  static Der of(byte[] bytes) {
+  static DerValue of(byte[] bytes) {
     DerValue value = new DerValue(bytes, 0, bytes.length);
     require(value.end == bytes.length);
     return value;

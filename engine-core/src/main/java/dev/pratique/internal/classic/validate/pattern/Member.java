@@ -54,7 +54,7 @@ final class Member implements Comparable<Member> {
 
   static Member compile(String key, JsonNode value, PatternNode.Place place) {
     Anchor anchor = Anchor.parse(key);
-    // Adding means nothing to a match, so such a key is an ordinary one, brackets and all.
+    // `+()` is an anchor only in mutations, so here `+(a)` is the name of a field.
     // Jackson interns the keys that it reads, so a look-up then compares no characters.
     String name = (anchor.kind() == Kind.ADD_IF_ABSENT ? key : anchor.name()).intern();
     Wildcard names =

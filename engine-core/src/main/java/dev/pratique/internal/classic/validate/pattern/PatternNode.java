@@ -27,7 +27,7 @@ abstract sealed class PatternNode permits MapNode, ListNode, ScalarNode {
     this.source = source;
   }
 
-  static Node of(JsonNode source, Place place) {
+  static PatternNode of(JsonNode source, Place place) {
     if (source.isObject()) {
       return MapNode.compile(source, place);
     }

@@ -42,7 +42,7 @@ record FieldFinding(Holder holder, String field, Kind kind, List<String> values)
     return of(pod.spec(), ANNOTATION + key + "]", value);
   }
 
-  private static Finding of(Holder holder, String field, String value) {
+  private static FieldFinding of(Holder holder, String field, String value) {
     return new FieldFinding(
         holder, field, Kind.VALUE, value.isEmpty() ? List.of() : List.of(value));
   }
