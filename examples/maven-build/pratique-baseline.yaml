@@ -3,4 +3,4 @@ file: deploy/legacy/billing.yaml
 violations:
 - resource: default/Deployment/billing
   policy: pinned-images
-  at: fail 3d7c352f3db7
+  at: /spec/template/spec/containers/[billing]/image

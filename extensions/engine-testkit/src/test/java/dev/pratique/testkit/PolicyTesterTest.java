@@ -17,6 +17,7 @@ import dev.pratique.Request;
 import dev.pratique.User;
 import dev.pratique.image.InMemoryRegistry;
 import dev.pratique.spi.JmesPathFunction;
+import dev.pratique.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -186,5 +187,24 @@ class PolicyTesterTest {
     assertThat(coverage.neverRan()).map(Object::toString).containsExactly("quota/r");
     assertThatThrownBy(() -> coverage.requireAtLeast(Double.NaN))
         .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @Test
+  void coverageNeedsAFailureOfEachCelValidation() {
+    String validations =
+        """
+        validate:
+          cel:
+            expressions:
+            - expression: object.metadata.name != 'first'
+            - expression: object.metadata.name != 'second'
+        """;
+    PolicyTester tester = Testers.tester(Samples.policy("p", "Pod", validations));
+    tester.create(Samples.pod("good", ""));
+    tester.create(Samples.pod("first", ""));
+    assertThat(tester.coverage().toString())
+        .contains("fail of validation 2 (line 13)", "2 of 3 cases");
+    tester.create(Samples.pod("second", ""));
+    assertThat(tester.coverage().percent()).isEqualTo(100);
   }
 }

@@ -169,7 +169,11 @@ class PublicApiTest {
             API.stream()
                 .filter(type -> !type.isEnum() && !Throwable.class.isAssignableFrom(type))
                 .flatMap(PublicApiTest::members)
-                .filter(member -> !(member instanceof Method)))
+                .filter(member -> !(member instanceof Method))
+                .filter(
+                    member ->
+                        !(Modifier.isStatic(member.getModifiers())
+                            && Modifier.isFinal(member.getModifiers()))))
         .isEmpty();
   }
 

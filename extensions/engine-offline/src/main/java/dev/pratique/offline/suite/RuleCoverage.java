@@ -3,6 +3,7 @@ package dev.pratique.offline.suite;
 import dev.pratique.Incubating;
 import dev.pratique.Policy;
 import dev.pratique.PolicySet;
+import dev.pratique.Position;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,18 +29,43 @@ import java.util.stream.Stream;
  *
  * <p>Each status that a rule can give is a case to cover: a validation has a pass and a failure. A
  * rule that mutates, generates or deletes has only a pass, and a {@code deny} without conditions
- * only a failure. A copy for Pod controllers counts for the rule it came from, and a rule that is
- * compiled twice counts once. In a suite only a result that has met an expectation counts.
- * Thread-safe.
+ * only a failure. A rule with several CEL validations has a failure for each. A copy for Pod
+ * controllers counts for the rule it came from, and a rule that is compiled twice counts once. In a
+ * suite only a result that has met an expectation counts. Thread-safe.
  */
 @Incubating
 public final class RuleCoverage implements EvaluationListener {
   private record Key(String file, String kind, String name) {}
 
-  private record Seen(Rule rule, Set<Status> statuses) {
-    Set<Status> missing() {
-      Set<Status> missing = casesOf(rule);
-      missing.removeAll(statuses);
+  private record Seen(Rule rule, Set<Status> statuses, Set<Integer> failedChecks) {
+    Seen(Rule rule) {
+      this(rule, ConcurrentHashMap.newKeySet(), ConcurrentHashMap.newKeySet());
+    }
+
+    int cases() {
+      return statusesOf(rule).size() + Math.max(0, rule.checks().size() - 1);
+    }
+
+    /** Returns a text for each case that was not seen. */
+    List<String> missing() {
+      List<Position> checks = rule.checks();
+      List<String> missing = new ArrayList<>();
+      for (Status status : statusesOf(rule)) {
+        if (status == Status.FAIL && checks.size() > 1) {
+          IntStream.range(0, checks.size())
+              .filter(i -> !failedChecks.contains(i))
+              .forEach(
+                  i ->
+                      missing.add(
+                          "fail of validation "
+                              + (i + 1)
+                              + " (line "
+                              + checks.get(i).line()
+                              + ")"));
+        } else if (!statuses.contains(status)) {
+          missing.add(Descriptions.word(status));
+        }
+      }
       return missing;
     }
   }
@@ -62,12 +89,7 @@ public final class RuleCoverage implements EvaluationListener {
 
   void include(PolicySet policies) {
     for (Policy policy : policies.policies()) {
-      policy
-          .rules()
-          .forEach(
-              rule ->
-                  seen.putIfAbsent(
-                      key(rule), new Seen(rule.origin(), ConcurrentHashMap.newKeySet())));
+      policy.rules().forEach(rule -> seen.putIfAbsent(key(rule), new Seen(rule.origin())));
     }
   }
 
@@ -80,6 +102,7 @@ public final class RuleCoverage implements EvaluationListener {
     Seen rule = seen.get(key(result.rule()));
     if (rule != null) {
       rule.statuses.add(result.status() == Status.WARN ? Status.FAIL : result.status());
+      result.failedCheck().ifPresent(rule.failedChecks::add);
     }
   }
 
@@ -133,7 +156,7 @@ public final class RuleCoverage implements EvaluationListener {
                   row,
                   Descriptions.name(rule.rule),
                   seenText(rule),
-                  words(rule.missing()))
+                  String.join(", ", rule.missing()))
               .stripTrailing());
     }
     lines.add("Coverage: " + covered() + " of " + cases() + " cases (" + percentText() + ")");
@@ -153,7 +176,7 @@ public final class RuleCoverage implements EvaluationListener {
   }
 
   private int cases() {
-    return seen.values().stream().mapToInt(rule -> casesOf(rule.rule).size()).sum();
+    return seen.values().stream().mapToInt(Seen::cases).sum();
   }
 
   private int covered() {
@@ -183,7 +206,7 @@ public final class RuleCoverage implements EvaluationListener {
         Descriptions.name(rule.origin()));
   }
 
-  private static Set<Status> casesOf(Rule rule) {
+  private static Set<Status> statusesOf(Rule rule) {
     if (rule.type() != Rule.Type.VALIDATE && rule.type() != Rule.Type.VERIFY_IMAGES) {
       return EnumSet.of(Status.PASS);
     }

@@ -98,4 +98,34 @@ class BaselineTest extends Repository {
     Path pod = file("a.yaml", pod("a", ""));
     assertThatThrownBy(() -> Baseline.recordedIn(pod)).isInstanceOf(InvalidInputException.class);
   }
+
+  @Test
+  void aListedCelFailureHidesNoOtherOfItsPolicy() throws IOException {
+    Manifests policy =
+        Manifests.text(
+            Samples.policy(
+                "cel",
+                "Pod",
+                """
+                validate:
+                  cel:
+                    expressions:
+                    - expression: object.spec.containers.all(c, !c.image.endsWith(':latest'))
+                    - expression: size(object.spec.containers) < 3 || 'large' in object.metadata.labels
+                    - expression: request.name != 'a' || string(object.metadata.labels.size()) != '2'
+                """));
+    Function<Function<Path, Baseline>, Boolean> passes =
+        baseline ->
+            RepositoryCheck.of(policy, files())
+                .configure(check -> check.baseline(baseline.apply(root.resolve(".baseline.yaml"))))
+                .run()
+                .isSuccess();
+    file("a.yaml", pod("a", "large: x", "one"));
+    assertThat(passes.apply(Baseline::recordedIn)).isTrue();
+    assertThat(passes.apply(Baseline::read)).isTrue();
+    file("a.yaml", pod("a", "large: x", "one", "two"));
+    assertThat(passes.apply(Baseline::read)).as("another container").isFalse();
+    file("a.yaml", pod("a", "large: x, b: x", "one"));
+    assertThat(passes.apply(Baseline::read)).as("another validation").isFalse();
+  }
 }

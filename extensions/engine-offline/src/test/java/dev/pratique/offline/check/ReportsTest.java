@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -94,5 +95,18 @@ class ReportsTest extends Repository {
             report(
                 files(), out -> MergedPolicyReport.json(out, Reports.openReports(), Instant.EPOCH)))
         .contains("\"fail\":2");
+  }
+
+  @Test
+  void theManualsSampleWritesSarif() throws IOException {
+    Path policies = file("policies/team.yaml", POLICY);
+    Path deploy = file("deploy/pod.yaml", Samples.pod("a", "")).getParent();
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    CheckSummary summary =
+        RepositoryCheck.of(Manifests.of(policies), ResourceFiles.builder().add(deploy).render())
+            .configure(check -> check.output(SarifReport.to(out, deploy)))
+            .run();
+    assertThat(summary.isSuccess()).isFalse();
+    assertThat(out.toString(UTF_8)).contains("pod.yaml");
   }
 }
