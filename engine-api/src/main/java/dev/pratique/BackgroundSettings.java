@@ -45,7 +45,12 @@ public interface BackgroundSettings {
     return false;
   }
 
-  /** Returns false if the rule certainly reads nothing of an update's old object. */
+  /** Returns whether an update also matches if only its old object has the selected labels. */
+  default boolean selectsByOldObject() {
+    return false;
+  }
+
+  /** Returns false if the rule's expressions certainly read nothing of an update's old object. */
   default boolean readsOldObject() {
     return true;
   }

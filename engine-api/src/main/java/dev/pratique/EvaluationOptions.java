@@ -126,7 +126,14 @@ public final class EvaluationOptions {
 
   /** Returns whether a policy is to be run. */
   public boolean includes(Policy policy) {
-    return (!values.backgroundScan || policy.appliesInBackground()) && values.policies.test(policy);
+    return (!values.backgroundScan || policy.appliesInBackground() || mutatesStored(policy))
+        && values.policies.test(policy);
+  }
+
+  /** A policy that opts out of scans has only opted out of reports, not of mutating what exists. */
+  private boolean mutatesStored(Policy policy) {
+    return values.phases.equals(EnumSet.of(Phase.GENERATE))
+        && policy.rules().stream().anyMatch(rule -> rule.background().mutatesScannedResource());
   }
 
   /** Returns whether this is a {@link #backgroundScan}. */

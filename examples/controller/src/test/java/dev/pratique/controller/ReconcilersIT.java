@@ -1,43 +1,32 @@
 package dev.pratique.controller;
 
 import static dev.pratique.controller.Specs.defaultDenyIn;
+import static dev.pratique.controller.TestCluster.configMap;
 import static dev.pratique.controller.TestCluster.configMaps;
 import static dev.pratique.controller.TestCluster.namespaceYaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The background work of one controller under the shipped RBAC. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@ExtendWith(SharedPlane.class)
 class ReconcilersIT {
   private static final String NAMESPACES = "/api/v1/namespaces";
-  private static final String CLEANUP_POLICIES =
-      "/apis/kyverno.io/v2/namespaces/untidy/cleanuppolicies";
   private static TestCluster cluster;
   private static Replica replica;
 
   @BeforeAll
-  static void start() {
-    cluster = new TestCluster();
+  static void start(TestCluster shared) {
+    cluster = shared;
     replica = cluster.replica().start().awaitReady();
-    scheduleCleanup();
   }
 
   @AfterEach
@@ -54,9 +43,7 @@ class ReconcilersIT {
   @AfterAll
   static void stop() {
     if (cluster != null) {
-      try (TestCluster closing = cluster) {
-        assertThat(closing.logs()).doesNotContain("forbidden", "SEVERE");
-      }
+      assertThat(cluster.logs()).doesNotContain("forbidden", "SEVERE");
     }
   }
 
@@ -222,35 +209,6 @@ class ReconcilersIT {
     assertThat(cluster.get(tally).at("/data/other").asInt()).isEqualTo(edits.get());
   }
 
-  /** A schedule runs once a minute at most, so the other tests fill the wait. */
-  private static void scheduleCleanup() {
-    cluster.namespace("untidy", "");
-    cluster.must("POST", configMaps("untidy"), configMap("stale", "expired: 'yes'"));
-    cluster.must("POST", configMaps("untidy"), configMap("fresh", ""));
-
-    cluster.must(
-        "POST",
-        CLEANUP_POLICIES,
-        """
-        apiVersion: kyverno.io/v2
-        kind: CleanupPolicy
-        metadata: {name: expired}
-        spec:
-          schedule: "* * * * *"
-          match: {any: [{resources: {kinds: [ConfigMap], selector: {matchLabels: {expired: "yes"}}}}]}
-        """);
-  }
-
-  @Test
-  @Order(Integer.MAX_VALUE)
-  void cleansUpOnSchedule() {
-    cluster.await(
-        "the run",
-        () -> cluster.get(CLEANUP_POLICIES + "/expired").path("status").has("lastExecutionTime"));
-    cluster.await("the deletion", () -> !cluster.has(configMaps("untidy") + "/stale"));
-    assertThat(cluster.has(configMaps("untidy") + "/fresh")).isTrue();
-  }
-
   @Test
   void celPoliciesGenerateAndReachExistingResources() {
     cluster.namespace("cel", "");
@@ -345,22 +303,9 @@ class ReconcilersIT {
   private static long rulesRecordedFor(String namespace) {
     String created =
         cluster.get(NAMESPACES + "/" + namespace).at("/metadata/creationTimestamp").asText();
-    JsonNode secret = cluster.get(NAMESPACES + "/pratique/secrets/pratique-checkpoint-triggers");
-    byte[] packed = Base64.getDecoder().decode(secret.at("/data/state.json.gz").asText());
-    if (packed.length == 0) {
-      return 0;
-    }
-    try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(packed))) {
-      return TestCluster.JSON.readTree(json).path("done").properties().stream()
-          .filter(work -> work.getValue().asLong() == Instant.parse(created).getEpochSecond())
-          .count();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static String configMap(String name, String labels) {
-    return "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, labels: {%s}}, data: {key: v}}"
-        .formatted(name, labels);
+    return cluster.state("checkpoint").stream()
+        .flatMap(checkpoint -> checkpoint.path("done").properties().stream())
+        .filter(work -> work.getValue().asLong() == Instant.parse(created).getEpochSecond())
+        .count();
   }
 }

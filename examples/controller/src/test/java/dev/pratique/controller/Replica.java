@@ -32,6 +32,7 @@ final class Replica implements AutoCloseable {
   private final Map<String, String> environment = new HashMap<>();
   private final Path log;
   private List<String> launch = List.of();
+
   private Process process;
 
   Replica(int port, List<String> options) {
@@ -65,6 +66,33 @@ final class Replica implements AutoCloseable {
   Replica launchedBy(List<String> arguments) {
     launch = arguments;
     return this;
+  }
+
+  Replica withHeap(int mebibytes) {
+    jvmOptions.add("-Xmx" + mebibytes + "m");
+    return this;
+  }
+
+  Duration cpuTime() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  /** Returns the size of the objects that survive a full collection. */
+  long liveHeapBytes() {
+    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    try (InputStream out =
+        new ProcessBuilder(jcmd, String.valueOf(process.pid()), "GC.class_histogram")
+            .start()
+            .getInputStream()) {
+      String histogram = new String(out.readAllBytes(), UTF_8).strip();
+      return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   Replica start() {

@@ -14,10 +14,14 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -28,6 +32,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.zip.GZIPInputStream;
 
 /** A control plane with Kyverno's CRDs and the shipped RBAC, and an administrator's way into it. */
 final class TestCluster implements AutoCloseable {
@@ -173,6 +178,36 @@ final class TestCluster implements AutoCloseable {
 
   static String configMaps(String namespace) {
     return "/api/v1/namespaces/" + namespace + "/configmaps";
+  }
+
+  static String configMap(String name, String labels) {
+    return "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, labels: {%s}}, data: {key: v}}"
+        .formatted(name, labels);
+  }
+
+  static String reports(String namespace) {
+    return "/apis/wgpolicyk8s.io/v1alpha2/namespaces/" + namespace + "/policyreports";
+  }
+
+  static String reportOn(JsonNode resource) {
+    JsonNode metadata = resource.path("metadata");
+    return reports(metadata.path("namespace").asText()) + "/" + metadata.path("uid").asText();
+  }
+
+  /** Returns the contents of the controller's state Secrets of a type; of all if it is empty. */
+  List<JsonNode> state(String type) {
+    String selector = "pratique.dev/state" + (type.isEmpty() ? "" : "%3D" + type);
+    List<JsonNode> contents = new ArrayList<>();
+    for (JsonNode secret :
+        get("/api/v1/namespaces/pratique/secrets?labelSelector=" + selector).path("items")) {
+      byte[] packed = Base64.getDecoder().decode(secret.at("/data/state.json.gz").asText());
+      try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+        contents.add(JSON.readTree(json));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return contents;
   }
 
   static String clusterPolicy(String name, String spec) {

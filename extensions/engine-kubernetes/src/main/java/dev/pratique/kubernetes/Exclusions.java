@@ -140,7 +140,7 @@ public final class Exclusions {
         : Optional.empty();
   }
 
-  private boolean isKnown(Duration patience) {
+  boolean isKnown(Duration patience) {
     return configuration == null || configuration.awaitLoaded(patience);
   }
 

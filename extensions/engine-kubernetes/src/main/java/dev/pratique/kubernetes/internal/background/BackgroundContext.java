@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -32,6 +33,7 @@ public record BackgroundContext(
     Policies policies,
     StateStore state,
     BiPredicate<JsonNode, Rule> excluded,
+    BooleanSupplier exclusionsAreKnown,
     Duration resync,
     Clock clock) {
 
@@ -119,8 +121,10 @@ public record BackgroundContext(
     };
   }
 
-  /** Returns whether the policies and kinds are known; acting on a part of them would do harm. */
+  /** Returns whether policies, kinds and exclusions are known; acting on a part would do harm. */
   public boolean isReady() {
-    return policies.isLoaded() && connection.discovery().isLoaded();
+    return policies.isLoaded()
+        && connection.discovery().isLoaded()
+        && exclusionsAreKnown.getAsBoolean();
   }
 }

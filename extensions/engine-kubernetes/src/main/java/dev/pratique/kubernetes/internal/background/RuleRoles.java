@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background;
 
+import dev.pratique.BackgroundSettings;
 import dev.pratique.Policy;
 import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.client.Catalog;
@@ -28,8 +29,24 @@ public final class RuleRoles {
     return isTriggered(rule) && !rule.policy().dependsOnUser();
   }
 
+  /**
+   * Returns whether an update's old object has to be kept for the rule. One that synchronizes is
+   * not selected by it, or its targets would outlast the label that asked for them.
+   */
+  public static boolean needsOldObject(Rule rule) {
+    BackgroundSettings settings = rule.background();
+    return settings.readsOldObject() || (settings.selectsByOldObject() && !settings.synchronizes());
+  }
+
   public static boolean checks(Rule rule) {
     return rule.type() == Rule.Type.VALIDATE || rule.type() == Rule.Type.VERIFY_IMAGES;
+  }
+
+  /** Returns whether the rule is that of a MutatingPolicy with targets, which get a result each. */
+  public static boolean reportsOnTargets(Rule rule) {
+    return rule.type() == Rule.Type.MUTATE_EXISTING
+        && rule.name().isEmpty()
+        && !rule.background().mutatesScannedResource();
   }
 
   /** Returns whether the policy has not opted out of reports. */

@@ -17,6 +17,7 @@ public record BackgroundWork(
     boolean deletesDroppedTargets,
     boolean orphansTargets,
     boolean mutatesScannedResource,
+    boolean selectsByOldObject,
     boolean readsOldObject,
     List<String> targetKinds,
     String deletionPropagation)
@@ -32,7 +33,8 @@ public record BackgroundWork(
         false,
         false,
         false,
-        readsOld(common, expressions),
+        selectsByLabels(common),
+        readsOld(expressions),
         List.of(),
         "");
   }
@@ -46,7 +48,8 @@ public record BackgroundWork(
         true,
         spec.orphans(),
         false,
-        readsOld(spec.common(), spec.expressions()),
+        selectsByLabels(spec.common()),
+        readsOld(spec.expressions()),
         List.of(),
         "");
   }
@@ -61,19 +64,33 @@ public record BackgroundWork(
         false,
         false,
         !hasTargets,
-        readsOld(spec.common(), spec.expressions()),
+        selectsByLabels(spec.common()),
+        readsOld(spec.expressions()),
         hasTargets ? List.of("*") : List.of(),
         "");
   }
 
   public static BackgroundWork of(DeletingSpec spec) {
     return new BackgroundWork(
-        false, false, true, false, false, false, false, false, List.of(), spec.propagation());
+        false,
+        false,
+        true,
+        false,
+        false,
+        false,
+        false,
+        false,
+        false,
+        List.of(),
+        spec.propagation());
   }
 
-  private static boolean readsOld(CommonSpec common, List<CelText> expressions) {
-    return !common.match().objectSelector().selectsEverything()
-        || expressions.stream().anyMatch(each -> each.mayRead("oldObject"));
+  private static boolean selectsByLabels(CommonSpec common) {
+    return !common.match().objectSelector().selectsEverything();
+  }
+
+  private static boolean readsOld(List<CelText> expressions) {
+    return expressions.stream().anyMatch(each -> each.mayRead("oldObject"));
   }
 
   @Override

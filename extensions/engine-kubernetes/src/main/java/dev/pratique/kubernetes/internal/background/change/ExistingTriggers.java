@@ -17,12 +17,14 @@ final class ExistingTriggers implements AutoCloseable {
   private final BackgroundContext context;
   private final WorkQueue changes;
   private final RuleRunner runner;
+  private final Targets targets;
   private final WorkQueue listing = new WorkQueue("existing");
 
   ExistingTriggers(BackgroundContext context, WorkQueue changes, RuleRunner runner) {
     this.context = context;
     this.changes = changes;
     this.runner = runner;
+    this.targets = new Targets(context.resources());
   }
 
   /**
@@ -44,17 +46,13 @@ final class ExistingTriggers implements AutoCloseable {
   private void consider(Rule rule, JsonNode resource, boolean all) {
     TriggerRequest trigger = TriggerRequest.found(resource);
     RuleRun run = new RuleRun(rule, trigger, context.probe(rule, trigger.request()));
-    if (Results.anyRan(run.results()) && (all || hasTargets(run))) {
+    if (Results.anyRan(run.results())
+        && (all || targets.anyExists(Desired.in(run, context.catalog())))) {
       RuleId id = RuleId.of(rule);
       Ref ref = Ref.of(resource);
       Runnable work = runner.workOnStored(id, ref, Trees.uid(resource), TriggerRequest::found);
       changes.add(id + " for " + ref, work::run);
     }
-  }
-
-  private boolean hasTargets(RuleRun run) {
-    return Desired.in(run, context.catalog()).stream()
-        .anyMatch(it -> context.resources().find(it.ref()).filter(it.target()::owns).isPresent());
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.pratique.kubernetes.internal.background.Outlines;
 import dev.pratique.kubernetes.internal.background.ResourceId;
 import dev.pratique.kubernetes.internal.background.Results;
 import dev.pratique.kubernetes.internal.background.RuleId;
+import dev.pratique.kubernetes.internal.background.RuleRoles;
 import dev.pratique.kubernetes.internal.background.RuleRun;
 import dev.pratique.kubernetes.internal.background.TriggerRequest;
 import dev.pratique.kubernetes.internal.client.Ref;
@@ -209,12 +210,24 @@ final class Synchronizer {
     String name = Generation.name(RuleId.of(run.rule()), Trees.uid(trigger));
     Optional<Generation> known = ledger.get(name).filter(it -> !retirements.includes(it));
     boolean hasUser = run.trigger().review().path("request").has("userInfo");
-    if (!hasUser && known.isPresent()) {
+    if (run.trigger().wasFound() && !run.rule().background().appliesToExisting()) {
+      adopt(name, run);
+    } else if (!hasUser && known.isPresent()) {
       revisit(known.get());
     } else if (!Results.anyRan(run.results())) {
       observer.accept(run);
     } else if (!Trees.isTerminating(trigger)) {
       retirements.revoke(RuleId.of(run.rule()), name);
+      apply(run, true);
+    }
+  }
+
+  /**
+   * Takes up targets that the ledger lacks. It revives none that is being retired or has just been,
+   * or a policy that is created again would get some of them back.
+   */
+  private void adopt(String name, RuleRun run) {
+    if (ledger.get(name).isEmpty() && targets.anyExists(Desired.in(run, context.catalog()))) {
       apply(run, true);
     }
   }
@@ -374,7 +387,7 @@ final class Synchronizer {
     return new Ledger.LastRun(
         trigger.wasFound()
             ? trigger.review()
-            : Outlines.slim(trigger.review(), run.rule().background().readsOldObject()),
+            : Outlines.slim(trigger.review(), RuleRoles.needsOldObject(run.rule())),
         trigger.resource());
   }
 

@@ -10,6 +10,7 @@ import dev.pratique.kubernetes.internal.client.Resources;
 import dev.pratique.kubernetes.internal.client.Trees;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.List;
 import java.util.Optional;
 
 /** Creates and corrects generated resources. Thread-safe. */
@@ -36,6 +37,12 @@ final class Targets {
     return find(desired, run)
         .map(stored -> correct(stored, desired, run))
         .or(() -> create(desired, run));
+  }
+
+  /** Returns whether any of these is stored, with the labels of its owner. */
+  boolean anyExists(List<Desired> all) {
+    return all.stream()
+        .anyMatch(it -> resources.find(it.ref()).filter(it.target()::owns).isPresent());
   }
 
   private Optional<JsonNode> find(Desired desired, RuleRun run) {

@@ -122,6 +122,9 @@ public final class Expirer implements Informer.Listener, AutoCloseable {
   }
 
   private void deleteExpired() {
+    if (!context.exclusionsAreKnown().getAsBoolean()) {
+      return;
+    }
     Instant now = context.now();
     expiries.forEach(
         (ref, expiry) -> {

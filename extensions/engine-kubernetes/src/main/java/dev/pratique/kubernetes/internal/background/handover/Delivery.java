@@ -4,18 +4,23 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pratique.kubernetes.internal.background.Attempts;
 import dev.pratique.kubernetes.internal.background.BackgroundContext;
+import dev.pratique.kubernetes.internal.background.ThrottledWarning;
 import dev.pratique.kubernetes.internal.background.TriggerRequest;
+import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Waits until a request shows in the stored resource, and then does its work. For one thread. */
 final class Delivery implements WorkQueue.Task {
   /** The API server gives up on a request after a minute. */
   private static final Duration LONGEST_REQUEST = Duration.ofSeconds(65);
+
+  private static final ThrottledWarning FORBIDDEN = new ThrottledWarning(Delivery.class);
 
   private final BackgroundContext context;
   private final WorkQueue queue;
@@ -66,17 +71,29 @@ final class Delivery implements WorkQueue.Task {
       queue.add(this, Duration.ofMillis(200), this);
       return;
     }
-    JsonNode stored =
-        context.resources().find(confirmation.resource()).orElse(MissingNode.getInstance());
-    confirmed = confirmed || confirmation.isShownBy(stored);
+    JsonNode stored = read();
+    confirmed = confirmed || (stored != null && confirmation.isShownBy(stored));
     Duration age = Duration.ofMillis(context.clock().millis() - confirmation.admittedAtMillis());
-    if (confirmed) {
+    if (confirmed && stored != null) {
       work.accept(stored);
     } else if (age.compareTo(LONGEST_REQUEST) < 0) {
       queue.add(this, age.abs().dividedBy(2).plusMillis(20), this);
       return;
     }
     finish.run();
+  }
+
+  /** Returns null without the permission, which each write of the kind would run into. */
+  private @Nullable JsonNode read() {
+    try {
+      return context.resources().find(confirmation.resource()).orElse(MissingNode.getInstance());
+    } catch (ApiException e) {
+      if (!e.isForbidden()) {
+        throw e;
+      }
+      FORBIDDEN.log("cannot do " + this + ": " + e.getMessage());
+      return null;
+    }
   }
 
   @Override

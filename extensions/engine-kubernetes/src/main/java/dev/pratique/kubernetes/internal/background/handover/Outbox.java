@@ -102,14 +102,14 @@ public final class Outbox implements AutoCloseable {
     boolean shows =
         !old.isObject()
             || (written > WriteTimes.lastWritten(old)
-                && rules.stream().noneMatch(rule -> rule.background().readsOldObject()));
+                && rules.stream().noneMatch(RuleRoles::needsOldObject));
     return shows ? written : 0;
   }
 
   private static WorkItem item(
       JsonNode review, Confirmation confirmation, List<Rule> run, List<Rule> noticed) {
     return new WorkItem(
-        Outlines.slim(review, run.stream().anyMatch(rule -> rule.background().readsOldObject())),
+        Outlines.slim(review, run.stream().anyMatch(RuleRoles::needsOldObject)),
         confirmation,
         run.stream().filter(RuleRoles::changesOthers).map(RuleId::of).toList(),
         noticed.stream().map(RuleId::of).distinct().toList(),

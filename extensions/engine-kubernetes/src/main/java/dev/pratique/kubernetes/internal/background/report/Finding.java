@@ -15,6 +15,7 @@ import java.util.List;
 record Finding(Rule rule, ObjectNode entry) {
   static final Reports REPORTS = Reports.policyReports();
 
+  static final String PROCESS = "process";
   private static final String FROM_REQUEST = "admission review";
 
   /** For the texts of one evaluation, in characters; etcd stores 1.5 MiB of a resource. */
@@ -27,16 +28,20 @@ record Finding(Rule rule, ObjectNode entry) {
   /** Returns a finding that no scan would repeat, and that therefore stays in the report. */
   static Finding ofRequest(RuleResult result, Instant time) {
     Finding finding = of(result, time);
-    finding.properties().put("process", FROM_REQUEST);
+    finding.properties().put(PROCESS, FROM_REQUEST);
     return finding;
   }
 
   static boolean isOfRequest(JsonNode entry) {
-    return entry.at("/properties/process").asText().equals(FROM_REQUEST);
+    return entry.path("properties").path(PROCESS).asText().equals(FROM_REQUEST);
   }
 
-  /** Cuts the messages, which can quote the resource: a report too large would hide them all. */
-  static List<Finding> fitted(List<Finding> findings) {
+  /**
+   * Makes findings on a resource fit to be stored. Their messages can quote it, so they could give
+   * away a Secret, or make the report so large that it is refused.
+   */
+  static List<Finding> fitted(JsonNode resource, List<Finding> findings) {
+    findings.forEach(new SecretValues(resource)::withholdFrom);
     if (findings.stream().mapToLong(it -> it.message().length()).sum() > TEXT_ROOM) {
       findings.forEach(it -> it.shorten(TEXT_ROOM / findings.size()));
     }

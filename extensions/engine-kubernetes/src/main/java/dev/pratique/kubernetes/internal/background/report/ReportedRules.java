@@ -52,11 +52,11 @@ final class ReportedRules {
     return scanned;
   }
 
-  /** Returns whether a stored entry came from a request, and its rule is still reported on. */
+  /** Returns whether no scan gave a stored entry, and its rule is still reported on. */
   boolean keeps(JsonNode entry) {
-    return Finding.isOfRequest(entry)
-        && fromRequests.getOrDefault(entry.path("policy").asText(), List.of()).stream()
-            .anyMatch(rule -> Finding.isOf(rule, entry));
+    return fromRequests.getOrDefault(entry.path("policy").asText(), List.of()).stream()
+        .filter(rule -> Finding.isOfRequest(entry) || RuleRoles.reportsOnTargets(rule))
+        .anyMatch(rule -> Finding.isOf(rule, entry));
   }
 
   /** Returns what the scanned rules of the selected policies say of a stored resource. */

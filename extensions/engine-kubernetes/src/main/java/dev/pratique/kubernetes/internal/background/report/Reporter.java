@@ -1,6 +1,7 @@
 package dev.pratique.kubernetes.internal.background.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Deadline;
 import dev.pratique.PolicyEngine;
 import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.background.BackgroundContext;
@@ -33,6 +34,7 @@ public final class Reporter implements Informer.Listener, AutoCloseable {
   /** Policies tend to change many at a time. */
   private static final Duration SETTLING = Duration.ofSeconds(2);
 
+  private static final Duration LONGEST_FIRST_LIST = Duration.ofMinutes(1);
   private static final String SCAN = "the background scan";
 
   private final BackgroundContext context;
@@ -44,6 +46,8 @@ public final class Reporter implements Informer.Listener, AutoCloseable {
   private final Map<Ref, String> fingerprints = new ConcurrentHashMap<>();
   private final Set<ApiResource> synced = ConcurrentHashMap.newKeySet();
   private final Runnable stopListening;
+  private Set<ApiResource> watched = Set.of();
+  private Deadline firstLists = Deadline.after(Duration.ZERO);
 
   /** Starts to report. The engine compiles Kubernetes' own policies. */
   public Reporter(BackgroundContext context, ReportWriter writer, PolicyEngine engine) {
@@ -61,6 +65,7 @@ public final class Reporter implements Informer.Listener, AutoCloseable {
 
   private void scan() {
     if (!context.isReady()) {
+      scanSoon();
       return;
     }
     if (!writer.isServedIn("default") && !writer.isServedIn("")) {
@@ -82,12 +87,22 @@ public final class Reporter implements Informer.Listener, AutoCloseable {
     informers.watchOnly(kinds);
     synced.retainAll(kinds);
     fingerprints.keySet().removeIf(ref -> kinds.stream().noneMatch(ref::hasKind));
-    new Scan(context, writer, this::findings, new Corrections()).run(rules);
+    if (!kinds.equals(watched)) {
+      watched = kinds;
+      firstLists = Deadline.after(LONGEST_FIRST_LIST);
+    }
+    // Each watch asks for a scan once it is under way, and one scan can answer them all.
+    if (informers.areSyncedOrForbidden() || firstLists.isExpired()) {
+      new Scan(context, writer, this::findings, new Corrections()).run(rules);
+    } else {
+      scanSoon();
+    }
   }
 
   private List<Finding> findings(JsonNode resource) {
     Instant now = context.now();
     return Finding.fitted(
+        resource,
         Stream.of(writer.rules(), natives.rules())
             .flatMap(rules -> rules.scan(resource, policy -> true, now).stream())
             .toList());
@@ -149,7 +164,7 @@ public final class Reporter implements Informer.Listener, AutoCloseable {
   @Override
   public void synced(ApiResource kind) {
     synced.add(kind);
-    scanSoon();
+    scans.add(SCAN, Duration.ofMillis(100), this::scan);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.pratique.Operation;
 import dev.pratique.Phase;
 import dev.pratique.Policy;
 import dev.pratique.Request;
+import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
@@ -28,7 +29,9 @@ import dev.pratique.kubernetes.internal.policy.PolicyId;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -90,7 +93,7 @@ public final class RequestReports implements Worker {
       context.policies().current().evaluate(trigger.request(), options).results().stream()
           .filter(result -> RuleRoles.checks(result.rule()))
           .forEach(result -> findings.add(Finding.ofRequest(result, now)));
-      writer.add(trigger.resource(), Finding.fitted(findings));
+      writer.add(trigger.resource(), Finding.fitted(trigger.resource(), findings));
     };
   }
 
@@ -112,7 +115,9 @@ public final class RequestReports implements Worker {
       return;
     }
     long bytes =
-        Finding.fitted(findings).stream().mapToLong(it -> Trees.heapSize(it.entry())).sum();
+        Finding.fitted(request.resource(), findings).stream()
+            .mapToLong(it -> Trees.heapSize(it.entry()))
+            .sum();
     Confirmation confirmation = Confirmation.ofMutation(request, now);
     Consumer<JsonNode> work =
         stored -> {
@@ -126,27 +131,51 @@ public final class RequestReports implements Worker {
     }
   }
 
-  /** Reports the run of a generate or mutate-existing rule, on its trigger. */
+  /** Reports the run of a generate or mutate-existing rule. */
   public void ran(RuleRun run) {
     Rule rule = run.rule();
-    if (!run.trigger().lasts()
-        || rule.background().mutatesScannedResource()
-        || !RuleRoles.isReported(rule.policy())
-        || !writer.reportsOn(run.trigger().resource())) {
+    if (!RuleRoles.isReported(rule.policy()) || rule.background().mutatesScannedResource()) {
       return;
     }
+    if (run.trigger().lasts() && writer.reportsOn(run.trigger().resource())) {
+      reportOnTrigger(run);
+    }
+    if (RuleRoles.reportsOnTargets(rule)) {
+      reportOnTargets(run);
+    }
+  }
+
+  private void reportOnTargets(RuleRun run) {
+    Set<String> written =
+        run.written().stream().map(Trees::uid).collect(Collectors.toCollection(HashSet::new));
+    written.remove(Trees.uid(run.trigger().resource()));
+    for (RuleResult result : run.results()) {
+      for (ResourceChange change : result.changes()) {
+        JsonNode target = change.parent().or(change::original).orElse(change.desired());
+        if (written.remove(Trees.uid(target))) {
+          add(run.rule(), target, List.of(Finding.of(result, context.now())));
+        }
+      }
+    }
+  }
+
+  private void add(Rule rule, JsonNode resource, List<Finding> findings) {
+    JsonNode identity = Outlines.identity(resource);
+    List<Finding> fitted = Finding.fitted(resource, findings);
+    queue.add(
+        "the report on " + RuleId.of(rule) + " for " + Ref.of(identity),
+        () -> writer.add(identity, fitted));
+  }
+
+  private void reportOnTrigger(RuleRun run) {
     List<Finding> findings =
-        Finding.fitted(
-            run.results().stream()
-                .filter(result -> result.status() != Status.SKIP || !result.exceptions().isEmpty())
-                .limit(MOST_TARGETS)
-                .map(result -> findingOf(run, result))
-                .toList());
+        run.results().stream()
+            .filter(result -> result.status() != Status.SKIP || !result.exceptions().isEmpty())
+            .limit(MOST_TARGETS)
+            .map(result -> findingOf(run, result))
+            .toList();
     if (!findings.isEmpty()) {
-      JsonNode trigger = Outlines.identity(run.trigger().resource());
-      queue.add(
-          "the report on " + RuleId.of(rule) + " for " + Ref.of(trigger),
-          () -> writer.add(trigger, findings));
+      add(run.rule(), run.trigger().resource(), findings);
     }
   }
 

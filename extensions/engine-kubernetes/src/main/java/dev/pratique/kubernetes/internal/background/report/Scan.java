@@ -45,6 +45,9 @@ final class Scan {
   /** By the uid of each resource with a report, the digest of what scans have put there. */
   private final Map<String, Reported> reported = new HashMap<>();
 
+  private int scanned;
+  private int corrected;
+
   Scan(
       BackgroundContext context,
       ReportWriter writer,
@@ -74,13 +77,22 @@ final class Scan {
     // No scanned rule looks at these any more.
     reported.values().stream()
         .filter(left -> !left.digest().equals(NO_RESULTS))
-        .forEach(left -> listener.outOfDate(left.resource()));
+        .forEach(left -> outOfDate(left.resource()));
+    if (scanned + corrected > 0) {
+      LOG.log(
+          Level.INFO, "scanned " + scanned + " resources, and " + corrected + " need a new report");
+    }
+  }
+
+  private void outOfDate(Ref resource) {
+    corrected++;
+    listener.outOfDate(resource);
   }
 
   private void note(JsonNode report, ReportedRules rules) {
-    List<JsonNode> scanned = new ArrayList<>();
-    report.path("results").forEach(scanned::add);
-    scanned.removeIf(rules::keeps);
+    List<JsonNode> entries = new ArrayList<>();
+    report.path("results").forEach(entries::add);
+    entries.removeIf(rules::keeps);
     JsonNode scope = report.path("scope");
     Ref resource =
         new Ref(
@@ -88,7 +100,7 @@ final class Scan {
             scope.path("kind").asText(),
             scope.path("namespace").asText(""),
             scope.path("name").asText());
-    reported.put(scope.path("uid").asText(), new Reported(resource, Finding.digest(scanned)));
+    reported.put(scope.path("uid").asText(), new Reported(resource, Finding.digest(entries)));
   }
 
   private void scan(ApiResource kind, boolean named) {
@@ -108,12 +120,14 @@ final class Scan {
     if (!writer.reportsOn(resource)) {
       return;
     }
+    scanned++;
     List<Finding> findings = evaluator.apply(resource);
     if (report == null && !findings.isEmpty()) {
+      corrected++;
       listener.unreported(resource, findings);
     } else if (report != null
         && !report.digest().equals(Finding.digest(Finding.entries(findings)))) {
-      listener.outOfDate(Ref.of(resource));
+      outOfDate(Ref.of(resource));
     }
   }
 }

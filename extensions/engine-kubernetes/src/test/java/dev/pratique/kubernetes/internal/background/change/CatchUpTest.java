@@ -8,15 +8,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Operation;
+import dev.pratique.kubernetes.Eventually;
 import dev.pratique.kubernetes.internal.background.TestController;
 import dev.pratique.kubernetes.internal.client.Ref;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rule counts its runs, so that one too many shows as well as one too few. */
+@Execution(ExecutionMode.CONCURRENT)
 class CatchUpTest {
   private static final Ref TRIGGER = configMap("trigger");
 
@@ -47,11 +51,16 @@ class CatchUpTest {
             .formatted(operations, preconditions));
   }
 
-  /** Lets the head start pass, and returns the operations that the rule has run for. */
-  private String runs() {
+  /** Lets the head start pass, and checks the operations that the rule has run for. */
+  private void assertRuns(String operations) {
     test.settle();
     test.skip(Duration.ofSeconds(6));
+    Eventually.holds(operations, () -> runs().length() >= operations.length());
     test.settle();
+    assertThat(runs()).isEqualTo(operations);
+  }
+
+  private String runs() {
     return test.get(configMap("tally")).at("/data/key").asText().substring(1).strip();
   }
 
@@ -59,27 +68,27 @@ class CatchUpTest {
   void lostRequestsOfEachOperationAreMadeUpForOnce() {
     count("CREATE, UPDATE, DELETE", "");
     test.store(configMapWith("trigger", "role: trigger"));
-    assertThat(runs()).isEqualTo("CREATE");
+    assertRuns("CREATE");
     test.edit(TRIGGER, data("key", "new"));
-    assertThat(runs()).isEqualTo("CREATE UPDATE");
+    assertRuns("CREATE UPDATE");
     test.resign();
     test.lead();
     test.resources.delete(TRIGGER);
-    assertThat(runs()).isEqualTo("CREATE UPDATE DELETE");
+    assertRuns("CREATE UPDATE DELETE");
   }
 
   @Test
   void requestsThatArriveAreNotRunAgainByThisLeaderOrTheNext() {
     count("CREATE, UPDATE, DELETE", "");
     test.create("alice", configMapWith("trigger", "role: trigger"));
-    assertThat(runs()).isEqualTo("CREATE");
+    assertRuns("CREATE");
     test.update("alice", TRIGGER, data("key", "new"));
     test.settle();
     test.resign();
     test.lead();
-    assertThat(runs()).isEqualTo("CREATE UPDATE");
+    assertRuns("CREATE UPDATE");
     test.delete("alice", TRIGGER);
-    assertThat(runs()).isEqualTo("CREATE UPDATE DELETE");
+    assertRuns("CREATE UPDATE DELETE");
   }
 
   @Test
@@ -93,7 +102,7 @@ class CatchUpTest {
     test.skip(Duration.ofDays(3));
     test.lead();
 
-    assertThat(runs()).isEqualTo("UPDATE");
+    assertRuns("UPDATE");
   }
 
   @Test
@@ -102,11 +111,11 @@ class CatchUpTest {
     JsonNode review =
         TestController.review(
             "alice", Operation.CREATE, test.store(configMapWith("trigger", "role: trigger")), null);
-    assertThat(runs()).isEqualTo("CREATE");
+    assertRuns("CREATE");
     test.skip(Duration.ofSeconds(-6));
     test.admit(review);
 
-    assertThat(runs()).isEqualTo("CREATE");
+    assertRuns("CREATE");
   }
 
   @Test
@@ -115,7 +124,7 @@ class CatchUpTest {
     test.create("trusted", configMapWith("trigger", "role: trigger"));
     test.store(configMapWith("trigger", "role: trigger").replace("shop", "excluded"));
 
-    assertThat(runs()).isEmpty();
+    assertRuns("");
   }
 
   @ParameterizedTest
@@ -124,9 +133,9 @@ class CatchUpTest {
     test.store(configMapWith("trigger", "role: trigger"));
     count("UPDATE", "{key: \"{{ " + variable + " || '' }}\", operator: NotEquals, value: x}");
     test.edit(TRIGGER, data("key", "new"));
-    assertThat(runs()).isEmpty();
+    assertRuns("");
 
     test.update("alice", TRIGGER, data("key", "newer"));
-    assertThat(runs()).isEqualTo("UPDATE");
+    assertRuns("UPDATE");
   }
 }

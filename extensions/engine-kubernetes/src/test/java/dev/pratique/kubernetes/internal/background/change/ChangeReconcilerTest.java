@@ -19,9 +19,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class ChangeReconcilerTest {
   private static final Ref TRIGGER = configMap("trigger");
   private static final Ref MADE = configMap("made");
@@ -69,6 +72,7 @@ class ChangeReconcilerTest {
 
     test.lead();
 
+    Eventually.holds("the correction", () -> !test.get(MADE).path("data").has("extra"));
     assertThat(test.get(MADE).path("data")).hasToString("{\"a\":\"b\"}");
     assertThat(Trees.label(test.get(MADE), "theirs")).isEqualTo("x");
     test.resign();

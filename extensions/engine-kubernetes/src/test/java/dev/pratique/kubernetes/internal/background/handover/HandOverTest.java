@@ -16,7 +16,10 @@ import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+@Execution(ExecutionMode.CONCURRENT)
 class HandOverTest {
   private static final String GENERATE =
       "generate: {apiVersion: v1, kind: ConfigMap, namespace: shop, name: 'made-{{ request.object.metadata.name }}', data: {data: {a: b}}}";
@@ -58,7 +61,9 @@ class HandOverTest {
     test.admit(dryRun);
     test.create("alice", configMapWith("other", ""));
     test.create("alice", configMapWith("wanted", "role: trigger"));
+    Eventually.holds("the work", () -> test.stored("work").size() >= 2);
     test.settle();
+
     assertThat(test.stored("work"))
         .hasSize(2)
         .allMatch(it -> it.at("/review/request/object").isEmpty());
@@ -106,8 +111,8 @@ class HandOverTest {
                 "a: b}}", "a: '{{ request.object.data.password }}'}}, synchronize: true"));
     test.create("alice", SECRET);
     test.update("alice", LOGIN, data("password", "hunter3"));
-    test.settle();
-    assertThat(test.stored("work")).hasSize(2).asString().doesNotContain("hunter");
+    Eventually.holds("the work", () -> test.stored("work").size() == 2);
+    assertThat(test.stored("work")).asString().doesNotContain("hunter");
 
     test.lead();
     Eventually.holds(

@@ -6,13 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.kubernetes.Eventually;
+import dev.pratique.kubernetes.TestPolicies;
 import dev.pratique.kubernetes.internal.background.TestController;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class ReporterTest {
   private static final String NEEDS_TEAM =
       "validate: {pattern: {metadata: {labels: {team: '?*'}}}}";
@@ -39,6 +45,28 @@ class ReporterTest {
     return test.server.requests().stream()
         .filter(it -> it.startsWith("GET /apis/wgpolicyk8s.io/v1alpha2/policyreports?"))
         .count();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "request.object.data.password, withheld",
+    "base64_decode(request.object.data.password), withheld",
+    "request.object.metadata.name, login"
+  })
+  void aMessageThatQuotesASecretIsWithheld(String variable, String shown) {
+    JsonNode secret =
+        test.store(
+            "{apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: login}, data: {password: aHVudGVyMg==}}");
+    test.policy(
+        TestPolicies.clusterPolicy(
+            "p",
+            "rules: [{name: r, match: {any: [{resources: {kinds: [Secret]}}]}, validate: {message: '{{ %s }} is weak', deny: {}}}]"
+                .formatted(variable)));
+
+    test.lead();
+
+    await(secret, "fail");
+    assertThat(report(secret).at("/results/0/message").asText()).startsWith(shown);
   }
 
   @Test
