@@ -26,7 +26,7 @@
       <artifactId>azure-core-http-jdk-httpclient</artifactId>
       <version>1.1.7</version>
     </dependency>
-    <!-- Without the native code that reads a desktop's keyring. -->
+    <!-- Without the libraries that read an IDE's login from the desktop's keyring. -->
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-identity</artifactId>
@@ -45,6 +45,13 @@
           <artifactId>msal4j-persistence-extension</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- The default credential asks it for the platform before it tries the Azure CLI. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.13.0</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.azure</groupId>

@@ -25,7 +25,6 @@ module dev.pratique.core {
       dev.pratique.image,
       dev.pratique.offline;
   exports dev.pratique.internal.document to
-      dev.pratique.kubernetes,
       dev.pratique.cel,
       dev.pratique.image,
       dev.pratique.kubernetes,

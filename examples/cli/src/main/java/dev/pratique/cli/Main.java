@@ -21,6 +21,8 @@ public final class Main {
     // picocli would load java.sql and java.time by reflection, for types that no flag has.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
+    // Or else the JDK withholds the login in HTTPS_PROXY from the proxy.
+    System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
     QuickCompilerOnly.requestOnSmallMachines();
     Thread.setDefaultUncaughtExceptionHandler(Main::stop);
     System.exit(Commands.run(Terminal.system(), arguments));

@@ -14,6 +14,8 @@ public final class Main {
     }
     System.setProperty("java.util.logging.manager", LastingLogs.class.getName());
     LastingLogs.quieten();
+    // Or else the JDK withholds the login in HTTPS_PROXY from the proxy.
+    System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
     Options options = new Options();
     CommandLine command = new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true);
     try {

@@ -3,11 +3,15 @@ package dev.pratique.image.azure;
 import static dev.pratique.testing.TestServer.reply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.azure.core.credential.TokenCredential;
+import com.azure.core.credential.TokenRequestContext;
 import com.azure.core.http.HttpClient;
 import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
 import com.azure.identity.ClientSecretCredentialBuilder;
+import com.azure.identity.CredentialUnavailableException;
+import com.azure.identity.IntelliJCredentialBuilder;
 import com.azure.security.keyvault.keys.models.JsonWebKey;
 import com.sun.net.httpserver.HttpExchange;
 import dev.pratique.Deadline;
@@ -162,5 +166,16 @@ class AzureTest {
   void theDefaultCredentialCanBeBuilt() {
     assertThat(AzureAccess.DEFAULT.get().identity().getClass().getSimpleName())
         .isEqualTo("DefaultAzureCredential");
+  }
+
+  /** It comes before the Azure CLI in the default chain, which any other exception would end. */
+  @Test
+  void theIdesLoginIsMerelyUnavailable() {
+    IntelliJCredentialBuilder builder = new IntelliJCredentialBuilder();
+    builder.httpClient(access.http());
+    TokenCredential ide = builder.build();
+
+    assertThatThrownBy(() -> ide.getTokenSync(new TokenRequestContext().addScopes("scope")))
+        .isInstanceOf(CredentialUnavailableException.class);
   }
 }
