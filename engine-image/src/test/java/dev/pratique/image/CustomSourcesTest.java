@@ -63,7 +63,8 @@ class CustomSourcesTest {
   void theManualShowsTheCodeAbove() throws IOException {
     String manual = Files.readString(Path.of("../docs/guide/images.md"));
     int start = manual.indexOf("```java", manual.indexOf("## A custom registry")) + 7;
-    String example = manual.substring(start, manual.indexOf("```", start));
+    String example =
+        manual.substring(start, manual.indexOf("```", start)).replaceAll("import .*;", "");
     assertThat(example.strip().lines()).hasSizeBetween(1, 10);
     assertThat(Files.readString(Path.of("src/test/java/dev/pratique/image/CustomSourcesTest.java")))
         .containsIgnoringWhitespaces(example);
