@@ -60,15 +60,7 @@ public final class Draft {
     if (parent != null && child(parent, path.lastKey()) != null) {
       detach(path);
     } else if (!lenient && parent != null) {
-      throw new EvaluationException(
-          "error in remove for path: '"
-              + path.text()
-              + "': "
-              + (parent.isArray()
-                  ? "Unable to access invalid index: "
-                      + path.lastKey()
-                      + ": invalid index referenced"
-                  : "Unable to remove nonexistent key: " + path.lastKey() + ": " + MISSING));
+      throw lacks("remove", path.text(), parent, path.lastKey());
     } else if (!lenient || path.isRoot() || isListWithoutIndex(parent, path)) {
       throw doesNotApply("remove", "path", path);
     }
@@ -94,7 +86,9 @@ public final class Draft {
     JsonNode parent = parentOf(from);
     JsonNode value = parent == null ? null : child(parent, from.lastKey());
     if (value == null) {
-      throw doesNotApply("move", "from path", from);
+      throw lenient || parent == null
+          ? doesNotApply("move", "from path", from)
+          : lacks("move", from.lastKey(), parent, from.lastKey());
     }
     detach(from);
     Growth.charge(value, path.keys().size(), budget);
@@ -105,7 +99,9 @@ public final class Draft {
     JsonNode parent = parentOf(from);
     JsonNode value = from.isRoot() ? root : parent == null ? null : read(parent, from.lastKey());
     if (value == null) {
-      throw doesNotApply("copy", "from path", from);
+      throw lenient || parent == null
+          ? doesNotApply("copy", "from path", from)
+          : lacks("copy", from.text(), parent, from.lastKey());
     }
     Growth.charge(value, path.keys().size(), budget);
     // The value is about to be in two places, so no part of it may be changed in place any more.
@@ -118,6 +114,9 @@ public final class Draft {
     if (!path.isRoot()) {
       JsonNode parent = parentOf(path);
       actual = parent == null ? null : child(parent, path.lastKey());
+      if (actual == null && !lenient && parent != null && parent.isArray()) {
+        throw lacks("test", path.text(), parent, path.lastKey());
+      }
       if (actual == null && (parent == null || parent.isArray())) {
         throw new EvaluationException(
             "test operation does not apply: is missing path: " + path.text() + ": " + MISSING);
@@ -276,10 +275,27 @@ public final class Draft {
     return index >= places ? -1 : index < 0 ? index + places : index;
   }
 
-  private static EvaluationException doesNotApply(String operation, String what, Pointer path) {
-    String place = operation.equals("add") ? '"' + path.text() + '"' : path.text();
+  private EvaluationException doesNotApply(String operation, String what, Pointer path) {
+    boolean isQuoted = operation.equals("add") || (operation.equals("remove") && !lenient);
+    String place = isQuoted ? '"' + path.text() + '"' : path.text();
+    boolean isDestination =
+        !lenient && what.equals("path") && (operation.equals("copy") || operation.equals("move"));
     return new EvaluationException(
         "%s operation does not apply: doc is missing %s: %s: %s"
-            .formatted(operation, what, place, MISSING));
+            .formatted(operation, isDestination ? "destination path" : what, place, MISSING));
+  }
+
+  /** Says in the API server's words that a map or a list lacks a key. */
+  private static EvaluationException lacks(
+      String operation, String place, JsonNode parent, String key) {
+    String cause =
+        !parent.isArray()
+            ? "Unable to remove nonexistent key: " + key + ": " + MISSING
+            : Pointer.index(key) == NO_INDEX
+                ? "strconv.Atoi: parsing \"" + key + "\": invalid syntax"
+                : "Unable to access invalid index: " + key + ": invalid index referenced";
+    return new EvaluationException(
+        "error in %s for %s: '%s': %s"
+            .formatted(operation, operation.equals("copy") ? "from" : "path", place, cause));
   }
 }

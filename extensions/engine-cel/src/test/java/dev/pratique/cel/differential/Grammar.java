@@ -80,7 +80,8 @@ final class Grammar {
                           scope.stream(),
                           Stream.of(hole.group(2).split(" ")).filter(name -> !name.isEmpty()))
                       .toList();
-              return Matcher.quoteReplacement(expand(hole.group(1), inner, depth - 1));
+              String text = expand(hole.group(1), inner, depth - 1);
+              return Matcher.quoteReplacement(hole.group(1).equals("B") ? "(" + text + ")" : text);
             });
   }
 }

@@ -3,6 +3,10 @@ package dev.pratique.cel.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Limits;
+import dev.pratique.internal.patch.JsonDiff;
+import dev.pratique.internal.value.go.GoText;
+import dev.pratique.internal.value.json.JsonText;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,6 +46,12 @@ final class Tally {
               .formatted(theirs, ours, policy, resource),
           (a, b) -> a.length() <= b.length() ? a : b);
     }
+  }
+
+  /** Returns what a mutation did, in a text that does not depend on the order of keys. */
+  static String changes(JsonNode before, JsonNode after) {
+    return JsonDiff.between(before, JsonText.parse(GoText.json(after), Limits.defaults()))
+        .toString();
   }
 
   private static String gist(String answer) {

@@ -60,6 +60,14 @@ final class Blame {
               : List.of();
     } catch (AbortException e) {
       return List.of();
+    } catch (RuntimeException | StackOverflowError e) {
+      // The verdict is known, and must not turn into an error that a failure policy could ignore.
+      System.getLogger("dev.pratique")
+          .log(
+              System.Logger.Level.WARNING,
+              "the field that failed a validation could not be found",
+              e);
+      return List.of();
     }
   }
 

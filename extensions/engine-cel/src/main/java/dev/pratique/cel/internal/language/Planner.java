@@ -97,7 +97,10 @@ final class Planner {
 
   /** Completes a node whose value is made from these operands and depends on nothing else. */
   private PlanNode finish(PlanNode node, PlanNode... operands) {
-    node.sources = List.of(operands);
+    // `dyn(x)` is planned as `x` itself, which keeps its own sources.
+    if (node.sources.isEmpty() && !List.of(operands).contains(node)) {
+      node.sources = List.of(operands);
+    }
     return folder.fold(madeFrom(node, operands), operands);
   }
 

@@ -25,7 +25,9 @@ public final class Libraries {
     return library instanceof KubernetesLibrary
         ? library
         : (name, overloads) -> {
-          if (!name.startsWith("base64.") && !name.startsWith("regex.")) {
+          if (!name.startsWith("base64.")
+              && !name.startsWith("regex.")
+              && !(library instanceof Strings && name.equals("reverse"))) {
             library.declare(name, overloads);
           }
         };

@@ -76,6 +76,7 @@ class FailureLocationTest {
       variables.isolated == true => /spec/hostPID
       cel.bind(s, object.spec, s.?hostPID.orValue(false) ? size(s.containers) < 2 : true) => /spec/containers
       object.spec.hostPID ? false : true => /spec/hostPID
+      dyn(size(object.spec.containers)) == 0.0 => /spec/containers
       request.operation == 'DELETE' => ""
       """)
   void aFailurePointsAtTheFieldThatDecided(String expression, String path) {

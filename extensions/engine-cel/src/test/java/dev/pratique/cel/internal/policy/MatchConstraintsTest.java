@@ -134,4 +134,37 @@ class MatchConstraintsTest {
     assertThat(matches(constraints, pod)).isTrue();
     assertThat(matches(constraints.replace("Namespaced", "Cluster"), pod)).isFalse();
   }
+
+  @Test
+  void aScopeThatWouldHaveToBeGuessedIsAnError() {
+    String policy =
+        Policies.document(
+            "ValidatingPolicy",
+            """
+        matchConstraints: {resourceRules: [{apiGroups: [acme.example], apiVersions: [v1], operations: [CREATE], resources: [widgets], scope: Namespaced}]}
+        validations: [{expression: 'true'}]
+        """);
+    String widget = "{apiVersion: acme.example/v1, kind: Widget, metadata: {name: w%s}}";
+
+    assertThat(Policies.results(policy, widget.formatted("")))
+        .singleElement()
+        .asString()
+        .startsWith("ERROR the rule needs the scope of Widget.acme.example");
+    assertThat(Policies.results(policy, widget.formatted(", namespace: shop")))
+        .containsExactly("PASS success");
+  }
+
+  @Test
+  void aNameThatIsYetToBeGeneratedIsNoneOfTheResourceNames() {
+    String rule = Policies.rule("", "pods");
+    String policy =
+        Policies.document(
+            "ValidatingPolicy",
+            "matchConstraints: {resourceRules: [%s], excludeResourceRules: [%s]}\nvalidations: [{expression: 'false', message: seen}]"
+                .formatted(rule, rule.replace("}", ", resourceNames: [web]}")));
+
+    assertThat(Policies.results(policy, Policies.POD)).isEmpty();
+    assertThat(Policies.results(policy, Policies.POD.replace("name: web", "generateName: web")))
+        .containsExactly("FAIL seen");
+  }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Ip(BigInteger bits, int width) implements OpaqueValue {
   static final int V4 = 32;
   private static final int V6 = 128;
+  private static final CharMatcher NOT_HEX = CharMatcher.noneOf("0123456789abcdefABCDEF");
   private static final CharMatcher ALPHABET = CharMatcher.anyOf("0123456789abcdefABCDEF.:");
 
   @Override
@@ -60,8 +61,52 @@ record Ip(BigInteger bits, int width) implements OpaqueValue {
     String reason =
         separator < 0
             ? "unable to parse IP"
-            : text.charAt(separator) == '.' ? v4Problem(text) : "invalid IPv6 address";
+            : text.charAt(separator) == '.' ? v4Problem(text) : v6Problem(text);
     return "ParseAddr(" + GoText.quote(text) + "): " + reason;
+  }
+
+  private static String v6Problem(String text) {
+    boolean isShortened = text.startsWith("::");
+    int at = isShortened ? 2 : 0;
+    int groups = 0;
+    while (groups < 8 && at < text.length()) {
+      int end = NOT_HEX.indexIn(text + " ", at);
+      if (end == at || end - at > 4) {
+        return (end == at
+                ? "each colon-separated field must have at least one digit"
+                : "each group must have 4 or less digits")
+            + rest(text, at);
+      }
+      if (text.startsWith(".", end)) {
+        return groups > 6 || (groups < 6 && !isShortened)
+            ? "embedded IPv4 address must replace the final 2 fields of the address"
+                + rest(text, at)
+            : v4Problem(text.substring(at));
+      }
+      groups++;
+      if (end < text.length() && text.charAt(end) != ':') {
+        return "unexpected character, want colon" + rest(text, end);
+      }
+      if (end == text.length() - 1) {
+        return "colon must be followed by more characters" + rest(text, end);
+      }
+      boolean shortens = text.startsWith("::", end);
+      if (shortens && isShortened) {
+        return "multiple :: in address" + rest(text, end + 1);
+      }
+      isShortened |= shortens;
+      at = end + (shortens ? 2 : 1);
+    }
+    if (at < text.length()) {
+      return "trailing garbage after address" + rest(text, at);
+    }
+    return groups < 8
+        ? "address string too short"
+        : "the :: must expand to at least one field of zeros";
+  }
+
+  private static String rest(String text, int from) {
+    return " (at " + GoText.quote(text.substring(from)) + ")";
   }
 
   private static String v4Problem(String text) {
@@ -71,16 +116,14 @@ record Ip(BigInteger bits, int width) implements OpaqueValue {
       char c = text.charAt(at);
       if (c == '.') {
         if (value < 0 || at == text.length() - 1) {
-          return "IPv4 field must have at least one digit (at "
-              + GoText.quote(text.substring(at))
-              + ")";
+          return "IPv4 field must have at least one digit" + rest(text, at);
         }
         if (++dots > 3) {
           return "IPv4 address too long";
         }
         value = -1;
       } else if (c < '0' || c > '9') {
-        return "unexpected character (at " + GoText.quote(text.substring(at)) + ")";
+        return "unexpected character" + rest(text, at);
       } else if (value == 0) {
         return "IPv4 field has octet with leading zero";
       } else {

@@ -11,6 +11,7 @@ import dev.pratique.cel.internal.policy.model.ValidatingSpec;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.PodControllers;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -143,7 +144,7 @@ public final class Autogen {
   private static JsonNode pod(JsonNode object, Run run) {
     JsonNode found = object;
     List<String> path = run.templatePath();
-    for (int i = 0; i < path.size(); i++) {
+    for (int i = 0; i < path.size() && !Json.isAbsent(object); i++) {
       found = found.get(path.get(i));
       if (found == null) {
         throw CelException.noSuchKey(path.get(i));

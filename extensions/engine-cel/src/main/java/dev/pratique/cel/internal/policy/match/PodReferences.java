@@ -1,10 +1,13 @@
 package dev.pratique.cel.internal.policy.match;
 
+import com.google.common.collect.Lists;
 import dev.pratique.cel.internal.language.References;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds where an expression reads those parts of a Pod that a controller keeps in its template. */
 public enum PodReferences {
@@ -17,14 +20,36 @@ public enum PodReferences {
    */
   SPEC;
 
+  /** What may stand between two tokens. */
+  private static final String GAP = "(?:\\s++|//.*+)*+";
+
+  private static final Pattern POD =
+      Pattern.compile("(?:request" + GAP + "\\." + GAP + ")?(?:object|oldObject)\\b");
+
+  /** A field in any spelling: {@code .a}, {@code .?a}, {@code ['a']} or {@code [?'a']}. */
+  private static final Pattern FIELD =
+      Pattern.compile(
+          GAP
+              + "(?:\\."
+              + GAP
+              + "(\\??)|\\["
+              + GAP
+              + "(\\??)"
+              + GAP
+              + "['\"])"
+              + GAP
+              + "(\\w+)(?:['\"]"
+              + GAP
+              + "])?");
+
   /**
    * One such place.
    *
-   * @param start the index of {@code object}, {@code oldObject} or {@code request}
-   * @param rootLength how many names lead to the Pod: 1 for {@code object}, 2 for {@code
-   *     request.object}
+   * @param start where the name of the Pod starts, such as {@code object} or {@code request.object}
+   * @param end where that name ends
+   * @param isOptional whether the field after it is read as an optional one
    */
-  private record Site(int start, int rootLength) {}
+  private record Site(int start, int end, boolean isOptional) {}
 
   /**
    * Replaces the first letter at each place by {@code _}, which gives the names that {@link
@@ -39,62 +64,48 @@ public enum PodReferences {
   /** Writes the path to the template out at each place, as Kyverno does. */
   public String spellOut(String expression, List<String> templatePath) {
     StringBuilder spelled = new StringBuilder(expression);
-    List<Site> sites = templatePath.isEmpty() ? new ArrayList<>() : sites(expression);
-    sites.sort(Comparator.comparingInt(Site::start).reversed());
-    for (Site site : sites) {
-      int dot = site.start;
-      for (int i = 0; i < site.rootLength; i++) {
-        dot = expression.indexOf('.', dot + 1);
-      }
-      spelled.insert(dot, "." + String.join(".", templatePath));
+    for (Site site : templatePath.isEmpty() ? List.<Site>of() : Lists.reverse(sites(expression))) {
+      String dot = site.isOptional ? ".?" : ".";
+      spelled.insert(site.end, dot + String.join(dot, templatePath));
     }
     return spelled.toString();
   }
 
   private List<Site> sites(String expression) {
     List<Site> sites = new ArrayList<>();
-    for (References.Reference reference :
+    for (References.Reference use :
         expression.contains("bject")
             ? References.free(expression)
             : List.<References.Reference>of()) {
-      List<String> path = reference.path();
-      int rootLength = path.get(0).equals("request") ? 2 : 1;
-      if (path.size() > rootLength
-          && Set.of("object", "oldObject").contains(path.get(rootLength - 1))
-          && isInTemplate(path.subList(rootLength, path.size()), expression, reference.offset())) {
-        sites.add(new Site(reference.offset(), rootLength));
+      Matcher pod = POD.matcher(expression).region(use.offset(), expression.length());
+      Matcher first = pod.lookingAt() ? fieldAt(expression, pod.end()) : null;
+      if (first != null && isInTemplate(first, fieldAt(expression, first.end()))) {
+        sites.add(
+            new Site(
+                use.offset(), pod.end(), "?".equals(first.group(1)) || "?".equals(first.group(2))));
       }
     }
     return sites;
   }
 
-  private boolean isInTemplate(List<String> fields, String expression, int start) {
-    if (!fields.get(0).equals("metadata")) {
-      return fields.get(0).equals("spec");
-    }
-    String next = fields.size() > 1 ? fields.get(1) : optionalFieldOfMetadata(expression, start);
-    return switch (this) {
-      case SPEC_AND_METADATA -> !next.equals("namespace");
-      case SPEC_LABELS_AND_ANNOTATIONS ->
-          fields.size() > 1 && (next.equals("labels") || next.equals("annotations"));
-      case SPEC -> false;
-    };
+  private static @Nullable Matcher fieldAt(String expression, int index) {
+    Matcher field = FIELD.matcher(expression).region(index, expression.length());
+    return field.lookingAt() ? field : null;
   }
 
-  /**
-   * Returns {@code x} of {@code metadata.?x} or {@code metadata['x']}, at which a reference's path
-   * stops.
-   */
-  private static String optionalFieldOfMetadata(String expression, int start) {
-    int end = expression.indexOf("metadata", start) + "metadata".length();
-    int from = end;
-    while (from < expression.length() && ".?['\"".indexOf(expression.charAt(from)) >= 0) {
-      from++;
+  private boolean isInTemplate(Matcher first, @Nullable Matcher second) {
+    if (!first.group(3).equals("metadata")) {
+      return first.group(3).equals("spec");
     }
-    int to = from;
-    while (to < expression.length() && Character.isLetter(expression.charAt(to))) {
-      to++;
-    }
-    return expression.substring(from, to);
+    return switch (this) {
+      case SPEC_AND_METADATA -> second == null || !second.group(3).equals("namespace");
+      // Kyverno leaves every other spelling on the controller, and policies rely on that.
+      case SPEC_LABELS_AND_ANNOTATIONS ->
+          second != null
+              && "".equals(first.group(1))
+              && "".equals(second.group(1))
+              && Set.of("labels", "annotations").contains(second.group(3));
+      case SPEC -> false;
+    };
   }
 }

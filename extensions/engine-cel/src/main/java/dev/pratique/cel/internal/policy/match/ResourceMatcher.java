@@ -10,8 +10,8 @@ import dev.pratique.internal.extension.match.KindTrigger;
 import dev.pratique.internal.extension.match.LabelSelector;
 import dev.pratique.internal.extension.match.Matcher;
 import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.json.Json;
-import dev.pratique.spi.ApiResource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -73,7 +73,9 @@ public final class ResourceMatcher implements Matcher {
       if (rule.operations().contains(subject.operation())
           && coversResource(rule, subject)
           && (rule.admitsEveryObject()
-              || rule.admits(subject.request().name(), isNamespaced(subject)))) {
+              || rule.admits(
+                  subject.request().name(),
+                  !rule.scope().equals(ResourceRule.ANY) && isNamespaced(subject)))) {
         return rule;
       }
     }
@@ -152,17 +154,27 @@ public final class ResourceMatcher implements Matcher {
     return selects;
   }
 
-  /** A manifest may leave the namespace out, so a kind that is known decides. */
+  /**
+   * A manifest may leave the namespace out, so there the kind decides. Throws if that is unknown.
+   */
   private static boolean isNamespaced(Subject subject) {
-    return subject.namespace().isEmpty()
-        ? subject
-            .environment()
-            .settings()
-            .kinds()
-            .byKind(subject.group(), subject.kind())
-            .map(ApiResource::isNamespaced)
-            .orElse(false)
-        : !subject.isNamespace();
+    if (!subject.namespace().isEmpty() || subject.request().envelope().has("resource")) {
+      return !subject.namespace().isEmpty();
+    }
+    return subject
+        .environment()
+        .settings()
+        .kinds()
+        .byKind(subject.group(), subject.kind())
+        .orElseThrow(
+            () ->
+                new AbortException(
+                    "the rule needs the scope of "
+                        + subject.kind()
+                        + "."
+                        + subject.group()
+                        + ", which the engine's `discovery` does not know"))
+        .isNamespaced();
   }
 
   private static void explain(Trace trace, String sentence, Subject subject) {

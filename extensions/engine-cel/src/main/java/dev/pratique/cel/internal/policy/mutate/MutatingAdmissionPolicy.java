@@ -29,7 +29,7 @@ public final class MutatingAdmissionPolicy implements RuleBody {
   public MutatingAdmissionPolicy(MutatingAdmissionSpec spec, ExpressionCompiler base) {
     ExpressionCompiler compiler = base.withVariables(spec.common().variables());
     this.params = new Params(spec.paramKind(), spec.expressions());
-    this.conditions = new Conditions(spec.common().matchConditions(), compiler);
+    this.conditions = new Conditions(spec.common().matchConditions(), compiler.withoutNamespace());
     this.mutations = new Mutations(spec.mutations(), compiler, compiler, false);
   }
 

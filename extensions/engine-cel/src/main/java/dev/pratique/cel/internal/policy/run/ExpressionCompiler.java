@@ -5,6 +5,7 @@ import dev.pratique.cel.internal.language.CompileError;
 import dev.pratique.cel.internal.language.CompileResult;
 import dev.pratique.cel.internal.language.Program;
 import dev.pratique.cel.internal.language.References;
+import dev.pratique.cel.internal.language.value.Values;
 import dev.pratique.cel.internal.policy.model.CelText;
 import dev.pratique.cel.internal.policy.model.NamedExpression;
 import dev.pratique.internal.document.Code;
@@ -42,6 +43,14 @@ public final class ExpressionCompiler {
   /** Returns a compiler that knows further names. */
   public ExpressionCompiler extending(UnaryOperator<CelEnvironment> names) {
     return new ExpressionCompiler(names.apply(environment), rewrite, refusesHttp);
+  }
+
+  /**
+   * Returns a compiler for Kubernetes' match conditions, which are tested before the Namespace is
+   * fetched.
+   */
+  public ExpressionCompiler withoutNamespace() {
+    return extending(names -> names.withConstant("namespaceObject", "dyn", Values.NULL));
   }
 
   /** Returns a compiler for a namespaced policy that may make no HTTP calls. */

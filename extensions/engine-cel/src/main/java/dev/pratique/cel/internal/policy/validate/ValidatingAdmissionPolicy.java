@@ -30,7 +30,7 @@ public final class ValidatingAdmissionPolicy implements RuleBody {
   public ValidatingAdmissionPolicy(ValidatingAdmissionSpec spec, ExpressionCompiler base) {
     ExpressionCompiler compiler = base.withVariables(spec.common().variables());
     this.params = new Params(spec.paramKind(), spec.expressions());
-    this.conditions = new Conditions(spec.common().matchConditions(), compiler);
+    this.conditions = new Conditions(spec.common().matchConditions(), compiler.withoutNamespace());
     this.validations = new Validations(spec.validations(), compiler);
     this.annotations = new AuditAnnotations(spec.common().auditAnnotations(), compiler);
     this.ignoresErrors = spec.common().failurePolicy() == FailurePolicy.IGNORE;
