@@ -35,6 +35,7 @@ public final class RandomText {
     if (regex.isEmpty()) {
       throw new EvaluationException("no pattern provided");
     }
+    budget.spend(Regexes.compilingCost(regex));
     // What follows may then take the syntax for granted.
     budget.spend(Regexes.compile(regex).programSize());
     StringBuilder out = new StringBuilder();

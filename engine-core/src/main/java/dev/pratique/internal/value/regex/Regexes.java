@@ -26,6 +26,13 @@ public final class Regexes {
     }
   }
 
+  /**
+   * Returns the steps to charge before compiling. RE2/J copies a literal for each character of it.
+   */
+  public static long compilingCost(String regex) {
+    return 4L * regex.length() + (long) regex.length() * regex.length() / 10_000;
+  }
+
   /** A group: the largest product of nested counts in it, and its size with them written out. */
   private static final class Group {
     private long repeats = 1;

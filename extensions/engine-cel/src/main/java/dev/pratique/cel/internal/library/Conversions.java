@@ -127,6 +127,8 @@ final class Conversions implements Library {
   }
 
   private static String toText(Call call) {
+    // Finding the shortest digits of a double is a search.
+    call.budget().spend(call.get(0) instanceof Double ? 20 : 0);
     if (call.get(0) instanceof CelByteString bytes) {
       call.budget().grow(bytes.size());
       if (!Utf8.isWellFormed(bytes.toByteArray())) {

@@ -31,6 +31,7 @@ import java.util.TreeMap;
  */
 final class StringFormat {
   private static final int DEFAULT_PRECISION = 6;
+  private static final int STEPS_PER_DOUBLE = 50;
   private static final int MAX_PRECISION = 1100;
   private static final String SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
@@ -74,6 +75,8 @@ final class StringFormat {
       throw new CelException("unexpected end of string");
     }
     char verb = template.charAt(at);
+    // The exact digits of a double take arithmetic on numbers of hundreds of digits.
+    budget.spend(verb == 'f' || verb == 'e' ? STEPS_PER_DOUBLE + precision : 1);
     switch (verb) {
       case 's' -> text(value);
       case 'd' ->
@@ -214,6 +217,7 @@ final class StringFormat {
     if (value instanceof String text) {
       write(GoText.quote(text));
     } else if (value instanceof Double number) {
+      budget.spend(STEPS_PER_DOUBLE);
       write(
           Double.isFinite(number)
               ? plain(number, DEFAULT_PRECISION)

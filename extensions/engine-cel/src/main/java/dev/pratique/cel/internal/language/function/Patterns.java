@@ -11,7 +11,7 @@ public final class Patterns {
   private Patterns() {}
 
   public static Pattern compile(String regex, Budget budget) {
-    budget.spend(4L * regex.length());
+    budget.spend(Regexes.compilingCost(regex));
     try {
       Pattern pattern = Regexes.compile(regex);
       budget.spend(4L * pattern.programSize());

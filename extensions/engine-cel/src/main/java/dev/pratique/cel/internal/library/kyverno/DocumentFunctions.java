@@ -14,6 +14,8 @@ import java.util.function.Function;
 
 /** Reads text into CEL values as Go's decoders do, for which every number is a double. */
 public final class DocumentFunctions {
+  private static final int STEPS_PER_PARSER = 50;
+
   private DocumentFunctions() {}
 
   public static Object json(Call call) {
@@ -38,6 +40,7 @@ public final class DocumentFunctions {
   }
 
   private static JsonNode parse(String text, Function<String, JsonNode> reader, Budget budget) {
+    budget.spend(STEPS_PER_PARSER + text.length() / 4);
     budget.grow(4L * text.length());
     try {
       return Growth.chargeParsed(reader.apply(text), budget);
