@@ -32,6 +32,7 @@
     <module>engine-image</module>
     <module>extensions/engine-cel</module>
     <module>extensions/engine-offline</module>
+    <module>extensions/engine-convert</module>
     <module>extensions/engine-testkit</module>
     <module>extensions/engine-kubernetes</module>
     <module>extensions/image/tuf</module>
@@ -116,6 +117,11 @@
       <dependency>
         <groupId>dev.pratique</groupId>
         <artifactId>engine-offline</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
+        <artifactId>engine-convert</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -74,6 +74,11 @@
       </dependency>
       <dependency>
         <groupId>dev.pratique</groupId>
+        <artifactId>engine-convert</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pratique</groupId>
         <artifactId>engine-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

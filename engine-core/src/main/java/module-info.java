@@ -16,16 +16,20 @@ module dev.pratique.core {
   exports dev.pratique.internal.classic.image to
       dev.pratique.image;
   exports dev.pratique.internal.classic.jmespath to
+      dev.pratique.convert,
       dev.pratique.offline;
   exports dev.pratique.internal.classic.model to
+      dev.pratique.convert,
       dev.pratique.image;
   exports dev.pratique.internal.classic.validate.assertion to
       dev.pratique.offline;
   exports dev.pratique.internal.classic.variable to
+      dev.pratique.convert,
       dev.pratique.image,
       dev.pratique.offline;
   exports dev.pratique.internal.document to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image,
       dev.pratique.kubernetes,
       dev.pratique.offline,
@@ -39,10 +43,12 @@ module dev.pratique.core {
       dev.pratique.image;
   exports dev.pratique.internal.document.schema to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image,
       dev.pratique.offline;
   exports dev.pratique.internal.document.yaml to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image;
   exports dev.pratique.internal.extension to
       dev.pratique.cel,
@@ -64,6 +70,7 @@ module dev.pratique.core {
       dev.pratique.cel;
   exports dev.pratique.internal.extension.match to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image;
   exports dev.pratique.internal.extension.request to
       dev.pratique.cel,
@@ -72,15 +79,18 @@ module dev.pratique.core {
       dev.pratique.testkit;
   exports dev.pratique.internal.patch to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image;
   exports dev.pratique.internal.value.budget to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image,
       dev.pratique.offline;
   exports dev.pratique.internal.value.cron to
       dev.pratique.cel,
       dev.pratique.image;
   exports dev.pratique.internal.value.go to
+      dev.pratique.convert,
       dev.pratique.kubernetes,
       dev.pratique.cel,
       dev.pratique.image,
@@ -93,16 +103,19 @@ module dev.pratique.core {
       dev.pratique.image;
   exports dev.pratique.internal.value.json to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image,
       dev.pratique.kubernetes,
       dev.pratique.offline,
       dev.pratique.testkit;
   exports dev.pratique.internal.value.kind to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image,
       dev.pratique.kubernetes,
       dev.pratique.offline;
   exports dev.pratique.internal.value.quantity to
+      dev.pratique.convert,
       dev.pratique.offline,
       dev.pratique.cel,
       dev.pratique.image;
@@ -111,6 +124,7 @@ module dev.pratique.core {
       dev.pratique.image;
   exports dev.pratique.internal.value.semver to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image;
   exports dev.pratique.internal.value.text to
       dev.pratique.cel,
@@ -120,6 +134,7 @@ module dev.pratique.core {
       dev.pratique.image;
   exports dev.pratique.internal.value.wildcard to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image,
       dev.pratique.kubernetes,
       dev.pratique.offline;

@@ -158,6 +158,10 @@ public final class FieldType {
     return all(shape -> shape == Shape.Simple.INTEGER || shape == Shape.Simple.NUMBER);
   }
 
+  public boolean isInteger() {
+    return all(shape -> shape == Shape.Simple.INTEGER);
+  }
+
   public boolean isQuantity() {
     return all(shape -> shape == Shape.Simple.QUANTITY);
   }

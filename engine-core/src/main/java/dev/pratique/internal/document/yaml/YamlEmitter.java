@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.Map;
+import java.util.Set;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
@@ -25,9 +26,15 @@ import org.yaml.snakeyaml.events.StreamStartEvent;
 final class YamlEmitter {
   private static final ImplicitTuple UNTAGGED = new ImplicitTuple(true, true);
 
-  private YamlEmitter() {}
+  private final Set<String> onOneLine;
+  private final Set<String> asBlocks;
 
-  static String write(JsonNode tree) {
+  private YamlEmitter(Set<String> onOneLine, Set<String> asBlocks) {
+    this.onOneLine = onOneLine;
+    this.asBlocks = asBlocks;
+  }
+
+  static String write(JsonNode tree, Set<String> onOneLine, Set<String> asBlocks) {
     DumperOptions options = new DumperOptions();
     options.setSplitLines(false);
     options.setWidth(Integer.MAX_VALUE);
@@ -37,7 +44,7 @@ final class YamlEmitter {
     try {
       out.emit(new StreamStartEvent(null, null));
       out.emit(new DocumentStartEvent(null, null, false, null, null));
-      emit(tree, out);
+      new YamlEmitter(onOneLine, asBlocks).emit(tree, "", out);
       out.emit(new DocumentEndEvent(null, null, false));
       out.emit(new StreamEndEvent(null, null));
     } catch (IOException e) {
@@ -46,26 +53,31 @@ final class YamlEmitter {
     return text.toString();
   }
 
-  private static void emit(JsonNode value, Emitter out) throws IOException {
+  private void emit(JsonNode value, String key, Emitter out) throws IOException {
     switch (value.getNodeType()) {
       case OBJECT -> {
         out.emit(new MappingStartEvent(null, null, true, null, null, FlowStyle.BLOCK));
         for (Map.Entry<String, JsonNode> field : value.properties()) {
           out.emit(scalar(field.getKey(), styleOf(field.getKey())));
-          emit(field.getValue(), out);
+          emit(field.getValue(), field.getKey(), out);
         }
         out.emit(new MappingEndEvent(null, null));
       }
       case ARRAY -> {
-        out.emit(new SequenceStartEvent(null, null, true, null, null, FlowStyle.BLOCK));
+        FlowStyle style = onOneLine.contains(key) ? FlowStyle.FLOW : FlowStyle.BLOCK;
+        out.emit(new SequenceStartEvent(null, null, true, null, null, style));
         for (JsonNode element : value) {
-          emit(element, out);
+          emit(element, "", out);
         }
         out.emit(new SequenceEndEvent(null, null));
       }
       case NULL, MISSING -> out.emit(scalar("null", ScalarStyle.PLAIN));
       case BOOLEAN, NUMBER -> out.emit(scalar(withoutExponent(value), ScalarStyle.PLAIN));
-      default -> out.emit(scalar(value.asText(), styleOf(value.asText())));
+      default -> {
+        ScalarStyle style = styleOf(value.asText());
+        boolean isBlock = style == ScalarStyle.PLAIN && asBlocks.contains(key);
+        out.emit(scalar(value.asText(), isBlock ? ScalarStyle.LITERAL : style));
+      }
     }
   }
 

@@ -11,6 +11,7 @@ import dev.pratique.internal.value.json.JsonReader;
 import dev.pratique.internal.value.json.JsonText;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one value as YAML, of which JSON is a part. */
@@ -77,6 +78,11 @@ public final class YamlText {
 
   /** Returns block YAML that Kubernetes reads back as the same value. */
   public static String write(JsonNode tree) {
-    return YamlEmitter.write(tree);
+    return write(tree, Set.of(), Set.of());
+  }
+
+  /** Writes the lists under some keys on one line, and the texts under others as blocks. */
+  public static String write(JsonNode tree, Set<String> onOneLine, Set<String> asBlocks) {
+    return YamlEmitter.write(tree, onOneLine, asBlocks);
   }
 }

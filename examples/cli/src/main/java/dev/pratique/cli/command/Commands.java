@@ -19,7 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Commands {
 
   private static final List<String> COMMANDS =
-      List.of("apply", "test", "compare", "lint", "explain", "review", "jp", "version");
+      List.of("apply", "test", "compare", "convert", "lint", "explain", "review", "jp", "version");
 
   private Commands() {}
 
@@ -69,6 +69,7 @@ public final class Commands {
       case "apply" -> new ApplyCommand(terminal);
       case "test" -> new TestCommand(terminal);
       case "compare" -> new CompareCommand(terminal);
+      case "convert" -> new ConvertCommand(terminal);
       case "lint" -> new LintCommand(terminal);
       case "explain" -> new ExplainCommand(terminal);
       case "review" -> new ReviewCommand(terminal);

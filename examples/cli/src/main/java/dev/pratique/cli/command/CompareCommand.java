@@ -1,27 +1,25 @@
 package dev.pratique.cli.command;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
+import dev.pratique.Phase;
 import dev.pratique.PolicySet;
 import dev.pratique.Position;
-import dev.pratique.Request;
 import dev.pratique.cli.input.Inputs;
 import dev.pratique.cli.output.CommandException;
 import dev.pratique.cli.output.Terminal;
 import dev.pratique.offline.compare.PolicyComparison;
 import dev.pratique.offline.input.ParallelReader;
 import dev.pratique.offline.input.ResourceFiles;
-import dev.pratique.offline.report.Printable;
+import dev.pratique.offline.report.ComparisonReport;
 import dev.pratique.offline.report.SortedJson;
 import dev.pratique.offline.scenario.Scenario;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,6 +31,8 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     abbreviateSynopsis = true)
 final class CompareCommand implements Callable<Integer> {
+  private static final int EXAMPLES_OF_A_CHANGE = 3;
+
   private enum Style {
     TEXT,
     JSON
@@ -59,10 +59,14 @@ final class CompareCommand implements Callable<Integer> {
       description = "text (the default) or json.")
   private Style style = Style.TEXT;
 
+  @Option(
+      names = "--policy",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Runs only these policies and their conversions, and shows every resource.")
+  private List<String> only = new ArrayList<>();
+
   private final Terminal terminal;
-  private int compared;
-  private int differing;
-  private int unmatched;
 
   CompareCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -72,90 +76,90 @@ final class CompareCommand implements Callable<Integer> {
   public Integer call() {
     subjects.requireAny();
     Inputs inputs = engine.inputs(terminal);
+    ComparisonReport report =
+        new ComparisonReport(
+            style == Style.JSON ? 0 : only.isEmpty() ? EXAMPLES_OF_A_CHANGE : Integer.MAX_VALUE);
     try (ResourceFiles resources = subjects.files(inputs).open()) {
-      compare(inputs, resources);
+      compare(inputs, resources, report);
       resources.notes().forEach(inputs::note);
     }
     terminal
         .text()
         .println(
             style == Style.JSON
-                ? "],\"compared\":" + compared + ",\"unmatched\":" + unmatched + "}"
-                : differing
-                    + " of "
-                    + compared
-                    + " resources differ"
-                    + (unmatched == 0 ? "" : "; no rule of either set matched " + unmatched));
-    if (compared == 0 && inputs.errors().isEmpty()) {
+                ? "]," + SortedJson.compact(report.summaryJson()).substring(1)
+                : report.toString());
+    if (report.compared() == 0 && inputs.errors().isEmpty()) {
       throw new CommandException("there is no resource to compare");
     }
-    return differing == 0 && inputs.errors().isEmpty() ? ExitCodes.OK : ExitCodes.FAILED;
+    return report.differing() == 0 && inputs.errors().isEmpty() ? ExitCodes.OK : ExitCodes.FAILED;
   }
 
-  private void compare(Inputs inputs, ResourceFiles resources) {
+  private void compare(Inputs inputs, ResourceFiles resources, ComparisonReport report) {
     Scenario scenario = subjects.scenario(engine.scenario(inputs), resources);
     PolicySet before = engine.compile(scenario, inputs, List.of(oldPath)).policies();
     PolicySet after = engine.compile(scenario, inputs, List.of(newPath)).policies();
     if (!inputs.errors().isEmpty()) {
       throw new CommandException("nothing was compared, since a policy is invalid");
     }
+    for (String name : only) {
+      if (Stream.of(before, after)
+          .flatMap(set -> set.policies().stream())
+          .noneMatch(PolicyComparison.named(List.of(name)))) {
+        throw new CommandException("neither set has a policy `" + name + "`");
+      }
+    }
+    EvaluationOptions chosen =
+        only.isEmpty()
+            ? EvaluationOptions.defaults()
+            : EvaluationOptions.defaults().withPolicies(PolicyComparison.named(only));
     terminal.text().print(style == Style.JSON ? "{\"differences\":[" : "");
-    printAll(
+    addAll(
         inputs,
+        report,
         resources.documents(),
-        resource -> PolicyComparison.of(before, after, scenario, resource));
-    EvaluationOptions withValues = scenario.addValuesTo(EvaluationOptions.defaults());
+        resource ->
+            PolicyComparison.of(
+                before,
+                after,
+                scenario,
+                resource,
+                chosen.withPhases(Phase.MUTATE, Phase.values())));
+    EvaluationOptions withValues = scenario.addValuesTo(chosen);
     subjects.forEachPayloadGroup(
         inputs,
         (payloads, request) ->
-            printAll(
+            addAll(
                 inputs,
+                report,
                 payloads,
                 payload -> PolicyComparison.of(before, after, request.apply(payload), withValues)));
   }
 
-  private void printAll(
-      Inputs inputs, Manifests documents, Function<Manifest, PolicyComparison> compare) {
+  private void addAll(
+      Inputs inputs,
+      ComparisonReport report,
+      Manifests documents,
+      Function<Manifest, PolicyComparison> compare) {
     ParallelReader.forEach(
         documents,
         inputs.limits(),
         document -> {
           PolicyComparison comparison = compare.apply(document);
           Position position = document.position();
-          return () -> print(position, comparison);
+          return () -> add(position, comparison, report);
         },
         inputs::report);
   }
 
-  private void print(Position position, PolicyComparison comparison) {
-    compared++;
-    unmatched += comparison.isMatched() ? 0 : 1;
-    if (comparison.differs()) {
+  private void add(Position position, PolicyComparison comparison, ComparisonReport report) {
+    if (style == Style.JSON && comparison.differs()) {
       terminal
           .text()
           .print(
-              style == Style.JSON
-                  ? (differing == 0 ? "" : ",") + SortedJson.compact(json(position, comparison))
-                  : Printable.lines(position + " " + comparison) + "\n\n");
-      differing++;
+              (report.differing() == 0 ? "" : ",")
+                  + SortedJson.compact(ComparisonReport.json(position, comparison)));
     }
-  }
-
-  private static JsonNode json(Position position, PolicyComparison comparison) {
-    Request request = comparison.request();
-    ObjectNode json =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("position", position.toString())
-            .put("kind", request.kind())
-            .put("namespace", request.namespace())
-            .put("name", request.name())
-            .put("oldVerdict", comparison.oldVerdict().name())
-            .put("newVerdict", comparison.newVerdict().name())
-            .put("patchDiffers", comparison.patchDiffers())
-            .put("otherResourcesDiffer", comparison.otherResourcesDiffer());
-    ArrayNode policies = json.putArray("changedPolicies");
-    comparison.changedPolicies().forEach(policies::add);
-    return json.put("details", comparison.toString());
+    report.add(position, comparison);
   }
 }

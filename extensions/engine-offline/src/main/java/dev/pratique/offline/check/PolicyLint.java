@@ -37,6 +37,7 @@ public final class PolicyLint {
             .linter(definitions)
             .compile(PolicyDocuments.among(read));
     diagnostics.addAll(compilation.diagnostics());
+    StaleExceptions.report(all, compilation.policies().policies(), diagnostics::add);
     this.policies = compilation.policies().policies().size();
     if (errors() == 0 && all.stream().noneMatch(PolicyDocuments::isPolicy)) {
       diagnostics.add(PolicyDocuments.noneFound());

@@ -5,6 +5,7 @@ import dev.pratique.Incubating;
 import dev.pratique.InvalidInputException;
 import dev.pratique.Manifest;
 import dev.pratique.Phase;
+import dev.pratique.Policy;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.RuleResult;
@@ -12,7 +13,13 @@ import dev.pratique.Status;
 import dev.pratique.offline.internal.resource.ResourceDiff;
 import dev.pratique.offline.internal.text.Descriptions;
 import dev.pratique.offline.scenario.Scenario;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What old and new policies make of one request: for an upgrade, or a move to the CEL kinds.
@@ -24,8 +31,8 @@ import java.util.List;
  * }
  * }</pre>
  *
- * <p>PolicyEffects are compared, and messages and the names of rules are not. {@code toString()}
- * gives an account that leaves out the values of Secrets. Immutable.
+ * <p>Effects are compared, and messages and the names of rules are not. {@code toString()} gives an
+ * account that leaves out the values of Secrets. Immutable.
  */
 @Incubating
 public final class PolicyComparison {
@@ -45,6 +52,7 @@ public final class PolicyComparison {
 
   private final PolicyEffects before;
   private final PolicyEffects after;
+  private final List<RuleChange> changes;
   private final List<String> changedPolicies;
   private final String patchDifference;
   private final String otherDifference;
@@ -52,9 +60,37 @@ public final class PolicyComparison {
   private PolicyComparison(PolicyEffects before, PolicyEffects after) {
     this.before = before;
     this.after = after;
-    this.changedPolicies = before.policiesThatDifferIn(after);
+
     this.patchDifference = ResourceDiff.withoutSecrets(before.resource(), after.resource());
     this.otherDifference = before.changesThatDifferIn(after);
+    boolean writesDiffer = !patchDifference.isEmpty() || !otherDifference.isEmpty();
+    List<RuleChange> all =
+        RuleChange.between(
+            before, after, new RulePairs(before.policies(), after.policies()), writesDiffer);
+    Set<String> inBoth =
+        before.policies().policies().stream()
+            .map(Policy::qualifiedName)
+            .collect(Collectors.toCollection(HashSet::new));
+    inBoth.retainAll(
+        after.policies().policies().stream()
+            .flatMap(policy -> Stream.of(policy.qualifiedName(), RulePairs.sourceOf(policy)))
+            .collect(Collectors.toSet()));
+    this.changedPolicies =
+        all.stream()
+            .filter(change -> !change.message().isEmpty())
+            .map(RuleChange::policy)
+            .filter(inBoth::contains)
+            .distinct()
+            .toList();
+    // A policy that has only been renamed is no news.
+    this.changes =
+        all.stream()
+            .filter(
+                change ->
+                    inBoth.contains(change.policy())
+                        || writesDiffer
+                        || verdict(before) != verdict(after))
+            .toList();
   }
 
   /** Decides a request with both sets, in every phase. */
@@ -79,10 +115,32 @@ public final class PolicyComparison {
    */
   public static PolicyComparison of(
       PolicySet oldPolicies, PolicySet newPolicies, Scenario scenario, Manifest resource) {
-    EvaluationOptions options = allPhases();
+    return of(oldPolicies, newPolicies, scenario, resource, allPhases());
+  }
+
+  /**
+   * Decides a resource with both sets, under a scenario and other options.
+   *
+   * @throws InvalidInputException if the document is no Kubernetes resource
+   */
+  public static PolicyComparison of(
+      PolicySet oldPolicies,
+      PolicySet newPolicies,
+      Scenario scenario,
+      Manifest resource,
+      EvaluationOptions options) {
     return new PolicyComparison(
         new PolicyEffects(oldPolicies, scenario.evaluate(oldPolicies, resource, options)),
         new PolicyEffects(newPolicies, scenario.evaluate(newPolicies, resource, options)));
+  }
+
+  /**
+   * Returns a test for the policies with some names, and for those that were converted from them.
+   */
+  public static Predicate<Policy> named(Collection<String> names) {
+    return policy ->
+        Stream.of(policy.name(), policy.qualifiedName(), RulePairs.sourceOf(policy))
+            .anyMatch(names::contains);
   }
 
   private static EvaluationOptions allPhases() {
@@ -125,11 +183,25 @@ public final class PolicyComparison {
   }
 
   /**
-   * Returns the policies that both sets have by name, and that object in another way or in one set
-   * only. The verdict hides such a change when another policy objects too.
+   * Returns the policies that both sets have, by name or as a conversion, and that object in
+   * another way or in one set only. The verdict hides such a change when another policy objects
+   * too.
    */
   public List<String> changedPolicies() {
     return changedPolicies;
+  }
+
+  /** Returns the results that changed, with old and new rules paired. */
+  public List<RuleChange> changes() {
+    return changes;
+  }
+
+  /** Returns how the patched and the other resources differ, as lines; empty if they do not. */
+  public String writtenDifferences() {
+    return (Descriptions.section("Patched resource (- old, + new):", patchDifference)
+            + Descriptions.section("Other resources (- old, + new):", otherDifference))
+        .replace("\n\n", "\n")
+        .strip();
   }
 
   /** Returns whether any rule of either set matched. If none did, agreement says nothing. */
@@ -145,8 +217,7 @@ public final class PolicyComparison {
                 ? Descriptions.section("Old policies:", before.objections())
                     + Descriptions.section("New policies:", after.objections())
                 : "")
-            + Descriptions.section("Patched resource (- old, + new):", patchDifference)
-            + Descriptions.section("Other resources (- old, + new):", otherDifference);
+            + (writtenDifferences().isEmpty() ? "" : "\n" + writtenDifferences());
     String verdicts =
         oldVerdict() == newVerdict()
             ? Descriptions.word(oldVerdict()) + " as before"

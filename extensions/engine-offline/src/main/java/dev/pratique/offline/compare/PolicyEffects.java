@@ -15,10 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** All that a policy set did with one resource, in one decision or in several. */
 record PolicyEffects(PolicySet policies, List<Decision> decisions) {
@@ -34,13 +32,16 @@ record PolicyEffects(PolicySet policies, List<Decision> decisions) {
     return decisions.stream().flatMap(decision -> decision.results().stream()).toList();
   }
 
-  /** Returns the results that object. A cleanup rule's failure only says that nothing is due. */
   List<RuleResult> problems() {
-    return results().stream()
-        .filter(result -> result.status() != Status.PASS && result.status() != Status.SKIP)
-        .filter(
-            result -> result.rule().type() != Rule.Type.CLEANUP || result.status() == Status.ERROR)
-        .toList();
+    return results().stream().filter(PolicyEffects::isProblem).toList();
+  }
+
+  /** Returns whether a result objects. A cleanup rule's failure only says that nothing is due. */
+  static boolean isProblem(RuleResult result) {
+    return result.status() == Status.ERROR
+        || (result.status() != Status.PASS
+            && result.status() != Status.SKIP
+            && result.rule().type() != Rule.Type.CLEANUP);
   }
 
   /** Returns a line for each problem. */
@@ -54,18 +55,6 @@ record PolicyEffects(PolicySet policies, List<Decision> decisions) {
                     + ": "
                     + result.message().strip())
         .collect(Collectors.joining("\n"));
-  }
-
-  List<String> policiesThatDifferIn(PolicyEffects other) {
-    Map<String, Set<String>> mine = objectionsByPolicy();
-    Map<String, Set<String>> theirs = other.objectionsByPolicy();
-    return Stream.concat(mine.keySet().stream(), theirs.keySet().stream())
-        .distinct()
-        .sorted()
-        .filter(
-            name ->
-                !Objects.equals(mine.get(name), theirs.get(name)) && has(name) && other.has(name))
-        .toList();
   }
 
   /** Returns how the generated, changed and deleted resources differ; empty if they do not. */
@@ -101,24 +90,12 @@ record PolicyEffects(PolicySet policies, List<Decision> decisions) {
     return fields.isEmpty() ? "" : id + "\n" + fields.toString().indent(2);
   }
 
-  private boolean has(String policy) {
-    return policies.policies().stream().anyMatch(own -> own.qualifiedName().equals(policy));
-  }
-
   private boolean isDue() {
-    return results().stream()
-        .anyMatch(
-            result -> result.rule().type() == Rule.Type.CLEANUP && result.status() == Status.PASS);
+    return results().stream().anyMatch(PolicyEffects::deletes);
   }
 
-  private Map<String, Set<String>> objectionsByPolicy() {
-    return problems().stream()
-        .collect(
-            Collectors.groupingBy(
-                result -> result.policy().qualifiedName(),
-                Collectors.mapping(
-                    result -> result.status() + (result.denies() ? " denies" : ""),
-                    Collectors.toSet())));
+  static boolean deletes(RuleResult result) {
+    return result.rule().type() == Rule.Type.CLEANUP && result.status() == Status.PASS;
   }
 
   private Map<ResourceId, List<JsonNode>> changes() {
