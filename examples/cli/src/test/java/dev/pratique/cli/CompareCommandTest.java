@@ -29,8 +29,8 @@ class CompareCommandTest extends Workspace {
     Run run = compare(LIMITS, LIMITS.replace("2Gi", "1Gi"));
     assertThat(run.exitCode()).isOne();
     assertThat(relative(run.out()))
-        .startsWith("pods.yaml:9:1 Pod default/large: allowed -> flagged\n")
-        .contains("new/r: fail")
+        .startsWith("new\n      1  (none) => r: allows -> flags\n")
+        .contains("pods.yaml:9:1 Pod default/large: allowed -> flagged\n  new: allows -> flags: ")
         .endsWith("1 of 2 resources differ\n");
   }
 

@@ -10,6 +10,7 @@ import dev.pratique.internal.value.json.Json;
 import dev.pratique.offline.compare.PolicyComparison;
 import dev.pratique.offline.compare.RuleChange;
 import dev.pratique.offline.internal.text.Descriptions;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -175,6 +176,6 @@ public final class ComparisonReport {
   }
 
   private static String row(int count, String change) {
-    return "%7d  %s\n".formatted(count, change);
+    return String.format(Locale.ROOT, "%7d  %s\n", count, change);
   }
 }

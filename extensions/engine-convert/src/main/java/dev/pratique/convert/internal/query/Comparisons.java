@@ -128,7 +128,7 @@ final class Comparisons {
 
   private static Cel numbers(Value key, String operator, Value value) {
     Double bound =
-        value.constant() == null ? null : GoNumbers.parseDouble(Texts.of(value).textValue());
+        Texts.of(value).isText() ? GoNumbers.parseDouble(Texts.of(value).textValue()) : null;
     if (key.type().is(Type.Sort.INTEGER) && bound != null && Double.isFinite(bound)) {
       return Amounts.integer(key, operator, BigDecimal.valueOf(bound));
     }

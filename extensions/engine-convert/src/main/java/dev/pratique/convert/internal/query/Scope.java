@@ -64,6 +64,15 @@ public record Scope(RequestView view, Map<String, Supplier<Value>> names, @Nulla
     return ContextEntries.bind(loop.context(), inner);
   }
 
+  private static Value undefined(String name, boolean isDemanded) {
+    if (isDemanded) {
+      throw new UnconvertibleException(
+          "the variable `" + name + "` is not defined in the rule",
+          "define it in the rule's `context`");
+    }
+    return Value.NULL;
+  }
+
   /** Returns the map in which an expression finds its first key. */
   Value root(String expression, boolean isBetweenBraces) {
     // Autogen goes by the text, so `request."object".spec` stays with the controller.
@@ -81,10 +90,7 @@ public record Scope(RequestView view, Map<String, Supplier<Value>> names, @Nulla
                 case "serviceAccountNamespace" -> view.serviceAccount(name, 2, isDemanded);
                 case "serviceAccountName" -> view.serviceAccount(name, 3, isDemanded);
                 case "images" -> ImageVariable.of();
-                default ->
-                    throw new UnconvertibleException(
-                        "the variable `" + name + "` is not defined in the rule",
-                        "define it in the rule's `context`");
+                default -> undefined(name, isDemanded);
               };
             });
   }

@@ -1,5 +1,7 @@
 package dev.pratique.convert.internal.query;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -114,8 +116,13 @@ public final class Templates {
       throw new UnconvertibleException(
           "`{{@}}` is not converted in this place", "write the path out");
     }
+    // A key of null is null, where a missing one is an error.
+    Cel owner = here.optional() == null ? Cel.TRUE : requireNonNull(here.optional()).parts().get(0);
+    Cel guard =
+        owner.text().contains("?") ? owner.method("orValue", Cel.EMPTY_MAP).ne(Cel.NULL) : Cel.TRUE;
     return Value.of(
-        Place.of(here.plain().failing(), here.type(), here.origin(), here.name()).asNullable());
+        new Place(
+            here.plain().failing(), null, guard, here.type(), here.origin(), here.name(), true));
   }
 
   static Value joined(List<String> pieces, List<TemplateSyntax.Variable> variables, Scope scope) {
