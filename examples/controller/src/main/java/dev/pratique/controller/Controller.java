@@ -102,6 +102,7 @@ final class Controller {
     certificates.follow(server::present);
     // A balancer that does not ask for readiness should not find an open port too early.
     policies.awaitLoaded(Duration.ofSeconds(20));
+    WarmUp.run(policies, certificates.current(), Duration.ofSeconds(options.warmUpSeconds));
     server.listenWithTls(address);
     election = candidate.start();
     LOG.log(Level.INFO, "listening on {0}", options.listen);

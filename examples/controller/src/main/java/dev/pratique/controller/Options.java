@@ -166,6 +166,12 @@ final class Options {
       description = "How long calls are still taken after SIGTERM.")
   int drainSeconds = 5;
 
+  @Option(
+      names = "--warm-up-seconds",
+      paramLabel = "N",
+      description = "How long the controller sends sample reviews to itself before it is ready.")
+  int warmUpSeconds = 3;
+
   @Option(names = "--log-format", paramLabel = "FORMAT", description = "text or json.")
   LogFormat logFormat = LogFormat.TEXT;
 

@@ -33,6 +33,7 @@ final class Replica implements AutoCloseable {
   private final Path log;
   private List<String> launch = List.of();
 
+  private boolean isAsShipped;
   private Process process;
 
   Replica(int port, List<String> options) {
@@ -54,6 +55,12 @@ final class Replica implements AutoCloseable {
             .findFirst()
             .orElseThrow();
     launcher.addAll(List.of(taskset, "-c", allowed.replaceAll("\\D*(\\d+).*", "$1")));
+    return this;
+  }
+
+  /** Warms up and uses both compilers, which tests otherwise do without to save time. */
+  Replica asShipped() {
+    isAsShipped = true;
     return this;
   }
 
@@ -99,7 +106,7 @@ final class Replica implements AutoCloseable {
     List<String> command = new ArrayList<>(launcher);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(jvmOptions);
-    if (launcher.isEmpty()) {
+    if (launcher.isEmpty() && !isAsShipped) {
       command.add("-XX:TieredStopAtLevel=1");
     }
     String jar = System.getProperty("pratique.controller.jar", "");
@@ -112,6 +119,9 @@ final class Replica implements AutoCloseable {
     command.addAll(
         List.of("--listen=127.0.0.1:" + port, "--health-listen=127.0.0.1:" + healthPort));
     command.addAll(options);
+    if (!isAsShipped && launch.isEmpty()) {
+      command.add("--warm-up-seconds=0");
+    }
     try {
       ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
       builder.environment().put("DOCKER_CONFIG", log + ".none");
