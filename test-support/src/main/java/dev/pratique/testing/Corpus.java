@@ -7,7 +7,7 @@ import java.nio.file.Path;
 public final class Corpus {
   private Corpus() {}
 
-  /** Returns a file or folder of the corpus, or skips the calling test when there is no corpus. */
+  /** Returns a file or folder of the corpus, or skips the calling test when it is not there. */
   public static Path path(String relative) {
     String root = System.getProperty("pratique.corpus", "");
     if (root.isEmpty()) {
@@ -15,7 +15,7 @@ public final class Corpus {
     }
     Path path = Path.of(root, relative);
     if (!Files.exists(path)) {
-      throw new AssertionError("pratique.corpus is set, but " + path + " does not exist");
+      throw Prerequisites.missing(path + ", a part of the corpus");
     }
     return path;
   }
