@@ -261,3 +261,49 @@ apiVersion: example.com/v1
 kind: Widget
 metadata: {name: nested}
 spec: {size: null, note: null, parts: [{}, {colour: blue}], named: {a: {}}}
+---
+# As charts render it, with every optional value written out as empty.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: empties, labels: {}, annotations: {}}
+spec:
+  paused: false
+  minReadySeconds: 0
+  selector: {matchLabels: {a: b}}
+  template:
+    metadata: {labels: {a: b}, annotations: {}}
+    spec:
+      {hostNetwork: false, hostIPC: false, initContainers: [], nodeName: "", nodeSelector: {}, tolerations: [],
+       affinity: {}, imagePullSecrets: [], hostAliases: [], topologySpreadConstraints: [], priorityClassName: "",
+       serviceAccountName: "", securityContext: {sysctls: [], supplementalGroups: [], runAsUser: 0},
+       volumes: [
+         {name: a, emptyDir: {medium: ""}},
+         {name: b, persistentVolumeClaim: {claimName: x, readOnly: false}},
+         {name: c, nfs: {server: x, path: /x, readOnly: false}}],
+       containers: [
+         {name: a, image: app, command: [], workingDir: "", ports: [], env: [], envFrom: [], volumeMounts: [],
+          stdin: false, stdinOnce: false, resources: {limits: {}, requests: {}}},
+         {name: b, image: app, ports: [{containerPort: 80, name: "", hostPort: 0, hostIP: ""}],
+          volumeMounts: [{name: a, mountPath: /a, readOnly: false, subPath: ""}],
+          securityContext: {capabilities: {add: [], drop: []}}}]}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: empties}
+spec:
+  {externalIPs: [], loadBalancerIP: "", loadBalancerSourceRanges: [], publishNotReadyAddresses: false, selector: {},
+   ports: [{port: 80, name: "", nodePort: 0, targetPort: 0}]}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: empties}, data: {}, binaryData: {}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: empties}, data: {}}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: empties}
+spec: {ingress: [{from: [], ports: []}], egress: []}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: empties}
+spec: {rules: [], tls: [], defaultBackend: {service: {name: x, port: {number: 80}}}}

@@ -246,4 +246,13 @@ class SafeDefaultsTest extends Workspace {
     assertThat(writes).hasValue(1);
     assertThat(exitCode).isEqualTo(1);
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--values-file", "--userinfo", "--context-file"})
+  void saysThatAFileOfCircumstancesIsEmpty(String flag) {
+    Run run =
+        Run.withInput(
+            pod("a", "1Gi"), "apply", policy("p", LIMITS), "-r", "-", flag, file("empty.yaml", ""));
+    assertThat(run.err()).contains("file is empty");
+  }
 }

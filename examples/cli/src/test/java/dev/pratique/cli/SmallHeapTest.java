@@ -130,4 +130,18 @@ class SmallHeapTest extends Workspace {
         .startsWith("error: out of memory");
     assertThat(child.waitFor()).isEqualTo(3);
   }
+
+  @Test
+  void aPodWithAMillionValuesIsCheckedOrRefused() throws Exception {
+    Path pod =
+        file(
+            "pod.json",
+            "{\"apiVersion\": \"v1\", \"kind\": \"Pod\", \"metadata\": {\"name\": \"a\"}, \"spec\": {\"containers\": ["
+                + "{},".repeat(980_000)
+                + "{}]}}");
+    Path named = policy("p", "validate: {pattern: {spec: {containers: [{name: '?*'}]}}}");
+    assertThat(SmallHeap.run(Main.class, "apply", named, "-r", pod).output()).contains("fail: 1,");
+    assertThat(SmallHeap.run(Main.class, "apply", named, "-r", pod, "--server-defaults").output())
+        .contains("(limit: documentValues)");
+  }
 }

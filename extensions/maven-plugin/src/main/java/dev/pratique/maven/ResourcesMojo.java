@@ -11,11 +11,8 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 
@@ -91,21 +88,26 @@ abstract class ResourcesMojo extends PolicyMojo {
 
   private ResourceFiles.Builder files() {
     ResourceFiles.Builder files = ResourceFiles.builder();
-    List<Path> roots = required("resources", resources).stream().map(this::path).toList();
-    roots.forEach(files::add);
+    required("resources", resources).forEach(root -> files.add(path(root)));
     includes.forEach(files::include);
     excludes.forEach(files::exclude);
-    // A folder that holds the whole project also holds these, and the policies' own test fixtures.
-    Set<Path> notDeployed = new HashSet<>(policyPaths());
-    notDeployed.addAll(List.of(buildDirectory(), baselineFile()));
-    Stream.concat(clusterResources.stream(), helmValues.stream())
-        .map(this::path)
-        .forEach(notDeployed::add);
-    roots.forEach(notDeployed::remove);
-    files.exclude(notDeployed::contains);
+    List<Path> policyPaths = policyPaths();
+    files.exclude(found -> isNotDeployed(found, policyPaths));
     helmValues.forEach(values -> files.helmArguments(List.of("--values=" + path(values))));
     files.helmArguments(helmArguments);
     return render ? files.render() : files;
+  }
+
+  /** A folder that holds a whole project also holds what was built, and fixtures that must fail. */
+  private boolean isNotDeployed(Path found, List<Path> policyPaths) {
+    if (policyPaths.stream().anyMatch(found::startsWith)
+        && Files.exists(found.resolve("kyverno-test.yaml"))) {
+      log("left out the fixtures in " + Printable.line(found.toString()), getLog()::info);
+      return true;
+    }
+    return found.equals(buildDirectory())
+        || found.equals(baselineFile())
+        || (found.endsWith("target") && Files.exists(found.resolveSibling("pom.xml")));
   }
 
   private void describeCluster(Scenario.Builder scenario) {

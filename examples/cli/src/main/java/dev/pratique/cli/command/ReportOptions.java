@@ -114,8 +114,9 @@ final class ReportOptions {
 
   /** Says which results fail the run. */
   void configure(ResourceCheck check) {
-    // A report is made of whole clusters, where a second evaluation of each resource would show.
-    if (!isForMachines()) {
+    // Policy reports are made of whole clusters, where a second evaluation of each resource would
+    // show.
+    if (!isForMachines() || syntax == Syntax.SARIF || syntax == Syntax.JUNIT) {
       check.warnOfDefaults();
     }
     if (auditWarn) {

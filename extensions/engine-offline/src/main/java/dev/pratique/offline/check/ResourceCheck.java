@@ -22,6 +22,8 @@ import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Problem;
 import dev.pratique.offline.input.ParallelReader;
 import dev.pratique.offline.input.ResourceFiles;
+import dev.pratique.offline.internal.resource.CoarseManifest;
+import dev.pratique.offline.internal.resource.Oversize;
 import dev.pratique.offline.scenario.Scenario;
 import dev.pratique.report.Reports;
 import java.util.ArrayList;
@@ -161,9 +163,22 @@ public final class ResourceCheck {
   }
 
   private CheckSummary run(Manifests resources, Supplier<List<String>> notes) {
-    EvaluationOptions each = completedOptions();
+    EvaluationOptions brief = completedOptions();
+    EvaluationOptions each =
+        baseline != null || outputs.stream().anyMatch(CheckOutput::showsViolations)
+            ? brief.withAllViolations()
+            : brief;
     outputs.forEach(output -> output.begin(policies));
-    ParallelReader.forEach(resources, limits, resource -> check(resource, each), this::report);
+    ParallelReader.forEach(
+        resources,
+        limits,
+        resource ->
+            each.listsAllViolations() && Oversize.is(resource.tree(), limits)
+                ? check(
+                    new CoarseManifest(resource.tree(), resource.position()),
+                    baseline == null ? brief : each)
+                : check(resource, each),
+        this::report);
     EvaluationOptions withValues = scenario.addValuesTo(each);
     for (Payloads source : payloads) {
       ParallelReader.forEach(
@@ -185,13 +200,9 @@ public final class ResourceCheck {
         policies.policies().stream()
             .flatMap(policy -> policy.rules().stream())
             .anyMatch(rule -> rule.type() == Rule.Type.CLEANUP);
-    EvaluationOptions each =
-        cleansUp
-            ? options.withPhases(Phase.CLEANUP, options.phases().toArray(new Phase[0]))
-            : options;
-    return baseline != null || outputs.stream().anyMatch(CheckOutput::showsViolations)
-        ? each.withAllViolations()
-        : each;
+    return cleansUp
+        ? options.withPhases(Phase.CLEANUP, options.phases().toArray(new Phase[0]))
+        : options;
   }
 
   private Runnable check(Manifest resource, EvaluationOptions each) {

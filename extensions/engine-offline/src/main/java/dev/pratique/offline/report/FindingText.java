@@ -8,7 +8,15 @@ import java.util.List;
 
 /** The text of a finding, as several formats show it. */
 final class FindingText {
+  private static final int MOST_FIELDS = 100;
+
   private FindingText() {}
+
+  /** Returns the offending fields that a report lists, since there may be a million. */
+  static List<Violation> shownFields(Finding finding) {
+    List<Violation> all = finding.result().violations();
+    return all.subList(0, Math.min(all.size(), MOST_FIELDS));
+  }
 
   /** Returns where the first offending field was written, or else the document. */
   static Position position(CheckedResource resource, Finding finding) {
@@ -27,11 +35,12 @@ final class FindingText {
   /** Returns the message, and a line for each offending field. */
   static String details(CheckedResource resource, Finding finding) {
     StringBuilder text = new StringBuilder(message(resource, finding));
-    for (Violation violation : finding.result().violations()) {
+    for (Violation violation : shownFields(finding)) {
       Position position = resource.manifest().positionOf(violation.path());
       text.append('\n')
           .append(Printable.line(position + " " + violation.path() + ": " + violation.reason()));
     }
-    return text.toString();
+    int more = finding.result().violations().size() - MOST_FIELDS;
+    return more > 0 ? text + "\nand " + more + " more" : text.toString();
   }
 }

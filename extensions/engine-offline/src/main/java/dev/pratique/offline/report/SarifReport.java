@@ -113,7 +113,7 @@ public final class SarifReport implements CheckOutput {
         message(Printable.line(resource.title()) + ": " + FindingText.message(resource, finding)));
     entry.putArray("locations").add(locations.of(FindingText.position(resource, finding)));
     ArrayNode related = entry.putArray("relatedLocations");
-    for (Violation violation : finding.result().violations()) {
+    for (Violation violation : FindingText.shownFields(finding)) {
       relate(
           resource.manifest().positionOf(violation.path()),
           violation.path() + ": " + violation.reason(),

@@ -16,7 +16,9 @@ import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.User;
+import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.document.Problem;
 import dev.pratique.internal.extension.image.GivenImages;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.offline.internal.defaults.NullFields;
@@ -24,6 +26,7 @@ import dev.pratique.offline.internal.file.Chunks;
 import dev.pratique.offline.internal.file.Fragment;
 import dev.pratique.offline.internal.file.StrictFields;
 import dev.pratique.offline.internal.resource.CompactManifests;
+import dev.pratique.offline.internal.resource.Oversize;
 import dev.pratique.spi.ApiResource;
 import dev.pratique.spi.CallHandler;
 import dev.pratique.spi.DataSources;
@@ -33,6 +36,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +65,8 @@ public final class Scenario implements DataSources {
   private final Map<String, JsonNode> images;
   private final RequestRunner runner;
   private final Guesses guesses;
+  private final Limits limits;
+  private final List<String> emptyFiles;
   private final @Nullable DataSources live;
 
   private Scenario(Builder builder) {
@@ -78,6 +84,8 @@ public final class Scenario implements DataSources {
             builder.appliesDefaults);
     this.appliesDefaults = builder.appliesDefaults;
     this.live = builder.live;
+    this.limits = builder.limits;
+    this.emptyFiles = List.copyOf(builder.emptyFiles);
     this.guesses = new Guesses(cluster.catalog());
     this.answersLookups = builder.answersLookups;
     this.images = Map.copyOf(builder.images);
@@ -130,11 +138,12 @@ public final class Scenario implements DataSources {
   }
 
   /**
-   * Returns a sentence for each thing that the evaluations so far had to guess, and by which a
-   * cluster may decide otherwise: the labels of a namespace, or the plural of a kind.
+   * Returns a sentence for each file that is empty, and for each thing that the evaluations so far
+   * had to guess, and by which a cluster may decide otherwise: the labels of a namespace, or the
+   * plural of a kind.
    */
   public List<String> notes(PolicySet policies) {
-    return guesses.notes(policies);
+    return Stream.concat(emptyFiles.stream(), guesses.notes(policies).stream()).toList();
   }
 
   /** Returns options that give variables their values, for a request that was made elsewhere. */
@@ -181,8 +190,10 @@ public final class Scenario implements DataSources {
    */
   public Optional<Diagnostic> checkDefaults(
       PolicySet policies, Manifest resource, EvaluationOptions options, List<Decision> decisions) {
-    JsonNode defaulted =
-        appliesDefaults || live != null ? resource.tree() : decoded(resource, true);
+    if (appliesDefaults || live != null || Oversize.is(resource.tree(), limits)) {
+      return Optional.empty();
+    }
+    JsonNode defaulted = decoded(resource, true);
     if (Json.equal(defaulted, resource.tree())) {
       return Optional.empty();
     }
@@ -190,13 +201,24 @@ public final class Scenario implements DataSources {
         resource,
         decisions,
         runner.evaluate(policies, placed(defaulted), options),
-        "a cluster would fill in defaults here, and then",
+        "with the defaults that a cluster would fill in",
         "pass `--server-defaults` for a cluster's verdict");
   }
 
   private JsonNode decoded(Manifest resource, boolean withDefaults) {
     if (!withDefaults) {
       return NullFields.dropFrom(resource.tree());
+    }
+    if (Oversize.is(resource.tree(), limits)) {
+      throw new InvalidInputException(
+          List.of(
+              Problem.error(
+                  Code.LIMIT_EXCEEDED,
+                  resource.position(),
+                  "the resource has more than "
+                      + Oversize.mostValues(limits)
+                      + " values, too many to fill in defaults (limit: documentValues)",
+                  "raise the limit, or check it without the API server's defaults")));
     }
     JsonNode defaulted = cluster.defaults().applyTo(resource.tree());
     if (statesNamespace(defaulted)
@@ -223,6 +245,7 @@ public final class Scenario implements DataSources {
   /** Reads the files of a scenario, and collects what is wrong with them. Not thread-safe. */
   public static final class Builder {
     private final List<Diagnostic> problems = new ArrayList<>();
+    private final List<String> emptyFiles = new ArrayList<>();
     private final List<Field> values = new ArrayList<>();
     private final Map<String, JsonNode> overrides = new HashMap<>();
     private final List<Manifest> stored = new ArrayList<>();
@@ -265,7 +288,7 @@ public final class Scenario implements DataSources {
 
     /** Adds a {@code Values} file. */
     public Builder values(Manifests file) {
-      values.addAll(read(file));
+      values.addAll(read(file, "values"));
       return this;
     }
 
@@ -277,14 +300,14 @@ public final class Scenario implements DataSources {
 
     /** Sets the user, from a {@code UserInfo} file. */
     public Builder userInfo(Manifests file) {
-      read(file).forEach(document -> user = UserInfoFile.read(document));
+      read(file, "user").forEach(document -> user = UserInfoFile.read(document));
       return this;
     }
 
     /** Adds the resources and the image data of a {@code Context} file. */
     public Builder context(Manifests file) {
       answersLookups = true;
-      for (Field document : read(file)) {
+      for (Field document : read(file, "context")) {
         Field context = StrictFields.only(document, "apiVersion", "kind", "metadata", "spec");
         Field spec = StrictFields.only(context.get("spec"), "resources", "images");
         for (Field resource : StrictFields.elements(spec.get("resources"))) {
@@ -342,10 +365,13 @@ public final class Scenario implements DataSources {
       throw new InvalidInputException(problems);
     }
 
-    private List<Field> read(Manifests file) {
+    private List<Field> read(Manifests file, String role) {
       List<Field> documents = new ArrayList<>();
       file.read(
           limits, document -> documents.add(Field.of(document, problems::add)), problems::add);
+      if (documents.isEmpty()) {
+        emptyFiles.add("the " + role + " file is empty");
+      }
       return documents;
     }
   }

@@ -11,6 +11,7 @@ import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.KindCatalog;
 import dev.pratique.offline.internal.defaults.ServerDefaults;
 import dev.pratique.offline.internal.resource.CompactManifests;
+import dev.pratique.offline.internal.resource.Oversize;
 import dev.pratique.offline.internal.resource.ResourceId;
 import dev.pratique.source.InMemoryCluster;
 import dev.pratique.spi.ApiResource;
@@ -79,7 +80,7 @@ final class StandInCluster implements ResourceSource, CallHandler {
     CompactManifests compact = new CompactManifests();
     UnaryOperator<Manifest> decoded =
         resource ->
-            appliesDefaults
+            appliesDefaults && !Oversize.is(resource.tree(), limits)
                 ? compact.of(defaults.applyTo(resource.tree()), resource.position())
                 : compact.of(resource);
     // What is wrong with a checked resource is reported when it is checked.

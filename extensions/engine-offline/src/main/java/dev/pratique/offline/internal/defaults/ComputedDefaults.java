@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.internal.value.json.Json;
-import dev.pratique.internal.value.quantity.Quantity;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -24,12 +23,8 @@ final class ComputedDefaults {
     switch (group + "/" + kind) {
       case "/Pod" -> pod(spec);
       case "/PodTemplate" -> podSpec(resource.at("/template/spec"));
-      case "apps/Deployment", "apps/ReplicaSet", "apps/DaemonSet" ->
+      case "apps/Deployment", "apps/ReplicaSet", "apps/DaemonSet", "apps/StatefulSet" ->
           podSpec(spec.at("/template/spec"));
-      case "apps/StatefulSet" -> {
-        podSpec(spec.at("/template/spec"));
-        spec.path("volumeClaimTemplates").forEach(claim -> quantities(claim.path("spec")));
-      }
       case "batch/CronJob" -> podSpec(spec.at("/jobTemplate/spec/template/spec"));
       case "batch/Job" -> controllerWithTemplateLabels(resource);
       case "/ReplicationController" -> {
@@ -37,8 +32,6 @@ final class ComputedDefaults {
         setIfUnset(spec, "selector", spec.at("/template/metadata/labels"));
       }
       case "/Service" -> service(spec);
-      case "/PersistentVolumeClaim" -> quantities(spec);
-      case "/ResourceQuota" -> canonical(spec.path("hard"));
       case "/LimitRange" -> spec.path("limits").forEach(ComputedDefaults::limitRange);
       case "rbac.authorization.k8s.io/Role", "rbac.authorization.k8s.io/ClusterRole" ->
           resource.putIfAbsent("rules", resource.nullNode());
@@ -71,7 +64,6 @@ final class ComputedDefaults {
     for (String list : CONTAINERS) {
       for (JsonNode container : spec.path(list)) {
         setIfUnset(container, "imagePullPolicy", pullPolicy(Json.text(container, "image")));
-        quantities(container);
       }
     }
     for (JsonNode volume : spec.path("volumes")) {
@@ -105,7 +97,6 @@ final class ComputedDefaults {
   }
 
   private static void limitRange(JsonNode limit) {
-    List.of("max", "min", "default", "defaultRequest").forEach(name -> canonical(limit.path(name)));
     if (Json.text(limit, "type").equals("Container")) {
       copyMissing(limit.path("max"), limit, "default");
       copyMissing(limit.path("default"), limit, "defaultRequest");
@@ -137,21 +128,6 @@ final class ComputedDefaults {
     String kind = Json.text(names, "kind");
     setIfUnset(names, "singular", TextNode.valueOf(kind.toLowerCase(Locale.ROOT)));
     setIfUnset(names, "listKind", TextNode.valueOf(kind + "List"));
-  }
-
-  private static void quantities(JsonNode owner) {
-    canonical(owner.at("/resources/limits"));
-    canonical(owner.at("/resources/requests"));
-  }
-
-  /** A policy sees {@code cpu: 0.5} as the text {@code 500m}. */
-  private static void canonical(JsonNode amounts) {
-    for (Map.Entry<String, JsonNode> amount : amounts.properties()) {
-      Quantity quantity = Quantity.parse(amount.getValue().asText());
-      if (quantity != null) {
-        amount.setValue(TextNode.valueOf(quantity.toString()));
-      }
-    }
   }
 
   private static void copyMissing(JsonNode from, JsonNode owner, String map) {

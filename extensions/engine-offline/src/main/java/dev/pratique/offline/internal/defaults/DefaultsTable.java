@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Manifests;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.KindCatalog;
+import dev.pratique.internal.value.quantity.Quantity;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,6 +24,10 @@ import java.util.List;
  *       there.
  *   <li>{@code when name=A|B: map} applies the map to the same object if the field has one of these
  *       values; with none listed, if the field has no value.
+ *   <li>{@code omit: [names]} removes those of these fields that are false, zero or empty. Go
+ *       cannot tell them from absent ones, so a policy never sees {@code hostPID: false}.
+ *   <li>{@code canonical: [names]} rewrites these quantities, or maps of them, so that {@code 0.5}
+ *       becomes {@code 500m}.
  * </ul>
  */
 final class DefaultsTable {
@@ -43,6 +48,7 @@ final class DefaultsTable {
 
   static void applyTo(ObjectNode resource, String apiVersion, String kind) {
     String group = KindCatalog.groupOf(apiVersion);
+    apply(KINDS.path("any"), resource);
     apply(KINDS.path(group.isEmpty() ? kind : group + "/" + kind), resource);
     apply(KINDS.path(apiVersion + "/" + kind), resource);
   }
@@ -69,10 +75,31 @@ final class DefaultsTable {
       }
     } else if (key.startsWith(WITHIN)) {
       apply(value, target.path(key.substring(WITHIN.length())));
+    } else if (key.equals("omit")) {
+      Json.texts(value).stream().filter(name -> isZero(target.path(name))).forEach(target::remove);
+    } else if (key.equals("canonical")) {
+      Json.texts(value).forEach(name -> makeCanonical(target, name));
     } else if (value.isObject()) {
       apply(value, Json.isAbsent(target.get(key)) ? target.putObject(key) : target.get(key));
     } else if (isUnset(target.path(key))) {
       target.set(key, value.deepCopy());
+    }
+  }
+
+  private static boolean isZero(JsonNode value) {
+    return value.isContainerNode()
+        ? value.isEmpty()
+        : value.isTextual() ? value.textValue().isEmpty() : !value.asBoolean();
+  }
+
+  private static void makeCanonical(ObjectNode owner, String name) {
+    if (owner.get(name) instanceof ObjectNode amounts) {
+      amounts.fieldNames().forEachRemaining(resource -> makeCanonical(amounts, resource));
+    } else {
+      Quantity quantity = Quantity.parse(owner.path(name).asText());
+      if (quantity != null) {
+        owner.put(name, quantity.toString());
+      }
     }
   }
 

@@ -25,22 +25,16 @@ import java.util.function.Consumer;
  * be changed, and of their positions only the document's is kept. Not thread-safe.
  */
 public final class CompactManifests {
-  private record Compact(JsonNode tree, Position position) implements Manifest {
-    @Override
-    public Position positionOf(String pointer) {
-      return position;
-    }
-  }
 
   private final Map<JsonNode, JsonNode> texts = new HashMap<>();
   private final Map<List<String>, Map<String, Integer>> layouts = new HashMap<>();
 
   public Manifest of(Manifest document) {
-    return document instanceof Compact ? document : of(document.tree(), document.position());
+    return document instanceof CoarseManifest ? document : of(document.tree(), document.position());
   }
 
   public Manifest of(JsonNode tree, Position position) {
-    return new Compact(shrink(tree), position);
+    return new CoarseManifest(shrink(tree), position);
   }
 
   /** Throws {@link InvalidInputException} if a document cannot be read. */

@@ -4,6 +4,7 @@
 parts:
 - &httpGet {in httpGet: {path: /, scheme: HTTP}}
 - &probe
+  omit: [initialDelaySeconds, timeoutSeconds, periodSeconds, successThreshold, failureThreshold]
   <<: *httpGet
   in grpc: {service: ""}
   timeoutSeconds: 1
@@ -11,27 +12,39 @@ parts:
   successThreshold: 1
   failureThreshold: 3
 - &fieldRefs {in fieldRef: {apiVersion: v1}, in resourceFieldRef: {divisor: "0"}}
+- &resources {omit: [limits, requests], canonical: [limits, requests]}
+- &metadata {omit: [labels, annotations]}
 - &container
-  resources: {}
+  omit: [command, args, workingDir, ports, env, envFrom, volumeMounts, stdin, stdinOnce, tty]
+  resources: *resources
+  in volumeMounts: {omit: [readOnly, subPath]}
+  in securityContext: {in capabilities: {omit: [add, drop]}}
   terminationMessagePath: /dev/termination-log
   terminationMessagePolicy: File
-  in ports: {protocol: TCP}
-  in env: {in valueFrom: *fieldRefs}
+  in ports: {omit: [name, hostPort, hostIP], protocol: TCP}
+  in env: {omit: [value], in valueFrom: *fieldRefs}
   in livenessProbe: *probe
   in readinessProbe: *probe
   in startupProbe: *probe
   in lifecycle: {in postStart: *httpGet, in preStop: *httpGet}
-- &claim {volumeMode: Filesystem, resources: {}}
+- &claim {volumeMode: Filesystem, resources: *resources}
 - &podSpec
+  omit:
+    [hostNetwork, hostPID, hostIPC, initContainers, volumes, nodeName, nodeSelector, tolerations,
+     imagePullSecrets, hostAliases, topologySpreadConstraints, priorityClassName, serviceAccountName]
+  canonical: [overhead]
   dnsPolicy: ClusterFirst
   restartPolicy: Always
   schedulerName: default-scheduler
-  securityContext: {}
+  securityContext: {omit: [sysctls, supplementalGroups]}
   terminationGracePeriodSeconds: 30
   in containers: *container
   in initContainers: *container
   in ephemeralContainers: *container
   in volumes:
+    in emptyDir: {omit: [medium], canonical: [sizeLimit]}
+    in persistentVolumeClaim: {omit: [readOnly]}
+    in nfs: {omit: [readOnly]}
     in configMap: {defaultMode: 420}
     in secret: {defaultMode: 420}
     in downwardAPI: {defaultMode: 420, in items: *fieldRefs}
@@ -46,7 +59,7 @@ parts:
     in azureDisk: {cachingMode: ReadWrite, kind: Shared, fsType: ext4, readOnly: false}
     in scaleIO: {storageMode: ThinProvisioned, fsType: xfs}
     in ephemeral: {in volumeClaimTemplate: {metadata: {}, in spec: *claim}}
-- &template {metadata: {}, in spec: *podSpec}
+- &template {metadata: *metadata, in spec: *podSpec}
 - &binding
   in roleRef: {apiGroup: rbac.authorization.k8s.io}
   in subjects: {when kind=User|Group: {apiGroup: rbac.authorization.k8s.io}}
@@ -66,25 +79,36 @@ parts:
   in excludeResourceRules: {scope: "*"}
 
 kinds:
+  any: {in metadata: *metadata}
+  Namespace: {spec: {}}
+  ConfigMap: {omit: [data, binaryData]}
+  ResourceQuota: {in spec: {canonical: [hard]}}
+  LimitRange: {in spec: {in limits: {canonical: [max, min, default, defaultRequest]}}}
   Pod: {in spec: {<<: *podSpec, enableServiceLinks: true}}
   PodTemplate: {in template: *template}
   ReplicationController: {in spec: {replicas: 1, in template: *template}}
   Service:
     in spec:
+      omit: [externalIPs, loadBalancerIP, loadBalancerSourceRanges, publishNotReadyAddresses, selector]
       type: ClusterIP
       sessionAffinity: None
-      in ports: {protocol: TCP}
+      in ports: {omit: [name, nodePort, targetPort], protocol: TCP}
       when sessionAffinity=ClientIP: {sessionAffinityConfig: {clientIP: {timeoutSeconds: 10800}}}
       when type=NodePort|LoadBalancer: {externalTrafficPolicy: Cluster}
       when type=ClusterIP|NodePort|LoadBalancer: {internalTrafficPolicy: Cluster}
       when type=LoadBalancer: {allocateLoadBalancerNodePorts: true}
   Endpoints: {in subsets: {in ports: {protocol: TCP}}}
-  Secret: {type: Opaque}
+  Secret: {omit: [data], type: Opaque}
   PersistentVolumeClaim: {in spec: *claim}
   PersistentVolume:
-    in spec: {persistentVolumeReclaimPolicy: Retain, volumeMode: Filesystem, in hostPath: {type: ""}}
+    in spec:
+      canonical: [capacity]
+      persistentVolumeReclaimPolicy: Retain
+      volumeMode: Filesystem
+      in hostPath: {type: ""}
   apps/Deployment:
     in spec:
+      omit: [paused, minReadySeconds]
       replicas: 1
       revisionHistoryLimit: 10
       progressDeadlineSeconds: 600
@@ -132,7 +156,7 @@ kinds:
       successfulJobsHistoryLimit: 3
       failedJobsHistoryLimit: 1
       in jobTemplate: {metadata: {}, in spec: {in template: *template}}
-  autoscaling/v1/HorizontalPodAutoscaler: {in spec: {minReplicas: 1}}
+  autoscaling/v1/HorizontalPodAutoscaler: {in spec: {minReplicas: 1, targetCPUUtilizationPercentage: 80}}
   autoscaling/v2/HorizontalPodAutoscaler:
     in spec:
       minReplicas: 1
@@ -148,16 +172,18 @@ kinds:
         scaleDown: {selectPolicy: Max, policies: [{type: Percent, value: 100, periodSeconds: 15}]}
   networking.k8s.io/NetworkPolicy:
     in spec:
+      omit: [ingress, egress]
       podSelector: {}
-      in ingress: {in ports: {protocol: TCP}}
-      in egress: {in ports: {protocol: TCP}}
+      in ingress: {omit: [from, ports], in ports: {protocol: TCP}}
+      in egress: {omit: [to, ports], in ports: {protocol: TCP}}
       when egress=: {policyTypes: [Ingress]}
       policyTypes: [Ingress, Egress]
+  networking.k8s.io/Ingress: {in spec: {omit: [rules, tls]}}
   networking.k8s.io/IngressClass: {in spec: {in parameters: {scope: Cluster}}}
   discovery.k8s.io/EndpointSlice: {in ports: {name: "", protocol: TCP}}
   rbac.authorization.k8s.io/RoleBinding: *binding
   rbac.authorization.k8s.io/ClusterRoleBinding: *binding
-  scheduling.k8s.io/PriorityClass: {preemptionPolicy: PreemptLowerPriority}
+  scheduling.k8s.io/PriorityClass: {omit: [globalDefault], preemptionPolicy: PreemptLowerPriority}
   storage.k8s.io/StorageClass: {reclaimPolicy: Delete, volumeBindingMode: Immediate}
   storage.k8s.io/CSIDriver:
     in spec:

@@ -27,6 +27,7 @@ class ServerDefaultsIT {
       List.of(
           "/status",
           "/metadata/uid",
+          "/metadata/annotations/deprecated.daemonset.template.generation",
           "/metadata/creationTimestamp",
           "/metadata/generation",
           "/metadata/namespace",
@@ -83,7 +84,11 @@ class ServerDefaultsIT {
     for (String field : ADDED_LATER) {
       JsonPointer pointer = JsonPointer.compile(field);
       if (copy.at(pointer.head()) instanceof ObjectNode owner) {
-        owner.remove(pointer.last().getMatchingProperty());
+        if (owner.remove(pointer.last().getMatchingProperty()) != null
+            && owner.isEmpty()
+            && field.contains("annotations")) {
+          ((ObjectNode) copy.get("metadata")).remove("annotations");
+        }
       }
     }
     return copy;
