@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -191,5 +192,36 @@ class RegistryFlagsTest extends Workspace {
             podWith("signed"), "apply", policy, "-r", "-", "--trusted-root", root, flag, other);
     assertThat(run.err()).contains(message);
     assertThat(run.exitCode()).isOne();
+  }
+
+  @Test
+  void noCloudsLibraryIsLoadedUntilAPolicyNeedsIt() throws Exception {
+    Path pod = file("pod.yaml", podWith("signed"));
+    Process run =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-verbose:class",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "apply",
+                policy.toString(),
+                "--resource=" + pod,
+                "--registry",
+                "--trusted-root=" + root)
+            .redirectErrorStream(true)
+            .start();
+
+    List<String> output = new String(run.getInputStream().readAllBytes(), UTF_8).lines().toList();
+
+    assertThat(run.waitFor()).isZero();
+    assertThat(output).anyMatch(line -> line.contains(" dev.pratique.image.HttpRegistry "));
+    assertThat(output)
+        .filteredOn(
+            line ->
+                line.matches(
+                    ".* (software.amazon|com.azure|com.google.auth|io.github.jopenlibs|dev.sigstore)\\..*"))
+        .isEmpty();
   }
 }
