@@ -84,7 +84,7 @@ public final class EvaluationOptions {
 
   /**
    * Lists every field that breaks a pattern, where Kyverno stops at the first. Messages stay the
-   * same.
+   * same. A pattern or a loop stops after 5,000 violations.
    */
   public EvaluationOptions withAllViolations() {
     return with(copy -> copy.allViolations = true);

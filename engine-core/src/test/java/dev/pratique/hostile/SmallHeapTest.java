@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 class SmallHeapTest {
@@ -25,5 +26,11 @@ class SmallHeapTest {
                 dynamicTest(
                     runaways.get(i).name(),
                     () -> assertThat(answers.get(i)).contains(runaways.get(i).refusal())));
+  }
+
+  @Test
+  void aPodOfAMillionValuesIsDecided() throws Exception {
+    assertThat(SmallHeap.run(LargePods.class).output().lines())
+        .containsExactly("FAIL", "FAIL", "LIMIT", "LIMIT", "LIMIT", "PASS");
   }
 }

@@ -30,6 +30,9 @@ record ImagePath(
     String imageField,
     @Nullable Expression transform) {
 
+  /** With its entry in the variable {@code images}. */
+  private static final int BYTES_PER_IMAGE = 1_000;
+
   /** Without a {@code value}, the last step of the path is the field that holds the image. */
   static ImagePath compile(ImageExtractorSpec.Path entry, TemplateCompiler templates) {
     List<String> steps =
@@ -115,6 +118,7 @@ record ImagePath(
       throw new EvaluationException(
           "the jmesPath of the image extractor must produce a string for " + pointer);
     }
+    environment.budget().checkScratch(found.size(), BYTES_PER_IMAGE);
     String text = image.textValue();
     try {
       ImageReference parsed = ImageReference.parse(text, environment.settings().defaultRegistry());

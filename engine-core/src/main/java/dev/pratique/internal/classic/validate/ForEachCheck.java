@@ -66,6 +66,9 @@ final class ForEachCheck implements Check {
             violations = new ArrayList<>();
           }
           violations.addAll(outcome.violations());
+          if (violations.size() >= Violations.MOST_PER_RULE) {
+            return failure.withViolations(violations);
+          }
         }
       }
     }

@@ -105,7 +105,7 @@ final class PatternCheck implements Check {
     }
     offences.noteConcernsObject();
     for (int i = 0; i < filled.length; i++) {
-      for (Mismatch mismatch : filled[i].describe(target, budget, true).mismatches()) {
+      for (Mismatch mismatch : filled[i].describe(target, budget, Integer.MAX_VALUE).mismatches()) {
         addOffences(
             mismatch,
             offences.at(Integer.toString(i)).atPointer(mismatch.pointer(), target),
@@ -170,6 +170,8 @@ final class PatternCheck implements Check {
 
   private static PatternVerdict verdict(Pattern pattern, JsonNode target, Environment environment) {
     return pattern.describe(
-        target, environment.budget(), environment.options().listsAllViolations());
+        target,
+        environment.budget(),
+        environment.options().listsAllViolations() ? Violations.MOST_PER_RULE : 1);
   }
 }

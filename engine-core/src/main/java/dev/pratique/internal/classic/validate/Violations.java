@@ -22,6 +22,9 @@ final class Violations {
     }
   }
 
+  /** Listing stops here, so that a report on a huge resource still fits in memory. */
+  static final int MOST_PER_RULE = 5_000;
+
   private static final int LONGEST_VALUE = 120;
 
   private Violations() {}

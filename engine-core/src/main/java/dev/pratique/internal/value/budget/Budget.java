@@ -70,6 +70,16 @@ public final class Budget {
     checkOutput();
   }
 
+  /** Refuses scratch space past the output limit. It is not charged, since it is soon let go. */
+  public void checkScratch(long items, int bytesEach) {
+    if (items * bytesEach > limits.outputSize()) {
+      throw new AbortException(
+          "the rule needs more than "
+              + limits.outputSize()
+              + " bytes to work in (limit: outputSize)");
+    }
+  }
+
   public void checkOutput() {
     if (output > limits.outputSize() || output < 0) {
       throw new AbortException(

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * others, so a merge touches no element that it does not name.
  */
 final class KeyedList {
+  /** About what a merge takes for an element, with its edit and its place in the indexes. */
+  static final int BYTES_PER_ELEMENT = 320;
+
   private static final int BYTES_PER_SLOT = 64;
   private static final Comparator<Slot> IN_ORDER = Comparator.comparingInt(slot -> slot.rank);
 
@@ -74,6 +77,7 @@ final class KeyedList {
     this.keys = schema.isMerged() ? schema.mergeKeys() : List.of();
     this.name = name;
     this.budget = budget;
+    budget.checkScratch(current.size(), BYTES_PER_ELEMENT);
     this.slots = new ArrayList<>(current.size() + 1);
     budget.spend(current.size());
     for (int i = 0; i < current.size(); i++) {

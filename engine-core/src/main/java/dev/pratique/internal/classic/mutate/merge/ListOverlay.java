@@ -76,6 +76,7 @@ record ListOverlay(
       if (edit == Edit.None.UNMET || !name.isValueNode() || name.isNull()) {
         continue;
       }
+      filling.budget().checkScratch(fitted.size(), KeyedList.BYTES_PER_ELEMENT);
       editsAny |= edit instanceof Edit.Fields;
       // One that needs no edit still moves with the others, so that they do not overtake it.
       Edit.Fields fields = edit instanceof Edit.Fields own ? own : NO_FIELDS;

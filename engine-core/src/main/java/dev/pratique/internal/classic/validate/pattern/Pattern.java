@@ -43,9 +43,9 @@ public final class Pattern {
     return root.match(value, budget, null) == Result.PASS;
   }
 
-  /** Says how a value fares and why: up to the first failure, or with every one. */
-  public PatternVerdict describe(JsonNode value, Budget budget, boolean allFailures) {
-    Report report = new Report(allFailures, budget);
+  /** Says how a value fares and why: with up to so many failures. */
+  public PatternVerdict describe(JsonNode value, Budget budget, int mostFailures) {
+    Report report = new Report(mostFailures, budget);
     return report.verdict(root.match(value, budget, report));
   }
 

@@ -23,21 +23,22 @@ final class Report {
   /** The path is empty where Kyverno takes the failure for an error. */
   private record Entry(String path, String message, @Nullable Mismatch mismatch) {}
 
-  private final boolean allFailures;
+  private final int mostFailures;
   final Budget budget;
   private final List<String> path = new ArrayList<>();
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, Boolean> anchoredKeysFound = new HashMap<>();
   private int trials;
+  private int failures;
 
-  Report(boolean allFailures, Budget budget) {
+  Report(int mostFailures, Budget budget) {
     this.budget = budget;
-    this.allFailures = allFailures;
+    this.mostFailures = mostFailures;
   }
 
   /** Returns whether the walk goes on after a failure. */
   static boolean goesOn(@Nullable Report report) {
-    return report != null && report.allFailures && report.trials == 0;
+    return report != null && report.trials == 0 && report.failures < report.mostFailures;
   }
 
   /** Returns a point in the entries to come back to. */
@@ -97,18 +98,26 @@ final class Report {
   /** Adds a failure. It counts as an error if some anchor's field has not been found anywhere. */
   void fail(String at, String message, Mismatch mismatch) {
     chargeIfLong(message);
-    entries.add(new Entry(anchoredKeysFound.containsValue(false) ? "" : at, message, mismatch));
+    add(new Entry(anchoredKeysFound.containsValue(false) ? "" : at, message, mismatch));
   }
 
   /** Adds the failure of a negation anchor, which never counts as an error. */
   void forbid(Mismatch mismatch) {
     String message = "negation anchor matched in resource: " + path() + " is not allowed";
-    entries.add(new Entry(path(), message, mismatch));
+    add(new Entry(path(), message, mismatch));
   }
 
   void skip(String message) {
     chargeIfLong(message);
-    entries.add(new Entry("", message, null));
+    add(new Entry("", message, null));
+  }
+
+  private void add(Entry entry) {
+    budget.checkScratch(entries.size(), 2 * USUAL_MESSAGE);
+    entries.add(entry);
+    if (entry.mismatch != null && trials == 0) {
+      failures++;
+    }
   }
 
   /** A message quotes a value in full, and so may each of a thousand alternatives. */

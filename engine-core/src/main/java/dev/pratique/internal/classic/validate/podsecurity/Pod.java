@@ -42,6 +42,7 @@ record Pod(String prefix, JsonNode annotations, List<Holder> holders) {
     holders.add(Holder.of("", 0, spec));
     for (String list : CONTAINER_LISTS) {
       JsonNode containers = spec.path(list);
+      budget.checkScratch(containers.size(), PodSecurityRule.BYTES_PER_FINDING);
       for (int i = 0; i < containers.size(); i++) {
         holders.add(Holder.of(list, i, containers.get(i)));
       }

@@ -30,7 +30,7 @@ public final class PodSecurityRule implements ExcusableBody {
   private static final String VERSION_PREFIX = "v1.";
 
   /** About what a finding adds to the message and the violations. */
-  private static final int BYTES_PER_FINDING = 300;
+  static final int BYTES_PER_FINDING = 300;
 
   private final String ruleName;
   private final String level;
@@ -112,16 +112,31 @@ public final class PodSecurityRule implements ExcusableBody {
 
   private List<Breach> inspect(Pod pod, Budget budget) {
     List<Breach> breaches = new ArrayList<>();
-    List<FieldFinding> found = new ArrayList<>();
+    List<FieldFinding> found = new ChargedFindings(budget);
     for (Control control : controls) {
       control.inspect(pod, minor, found);
-      budget.grow((long) BYTES_PER_FINDING * found.size());
       if (!found.isEmpty()) {
         breaches.add(Breach.of(control, pod, found));
-        found = new ArrayList<>();
+        found = new ChargedFindings(budget);
       }
     }
     return breaches;
+  }
+
+  /** Charges as it fills, since one control may find more than there is memory for. */
+  @SuppressWarnings("serial")
+  private static final class ChargedFindings extends ArrayList<FieldFinding> {
+    private final Budget budget;
+
+    ChargedFindings(Budget budget) {
+      this.budget = budget;
+    }
+
+    @Override
+    public boolean add(FieldFinding finding) {
+      budget.grow(BYTES_PER_FINDING);
+      return super.add(finding);
+    }
   }
 
   private void exclude(List<Breach> breaches, List<Exclusion> toApply, Budget budget) {

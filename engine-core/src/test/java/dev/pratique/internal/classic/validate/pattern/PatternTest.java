@@ -20,9 +20,9 @@ class PatternTest {
 
   private PatternVerdict describe(String pattern, String value) {
     Pattern compiled = Pattern.of(json(pattern));
-    PatternVerdict verdict = compiled.describe(json(value), budget, false);
+    PatternVerdict verdict = compiled.describe(json(value), budget, 1);
     assertThat(compiled.matches(json(value), budget)).isEqualTo(verdict.status() == Status.PASS);
-    PatternVerdict complete = compiled.describe(json(value), budget, true);
+    PatternVerdict complete = compiled.describe(json(value), budget, Integer.MAX_VALUE);
     assertThat(complete)
         .usingRecursiveComparison()
         .comparingOnlyFields("status", "path", "message")
@@ -122,10 +122,10 @@ class PatternTest {
   void listsEveryFailureButNoUnmetCondition() {
     Pattern pattern = Pattern.of(json("[{'(on)':true,'a/b':1,'c':'*'}]"));
     JsonNode value = json("[{'on':true},{'on':false},{'on':true,'a/b':1}]");
-    assertThat(pattern.describe(value, budget, true).mismatches())
+    assertThat(pattern.describe(value, budget, Integer.MAX_VALUE).mismatches())
         .extracting(Mismatch::pointer)
         .containsExactly("/0/a~1b", "/0/c", "/2/c");
-    assertThat(pattern.describe(value, budget, false).mismatches()).hasSize(1);
+    assertThat(pattern.describe(value, budget, 1).mismatches()).hasSize(1);
   }
 
   @Test
@@ -133,6 +133,6 @@ class PatternTest {
     Pattern written = Pattern.of(json("{'a':1,'b':['{{x}}'],'c':'{{y}}','d':{'{{k}}':1}}"));
     Pattern filled = written.filledWith(json("{'a':1,'b':['>2'],'c':{'(on)':1},'d':{'k':1}}"));
     assertThat(filled.matches(json("{'a':1,'b':[3],'c':{'on':1},'d':{'k':1}}"), budget)).isTrue();
-    assertThat(filled.describe(json("{'c':{}}"), budget, false).status()).isEqualTo(Status.SKIP);
+    assertThat(filled.describe(json("{'c':{}}"), budget, 1).status()).isEqualTo(Status.SKIP);
   }
 }
