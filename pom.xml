@@ -6,7 +6,7 @@
 
   <groupId>dev.pratique</groupId>
   <artifactId>pratique-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Pratique</name>
@@ -55,7 +55,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
 
     <jackson.version>2.23.0</jackson.version>
     <fabric8.version>7.9.0</fabric8.version>

@@ -10,7 +10,7 @@
   -->
   <groupId>dev.pratique</groupId>
   <artifactId>hosts</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Pratique host projects</name>
 

@@ -7,12 +7,12 @@
   <!-- No parent: copy this folder to start a project of your own. It needs helm and kustomize. -->
   <groupId>dev.pratique</groupId>
   <artifactId>maven-build</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>A build that Pratique gates</name>
 
   <properties>
-    <pratique.version>0.1.0</pratique.version>
+    <pratique.version>0.2.0</pratique.version>
   </properties>
 
   <build>

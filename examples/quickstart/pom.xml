@@ -7,11 +7,11 @@
   <!-- No parent: copy this folder to start a project of your own. -->
   <groupId>dev.pratique</groupId>
   <artifactId>quickstart</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Pratique quickstart</name>
 
   <properties>
-    <pratique.version>0.1.0</pratique.version>
+    <pratique.version>0.2.0</pratique.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>

@@ -7,7 +7,7 @@
   <!-- No parent: copy this folder to start a project of your own. -->
   <groupId>dev.pratique</groupId>
   <artifactId>spring-boot-example</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Pratique Spring Boot example</name>
 
   <properties>
@@ -29,7 +29,7 @@
       <dependency>
         <groupId>dev.pratique</groupId>
         <artifactId>pratique-bom</artifactId>
-        <version>0.1.0</version>
+        <version>0.2.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

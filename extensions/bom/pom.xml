@@ -7,7 +7,7 @@
   <!-- No parent, whose versions of other libraries would reach every project that imports this. -->
   <groupId>dev.pratique</groupId>
   <artifactId>pratique-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Pratique bill of materials</name>

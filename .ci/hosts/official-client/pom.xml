@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.pratique</groupId>
     <artifactId>hosts</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>host-official-client</artifactId>
