@@ -56,8 +56,10 @@ module dev.pratique.core {
       dev.pratique.offline;
   exports dev.pratique.internal.extension.change to
       dev.pratique.cel,
+      dev.pratique.convert,
       dev.pratique.image,
-      dev.pratique.offline;
+      dev.pratique.offline,
+      dev.pratique.testkit;
   exports dev.pratique.internal.extension.environment to
       dev.pratique.cel,
       dev.pratique.image,

@@ -14,11 +14,6 @@ public interface ResourceChange {
    */
   JsonNode desired();
 
-  /** Returns {@link #desired} as the rule gave it, before Kyverno's labels were added. */
-  default JsonNode unlabelled() {
-    return desired();
-  }
-
   /** Returns the stored target that a mutation started from; nothing for a generated resource. */
   Optional<JsonNode> original();
 

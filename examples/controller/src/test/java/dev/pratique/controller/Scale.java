@@ -3,7 +3,6 @@ package dev.pratique.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.testing.Corpus;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -17,14 +16,17 @@ import java.util.function.IntConsumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * Has a controller with 256 MiB scan a cluster under 100 policies while it admits Pods: first a
  * tenth of the cluster, then all of it. It fails unless each resource gets one report, a second
- * scan writes nothing and no admission call fails. The optional argument is the number of
- * namespaces, 500 by default, each of which holds 40 resources.
+ * scan writes nothing and no admission call fails. The property {@code pratique.namespaces} is the
+ * number of namespaces, 500 by default, each of which holds 40 resources.
  */
-public final class Scale {
+@ExtendWith(SharedPlane.class)
+class Scale {
   private static final List<String> KINDS =
       List.of("ConfigMap", "ServiceAccount", "Service", "Pod");
   private static final int EACH_KIND = 10;
@@ -38,20 +40,18 @@ public final class Scale {
   private final Set<String> resources = ConcurrentHashMap.newKeySet();
   private int namespaces;
 
-  private Scale(TestCluster cluster) {
+  Scale(TestCluster cluster) {
     this.cluster = cluster;
   }
 
-  public static void main(String[] arguments) throws InterruptedException {
-    int namespaces = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 500;
-    try (TestCluster cluster = new TestCluster(Corpus.path("kyverno-1.19/crds"))) {
-      Scale scale = new Scale(cluster);
-      Duration tenth = scale.measure(namespaces / 10);
-      Duration whole = scale.measure(namespaces);
-      print(
-          "ten times the resources cost %.1f times the CPU",
-          1.0 * whole.toMillis() / tenth.toMillis());
-    }
+  @Test
+  void scansInBoundedMemoryAndLinearTime() throws InterruptedException {
+    int size = Integer.getInteger("pratique.namespaces", 500);
+    Duration tenth = measure(size / 10);
+    Duration whole = measure(size);
+    print(
+        "ten times the resources cost %.1f times the CPU",
+        1.0 * whole.toMillis() / tenth.toMillis());
   }
 
   /** Returns the controller's CPU time from being ready to the end of its first scan. */

@@ -5,7 +5,6 @@ import static dev.pratique.controller.TestCluster.configMaps;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.Deadline;
-import dev.pratique.testing.Corpus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,15 +12,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * Runs two replicas under traffic and changing policies. In the first half it kills them and
  * restarts the API server; in the second they live on, so that their heaps can be compared. It
  * fails on a wrong verdict, a generated resource that is lost, doubled or left over, and a heap
- * that grows. The optional argument is the number of minutes, 20 by default.
+ * that grows. The property {@code pratique.minutes} is the number of minutes, 20 by default.
  */
-public final class Soak {
+@ExtendWith(SharedPlane.class)
+class Soak {
   private static final String POLICIES = "/apis/kyverno.io/v1/clusterpolicies";
   private static final String HERE = configMaps("soak");
   private static final int LIVE_TRIGGERS = 50;
@@ -44,32 +45,28 @@ public final class Soak {
       """;
 
   private final TestCluster cluster;
-  private final List<Replica> replicas;
+  private final List<Replica> replicas = new ArrayList<>();
   private final Random random = new Random();
   private final AtomicInteger verdicts = new AtomicInteger();
   private final AtomicInteger policyChanges = new AtomicInteger();
   private final List<String> triggers = new ArrayList<>();
   private int oldestLiveTrigger;
 
-  private Soak(TestCluster cluster, List<Replica> replicas) {
+  Soak(TestCluster cluster) {
     this.cluster = cluster;
-    this.replicas = replicas;
   }
 
-  public static void main(String[] arguments) throws IOException, InterruptedException {
-    int minutes = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 20;
-    try (TestCluster cluster = new TestCluster(Corpus.path("kyverno-1.19/crds"));
-        Forwarder service = new Forwarder()) {
-      List<Replica> replicas =
-          Stream.generate(
-                  () -> service.add(cluster.replica(Replica.freePort(), service.port()).start()))
-              .limit(2)
-              .toList();
+  @Test
+  void twoReplicasStayRightThroughFaults() throws IOException, InterruptedException {
+    try (Forwarder service = new Forwarder()) {
+      while (replicas.size() < 2) {
+        replicas.add(service.add(cluster.replica(Replica.freePort(), service.port()).start()));
+      }
       replicas.forEach(Replica::awaitReady);
       cluster.namespace("soak", "");
       cluster.enforce("memory", Specs.memoryLimit("soak"));
       cluster.enforce("generation", GENERATION);
-      new Soak(cluster, replicas).run(Duration.ofMinutes(minutes));
+      run(Duration.ofMinutes(Integer.getInteger("pratique.minutes", 20)));
     }
   }
 

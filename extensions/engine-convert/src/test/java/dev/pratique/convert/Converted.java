@@ -9,8 +9,8 @@ import dev.pratique.Manifests;
 import dev.pratique.Phase;
 import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
-import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
+import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.source.InMemoryCluster;
 import java.util.List;
 import java.util.stream.Stream;
@@ -107,7 +107,9 @@ final class Converted {
   }
 
   static List<JsonNode> written(Decision decision) {
-    return decision.changes().stream().map(ResourceChange::unlabelled).toList();
+    return decision.changes().stream()
+        .map(change -> GeneratedLabels.removeFrom(change.desired()))
+        .toList();
   }
 
   Converted admits(String... resources) {

@@ -139,7 +139,6 @@ final class GenerateEntry {
     return new GeneratedResource(
         context.rule(),
         labels(context).addTo(resource),
-        resource,
         Optional.empty(),
         synchronize,
         outlivesPolicy);
@@ -204,7 +203,6 @@ final class GenerateEntry {
     return new GeneratedResource(
         context.rule(),
         labels(context).source(source).addTo(copy),
-        copy,
         Optional.of(source),
         synchronize,
         outlivesPolicy);

@@ -14,7 +14,9 @@ public final class GeneratedLabels {
   /** What all but the {@code managed-by} label begin with. */
   public static final String PREFIX = "generate.kyverno.io/";
 
-  private final ObjectNode labels = Json.object().put("app.kubernetes.io/managed-by", "kyverno");
+  private static final String MANAGED_BY = "app.kubernetes.io/managed-by";
+
+  private final ObjectNode labels = Json.object().put(MANAGED_BY, "kyverno");
 
   /** Names the policy, its namespace and the rule. */
   public GeneratedLabels rule(Rule rule) {
@@ -73,5 +75,27 @@ public final class GeneratedLabels {
     // That label marks the sources of clones, and so is not copied with one.
     all.remove(PREFIX + "clone-source");
     return Json.with(resource, List.of("metadata", "labels"), all.setAll(labels));
+  }
+
+  /** Returns a resource without these labels, whatever rule and trigger they name. */
+  public static JsonNode removeFrom(JsonNode resource) {
+    JsonNode labels = resource.path("metadata").path("labels");
+    if (!labels.isObject()) {
+      return resource;
+    }
+    ObjectNode own = Json.shallowCopy(labels);
+    own.properties()
+        .removeIf(
+            label ->
+                label.getKey().startsWith(PREFIX)
+                    || (label.getKey().equals(MANAGED_BY)
+                        && label.getValue().asText().equals("kyverno")));
+    ObjectNode metadata = Json.shallowCopy(resource.path("metadata"));
+    if (own.isEmpty()) {
+      metadata.remove("labels");
+    } else {
+      metadata.set("labels", own);
+    }
+    return Json.with(resource, List.of("metadata"), metadata);
   }
 }

@@ -9,7 +9,6 @@ import java.util.Optional;
 public record GeneratedResource(
     Rule rule,
     JsonNode desired,
-    JsonNode unlabelled,
     Optional<JsonNode> cloneSource,
     boolean synchronize,
     boolean outlivesPolicy)

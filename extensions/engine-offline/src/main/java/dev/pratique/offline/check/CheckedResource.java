@@ -10,6 +10,7 @@ import dev.pratique.Manifest;
 import dev.pratique.Request;
 import dev.pratique.ResourceChange;
 import dev.pratique.RuleResult;
+import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.offline.internal.resource.Normalization;
 import dev.pratique.offline.internal.rule.CommandLineHabits;
@@ -98,7 +99,7 @@ public final class CheckedResource {
     return CommandLineHabits.showsTrackingLabels(change.rule().policy())
             || change.original().isPresent()
         ? change.desired()
-        : Normalization.withoutTrackingLabels(change.desired());
+        : GeneratedLabels.removeFrom(change.desired());
   }
 
   /**

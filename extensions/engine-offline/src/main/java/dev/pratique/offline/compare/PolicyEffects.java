@@ -7,7 +7,7 @@ import dev.pratique.Request;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
-import dev.pratique.offline.internal.resource.Normalization;
+import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.offline.internal.resource.ResourceDiff;
 import dev.pratique.offline.internal.resource.ResourceId;
 import dev.pratique.offline.internal.text.Descriptions;
@@ -101,7 +101,7 @@ record PolicyEffects(PolicySet policies, List<Decision> decisions) {
   private Map<ResourceId, List<JsonNode>> changes() {
     return results().stream()
         .flatMap(result -> result.changes().stream())
-        .map(change -> Normalization.withoutTrackingLabels(change.desired()))
+        .map(change -> GeneratedLabels.removeFrom(change.desired()))
         .collect(Collectors.groupingBy(ResourceId::of, LinkedHashMap::new, Collectors.toList()));
   }
 }

@@ -18,6 +18,7 @@ import dev.pratique.Phase;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.ResourceChange;
+import dev.pratique.internal.extension.change.GeneratedLabels;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ class BackgroundKindsTest {
                 "generator.Apply('bank', [{'apiVersion': 'v1', 'kind': 'Secret', 'metadata': {'name': object.metadata.name}}])")
             .changes()
             .get(0);
-    assertThat(change.unlabelled())
+    assertThat(GeneratedLabels.removeFrom(change.desired()))
         .isEqualTo(yaml("{apiVersion: v1, kind: Secret, metadata: {name: web, namespace: bank}}"));
     assertThat(change.desired().at("/metadata/labels/generate.kyverno.io~1policy-name").asText())
         .isEqualTo("p");
@@ -59,7 +60,7 @@ class BackgroundKindsTest {
             .changes();
     assertThat(changes).hasSize(2).allMatch(change -> change.cloneSource().isPresent());
     assertThat(changes)
-        .extracting(change -> change.unlabelled().get("metadata"))
+        .extracting(change -> GeneratedLabels.removeFrom(change.desired()).get("metadata"))
         .contains(yaml("{name: one, namespace: bank, labels: {use: limit}}"));
   }
 

@@ -3,10 +3,10 @@ package dev.pratique.convert.internal.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Decision;
 import dev.pratique.Operation;
-import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
+import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.value.json.Json;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +44,9 @@ public record Effects(
                     each.status().name().toLowerCase(Locale.ROOT) + ": " + each.message().strip())
             .orElse(""),
         decision.patchedResource(),
-        decision.changes().stream().map(ResourceChange::unlabelled).collect(Collectors.toSet()),
+        decision.changes().stream()
+            .map(change -> GeneratedLabels.removeFrom(change.desired()))
+            .collect(Collectors.toSet()),
         results.stream()
             .anyMatch(
                 each -> each.rule().type() == Rule.Type.CLEANUP && each.status() == Status.PASS));

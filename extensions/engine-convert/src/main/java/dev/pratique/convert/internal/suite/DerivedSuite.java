@@ -17,6 +17,7 @@ import dev.pratique.convert.internal.check.SelfCheck;
 import dev.pratique.convert.internal.policy.Output;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.schema.ResourceSchemas;
+import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -140,7 +141,9 @@ public final class DerivedSuite {
         // Two triggers may make different resources of one name.
         String generated = "generated/" + Output.safe(policy + "-" + name) + ".yaml";
         expectation.put("generatedResource", generated);
-        result.changes().forEach(change -> file(generated).add(change.unlabelled()));
+        result
+            .changes()
+            .forEach(change -> file(generated).add(GeneratedLabels.removeFrom(change.desired())));
       }
       expectation.put("result", result.status().name().toLowerCase(Locale.ROOT));
       expectations.computeIfAbsent(expectation, unseen -> Json.array()).add(name);

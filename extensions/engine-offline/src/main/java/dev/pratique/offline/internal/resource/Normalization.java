@@ -13,31 +13,8 @@ import java.util.stream.IntStream;
 
 /** Takes out of a resource what a comparison should not see. */
 public final class Normalization {
-  private static final String MANAGED_BY = "app.kubernetes.io/managed-by";
 
   private Normalization() {}
-
-  /** Returns a resource without the labels by which Kyverno tracks what it has generated. */
-  public static JsonNode withoutTrackingLabels(JsonNode resource) {
-    JsonNode labels = resource.path("metadata").path("labels");
-    if (!labels.isObject()) {
-      return resource;
-    }
-    ObjectNode own = Json.shallowCopy(labels);
-    own.properties()
-        .removeIf(
-            label ->
-                label.getKey().startsWith(GeneratedLabels.PREFIX)
-                    || (label.getKey().equals(MANAGED_BY)
-                        && label.getValue().asText().equals("kyverno")));
-    ObjectNode metadata = Json.shallowCopy(resource.path("metadata"));
-    if (own.isEmpty()) {
-      metadata.remove("labels");
-    } else {
-      metadata.set("labels", own);
-    }
-    return Json.with(resource, List.of("metadata"), metadata);
-  }
 
   /**
    * Returns a resource as {@code kyverno test} compares it, which existing suites count on: with a
@@ -46,7 +23,8 @@ public final class Normalization {
   public static JsonNode forSuites(JsonNode resource) {
     JsonNode namespace = TextNode.valueOf(ResourceId.of(resource).orInDefault().namespace());
     return withoutEmpties(
-        Json.with(withoutTrackingLabels(resource), List.of("metadata", "namespace"), namespace));
+        Json.with(
+            GeneratedLabels.removeFrom(resource), List.of("metadata", "namespace"), namespace));
   }
 
   private static JsonNode withoutEmpties(JsonNode value) {

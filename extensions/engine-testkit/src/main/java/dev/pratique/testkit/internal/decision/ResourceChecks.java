@@ -10,8 +10,8 @@ import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
+import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.value.json.JsonText;
-import dev.pratique.offline.internal.resource.Normalization;
 import dev.pratique.offline.internal.resource.ResourceDiff;
 import dev.pratique.offline.internal.resource.ResourceId;
 import dev.pratique.offline.internal.text.Descriptions;
@@ -119,13 +119,13 @@ public final class ResourceChecks {
   }
 
   public void requireChange(Rule.Type type, String wish, Object resource) {
-    JsonNode wanted = Normalization.withoutTrackingLabels(Request.create(resource).resource());
+    JsonNode wanted = GeneratedLabels.removeFrom(Request.create(resource).resource());
     ResourceId id = ResourceId.of(wanted);
     List<JsonNode> all = changed(type);
     List<String> differences =
         all.stream()
             .filter(other -> ResourceId.of(other).equals(id))
-            .map(other -> ResourceDiff.between(wanted, Normalization.withoutTrackingLabels(other)))
+            .map(other -> ResourceDiff.between(wanted, GeneratedLabels.removeFrom(other)))
             .toList();
     subject.require(
         !differences.isEmpty(),

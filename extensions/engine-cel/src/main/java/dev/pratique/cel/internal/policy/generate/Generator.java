@@ -127,7 +127,6 @@ final class Generator extends Run {
         new GeneratedResource(
             context().rule(),
             desired,
-            placed,
             isClone ? Optional.of(resource) : Optional.empty(),
             synchronize,
             orphans || !synchronize || isClone));
