@@ -5,8 +5,6 @@ import dev.pratique.PolicyEngine;
 import dev.pratique.kubernetes.Cluster;
 import dev.pratique.kubernetes.PolicyWatcher;
 import java.io.FileNotFoundException;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -20,8 +18,6 @@ import org.springframework.util.ResourceUtils;
  */
 @Configuration(proxyBeanMethods = false)
 class PolicyConfiguration {
-  private static final Logger LOG = System.getLogger(PolicyConfiguration.class.getName());
-
   @Bean
   @ConditionalOnMissingBean
   PolicyWatcher pratiquePolicies(
@@ -39,11 +35,6 @@ class PolicyConfiguration {
               + source
               + "` were not loaded within pratique.startup-timeout; the log above says why");
     }
-    LOG.log(
-        Level.INFO,
-        "{0} policies are in force, from {1}",
-        policies.current().policies().size(),
-        source);
     return policies;
   }
 
