@@ -97,7 +97,7 @@ class DecisionAssertTest {
   void findsTheCopyForAControllerByTheWrittenName() {
     Decision decision =
         team.create(
-            "{apiVersion: apps/v1, kind: Deployment, metadata: {name: d}, spec: {template: {metadata: {labels: {}}}}}");
+            "{apiVersion: apps/v1, kind: Deployment, metadata: {name: d}, spec: {template: {metadata: {labels: {app: d}}}}}");
     assertThat(decision)
         .failsRule("r")
         .atPath("/spec/template/metadata/labels/team/")

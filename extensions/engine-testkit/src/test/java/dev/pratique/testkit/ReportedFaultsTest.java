@@ -101,10 +101,10 @@ class ReportedFaultsTest {
             policy(
                 "p",
                 "Pod",
-                "validate: {anyPattern: [{spec: {<(hostPID): true, nodeName: a}}, {spec: {<(hostPID): true, nodeName: b}}]}"));
-    assertThat(tester.create(podWith("hostPID: false, nodeName: c"))).skipsRule("r");
-    assertThat(tester.create(podWith("hostPID: true, nodeName: c"))).failsRule("r");
-    assertThat(tester.create(podWith("hostPID: true, nodeName: b"))).passes();
+                "validate: {anyPattern: [{spec: {<(hostUsers): true, nodeName: a}}, {spec: {<(hostUsers): true, nodeName: b}}]}"));
+    assertThat(tester.create(podWith("hostUsers: false, nodeName: c"))).skipsRule("r");
+    assertThat(tester.create(podWith("hostUsers: true, nodeName: c"))).failsRule("r");
+    assertThat(tester.create(podWith("hostUsers: true, nodeName: b"))).passes();
   }
 
   @Test

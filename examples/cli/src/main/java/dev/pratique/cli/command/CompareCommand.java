@@ -77,7 +77,7 @@ final class CompareCommand implements Callable<Integer> {
     subjects.requireAny();
     Inputs inputs = engine.inputs(terminal);
     ComparisonReport report =
-        new ComparisonReport(
+        ComparisonReport.showing(
             style == Style.JSON ? 0 : only.isEmpty() ? EXAMPLES_OF_A_CHANGE : Integer.MAX_VALUE);
     try (ResourceFiles resources = subjects.files(inputs).open()) {
       compare(inputs, resources, report);

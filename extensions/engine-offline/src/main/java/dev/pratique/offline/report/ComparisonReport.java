@@ -32,7 +32,11 @@ public final class ComparisonReport {
   /**
    * Starts a report that shows up to some number of resources for each way in which a rule changes.
    */
-  public ComparisonReport(int examples) {
+  public static ComparisonReport showing(int examples) {
+    return new ComparisonReport(examples);
+  }
+
+  private ComparisonReport(int examples) {
     this.examples = examples;
   }
 

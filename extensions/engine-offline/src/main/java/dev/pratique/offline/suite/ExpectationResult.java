@@ -15,7 +15,7 @@ public final class ExpectationResult {
     /** The expectation was compared, and holds. */
     PASSED,
     /**
-     * There was nothing to compare, which a {@linkplain PolicySuites#withLeniency lenient} run
+     * There was nothing to compare, which a {@linkplain SuiteRunner#withLeniency lenient} run
      * allows.
      */
     WARNED,
