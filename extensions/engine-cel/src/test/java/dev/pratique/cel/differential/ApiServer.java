@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import dev.pratique.Limits;
 import dev.pratique.Manifests;
+import dev.pratique.User;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.testing.ControlPlane;
@@ -31,6 +32,8 @@ import javax.net.ssl.TrustManagerFactory;
 
 /** The control plane that this module's tests share, with a client that is quicker than kubectl. */
 public final class ApiServer {
+  static final String PODS = "/api/v1/namespaces/default/pods";
+
   private static final Supplier<ApiServer> SHARED = Suppliers.memoize(ApiServer::new);
   private static final String ADMISSION = "/apis/admissionregistration.k8s.io/";
 
@@ -74,8 +77,16 @@ public final class ApiServer {
 
   /** Returns the object as the API server answers, or the {@code Status} of its refusal. */
   JsonNode send(String method, String path, Object body) {
-    HttpRequest request =
+    return sendAs(User.named("admin").withGroups(List.of("system:masters")), method, path, body);
+  }
+
+  JsonNode sendAs(User user, String method, String path, Object body) {
+    HttpRequest.Builder impersonating =
         HttpRequest.newBuilder(URI.create(plane.url() + path))
+            .header("Impersonate-User", user.name());
+    user.groups().forEach(group -> impersonating.header("Impersonate-Group", group));
+    HttpRequest request =
+        impersonating
             .header("Authorization", "Bearer " + config.at("/users/0/user/token").asText())
             .header("Content-Type", "application/json")
             .method(method, HttpRequest.BodyPublishers.ofString(body.toString()))
@@ -100,8 +111,7 @@ public final class ApiServer {
    * next.
    */
   JsonNode tryPod(JsonNode pod) {
-    ObjectNode answer =
-        (ObjectNode) send("POST", "/api/v1/namespaces/default/pods?dryRun=All", pod);
+    ObjectNode answer = (ObjectNode) send("POST", PODS + "?dryRun=All", pod);
     answer.remove("status");
     answer
         .withObject("/metadata")

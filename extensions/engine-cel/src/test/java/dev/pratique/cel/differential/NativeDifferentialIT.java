@@ -10,6 +10,8 @@ import dev.pratique.NativeTranslation;
 import dev.pratique.PolicyEngine;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
+import dev.pratique.User;
+import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -112,6 +114,85 @@ class NativeDifferentialIT {
     tally.assertAgreement(POLICIES * PODS * 3 / 4, "admitted", "denied");
   }
 
+  @Test
+  void validatesUpdatesAndDeletionsAsTheApiServerDoes() {
+    Cases cases = new Cases("changes", "native old");
+    Tally tally = new Tally("updates and deletions");
+    for (int round = 0; round < Cases.ROUNDS; round++) {
+      JsonNode old = server.send("POST", ApiServer.PODS, cases.pod("stored-" + round));
+      String path = ApiServer.PODS + "/stored-" + round + "?dryRun=All";
+      // All policies are about one Pod, so each is for a user of its own.
+      List<Subject> stored =
+          store(
+              VALIDATING,
+              round,
+              tally,
+              name -> {
+                ObjectNode spec = common(cases, "").set("validations", cases.validations());
+                spec.withObject("/matchConstraints/resourceRules/0")
+                    .set(
+                        "operations",
+                        Json.array(List.of(cases.of("UPDATE", "UPDATE", "DELETE", "*"))));
+                spec.withArray("/matchConditions")
+                    .add(Cases.entry("own", "request.userInfo.username == '" + name + "'"));
+                return Subject.of(VALIDATING, name, spec);
+              });
+      for (Subject subject : stored) {
+        PolicySet policies = engine.compile(Manifests.trees(subject.ours)).orElseThrow();
+        for (int i = 0; i < PODS; i++) {
+          User user =
+              User.named(subject.name)
+                  .withGroups(
+                      List.of("system:masters", cases.of("front", "back"), "system:authenticated"));
+          ObjectNode changed = old.deepCopy();
+          changed
+              .withObject("/metadata")
+              .remove(List.of("labels", "annotations"))
+              .setAll(cases.pod("any").withObject("/metadata").retain("labels", "annotations"));
+          JsonNode answer =
+              i == 0
+                  ? server.sendAs(user, "DELETE", path, "")
+                  : server.sendAs(user, "PUT", path, changed);
+          Decision decision =
+              policies.evaluate(
+                  (i == 0 ? Request.delete(old) : Request.update(old, changed)).withUser(user));
+          tally.compare(
+              ApiServer.refusal(answer).map(NativeDifferentialIT::denial).orElse("admitted"),
+              decision.denialMessage().map(NativeDifferentialIT::denial).orElse("admitted"),
+              subject.ours.get(0).get("spec"),
+              Json.array().add(old).add(i == 0 ? null : changed));
+        }
+      }
+      clear(VALIDATING);
+    }
+    tally.assertAgreement(POLICIES * PODS * 3 / 4, "admitted", "denied");
+  }
+
+  /** Returns the subjects that the API server takes, once they are in force. */
+  private List<Subject> store(
+      String kind, int round, Tally tally, Function<String, Subject> subjects) {
+    List<Subject> stored = new ArrayList<>();
+    for (int i = 0; i < POLICIES; i++) {
+      Subject subject = subjects.apply("p" + round + "-" + i);
+      if (subject.theirs.stream().anyMatch(document -> server.store(document).isPresent())) {
+        tally.note("refused");
+      } else {
+        stored.add(subject);
+      }
+    }
+    server.awaitPolicies(kind);
+    return stored;
+  }
+
+  private void clear(String kind) {
+    server.deleteAll(kind);
+    server.awaitPolicies(kind);
+  }
+
+  private static String denial(String message) {
+    return "denied: " + message.replaceFirst("^pods \"[^\"]*\" is forbidden: ", "");
+  }
+
   private static ObjectNode common(Cases cases, String name) {
     ObjectNode spec =
         cases.common(name).put("failurePolicy", cases.of("Fail", "Fail", "Fail", "Ignore"));
@@ -141,21 +222,7 @@ class NativeDifferentialIT {
       // With the API server's defaults filled in, both sides start from the same object.
       List<JsonNode> pods =
           Stream.generate(() -> server.tryPod(cases.pod("plain"))).limit(PODS).toList();
-      List<Subject> stored = new ArrayList<>();
-      for (int i = 0; i < POLICIES; i++) {
-        Subject subject = subjects.apply("p" + round + "-" + i);
-        Optional<String> refusal =
-            subject.theirs.stream()
-                .flatMap(document -> server.store(document).stream())
-                .findFirst();
-        if (refusal.isPresent()) {
-          tally.note("refused");
-        } else {
-          stored.add(subject);
-        }
-      }
-      server.awaitPolicies(kind);
-      for (Subject subject : stored) {
+      for (Subject subject : store(kind, round, tally, subjects)) {
         PolicySet policies = engine.compile(Manifests.trees(subject.ours)).orElseThrow();
         for (JsonNode plain : pods) {
           JsonNode pod = Cases.named(plain, subject.name);
@@ -168,9 +235,7 @@ class NativeDifferentialIT {
               pod);
         }
       }
-      server.deleteAll(kind);
-      server.awaitPolicies(VALIDATING);
-      server.awaitPolicies(MUTATING);
+      clear(kind);
     }
   }
 
@@ -180,7 +245,7 @@ class NativeDifferentialIT {
    */
   private String ourAnswer(Decision decision, JsonNode plain) {
     if (!decision.allowed()) {
-      return "denied: " + decision.denialMessage().orElseThrow();
+      return denial(decision.denialMessage().orElseThrow());
     }
     JsonNode patched = Cases.named(decision.patchedResource(), "plain");
     return describe(patched.equals(plain) ? plain : server.tryPod(patched), plain);
@@ -189,9 +254,7 @@ class NativeDifferentialIT {
   private static String describe(JsonNode answer, JsonNode plain) {
     Optional<String> refusal = ApiServer.refusal(answer);
     if (refusal.isPresent()) {
-      return refusal.get().contains("denied request")
-          ? "denied: " + refusal.get().replaceFirst("^pods \"[^\"]*\" is forbidden: ", "")
-          : "invalid";
+      return refusal.get().contains("denied request") ? denial(refusal.get()) : "invalid";
     }
     JsonNode pod = Cases.named(answer, "plain");
     return pod.equals(plain) ? "admitted" : "changed: " + Tally.changes(plain, pod);

@@ -103,7 +103,7 @@ class NativeTranslationIT {
 
   @Test
   void aResizeDoesNotGetPastARuleForPods() {
-    String pods = "/api/v1/namespaces/default/pods";
+    String pods = ApiServer.PODS;
     JsonNode pod =
         server.send(
             "POST",

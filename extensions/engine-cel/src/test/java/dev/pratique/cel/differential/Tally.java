@@ -57,7 +57,7 @@ final class Tally {
   private static String gist(String answer) {
     String words =
         answer
-            .replaceFirst("(?s)expression '.*' resulted in error", "")
+            .replaceFirst("(?s).*(resulted in error|denied request)", "")
             .replaceAll("(?s)[{\\[].*|'.*?'|\".*?\"|\\d", "");
     return words.substring(0, Math.min(70, words.length()));
   }

@@ -62,6 +62,28 @@ abstract class Loop extends PlanNode {
     }
   }
 
+  /**
+   * Returns the error of a loop that failed at an index. cel-go runs on, and an error in a later
+   * round's condition takes the place of an earlier one.
+   */
+  final CelException lastError(
+      CelException first,
+      @Nullable PlanNode condition,
+      Object range,
+      ListValue items,
+      int index,
+      Activation activation) {
+    for (int i = items.size() - 1; condition != null && i > index; i--) {
+      enter(range, items, i, activation);
+      try {
+        condition.test(activation);
+      } catch (CelException later) {
+        return later;
+      }
+    }
+    return first;
+  }
+
   /** {@code all} and {@code exists}, which treat errors as {@code &&} and {@code ||} do. */
   static final class Quantifier extends Loop {
     final PlanNode predicate;
@@ -106,7 +128,11 @@ abstract class Loop extends PlanNode {
       int count = 0;
       for (int i = 0, size = items.size(); i < size; i++) {
         enter(range, items, i, activation);
-        count += predicate.test(activation) ? 1 : 0;
+        try {
+          count += predicate.test(activation) ? 1 : 0;
+        } catch (CelException e) {
+          throw lastError(e, predicate, range, items, i, activation);
+        }
       }
       return count == 1;
     }
@@ -129,11 +155,15 @@ abstract class Loop extends PlanNode {
       int size = 0;
       for (int i = 0; i < results.length; i++) {
         enter(range, items, i, activation);
-        if (filter == null || filter.test(activation)) {
-          Object result = element.evaluate(activation);
-          // A function charges nothing for one quantity or address, but here they pile up.
-          activation.budget.grow(result instanceof OpaqueValue ? 256 : 8);
-          results[size++] = result;
+        try {
+          if (filter == null || filter.test(activation)) {
+            Object result = element.evaluate(activation);
+            // A function charges nothing for one quantity or address, but here they pile up.
+            activation.budget.grow(result instanceof OpaqueValue ? 256 : 8);
+            results[size++] = result;
+          }
+        } catch (CelException e) {
+          throw lastError(e, filter, range, items, i, activation);
         }
       }
       return ListValue.wrap(size == results.length ? results : Arrays.copyOf(results, size));
@@ -158,21 +188,28 @@ abstract class Loop extends PlanNode {
       Map<Object, Object> entries = new LinkedHashMap<>();
       for (int i = 0, size = items.size(); i < size; i++) {
         enter(range, items, i, activation);
-        if (filter != null && !filter.test(activation)) {
-          continue;
-        }
-        Object result = value.evaluate(activation);
-        if (key != null) {
-          insert(entries, key.evaluate(activation), result, activation);
-        } else if (result instanceof MapValue map) {
-          for (Object name : map.keys()) {
-            insert(entries, name, map.get(name), activation);
+        try {
+          if (filter == null || filter.test(activation)) {
+            add(entries, activation);
           }
-        } else {
-          throw CelException.noSuchOverload();
+        } catch (CelException e) {
+          throw lastError(e, filter, range, items, i, activation);
         }
       }
       return MapValue.wrap(entries);
+    }
+
+    private void add(Map<Object, Object> entries, Activation activation) {
+      Object result = value.evaluate(activation);
+      if (key != null) {
+        insert(entries, key.evaluate(activation), result, activation);
+      } else if (result instanceof MapValue map) {
+        for (Object name : map.keys()) {
+          insert(entries, name, map.get(name), activation);
+        }
+      } else {
+        throw CelException.noSuchOverload();
+      }
     }
 
     private static void insert(

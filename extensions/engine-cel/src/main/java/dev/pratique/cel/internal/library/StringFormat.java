@@ -220,7 +220,7 @@ final class StringFormat {
       budget.spend(STEPS_PER_DOUBLE);
       write(
           Double.isFinite(number)
-              ? plain(number, DEFAULT_PRECISION)
+              ? (number.equals(-0.0) ? "-" : "") + plain(number, DEFAULT_PRECISION)
               : GoText.quote(ValueText.of(number)));
     } else if (value instanceof CelByteString) {
       write("b" + GoText.quote(ValueText.of(value)));

@@ -1,6 +1,6 @@
 package dev.pratique.cel.internal.library.kubernetes;
 
-import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.OpaqueValue;
 import dev.pratique.internal.value.go.GoText;
@@ -27,7 +27,7 @@ record Cidr(Ip address, int length) implements OpaqueValue {
       throw malformed(text, problem);
     }
     String digits = text.substring(slash + 1);
-    Integer length = Ints.tryParse(digits);
+    Long length = Longs.tryParse(digits);
     if (length == null || length < 0 || !length.toString().equals(digits)) {
       throw malformed(text, "bad bits after slash: " + GoText.quote(digits));
     }
@@ -35,7 +35,7 @@ record Cidr(Ip address, int length) implements OpaqueValue {
       throw malformed(text, "prefix length out of range");
     }
     try {
-      return new Cidr(Ip.ofValid(address, GoText.quote(text)), length);
+      return new Cidr(Ip.ofValid(address, GoText.quote(text)), length.intValue());
     } catch (CelException e) {
       throw new CelException(FAILED + e.getMessage());
     }
