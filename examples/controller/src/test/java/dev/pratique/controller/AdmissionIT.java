@@ -294,7 +294,7 @@ class AdmissionIT {
           matchConstraints:
             resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [services], operations: [CREATE]}]
           validations:
-            - expression: "!authorizer.group('').resource('nodes').check('delete').allowed()"
+            - expression: "!authorizer.group('').resource('pods').namespace('cel').check('delete').allowed()"
               message: Use a lesser account.
         """);
     awaitCelPolicy("cel", "no-admins");

@@ -37,6 +37,9 @@ class ImageIT {
         TestCluster.JSON
             .readTree(folder.resolve(manifest.path("Config").asText()).toFile())
             .path("config");
+    Path classPath = folder.resolve("root/app/jib-classpath-file");
+    Files.writeString(
+        classPath, Files.readString(classPath).replace("/app/", folder + "/root/app/"));
     List<String> command = new ArrayList<>();
     config
         .path("Entrypoint")
