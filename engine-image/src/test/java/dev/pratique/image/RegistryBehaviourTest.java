@@ -34,7 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -218,17 +218,17 @@ class RegistryBehaviourTest {
     String pinned = content.push(server.host() + "/other:v1");
     server.handler = exchange -> new CountDownLatch(1).await();
     PolicySet policies = compile(settings().build(), verifying(attestors(key(signer))));
-    Function<String, List<String>> create =
-        name ->
+    BiFunction<String, Integer, List<String>> create =
+        (name, seconds) ->
             results(
                 policies.evaluate(
                     Request.create(pod(name)),
                     EvaluationOptions.defaults()
-                        .withDeadline(Deadline.after(Duration.ofSeconds(3)))));
+                        .withDeadline(Deadline.after(Duration.ofSeconds(seconds)))));
 
-    assertThat(create.apply(image).get(0)).endsWith("(limit: timeout)");
+    assertThat(create.apply(image, 5).get(0)).endsWith("(limit: timeout)");
     int requests = server.requests.size();
-    assertThat(create.apply(pinned).get(0)).contains("has left an earlier request unanswered");
+    assertThat(create.apply(pinned, 3).get(0)).contains("has left an earlier request unanswered");
 
     JsonNode stored = pod(pinned);
     assertThat(
