@@ -66,6 +66,8 @@ class Soak {
       cluster.namespace("soak", "");
       cluster.enforce("memory", Specs.memoryLimit("soak"));
       cluster.enforce("generation", GENERATION);
+      // Nobody can tell afterwards whether a trigger of the same second came before the policy.
+      Replica.pause(1000);
       run(Duration.ofMinutes(Integer.getInteger("pratique.minutes", 20)));
     }
   }
@@ -102,9 +104,13 @@ class Soak {
       }
     }
     List<String> live = triggers.subList(oldestLiveTrigger, triggers.size());
-    cluster.await("a copy of each trigger, and no other", () -> made("copy").equals(live));
+    Deadline converged = Deadline.after(Duration.ofMinutes(2));
+    while (!made("copy").equals(live) && !converged.isExpired()) {
+      Replica.pause(500);
+    }
+    assertThat(made("copy")).containsExactlyElementsOf(live);
     cluster.await("the backlog to empty", () -> cluster.state("work").isEmpty());
-    assertThat(made("receipt")).isEqualTo(triggers);
+    assertThat(made("receipt")).containsExactlyElementsOf(triggers);
     System.out.println("no verdict was wrong, and no resource lost, doubled or left over");
   }
 

@@ -38,7 +38,13 @@ final class Checkpoint {
       saved = Trees.convert(stored.get(), Stored.class);
       done.putAll(saved.done());
     }
-    since = stored.isPresent() ? saved.since() : context.now().getEpochSecond();
+    if (stored.isEmpty()) {
+      // Stored before any work relies on it, or the next leader would start from its own time.
+      Stored first = new Stored(context.now().getEpochSecond(), Map.of());
+      context.state().put(TYPE, NAME, Trees.of(first));
+      saved = first;
+    }
+    since = saved.since();
   }
 
   /** Returns the time before which all is dealt with. */

@@ -2,6 +2,7 @@ package dev.pratique.kubernetes.internal.background.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Operation;
 import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
@@ -12,6 +13,7 @@ import dev.pratique.kubernetes.internal.background.Results;
 import dev.pratique.kubernetes.internal.background.RuleId;
 import dev.pratique.kubernetes.internal.background.RuleRun;
 import dev.pratique.kubernetes.internal.background.TriggerRequest;
+import dev.pratique.kubernetes.internal.background.WriteTimes;
 import dev.pratique.kubernetes.internal.background.handover.WorkItem;
 import dev.pratique.kubernetes.internal.background.handover.Worker;
 import dev.pratique.kubernetes.internal.client.ApiException;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,8 @@ public final class RuleRunner implements Worker {
   private final @Nullable Synchronizer synchronizer;
   private final Targets targets;
   private final OwnRequests ownRequests;
+  private final EarlierAttempts earlierAttempts;
+  private final long startedAt;
 
   public RuleRunner(BackgroundContext context, Consumer<RuleRun> observer) {
     this(context, observer, null);
@@ -49,6 +54,8 @@ public final class RuleRunner implements Worker {
     this.observer = observer;
     this.synchronizer = synchronizer;
     this.targets = new Targets(context.resources());
+    this.earlierAttempts = new EarlierAttempts(context);
+    this.startedAt = context.now().getEpochSecond();
     this.ownRequests = new OwnRequests(context.connection().api());
   }
 
@@ -66,6 +73,7 @@ public final class RuleRunner implements Worker {
    */
   Consumer<TriggerRequest> work(RuleId id) {
     Set<Ref> changed = new HashSet<>();
+    AtomicBoolean attempted = new AtomicBoolean();
     return trigger -> {
       Rule rule = context.find(id).orElse(null);
       if (rule == null
@@ -79,7 +87,7 @@ public final class RuleRunner implements Worker {
         synchronizer.run(run);
         return;
       } else {
-        run.write(Desired.in(run, context.catalog()), it -> targets.generate(it, run), observer);
+        generate(run, attempted.getAndSet(true));
       }
       Results.requireSuccess(run.results());
     };
@@ -96,6 +104,20 @@ public final class RuleRunner implements Worker {
             .filter(stored -> Trees.uid(stored).equals(uid) && !Trees.isTerminating(stored))
             .map(request)
             .ifPresent(work);
+  }
+
+  private void generate(RuleRun run, boolean isRetry) {
+    TriggerRequest trigger = run.trigger();
+    List<Desired> desired = Desired.in(run, context.catalog());
+    // An earlier leader may have got as far as the write.
+    boolean mayRepeat = isRetry || WriteTimes.created(trigger.resource()) <= startedAt;
+    if (mayRepeat
+        && !trigger.wasFound()
+        && trigger.lasts()
+        && trigger.operation() == Operation.CREATE) {
+      desired = earlierAttempts.stillOwed(desired);
+    }
+    run.write(desired, it -> targets.generate(it, run), observer);
   }
 
   private void mutate(RuleRun run, Set<Ref> changed) {

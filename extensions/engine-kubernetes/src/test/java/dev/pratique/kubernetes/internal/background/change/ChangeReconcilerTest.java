@@ -13,6 +13,7 @@ import dev.pratique.kubernetes.internal.background.TestController;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.Threads;
+import dev.pratique.spi.ApiResource;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -254,6 +255,30 @@ class ChangeReconcilerTest {
 
     Eventually.holds("the decision to be carried out", () -> test.stored("retirement").isEmpty());
     assertThat(targets()).isZero();
+  }
+
+  @Test
+  void aLeaderThatStoppedBeforeRecordingItsWorkLeavesNoSecondTargetWithARandomName() {
+    ApiResource configMaps = ApiResource.namespaced("v1", "ConfigMap", "configmaps");
+    String made = Desired.PREFIX + "trigger-uid";
+    test.rule(
+        GENERATE.replace("made", "\"made-{{ random('[a-z]{12}') }}\"").replace("true", "false"));
+    test.server.forbid(request -> request.matches("PUT .*checkpoint-triggers.*"));
+    test.create("alice", configMapWith("first", "role: trigger"));
+    Eventually.holds("the target", () -> test.list(configMaps, made).size() == 1);
+    test.resign();
+    test.server.forbid(request -> false);
+    test.store(configMapWith("second", "role: trigger"));
+
+    test.lead();
+    test.skip(Duration.ofSeconds(6));
+
+    Eventually.holds("the other's target", () -> test.list(configMaps, made).size() > 1);
+    test.settle();
+    assertThat(test.list(configMaps, made))
+        .map(it -> Trees.label(it, made))
+        .hasSize(2)
+        .doesNotHaveDuplicates();
   }
 
   @Test

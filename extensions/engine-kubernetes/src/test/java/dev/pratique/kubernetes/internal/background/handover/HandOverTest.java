@@ -84,6 +84,9 @@ class HandOverTest {
     test.create("alice", configMapWith("trigger", "role: trigger"));
     Eventually.holds("the target", () -> test.has(configMap("made-trigger")));
 
+    assertThat(test.state.get("checkpoint", "triggers"))
+        .as("where the successor starts")
+        .isPresent();
     assertThat(test.server.requests()).noneMatch(it -> it.contains("pratique-work-"));
     assertThat(test.stored("work")).isEmpty();
   }
