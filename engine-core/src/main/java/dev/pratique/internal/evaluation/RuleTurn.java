@@ -16,6 +16,9 @@ record RuleTurn(IndexedRule entry, Subject subject, Action action, Outcome outco
 
   /** Returns the resource as the rule left it; null if it changed nothing. */
   @Nullable JsonNode patched() {
+    if (outcome instanceof Outcome.Single single) {
+      return single.patched();
+    }
     JsonNode patched = null;
     for (Outcome.Single result : outcome.results()) {
       patched = result.patched() == null ? patched : result.patched();

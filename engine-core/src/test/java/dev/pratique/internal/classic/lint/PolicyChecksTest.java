@@ -1,10 +1,7 @@
 package dev.pratique.internal.classic.lint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import dev.pratique.Fixtures;
 import dev.pratique.internal.document.Code;
@@ -25,19 +22,8 @@ class PolicyChecksTest {
 
   @TestFactory
   Stream<DynamicTest> reportsWhatKyvernoRefuses() throws IOException {
-    String cases =
-        Resources.toString(Resources.getResource(PolicyChecksTest.class, "cases.txt"), UTF_8);
-    return Splitter.on("\n\n")
-        .splitToStream(cases)
-        .skip(1)
-        .map(text -> text.lines().map(String::strip).toList())
-        .map(
-            lines ->
-                dynamicTest(
-                    lines.get(0),
-                    () ->
-                        assertThat(diagnostics(lines.get(0)))
-                            .isEqualTo(lines.subList(1, lines.size()))));
+    return CaseFiles.tests(
+        Resources.getResource(PolicyChecksTest.class, "cases.txt"), PolicyChecksTest::diagnostics);
   }
 
   private static List<String> diagnostics(String kindAndSpec) {

@@ -32,6 +32,7 @@ final class KeyedList {
   static final int BYTES_PER_ELEMENT = 320;
 
   private static final int BYTES_PER_SLOT = 64;
+  private static final int LONGEST_SEARCHED = 8;
   private static final Comparator<Slot> IN_ORDER = Comparator.comparingInt(slot -> slot.rank);
 
   private static final class Slot {
@@ -220,10 +221,24 @@ final class KeyedList {
       if (replaces) {
         return new ArrayList<>(1);
       }
+      if (byKey == null && merges == 1 && slots.size() <= LONGEST_SEARCHED) {
+        return search(text);
+      }
       if (byKey == null) {
         byKey = indexed(FieldIndex.forKey(keys.get(0)));
       }
       return sorted(byKey.mayMatch(text));
+    }
+
+    private List<Slot> search(String text) {
+      List<Slot> matching = new ArrayList<>(2);
+      for (Slot slot : slots) {
+        JsonNode key = slot.value == null ? null : slot.value.get(keys.get(0));
+        if (key != null && MergeScalars.text(key).equals(text)) {
+          matching.add(slot);
+        }
+      }
+      return matching;
     }
 
     void apply(Slot slot, Edit.Fields edit, boolean leads) {

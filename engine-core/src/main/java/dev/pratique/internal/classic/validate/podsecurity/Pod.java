@@ -30,6 +30,10 @@ record Pod(String prefix, JsonNode annotations, List<Holder> holders) {
             .templatePath();
     JsonNode template = resource;
     for (String step : path) {
+      if (!template.isObject() && !Json.isAbsent(template)) {
+        throw new EvaluationException(
+            "what should hold the Pod template's `" + step + "` is not a map");
+      }
       template = template.path(step);
     }
     return of(String.join(".", path) + ".", template, budget);

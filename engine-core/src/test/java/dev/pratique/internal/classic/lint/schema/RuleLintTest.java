@@ -1,16 +1,14 @@
 package dev.pratique.internal.classic.lint.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import dev.pratique.Compilation;
 import dev.pratique.Diagnostic;
 import dev.pratique.Linter;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
+import dev.pratique.internal.classic.lint.CaseFiles;
 import dev.pratique.testing.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,19 +36,8 @@ class RuleLintTest {
 
   @TestFactory
   Stream<DynamicTest> findsEachKindOfMistake() throws IOException {
-    String cases =
-        Resources.toString(Resources.getResource(RuleLintTest.class, "cases.txt"), UTF_8);
-    return Splitter.on("\n\n")
-        .splitToStream(cases)
-        .skip(1)
-        .map(text -> text.lines().map(String::strip).toList())
-        .map(
-            lines ->
-                dynamicTest(
-                    lines.get(0),
-                    () ->
-                        assertThat(findings(lines.get(0)))
-                            .isEqualTo(lines.subList(1, lines.size()))));
+    return CaseFiles.tests(
+        Resources.getResource(RuleLintTest.class, "cases.txt"), RuleLintTest::findings);
   }
 
   private static List<String> findings(String kindsAndBody) {

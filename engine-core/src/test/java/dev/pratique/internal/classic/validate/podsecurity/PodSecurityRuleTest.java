@@ -270,4 +270,11 @@ class PodSecurityRuleTest {
                 .results())
         .isEmpty();
   }
+
+  @Test
+  void aControllerWhoseSpecIsNoMapIsAnError() {
+    String deployment = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: text}";
+    assertThat(Fixtures.result("validate: {podSecurity: {level: baseline}}", deployment).status())
+        .isEqualTo(Status.ERROR);
+  }
 }
