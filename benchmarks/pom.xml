@@ -36,6 +36,10 @@
       <artifactId>engine-offline</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.pratique</groupId>
+      <artifactId>engine-convert</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>

@@ -3,8 +3,10 @@ package dev.pratique.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Manifests;
 import dev.pratique.PolicySet;
 import dev.pratique.Request;
+import dev.pratique.convert.Converter;
 import java.io.IOException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,6 +33,21 @@ public class DecisionBenchmark extends Measured {
     final PolicySet policies =
         Workloads.passing(
             Workloads.compile(Workloads.text("pod-security-cel.yaml")), Workloads.pod());
+  }
+
+  /** The ClusterPolicies of the Pod Security set, as the converter rewrites them. */
+  @State(Scope.Benchmark)
+  public static class Converted {
+    final PolicySet policies =
+        Workloads.passing(
+            Workloads.compile(
+                String.join(
+                    "---\n",
+                    Converter.create()
+                        .convert(Manifests.text(Workloads.text("pod-security.yaml")))
+                        .files()
+                        .values())),
+            Workloads.pod());
   }
 
   /** Ten mutations. */
@@ -91,6 +108,11 @@ public class DecisionBenchmark extends Measured {
 
   @Benchmark
   public boolean podSecurityCel(Cel set) {
+    return decide(set.policies);
+  }
+
+  @Benchmark
+  public boolean podSecurityConverted(Converted set) {
     return decide(set.policies);
   }
 

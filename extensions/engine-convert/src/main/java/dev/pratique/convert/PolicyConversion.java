@@ -2,6 +2,7 @@ package dev.pratique.convert;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Compilation;
 import dev.pratique.Diagnostic;
 import dev.pratique.Limits;
@@ -263,8 +264,8 @@ final class PolicyConversion {
               place.position(),
               name,
               rule,
-              "the rule cannot be read: " + e.getMessage(),
-              "mend it; `pratique lint` says more",
+              "the rule cannot be translated: " + e.getMessage(),
+              "see what `pratique lint` says, or split the rule",
               null));
     }
     List<JsonNode> written = writer.apply(translation);
@@ -308,7 +309,24 @@ final class PolicyConversion {
             + request.user().map(user -> " by `" + user.name() + "`").orElse("")
             + ", "
             + difference.account();
-    leftOut.add(new LeftOutRule(place.position(), name, rule, reason, advice, request.resource()));
+    leftOut.add(
+        new LeftOutRule(
+            place.position(), name, rule, reason, advice, withoutSecrets(request.resource())));
+  }
+
+  /** The resource is printed, and may be one of the user's own. */
+  private static JsonNode withoutSecrets(JsonNode resource) {
+    if (!Json.text(resource, "kind").equals("Secret")) {
+      return resource;
+    }
+    JsonNode hidden = resource.deepCopy();
+    for (String pointer : List.of("/data", "/stringData", "/metadata/annotations")) {
+      hidden
+          .at(pointer)
+          .properties()
+          .forEach(field -> field.setValue(TextNode.valueOf("<hidden>")));
+    }
+    return hidden;
   }
 
   private Optional<Checked> leave(LeftOutRule rule) {

@@ -76,6 +76,34 @@ class LeftOutTest {
   }
 
   @Test
+  void hidesTheValuesOfASecretThatDiffers() {
+    Manifests policy =
+        Manifests.text(
+            policy(
+                ruleText(
+                    "r",
+                    "Secret",
+                    "validate: {message: '{{ request.object.data.key }}', pattern: {extra: small}}")));
+    Manifests secret =
+        Manifests.text(
+            "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {key: aHVudGVy}, extra: [small]}");
+    LeftOutRule rule = Converter.create().withResources(secret).convert(policy).leftOut().get(0);
+    assertThat(rule + " " + rule.resource().orElseThrow())
+        .contains("<hidden>")
+        .doesNotContain("aHVudGVy");
+  }
+
+  @Test
+  void refusesLoopsThatAreNestedTooDeeply() {
+    String pattern = "{" + "a: [{(b): 1, ".repeat(18) + "c: d" + "}]".repeat(18) + "}";
+    assertThat(
+            Converted.rule("Widget", "validate: {pattern: " + pattern + "}").conversion.leftOut())
+        .singleElement()
+        .asString()
+        .contains("nested so deeply");
+  }
+
+  @Test
   void leavesAnInvalidPolicyAsItIs() {
     Conversion conversion = Converted.rule("Pod", "validate: {patern: {}}").conversion;
     assertThat(conversion.leftOut()).singleElement().asString().contains("is invalid");

@@ -119,6 +119,24 @@ class ValidateTest {
   }
 
   @Test
+  void takesAFieldOfACustomKindForOneValueOrAList() {
+    String widget =
+        "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {mode: %s}}";
+    denying("Widget", "{{ request.object.spec.mode || '' }}", "AnyIn", "[debug]")
+        .admits(widget.formatted("quiet"), widget.formatted("[quiet]"))
+        .objectsTo(widget.formatted("debug"), widget.formatted("[quiet, debug]"));
+  }
+
+  @Test
+  void keepsAPreconditionThatCanFailFromTheApiServer() {
+    String rule =
+        "preconditions: {all: [{key: \"{{ request.object.data.a %s}}\", operator: Equals, value: b}]}\nvalidate: {pattern: {data: {c: d}}}";
+    assertThat(rule("ConfigMap", rule.formatted("|| '' ")).text()).contains("matchConditions");
+    assertThat(rule("ConfigMap", rule.formatted("")).objectsTo(configMap("{}")).text())
+        .doesNotContain("matchConditions");
+  }
+
+  @Test
   void keepsAMissingKeyAnError() {
     Converted converted =
         denying("ConfigMap", "{{ request.object.data.mode }}", "Equals", "debug")

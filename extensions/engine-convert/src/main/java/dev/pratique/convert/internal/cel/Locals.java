@@ -1,5 +1,6 @@
 package dev.pratique.convert.internal.cel;
 
+import dev.pratique.internal.value.budget.AbortException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -10,10 +11,18 @@ import java.util.stream.Stream;
 
 /** Builds macros, and names their variables so that none hides another. Not thread-safe. */
 public final class Locals {
+  /** A part of a rule is translated several times over for each loop around it. */
+  private static final int MOST = 4_000;
+
   private final Set<String> inUse = new HashSet<>();
+  private int made;
 
   /** Returns what a function makes of a new variable, which is in use while it runs. */
   public <T> T with(String hint, Function<Cel, T> body) {
+    if (++made > MOST) {
+      throw new AbortException(
+          "its loops are nested so deeply that the conversion would be too large");
+    }
     String name = hint;
     for (int i = 2; !inUse.add(name); i++) {
       name = hint + i;

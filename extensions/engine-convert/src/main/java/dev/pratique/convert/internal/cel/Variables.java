@@ -66,15 +66,19 @@ public final class Variables {
 
   /**
    * Returns whether an expression can be one of {@code matchConditions}, which Kyverno hands to the
-   * API server. That has neither the policy's variables nor Kyverno's functions.
+   * API server. That has neither the policy's variables, nor Kyverno's functions, nor the newest of
+   * CEL's.
    */
   public static boolean suitsApiServer(Cel expression) {
     return !expression.contains(
         part ->
-            part.form() == Cel.Form.WRITTEN
-                ? part.text().contains(PREFIX)
-                : part.constant() == null
-                    && (part.form() == Cel.Form.ATOM || part.form() == Cel.Form.FUNCTION)
-                    && part.text().matches("\\w+\\..*|namespaceObject|image|parseServiceAccount"));
+            switch (part.form()) {
+              case ATOM, FUNCTION ->
+                  part.constant() == null
+                      && part.text()
+                          .matches("\\w+\\..*|namespaceObject|md5|sha1|sha256|semver|isSemver");
+              case METHOD -> part.text().matches("flatten|sort|reverse");
+              default -> false;
+            });
   }
 }

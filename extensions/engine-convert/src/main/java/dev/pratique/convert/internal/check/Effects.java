@@ -60,9 +60,13 @@ public record Effects(
         && after.objection.isEmpty()) {
       return Optional.empty();
     }
+    if (probe.fit() == Probe.Fit.OTHER_TYPE && !after.objection.isEmpty()) {
+      return Optional.empty();
+    }
     if (objection.isEmpty() != after.objection.isEmpty()
-        || (isAllowed != after.isAllowed && !probe.hasNull())) {
-      return Optional.of("the rule gives " + verdict() + " and its conversion " + after.verdict());
+        || (isAllowed != after.isAllowed && probe.fit() == Probe.Fit.VALID)) {
+      return Optional.of(
+          "the rule gives " + verdict(probe) + " and its conversion " + after.verdict(probe));
     }
     if (status == Status.ERROR || after.status == Status.ERROR) {
       return Optional.empty();
@@ -78,9 +82,14 @@ public record Effects(
     return isDue == after.isDue ? Optional.empty() : Optional.of("only one of the two deletes it");
   }
 
-  private String verdict() {
+  private String verdict(Probe probe) {
+    // A message may quote a value.
+    String shown =
+        probe.request().kind().equals("Secret")
+            ? status.name().toLowerCase(Locale.ROOT)
+            : objection;
     return objection.isEmpty()
         ? "no objection"
-        : "`" + objection + "`" + (isAllowed ? "" : ", which denies,");
+        : "`" + shown + "`" + (isAllowed ? "" : ", which denies,");
   }
 }

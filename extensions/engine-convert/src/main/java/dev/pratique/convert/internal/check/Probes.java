@@ -49,12 +49,14 @@ final class Probes {
   private final List<Subject> subjects = new ArrayList<>();
   private final List<UnaryOperator<Variation>> changes = new ArrayList<>();
   private final boolean triesNumbersAsText;
+  private final boolean validates;
 
   Probes(Translation translation, KindCatalog kinds, boolean triesNumbersAsText) {
     Coverage coverage = translation.coverage();
     this.reads = translation.reads();
     this.readsTemplates = !reads.pod().fields().isEmpty();
     this.triesNumbersAsText = triesNumbersAsText;
+    this.validates = translation.parts().get(0).kind().equals("ValidatingPolicy");
     Set<Target> targets = new LinkedHashSet<>(coverage.targets().keySet());
     if (targets.stream().anyMatch(Target::isPod)) {
       PodControllers.ALL.forEach(each -> targets.add(Target.of(each, kinds)));
@@ -83,6 +85,9 @@ final class Probes {
       addChanges(shape.element(), Stream.concat(lists.stream(), Stream.of(shape)).toList());
       changes.add(base -> base.paired(shape, true));
     } else if (!Samples.isMap(shape)) {
+      Samples.ofOtherTypes(shape).stream()
+          .filter(any -> validates)
+          .forEach(value -> change(shape, value, List.of()));
       for (JsonNode value : Samples.of(shape)) {
         change(shape, value, lists);
         if (triesNumbersAsText && shape.type().is(Type.Sort.INTEGER)) {
@@ -128,7 +133,10 @@ final class Probes {
     Consumer<Variation> trial =
         variation -> {
           run.accept(probe(variation, subjects.get(0)));
-          if (bases.isEmpty() || (!variation.hasNull() && lastOutcome.get() != Status.ERROR)) {
+          if (bases.isEmpty()
+              || (!variation.hasNull()
+                  && !variation.defiesGuess()
+                  && lastOutcome.get() != Status.ERROR)) {
             bases.putIfAbsent(lastOutcome.get(), variation);
           }
           if (changes.size() < MANY_CHANGES || random.nextInt(4) == 0) {
@@ -187,7 +195,12 @@ final class Probes {
     Map<String, JsonNode> stored = new HashMap<>();
     reads.stored().forEach((name, shape) -> stored.put(name, variation.build(shape)));
     return new Probe(
-        request, variation.build(reads.namespaceLabels()), stored, variation.hasNull());
+        request,
+        variation.build(reads.namespaceLabels()),
+        stored,
+        variation.defiesGuess()
+            ? Probe.Fit.OTHER_TYPE
+            : variation.hasNull() ? Probe.Fit.WITH_NULL : Probe.Fit.VALID);
   }
 
   private JsonNode resource(Variation variation, Target target) {

@@ -107,6 +107,24 @@ final class Samples {
     return List.copyOf(values);
   }
 
+  /**
+   * Returns what a field whose type is not known could hold, though the rule does not suggest it.
+   */
+  static List<JsonNode> ofOtherTypes(Shape shape) {
+    if (!shape.type().is(Type.Sort.UNKNOWN) || shape.isList() || isMap(shape)) {
+      return List.of();
+    }
+    List<JsonNode> suggested = of(shape);
+    return Stream.of(
+            Json.array().add(suggested.get(0)),
+            Json.array().add("other"),
+            Json.number(7),
+            BooleanNode.TRUE,
+            BooleanNode.FALSE)
+        .filter(each -> !suggested.contains(each))
+        .toList();
+  }
+
   /** Adds a bound, and what lies just below and above it, as numbers and as texts. */
   private static void around(Quantity bound, String written, Type type, Set<JsonNode> values) {
     Long whole = bound.exactLong();

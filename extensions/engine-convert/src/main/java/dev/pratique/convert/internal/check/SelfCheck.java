@@ -91,7 +91,8 @@ public final class SelfCheck {
         };
     new Probes(translation, kinds, triesNumbersAsText).explore(trial, outcomes::getLast);
     Map<String, JsonNode> stored = tried.keySet().iterator().next().stored();
-    given.forEach(request -> trial.accept(new Probe(request, Json.object(), stored, false)));
+    given.forEach(
+        request -> trial.accept(new Probe(request, Json.object(), stored, Probe.Fit.VALID)));
     return new Trial(tried, differences.stream().findFirst());
   }
 

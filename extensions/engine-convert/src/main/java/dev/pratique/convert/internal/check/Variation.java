@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.convert.internal.value.Shape;
+import dev.pratique.convert.internal.value.Type;
 import dev.pratique.internal.value.json.Json;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +37,15 @@ record Variation(
     Map<Shape, Boolean> more = new HashMap<>(pairs);
     more.put(list, comesFirst);
     return new Variation(values, more, defaults);
+  }
+
+  /** Returns whether a part whose type is not known has another than the rule suggests. */
+  boolean defiesGuess() {
+    return values.entrySet().stream()
+        .anyMatch(
+            each ->
+                each.getKey().type().is(Type.Sort.UNKNOWN)
+                    && Samples.ofOtherTypes(each.getKey()).contains(each.getValue()));
   }
 
   boolean hasNull() {

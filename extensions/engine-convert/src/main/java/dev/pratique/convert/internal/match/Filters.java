@@ -154,9 +154,19 @@ public final class Filters {
 
   private Cel is(List<Target> targets) {
     Set<Target> all = coverage.targets().keySet();
-    if (targets.size() == all.size()
-        || targets.stream().anyMatch(target -> target.kind().equals("*"))) {
+    if (targets.size() == all.size()) {
       return Cel.TRUE;
+    }
+    if (targets.stream().anyMatch(target -> target.kind().equals("*"))) {
+      Cel requested = REQUEST.field("kind");
+      return Logic.or(
+          targets.stream()
+              .map(
+                  target ->
+                      Wildcards.matches(view.kind(), target.kind())
+                          .and(Wildcards.matches(requested.field("group"), target.group()))
+                          .and(Wildcards.matches(requested.field("version"), target.version())))
+              .toList());
     }
     if (all.stream().allMatch(target -> target.subresource().isEmpty())) {
       return view.kind().in(Literals.texts(targets.stream().map(Target::kind).distinct().toList()));

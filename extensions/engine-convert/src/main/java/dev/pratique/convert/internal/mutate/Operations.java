@@ -129,10 +129,7 @@ final class Operations {
       return Patches.remove(path, isWritten ? place.asPresent() : place);
     }
     Cel value = Templates.content(value(operation.path("value"), twin.path("value")));
-    if (name.equals("replace")
-        && !isWritten
-        && place.isNullable()
-        && place.plain().form() == Cel.Form.FIELD) {
+    if (name.equals("replace") && !isWritten && place.isNullable()) {
       // The API server's `replace` would add a missing field, where its `remove` fails as before.
       return Patches.remove(path, place.asPresent()).plus(Patches.add(path, value));
     }

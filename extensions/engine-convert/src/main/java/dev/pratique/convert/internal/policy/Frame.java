@@ -64,7 +64,9 @@ final class Frame {
 
   /** Adds one of the {@code matchConditions} or, if it cannot be one, adds to the guard. */
   void require(String name, Cel test) {
+    // An error in the API server's evaluation would deny a request that the policy only audits.
     if (!isInSequence
+        && !test.mayFail()
         && Variables.suitsApiServer(test)
         && guard.equals(Cel.TRUE)
         && !conditions.containsKey(name)) {

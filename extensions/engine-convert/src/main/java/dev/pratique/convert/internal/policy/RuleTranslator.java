@@ -104,6 +104,11 @@ public final class RuleTranslator {
                     + "`, and its fields to have the types that the rule suggests. Give its CustomResourceDefinition with the policies to be sure.");
       }
     }
+    for (String function : List.of("regex.replace", "json.marshal")) {
+      if (parts.stream().anyMatch(part -> part.spec().toString().contains(function + "("))) {
+        draft.notes().add("It uses `" + function + "`, which Kyverno 1.17 does not have.");
+      }
+    }
     if (rule.reportProperties().hasContent()) {
       draft
           .notes()

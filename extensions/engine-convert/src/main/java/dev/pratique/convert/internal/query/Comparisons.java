@@ -119,7 +119,10 @@ final class Comparisons {
             : measures(key, operator, value, areQuantities ? Cel.FALSE : otherwise);
     return Operands.isNumber(value).equals(Cel.TRUE)
         ? ofText
-        : Texts.isText(key).choose(ofText, ofNumber);
+        : Texts.isText(key)
+            .choose(
+                ofText,
+                key.type().is(Type.Sort.UNKNOWN) ? Operands.isNumber(key).and(ofNumber) : ofNumber);
   }
 
   private static Cel isNumeric(Value value) {

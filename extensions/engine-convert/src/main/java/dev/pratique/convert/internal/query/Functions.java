@@ -226,7 +226,8 @@ final class Functions {
         new Value.Computed());
   }
 
-  private Value replaced(Value pattern, Value subject, Value replacement, boolean isLiteral) {
+  private static Value replaced(
+      Value pattern, Value subject, Value replacement, boolean isLiteral) {
     String text =
         replacement.cel().isText() ? replacement.cel().textValue().replace("\\", "\\\\") : "$";
     String converted =
@@ -235,7 +236,7 @@ final class Functions {
       throw unsupported(
           "a replacement is converted only if it is fixed, and names groups by one digit");
     }
-    draft.notes().add("It uses `regex.replace`, which Kyverno 1.17 does not have.");
+
     return Value.of(
         Cel.call("regex.replace", asText(subject), text(pattern), Cel.of(converted)),
         Type.TEXT,

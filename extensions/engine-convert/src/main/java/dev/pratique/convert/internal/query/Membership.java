@@ -7,7 +7,6 @@ import dev.pratique.convert.internal.cel.Locals;
 import dev.pratique.convert.internal.cel.Logic;
 import dev.pratique.convert.internal.value.Amounts;
 import dev.pratique.convert.internal.value.Items;
-import dev.pratique.convert.internal.value.Place;
 import dev.pratique.convert.internal.value.Texts;
 import dev.pratique.convert.internal.value.Type;
 import dev.pratique.convert.internal.value.UnconvertibleException;
@@ -47,24 +46,29 @@ final class Membership {
     if (key.type().is(Type.Sort.MAP) || value.type().is(Type.Sort.MAP)) {
       return Cel.FALSE;
     }
-    if (key.type().is(Type.Sort.LIST)) {
-      return ofList(key.items(draft.locals()), value);
+    if (value.type().is(Type.Sort.UNKNOWN)) {
+      return holds(key, oneOrMany(value));
     }
-    if (key.type().is(Type.Sort.UNKNOWN)
-        && key.cel().form() == Cel.Form.FIELD
-        && value.type().is(Type.Sort.LIST)
-        && !isDeprecated) {
-      // A field of a custom resource may be one value or a list.
-      Cel one = Cel.list(List.of(key.cel())).method("flatten");
-      return ofList(
-          Items.of(
-              Place.of(one, Type.listOf(Type.UNKNOWN), key.origin().asList(), ""), draft.locals()),
-          value);
+    boolean mayBeList =
+        key.type().is(Type.Sort.UNKNOWN)
+            && key.cel().form() != Cel.Form.LOCAL
+            && value.type().is(Type.Sort.LIST)
+            && !isDeprecated;
+    if (key.type().is(Type.Sort.LIST) || mayBeList) {
+      return ofList((mayBeList ? oneOrMany(key) : key).items(draft.locals()), value);
     }
-    if (value.type().is(Type.Sort.LIST, Type.Sort.UNKNOWN)) {
+    if (value.type().is(Type.Sort.LIST)) {
       return signed(contained(key, value));
     }
     return value.type().is(Type.Sort.TEXT) ? inText(Texts.of(key), value) : Cel.FALSE;
+  }
+
+  /** A field of a custom resource may be one value or a list. */
+  private static Value oneOrMany(Value field) {
+    return Value.of(
+        Cel.list(List.of(field.cel())).method("flatten"),
+        Type.listOf(Type.UNKNOWN),
+        field.origin().asList());
   }
 
   private Cel signed(Cel test) {
@@ -72,7 +76,7 @@ final class Membership {
   }
 
   private Cel ofList(Items keys, Value value) {
-    Value candidates = value.type().is(Type.Sort.LIST, Type.Sort.UNKNOWN) ? value : asList(value);
+    Value candidates = value.type().is(Type.Sort.LIST) ? value : asList(value);
     Operands.note(
         keys.sample(),
         candidates.constant() != null ? candidates : candidates.items(draft.locals()).sample());

@@ -116,6 +116,9 @@ public final class Templates {
       throw new UnconvertibleException(
           "`{{@}}` is not converted in this place", "write the path out");
     }
+    if (here.isAbsent()) {
+      return Value.of(Cel.call("optional.none").method("value").failing(), here.type());
+    }
     // A key of null is null, where a missing one is an error.
     Cel owner = here.optional() == null ? Cel.TRUE : requireNonNull(here.optional()).parts().get(0);
     Cel guard =
@@ -151,9 +154,7 @@ public final class Templates {
   /** Returns a value as it reads inside a text. */
   public static Cel textOf(Value value) {
     if (value.constant() == null && value.type().is(Type.Sort.LIST, Type.Sort.MAP)) {
-      throw new UnconvertibleException(
-          "a list or map is written into a text as JSON",
-          "use `json.marshal` by hand, which needs Kyverno 1.19");
+      return Cel.call("json.marshal", value.orNull());
     }
     return Logic.select(value.isSet(), Texts.of(value), Cel.of("null"));
   }

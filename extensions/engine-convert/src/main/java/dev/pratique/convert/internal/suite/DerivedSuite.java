@@ -97,7 +97,7 @@ public final class DerivedSuite {
                   .isEmpty();
           if (isDerived
               && probe.needsOnlyItsResource()
-              && !probe.hasNull()
+              && probe.fit() == Probe.Fit.VALID
               && effects.status() != Status.ERROR
               && seen.add(probe.request().resource())) {
             byOutcome.computeIfAbsent(effects.status(), unseen -> new ArrayList<>()).add(probe);
@@ -120,7 +120,8 @@ public final class DerivedSuite {
     Decision decision =
         check.decide(
             policies,
-            new Probe(Request.create(resource), probe.namespaceLabels(), probe.stored(), false));
+            new Probe(
+                Request.create(resource), probe.namespaceLabels(), probe.stored(), probe.fit()));
     List<RuleResult> results = decision.results();
     if (!fitsItsSchema(resource)
         || results.isEmpty()

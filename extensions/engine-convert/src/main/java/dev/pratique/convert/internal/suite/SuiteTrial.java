@@ -1,5 +1,7 @@
 package dev.pratique.convert.internal.suite;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -44,13 +47,18 @@ final class SuiteTrial {
       }
       List<ExpectationResult> failures = SuiteRunner.in(folder).withLimits(limits).run().failures();
       Manifest written = Manifests.text(text).read().get(0);
-      Set<Integer> lines =
-          failures.stream().map(each -> each.position().line()).collect(Collectors.toSet());
-      boolean cannotRun = failures.stream().anyMatch(each -> each.policy().isEmpty());
-      return IntStream.range(0, suite.path("results").size())
-          .filter(i -> cannotRun || lines.contains(written.positionOf("/results/" + i).line()))
-          .boxed()
-          .collect(Collectors.toSet());
+      TreeMap<Integer, Integer> byFirstLine = new TreeMap<>();
+      IntStream.range(0, suite.path("results").size())
+          .forEach(i -> byFirstLine.put(written.positionOf("/results/" + i).line(), i));
+      return failures.stream()
+              .anyMatch(
+                  each ->
+                      each.policy().isEmpty() || each.position().line() < byFirstLine.firstKey())
+          ? Set.copyOf(byFirstLine.values())
+          : failures.stream()
+              .map(
+                  each -> requireNonNull(byFirstLine.floorEntry(each.position().line())).getValue())
+              .collect(Collectors.toSet());
     } finally {
       MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);
     }

@@ -9,8 +9,8 @@ import dev.pratique.convert.internal.cel.Literals;
 import dev.pratique.convert.internal.cel.Locals;
 import dev.pratique.convert.internal.cel.Logic;
 import dev.pratique.internal.value.json.Json;
+import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,8 +77,11 @@ public record Value(Cel cel, Cel isSet, Type type, Origin origin, Detail detail)
 
   /** Returns {@code this || other}. */
   public Value or(Value other) {
+    // Only a list or map as the default says something of a field whose type is not known.
     Value first =
-        type.is(Type.Sort.UNKNOWN) ? withType(other.type.isWord() ? Type.TEXT : other.type) : this;
+        type.is(Type.Sort.UNKNOWN) && other.type.is(Type.Sort.LIST, Type.Sort.MAP)
+            ? withType(other.type)
+            : this;
     Cel truthy = first.isTruthy();
     if (truthy.constant() != null) {
       return truthy.equals(Cel.TRUE) ? this : other;
@@ -89,7 +92,7 @@ public record Value(Cel cel, Cel isSet, Type type, Origin origin, Detail detail)
             ? Type.UNKNOWN
             : first.type.is(Type.Sort.TEXT) && !other.type.isWord() ? Type.TEXT : first.type;
     // An empty default stands for an empty value as well as for a missing one.
-    Cel test = areAlike && other.cel.equals(first.emptyValue()) ? isSet : truthy;
+    Cel test = first.emptyValues().equals(List.of(other.cel)) ? isSet : truthy;
     Cel fallback = areAlike ? other.cel : Literals.dynamic(other.cel);
     return new Value(
         test.equals(Cel.TRUE) ? cel : Logic.select(test, cel, fallback),
@@ -199,23 +202,19 @@ public record Value(Cel cel, Cel isSet, Type type, Origin origin, Detail detail)
     }
     return switch (type.sort()) {
       case BOOLEAN -> detail instanceof At ? cel.eq(Cel.TRUE) : cel;
-      case INTEGER, QUANTITY -> Cel.TRUE;
-      case UNKNOWN ->
-          Logic.and(
-              Stream.of(Cel.of(""), Cel.FALSE, Cel.EMPTY_LIST, Cel.EMPTY_MAP)
-                  .map(cel::ne)
-                  .toList());
-      default -> cel.ne(emptyValue());
+      default -> Logic.and(emptyValues().stream().map(cel::ne).toList());
     };
   }
 
-  private Cel emptyValue() {
+  /** Returns the values of its type, other than null, that JMESPath takes for false. */
+  private List<Cel> emptyValues() {
     return switch (type.sort()) {
-      case TEXT, SCALAR -> Cel.of("");
-      case BOOLEAN -> Cel.FALSE;
-      case LIST -> Cel.EMPTY_LIST;
-      case MAP -> Cel.EMPTY_MAP;
-      default -> Cel.NULL;
+      case TEXT, SCALAR, QUANTITY -> List.of(Cel.of(""));
+      case BOOLEAN -> List.of(Cel.FALSE);
+      case LIST -> List.of(Cel.EMPTY_LIST);
+      case MAP -> List.of(Cel.EMPTY_MAP);
+      case INTEGER -> List.of();
+      case UNKNOWN -> List.of(Cel.of(""), Cel.FALSE, Cel.EMPTY_LIST, Cel.EMPTY_MAP);
     };
   }
 
@@ -224,10 +223,10 @@ public record Value(Cel cel, Cel isSet, Type type, Origin origin, Detail detail)
     if (detail instanceof Either either) {
       Cel otherwise = either.second.test(test, whenNull);
       Value first = either.first;
-      JsonNode empty = requireNonNull(first.emptyValue().constant());
       boolean emptyIsAlike =
-          first.type.is(Type.Sort.INTEGER, Type.Sort.QUANTITY)
-              || (!empty.isNull() && test.apply(of(empty)).equals(otherwise));
+          first.emptyValues().stream()
+              .allMatch(
+                  empty -> test.apply(of(requireNonNull(empty.constant()))).equals(otherwise));
       return emptyIsAlike
           ? first.test(test, otherwise)
           : first.isTruthy().choose(first.asPresent().test(test, otherwise), otherwise);
