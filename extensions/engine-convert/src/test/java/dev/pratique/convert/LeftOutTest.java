@@ -104,6 +104,22 @@ class LeftOutTest {
   }
 
   @Test
+  void leavesLoopsThatShareAVariableOfTheResource() {
+    String loop =
+        "{list: request.object.spec.%s, patchesJson6902: '[{op: add, path: /spec/hostname, value: \"{{ before }}\"}]'}";
+    String rule =
+        "context: [{name: before, variable: {jmesPath: \"request.object.spec.hostname || 'a'\"}}]\nmutate: {foreach: ["
+            + loop.formatted("containers")
+            + ", "
+            + loop.formatted("volumes")
+            + "]}";
+    assertThat(Converted.rule("Pod", rule).conversion.leftOut())
+        .singleElement()
+        .asString()
+        .contains("anew for each mutation");
+  }
+
+  @Test
   void leavesAnInvalidPolicyAsItIs() {
     Conversion conversion = Converted.rule("Pod", "validate: {patern: {}}").conversion;
     assertThat(conversion.leftOut()).singleElement().asString().contains("is invalid");

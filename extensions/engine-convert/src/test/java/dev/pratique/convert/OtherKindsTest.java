@@ -34,6 +34,16 @@ class OtherKindsTest {
   }
 
   @Test
+  void leavesOutLabelsThatTheRuleDropped() {
+    Converted converted =
+        rule(
+            "Namespace",
+            "generate: {apiVersion: v1, kind: ConfigMap, name: a, namespace: shop, data: {metadata: {labels: {count: 1}}}}");
+    assertThat(converted.decide(NAMESPACE).changes()).hasSize(1);
+    assertThat(converted.text()).doesNotContain("count");
+  }
+
+  @Test
   void clonesOneResourceOrAList() {
     String stored =
         configMap("{a: b}").replace("shop}", "shop, labels: {copy: 'yes'}}")

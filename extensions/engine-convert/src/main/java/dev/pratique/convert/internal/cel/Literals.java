@@ -56,6 +56,11 @@ public final class Literals {
     return values.stream().map(Literals::dynamic).toList();
   }
 
+  /** Returns one list of values that may each be a list, with elements of no particular type. */
+  public static Cel flattened(List<Cel> values) {
+    return dynamic(Cel.list(values).method("flatten"));
+  }
+
   /** Returns the value with the type {@code dyn}. */
   public static Cel dynamic(Cel value) {
     return typeOf(value).equals("dyn") ? value : Cel.call("dyn", value);

@@ -66,6 +66,13 @@ public final class Locals {
     return with(hint, each -> macro(range, "filter", each, test.apply(each)));
   }
 
+  /**
+   * Joins lists, any of which may be null. Without dyn, Kyverno would take all elements for null.
+   */
+  public Cel joined(List<Cel> lists, String hint) {
+    return filter(Literals.flattened(lists), hint, each -> each.ne(Cel.NULL));
+  }
+
   public static Cel macro(Cel range, String name, Cel... variablesAndBodies) {
     return Cel.node(
         Cel.Form.MACRO,

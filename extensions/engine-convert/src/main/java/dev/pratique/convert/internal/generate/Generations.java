@@ -76,6 +76,12 @@ public final class Generations {
   private static Cel apply(GenerationSpec.Entry entry, Scope scope) {
     Cel namespace = text(entry.namespace(), scope);
     Optional<String> home = scope.draft().namespace();
+    home.ifPresent(
+        any ->
+            scope
+                .draft()
+                .notes()
+                .add("It calls `generator.Apply` without a namespace, which Kyverno 1.17 cannot."));
     Function<Cel, Cel> apply =
         resources ->
             home.isPresent()
@@ -135,6 +141,17 @@ public final class Generations {
     metadata.setAll(
         Json.shallowCopy(data.json().path("metadata"))
             .remove(List.of("name", "namespace", "resourceVersion")));
+    if (data.get("metadata").get("labels").entries().stream()
+        .anyMatch(
+            label -> Templates.of(label, scope).type().is(Type.Sort.INTEGER, Type.Sort.BOOLEAN))) {
+      // The API server would refuse the resource with them.
+      metadata.remove("labels");
+      scope
+          .draft()
+          .notes()
+          .add(
+              "One of the labels to generate is no text, so the rule left them all out, and so does its conversion.");
+    }
     data.entries().forEach(field -> resource.putIfAbsent(field.key(), field.json()));
     String name =
         kind.isEmpty()

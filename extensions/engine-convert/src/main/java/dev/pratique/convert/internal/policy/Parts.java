@@ -197,6 +197,14 @@ record Parts(
     List<Mutations.Mutation> mutations =
         new Mutations(view.subject(), view.subjectPointer(), schema)
             .translate(mutation.patch(), frame.scope(), frame.guard());
+    List<Cel> later = mutations.stream().skip(1).map(Mutations.Mutation::expression).toList();
+    if (draft.variables().usedBy(later).values().stream()
+        .anyMatch(each -> each.contains(Cel.name("object")::equals))) {
+      throw UnconvertibleException.at(
+          mutation.source(),
+          "a later loop needs a variable as it was before the first, and Kyverno works variables out anew for each mutation",
+          "join the loops into one JSONPatch expression by hand");
+    }
     if (frame.isInSequence()) {
       // A variable would keep the value that it had before an earlier mutation.
       mutations =

@@ -77,7 +77,8 @@ final class Functions {
           Value.of(
               second.orError().method("join", text(first)),
               second.type().element().isWord() ? Type.WORD : Type.TEXT);
-      case "sort/1" -> Value.of(first.orError().method("sort"), first.type(), first.origin());
+      case "sort/1" ->
+          Value.of(Literals.dynamic(first.orError().method("sort")), first.type(), first.origin());
       case "sum/1", "max/1", "min/1" -> aggregate(name, first);
       case "not_null/0" -> arguments.stream().reduce(Value.NULL, Functions::firstSet);
       case "to_array/1" -> toList(first);

@@ -66,7 +66,7 @@ final class Membership {
   /** A field of a custom resource may be one value or a list. */
   private static Value oneOrMany(Value field) {
     return Value.of(
-        Cel.list(List.of(field.cel())).method("flatten"),
+        Literals.flattened(List.of(field.cel())),
         Type.listOf(Type.UNKNOWN),
         field.origin().asList());
   }

@@ -237,13 +237,7 @@ public final class Queries {
     String name = lists.get(0).place().name();
     boolean areContainers =
         lists.stream().allMatch(each -> each.place().name().endsWith("ontainers"));
-    Cel joined =
-        scope
-            .locals()
-            .filter(
-                Cel.list(parts).method("flatten"),
-                Locals.elementOf(name),
-                each -> each.ne(Cel.NULL));
+    Cel joined = scope.locals().joined(parts, Locals.elementOf(name));
     Cel named =
         scope
             .draft()

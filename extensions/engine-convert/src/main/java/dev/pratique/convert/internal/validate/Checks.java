@@ -2,6 +2,7 @@ package dev.pratique.convert.internal.validate;
 
 import dev.pratique.Operation;
 import dev.pratique.convert.internal.cel.Cel;
+import dev.pratique.convert.internal.cel.Literals;
 import dev.pratique.convert.internal.cel.Logic;
 import dev.pratique.convert.internal.query.Conditions;
 import dev.pratique.convert.internal.query.Queries;
@@ -141,7 +142,7 @@ public final class Checks {
   /** Any value other than a list is a list of one. */
   private static Items elements(Value list, Scope scope) {
     if (list.type().is(Type.Sort.UNKNOWN)) {
-      Cel one = Cel.list(List.of(list.cel())).method("flatten");
+      Cel one = Literals.flattened(List.of(list.cel()));
       return Items.of(
           Place.of(one, list.type(), list.origin(), list.place().name()), scope.locals());
     }

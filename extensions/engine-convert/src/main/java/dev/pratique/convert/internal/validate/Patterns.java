@@ -149,7 +149,8 @@ public final class Patterns {
     return test.form() == Cel.Form.BINARY
         && test.text().equals("!=")
         && test.parts().get(1).equals(Cel.NULL)
-        && test.parts().get(0).parts().contains(Cel.EMPTY_MAP);
+        && test.parts().get(0).text().equals("orValue")
+        && test.parts().get(0).parts().get(1).contains(Cel.EMPTY_MAP::equals);
   }
 
   private Result members(Field pattern, Place map) {

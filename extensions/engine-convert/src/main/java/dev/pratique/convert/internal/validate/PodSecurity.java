@@ -135,10 +135,7 @@ public final class PodSecurity {
     }
     listsByBody.forEach(
         (body, lists) -> {
-          Cel all =
-              scope
-                  .locals()
-                  .filter(Cel.list(lists).method("flatten"), "c", each -> each.ne(Cel.NULL));
+          Cel all = scope.locals().joined(lists, "c");
           String name =
               lists.size() > 2
                   ? "allContainers"

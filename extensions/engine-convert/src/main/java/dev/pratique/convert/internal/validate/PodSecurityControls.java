@@ -382,7 +382,7 @@ final class PodSecurityControls {
                                           place
                                               .plain()
                                               .index(kind, true)
-                                              .method("orValue", Cel.NULL)
+                                              .method("orValue", Literals.dynamic(Cel.NULL))
                                               .ne(Cel.NULL));
                           Cel ofAny = subject.excuses("volumes[*].unknown", values -> Cel.TRUE);
                           List<Cel> excused = new ArrayList<>(List.of(isAllowed, ofAny));

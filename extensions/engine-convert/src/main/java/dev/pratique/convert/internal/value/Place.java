@@ -1,6 +1,7 @@
 package dev.pratique.convert.internal.value;
 
 import dev.pratique.convert.internal.cel.Cel;
+import dev.pratique.convert.internal.cel.Literals;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -134,6 +135,14 @@ public record Place(
   }
 
   Cel unguarded(Cel fallback) {
-    return optional == null ? plain : isAbsent() ? fallback : optional.method("orValue", fallback);
+    if (optional == null || isAbsent()) {
+      return optional == null ? plain : fallback;
+    }
+    // After an index, Kyverno's checker takes the type of the fallback for that of the field.
+    boolean isInferred =
+        optional.contains(
+            part -> part.form() == Cel.Form.INDEX || part.text().equals("namespaceObject"));
+    return optional.method(
+        "orValue", isInferred && !fallback.isText() ? Literals.dynamic(fallback) : fallback);
   }
 }
