@@ -19,6 +19,7 @@ public final class LargePods {
           "validate: {pattern: {spec: {containers: [{image: '?*'}]}}}",
           "validate: {foreach: [{" + EACH + ", deny: {}}]}",
           "validate: {pattern: {spec: {containers: [{(name): a, image: '?*'}]}}}",
+          "validate: {deny: {conditions: [{key: '{{ request.object.spec.containers[].keys(@) }}', operator: Equals, value: a}]}}",
           "validate: {podSecurity: {level: restricted}}",
           "mutate: {patchStrategicMerge: {spec: {containers: [{name: a}]}}}",
           "mutate: {patchStrategicMerge: {metadata: {labels: {a: b}}}}");

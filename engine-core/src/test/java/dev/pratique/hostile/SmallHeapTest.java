@@ -31,6 +31,6 @@ class SmallHeapTest {
   @Test
   void aPodOfAMillionValuesIsDecided() throws Exception {
     assertThat(SmallHeap.run(LargePods.class).output().lines())
-        .containsExactly("FAIL", "FAIL", "LIMIT", "LIMIT", "LIMIT", "PASS");
+        .containsExactly("FAIL", "FAIL", "LIMIT", "LIMIT", "LIMIT", "LIMIT", "PASS");
   }
 }

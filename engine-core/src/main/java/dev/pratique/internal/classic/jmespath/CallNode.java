@@ -14,6 +14,9 @@ final class CallNode extends ExpressionNode {
   private static final Set<String> OF_CONSTANT_TIME =
       Set.of("length", "lookup", "not_null", "to_array", "type");
 
+  /** What a new list or map takes even if it is empty; the functions charge for its elements. */
+  private static final int BYTES_PER_CONTAINER = 96;
+
   private final boolean readsElements;
   private final Signature signature;
   private final Function function;
@@ -42,7 +45,11 @@ final class CallNode extends ExpressionNode {
       }
     }
     signature.require(values, search.budget());
-    return function.call(new TreeAdapter(search), values);
+    JsonNode result = function.call(new TreeAdapter(search), values);
+    if (result.isContainerNode() && !function.name().equals("lookup")) {
+      search.budget().grow(BYTES_PER_CONTAINER);
+    }
+    return result;
   }
 
   private int costOfOnePass(JsonNode argument) {
