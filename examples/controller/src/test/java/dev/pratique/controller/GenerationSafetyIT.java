@@ -17,6 +17,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class GenerationSafetyIT {
   private static final String CLUSTER_POLICIES = "/apis/kyverno.io/v1/clusterpolicies";
   private static final String TENANT_POLICIES = "/apis/kyverno.io/v1/namespaces/lodger/policies";
+  private static final String TENANT_GENERATORS =
+      "/apis/policies.kyverno.io/v1/namespaces/lodger/namespacedgeneratingpolicies";
   private static final CustomKind WIDGETS = new CustomKind("Widget");
 
   private static TestCluster cluster;
@@ -36,6 +38,7 @@ class GenerationSafetyIT {
   void removePolicies() {
     cluster.must("DELETE", CLUSTER_POLICIES, "");
     cluster.must("DELETE", TENANT_POLICIES, "");
+    cluster.must("DELETE", TENANT_GENERATORS, "");
     cluster.await("the ledger to empty", () -> cluster.state("generation").isEmpty());
   }
 
@@ -97,10 +100,10 @@ class GenerationSafetyIT {
   void aTenantsPolicyWritesNothingOutsideItsNamespace() {
     JsonNode theirs = cluster.must("POST", configMaps("landlord"), configMap("rent", ""));
     cluster.must("POST", configMaps("lodger"), configMap("rent", ""));
-    String path = "/apis/policies.kyverno.io/v1/namespaces/lodger/namespacedgeneratingpolicies";
+
     cluster.must(
         "POST",
-        path,
+        TENANT_GENERATORS,
         """
         apiVersion: policies.kyverno.io/v1
         kind: NamespacedGeneratingPolicy
@@ -116,7 +119,11 @@ class GenerationSafetyIT {
         """);
     cluster.await(
         "the policy",
-        () -> cluster.get(path + "/abroad").at("/status/conditionStatus/ready").asBoolean());
+        () ->
+            cluster
+                .get(TENANT_GENERATORS + "/abroad")
+                .at("/status/conditionStatus/ready")
+                .asBoolean());
     enforceAsTenant(
         """
         - name: mutate
@@ -128,12 +135,11 @@ class GenerationSafetyIT {
 
     JsonNode trigger =
         cluster.must("POST", configMaps("lodger"), configMap("reach", "to: landlord"));
-    awaitErrorInReport(trigger, "abroad", "landlord");
+    awaitErrorInReport(trigger, "abroad", "cannot generate a ConfigMap outside it");
     cluster.await(
         "the mutation at home",
         () ->
             cluster.get(configMaps("lodger") + "/rent").at("/data/key").asText().equals("nothing"));
-    cluster.must("DELETE", path, "");
 
     assertThat(cluster.get(configMaps("landlord")).path("items")).hasSize(1);
     assertThat(cluster.get(configMaps("landlord") + "/rent")).isEqualTo(theirs);
