@@ -69,6 +69,15 @@ public class RuleContext {
     return exemptions;
   }
 
+  /** Returns whether one of this rule's exceptions may be a tenant's. */
+  public final boolean isConfined(Exemption exemption) {
+    return attachments.stream()
+        .anyMatch(
+            attachment ->
+                attachment instanceof ConfinedExemption confined
+                    && confined.exemption().equals(exemption));
+  }
+
   /** Returns the documents of a type that are attached to this rule, and reach this request. */
   public final <T> List<T> attachments(Class<T> type) {
     if (attachments.isEmpty()) {

@@ -8,6 +8,9 @@ import dev.pratique.internal.extension.RuleContext;
 public interface SourceAccess extends EvaluationInputs {
   RuleContext context();
 
+  /** Throws if the expression that is running may read no source at all. */
+  default void requireRightToRead() {}
+
   /** Notes a stored resource that an expression has read. */
   void noteFetched(JsonNode resource);
 }

@@ -65,7 +65,9 @@ public final class SourceLibrary implements Library {
   public static Implementation reading(BiFunction<Call, SourceAccess, Object> function) {
     return call -> {
       try {
-        Object result = function.apply(call, (SourceAccess) call.host());
+        SourceAccess access = (SourceAccess) call.host();
+        access.requireRightToRead();
+        Object result = function.apply(call, access);
         return result instanceof JsonNode json ? Values.of(json) : result;
       } catch (EvaluationException e) {
         throw new CelException(e.getMessage());

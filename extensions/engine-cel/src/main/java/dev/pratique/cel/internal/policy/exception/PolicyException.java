@@ -97,7 +97,7 @@ public final class PolicyException implements Exemption, PartialException {
       return false;
     }
     try {
-      return conditions.hold(new Run(context, MessageStyle.KYVERNO));
+      return conditions.hold(new ExceptionRun(context));
     } catch (CelException e) {
       throw new EvaluationException(
           "failed to evaluate exception " + spec.qualifiedName() + ": " + e.getMessage());
@@ -116,5 +116,21 @@ public final class PolicyException implements Exemption, PartialException {
             ? Outcome.pass("rule is passed due to policy exception: " + listed)
             : Outcome.skip("rule is skipped due to policy exception: " + listed);
     return outcome.withExceptions(all);
+  }
+
+  /** Sources are read with the policy's rights, which a tenant's exception must not borrow. */
+  private final class ExceptionRun extends Run {
+    ExceptionRun(RuleContext context) {
+      super(context, MessageStyle.KYVERNO);
+    }
+
+    @Override
+    public void requireRightToRead() {
+      if (context().isConfined(PolicyException.this)) {
+        throw new CelException(
+            "an exception that is confined to its namespace cannot read resources, images, URLs or"
+                + " the global context");
+      }
+    }
   }
 }
