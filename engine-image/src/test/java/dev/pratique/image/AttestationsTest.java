@@ -15,6 +15,10 @@ import dev.pratique.Request;
 import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RegistryRequest;
+import dev.pratique.image.spi.SignatureVerifier;
+import dev.pratique.image.spi.Verification;
+import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -203,5 +207,39 @@ class AttestationsTest {
     assertThat(verdict(byNotary)).startsWith("pass");
     notary.attest(TAG, SCAN, "{\"findings\":1}");
     assertThat(verdict(byNotary)).endsWith("app has 1");
+  }
+
+  @Test
+  void aNameStandsForTheNewestStatementOfAnyAttestor() {
+    String oldKey = "{'keys':{'kms':'test://old'}}";
+    String newKey = "{'keys':{'kms':'test://new'}}";
+    SignatureVerifier scans =
+        request -> {
+          int findings = request.attestor().toString().contains("new") ? 7 : 0;
+          return Verification.attested(
+              List.of(
+                  Policies.json(
+                      "{'predicateType':'"
+                          + SCAN
+                          + "','predicate':{'findings':"
+                          + findings
+                          + "}}")),
+              Instant.ofEpochSecond(1_700_000_000 + findings));
+        };
+    for (String set :
+        List.of(
+            "'count':1,'entries':[" + oldKey + "," + newKey + "]",
+            "'entries':[" + newKey + "," + oldKey + "]")) {
+      String policy =
+          verifying(
+              scan("'name':'scan','attestors':[{" + set + "}]")
+                  + ",'validate':{'message':'{{ scan.findings }} findings','deny':{'conditions':{'all':[{'key':'{{ scan.findings }}','operator':'GreaterThan','value':0}]}}}");
+
+      assertThat(
+              results(
+                  compile(registry.settings().toBuilder().verifier(scans).build(), policy)
+                      .evaluate(Request.create(pod(TAG)))))
+          .startsWith("fail: validation in verifyImages failed: 7 findings");
+    }
   }
 }

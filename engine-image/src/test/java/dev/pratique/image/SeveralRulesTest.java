@@ -11,6 +11,7 @@ import static dev.pratique.image.Policies.untagged;
 import static dev.pratique.image.Policies.verifyImages;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.pratique.Decision;
 import dev.pratique.PolicyEngine;
@@ -61,6 +62,36 @@ class SeveralRulesTest {
     assertThat(decision.allowed()).isTrue();
     assertThat(decision.patchedResource().at("/spec/containers/0/image").asText())
         .isEqualTo(pinned);
+  }
+
+  @Test
+  void theScopedAnnotationHasEachRulesVerdictInPlaceOfWhatThePodBrought() {
+    signer.sign(TAG);
+    String annotation = "kyverno.io/verify-images-scoped";
+    String byStranger =
+        rule(
+            "s",
+            "Pod",
+            verifyImages(
+                "'failureAction':'Audit','mutateDigest':false,"
+                    + attestors(key(registry.newKeySigner()))));
+    String namespaced =
+        laterPolicy(verify("t", "*"))
+            .replace("ClusterPolicy", "Policy")
+            .replace("\"name\":\"q\"", "\"name\":\"q\",\"namespace\":\"shop\"");
+    ObjectNode pod = pod(pinned);
+    pod.withObject("/metadata/annotations")
+        .put(annotation, "{\"version\":1,\"policies\":{\"/forged\":{}}}");
+
+    Decision decision =
+        compile(registry.settings(), policy(verify("r", "*"), byStranger), namespaced)
+            .evaluate(Request.create(pod));
+
+    assertThat(decision.patchedResource().at("/metadata/annotations").path(annotation).asText())
+        .isEqualTo(
+            "{'version':1,'policies':{'/p':{'r':{'G':'pass'},'s':{'G':'fail'}},'shop/q':{'t':{'G':'pass'}}}}"
+                .replace('\'', '"')
+                .replace("G", untagged(pinned)));
   }
 
   @Test

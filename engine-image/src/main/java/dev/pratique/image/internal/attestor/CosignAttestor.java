@@ -148,10 +148,7 @@ public record CosignAttestor(
       sources.note(candidate.name(), "not accepted: " + objection.get());
       return false;
     }
-    if (verified.signedAt().isEmpty()) {
-      claim.signer.ifPresent(
-          signer -> sources.expireBy(signer.certificate().getNotAfter().toInstant()));
-    }
+    sources.expireBy(verified.expiry());
     sources.note(
         candidate.name(),
         "accepted, signed by "

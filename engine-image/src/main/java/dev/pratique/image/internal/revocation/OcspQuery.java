@@ -66,7 +66,7 @@ final class OcspQuery {
         || !(reply.getResponseObject() instanceof BasicOCSPResp signed)) {
       throw unanswered("it declined to answer, with status " + reply.getStatus());
     }
-    if (!isSignedFor(issuer, signed, now)) {
+    if (!isSignedFor(issuer, signed, now, download)) {
       throw unanswered("its reply is not signed for the certificate's issuer");
     }
     for (SingleResp answer : signed.getResponses()) {
@@ -96,7 +96,8 @@ final class OcspQuery {
   }
 
   /** The issuer signs itself, or certifies a responder for that purpose. */
-  private static boolean isSignedFor(X509Certificate issuer, BasicOCSPResp reply, Instant now)
+  private static boolean isSignedFor(
+      X509Certificate issuer, BasicOCSPResp reply, Instant now, Revocation.Download download)
       throws IOException {
     if (isSignedBy(issuer, reply)) {
       return true;
@@ -107,6 +108,9 @@ final class OcspQuery {
           && CertificateChains.isValidAt(responder, now)
           && CertificateChains.extendedUsages(responder).contains(OCSP_SIGNING)
           && isSignedBy(responder, reply)) {
+        if (Revocation.isResponderRevoked(embedded, issuer, now, download)) {
+          throw unanswered("its own certificate is revoked");
+        }
         return true;
       }
     }

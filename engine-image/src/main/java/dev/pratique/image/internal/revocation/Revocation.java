@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.ocsp.OCSPObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AccessDescription;
 import org.bouncycastle.asn1.x509.AuthorityInformationAccess;
 import org.bouncycastle.asn1.x509.Extension;
@@ -52,19 +53,38 @@ public final class Revocation {
       X509Certificate certificate, X509Certificate issuer, Instant now, Download download) {
     X509CertificateHolder subject =
         Der.read("certificate", () -> new X509CertificateHolder(certificate.getEncoded()));
-    List<String> problems = new ArrayList<>();
     Map<String, Callable<Boolean>> sources = new LinkedHashMap<>();
     for (String address : responders(subject)) {
       sources.put(
           "OCSP responder " + address,
           () -> OcspQuery.isRevoked(address, subject, issuer, now, download));
     }
+    sources.putAll(lists(subject, issuer, now, download));
+    return firstVerdict(sources);
+  }
+
+  /** Checks an OCSP responder's own certificate, for which only a list can speak. */
+  static boolean isResponderRevoked(
+      X509CertificateHolder responder, X509Certificate issuer, Instant now, Download download) {
+    return responder.getExtension(OCSPObjectIdentifiers.id_pkix_ocsp_nocheck) == null
+        && responder.getExtension(Extension.cRLDistributionPoints) != null
+        && firstVerdict(lists(responder, issuer, now, download));
+  }
+
+  private static Map<String, Callable<Boolean>> lists(
+      X509CertificateHolder subject, X509Certificate issuer, Instant now, Download download) {
+    Map<String, Callable<Boolean>> sources = new LinkedHashMap<>();
     for (String address :
         RevocationLists.addresses(subject.getExtensions(), Extension.cRLDistributionPoints)) {
       sources.put(
           "revocation list " + address,
           () -> RevocationLists.isRevoked(address, subject, issuer, now, download));
     }
+    return sources;
+  }
+
+  private static boolean firstVerdict(Map<String, Callable<Boolean>> sources) {
+    List<String> problems = new ArrayList<>();
     for (Map.Entry<String, Callable<Boolean>> source : sources.entrySet()) {
       try {
         return Der.read("reply", source.getValue());

@@ -77,9 +77,12 @@ final class RevocationLists {
       return true;
     }
     requireCurrent(list, now);
+    if (list.getExtension(Extension.freshestCRL) == null) {
+      return revoked;
+    }
     List<String> deltas = addresses(list.getExtensions(), Extension.freshestCRL);
     if (deltas.isEmpty()) {
-      return revoked;
+      throw unanswered("its delta list has no HTTP address");
     }
     X509CRLHolder delta =
         verified(download.get(deltas.get(0), MAX_BYTES, PATIENCE), subject, issuer);

@@ -1,6 +1,7 @@
 package dev.pratique.image.internal.rule;
 
 import static dev.pratique.image.internal.crypto.ImageException.rejected;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
@@ -19,6 +20,7 @@ import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +113,9 @@ final class EvidenceJudge {
     private final ImageReference image;
     private Scope scope;
 
+    /** The answer whose statement was named last. It stays unless another is known to be newer. */
+    private @Nullable Verification lastNamed;
+
     Attestations(Evidence evidence, ImageReference image, Scope scope) {
       this.evidence = evidence;
       this.image = image;
@@ -136,7 +141,34 @@ final class EvidenceJudge {
                       + ", error: ");
         }
       }
+      if (!attestation.name().isEmpty()) {
+        nameNewest(attestation);
+      }
       return null;
+    }
+
+    /** One attestor's old statement must not hide another's new one from what follows. */
+    private void nameNewest(RequiredSignatures.Attestation attestation) {
+      List<Verification> answers = new ArrayList<>(List.of(requireNonNull(lastNamed)));
+      attestation
+          .quorums()
+          .forEach(
+              quorum -> quorum.forEach(signer -> answers.add(evidence.answer(signer.check()))));
+      answers.stream()
+          .filter(answer -> !predicates(answer, attestation.type()).isEmpty())
+          .max(Comparator.comparing(Verification::signedAt))
+          .ifPresent(
+              newest ->
+                  scope =
+                      scope.with(
+                          attestation.name(), predicates(newest, attestation.type()).get(0)));
+    }
+
+    private static List<JsonNode> predicates(Verification answer, String type) {
+      return answer.statements().stream()
+          .filter(statement -> Json.text(statement, "predicateType").equals(type))
+          .map(statement -> statement.path("predicate"))
+          .toList();
     }
 
     private @Nullable ImageException problem(
@@ -148,16 +180,13 @@ final class EvidenceJudge {
         return Evidence.problem(answer);
       }
       String type = attestation.type();
-      List<JsonNode> predicates =
-          answer.statements().stream()
-              .filter(statement -> Json.text(statement, "predicateType").equals(type))
-              .map(statement -> statement.path("predicate"))
-              .toList();
+      List<JsonNode> predicates = predicates(answer, type);
       if (predicates.isEmpty()) {
         return rejected(signer.path() + ": attestions not found for predicate type " + type);
       }
       if (!attestation.name().isEmpty()) {
         scope = scope.with(attestation.name(), predicates.get(0));
+        lastNamed = answer;
       }
       for (JsonNode predicate : predicates) {
         String unmet = unmet(conditions, predicate, type);

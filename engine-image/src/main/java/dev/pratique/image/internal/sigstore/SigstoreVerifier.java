@@ -51,8 +51,18 @@ public record SigstoreVerifier(
    *
    * @param signer its certificate, if it was an authority that made the signer trusted
    * @param signedAt the earliest time at which a trusted party saw it
+   * @param expiry when it stops being valid, which it does only if no such party saw it
    */
-  public record Verified(Optional<SigningCertificate> signer, Optional<Instant> signedAt) {}
+  public record Verified(
+      Optional<SigningCertificate> signer, Optional<Instant> signedAt, Instant expiry) {
+    private static Verified of(
+        Optional<SigningCertificate> signer, List<Instant> times, List<X509Certificate> path) {
+      return new Verified(
+          signer,
+          times.stream().min(Comparator.naturalOrder()),
+          times.isEmpty() ? CertificateChains.expiry(path) : Instant.MAX);
+    }
+  }
 
   /** What has to vouch for a signature besides its key. */
   public enum Proof {
@@ -92,7 +102,7 @@ public record SigstoreVerifier(
       if (leaf != null) {
         requireUnexpired(leaf, times, now);
       }
-      return new Verified(Optional.empty(), times.stream().min(Comparator.naturalOrder()));
+      return Verified.of(Optional.empty(), times, Stream.ofNullable(leaf).toList());
     }
     if (leaf == null) {
       throw rejected("no certificate found on signature");
@@ -107,8 +117,7 @@ public record SigstoreVerifier(
       X509Certificate issuer = path.get(Math.min(1, path.size() - 1));
       CertificateTimestamps.verify(leaf, issuer, trust.certificateLogs());
     }
-    return new Verified(
-        Optional.of(new SigningCertificate(leaf)), times.stream().min(Comparator.naturalOrder()));
+    return Verified.of(Optional.of(new SigningCertificate(leaf)), times, path);
   }
 
   /** Returns the times at which trusted parties saw the signature. */

@@ -211,6 +211,28 @@ class SigstoreVerifierTest {
         .hasMessageEndingWith("insecure algorithm SHA1withECDSA");
   }
 
+  @Test
+  void aSignatureThatNobodyDatedLastsAsLongAsEveryCertificateOnItsPath() throws Exception {
+    Holder root = authority("root", null);
+    Holder leaf = TestCertificates.issue("leaf", root, now, Duration.ofDays(999), List.of());
+    SignedEntity signed =
+        new SignedEntity(
+            new MessageSignature(MESSAGE, leaf.sign("SHA256withECDSA", MESSAGE)),
+            List.of(leaf.certificate()),
+            List.of(),
+            List.of());
+    var authorities = List.of(Authority.ofRoots(List.of(root.certificate())));
+    var trust = new TrustMaterial(authorities, List.of(), List.of(), List.of());
+    var verifier =
+        new SigstoreVerifier(trust, null, null, null, Set.of(), SigstoreVerifier.LogSearch.NONE);
+
+    Instant expiry = verifier.verify(signed, now).expiry();
+
+    assertThat(expiry).isEqualTo(root.certificate().getNotAfter().toInstant());
+    assertThatThrownBy(() -> verifier.verify(signed, expiry.plusSeconds(1)))
+        .hasMessageEndingWith("unknown authority");
+  }
+
   private static SignedEntity bare(SignedContent content) {
     return new SignedEntity(content, List.of(), List.of(), List.of());
   }
