@@ -111,6 +111,6 @@ final class Condition {
       String sentence = place + ": %v " + operator + " %v is " + holds;
       environment.trace().step(Explanation.Kind.CONDITION, sentence, left.json, right.json);
     }
-    return holds ? new Evidence(left.json, operator.toString(), right.json) : null;
+    return holds ? new Evidence(left.json, operator, right.json) : null;
   }
 }

@@ -5,6 +5,8 @@ import dev.pratique.internal.classic.model.Operator;
 import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Says what it is about its operands that makes a condition of a denial hold. */
 final class ConditionOffences {
@@ -48,18 +50,25 @@ final class ConditionOffences {
     return Json.equal(left, right) || Order.of(new Operand(left), new Operand(right)).isAtMost();
   }
 
-  /** Of a list of keys, those are at fault for which the condition would hold alone. */
   private static void addKeys(
       Operator operator, Operand key, Operand value, Offences offences, Budget budget) {
     if (!key.json.isArray() || key.json.isEmpty()) {
       offences.addValue(key.json);
       return;
     }
-    for (JsonNode element : key.json) {
+    keysAtFault(operator, key.json, value, budget).forEach(offences::addValue);
+  }
+
+  /** Of a list of keys, those are at fault for which the condition would hold alone. */
+  static List<JsonNode> keysAtFault(
+      Operator operator, JsonNode keys, Operand value, Budget budget) {
+    List<JsonNode> atFault = new ArrayList<>();
+    for (JsonNode element : keys) {
       if (Operators.holds(operator, new Operand(Json.array().add(element)), value, budget)) {
-        offences.addValue(element);
+        atFault.add(element);
       }
     }
+    return atFault;
   }
 
   /** The object may be on either side, as in {@code "*:latest" AnyIn {{ images }}}. */

@@ -8,6 +8,7 @@ import dev.pratique.internal.classic.validate.pattern.Mismatch;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.json.JsonText;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,18 +66,41 @@ final class Violations {
     if (path == null && element != null) {
       path = Locator.find(element, context);
     }
+    List<JsonNode> keys = evidence == null ? List.of() : keysToList(evidence, context);
+    if (evidence != null && keys.size() > 1) {
+      return ofKeys(keys, evidence, path, context);
+    }
+    if (path == null && !keys.isEmpty()) {
+      path = Locator.find(keys.get(0), context);
+    }
     if (path == null) {
       return List.of();
     }
-    String reason =
-        evidence == null
-            ? "denied"
-            : fill(
-                "denied, since %v " + evidence.operator() + " %v",
-                context,
-                evidence.key(),
-                evidence.value());
-    return List.of(new FieldViolation(path, reason));
+    return List.of(
+        new FieldViolation(
+            path, evidence == null ? "denied" : denied(evidence.key(), evidence, context)));
+  }
+
+  private static List<JsonNode> keysToList(Evidence evidence, RuleContext context) {
+    return context.environment().options().listsAllViolations()
+            && evidence.key().size() <= MOST_PER_RULE
+        ? evidence.keysAtFault(context.environment().budget())
+        : List.of();
+  }
+
+  /** Each key counts, so that one more is a new violation even where it has no field of its own. */
+  private static List<Violation> ofKeys(
+      List<JsonNode> keys, Evidence evidence, @Nullable String shared, RuleContext context) {
+    List<Violation> violations = new ArrayList<>();
+    for (JsonNode key : keys) {
+      String path = shared == null ? Locator.find(key, context) : shared;
+      violations.add(new FieldViolation(path == null ? "" : path, denied(key, evidence, context)));
+    }
+    return violations;
+  }
+
+  private static String denied(JsonNode key, Evidence evidence, RuleContext context) {
+    return fill("denied, since %v " + evidence.operator() + " %v", context, key, evidence.value());
   }
 
   private static String fill(String sentence, RuleContext context, JsonNode... values) {

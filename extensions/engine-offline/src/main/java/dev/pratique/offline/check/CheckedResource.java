@@ -113,15 +113,17 @@ public final class CheckedResource {
             .filter(violation -> !violation.path().isEmpty())
             .map(violation -> withNamesForIndices(violation.path()))
             .toList();
-    if (!fields.isEmpty()) {
-      return fields;
-    }
-    // A message may quote a Secret, and a baseline is committed.
+    return fields.isEmpty()
+        ? Collections.nCopies(Math.max(1, result.violations().size()), digest(result))
+        : fields;
+  }
+
+  // A message may quote a Secret, and a baseline is committed.
+  private static String digest(RuleResult result) {
     String message = result.message().replaceAll("/\\d+/", "/*/");
-    return List.of(
-        Descriptions.word(result.status())
-            + " "
-            + Hashing.sha256().hashString(message, UTF_8).toString().substring(0, 12));
+    return Descriptions.word(result.status())
+        + " "
+        + Hashing.sha256().hashString(message, UTF_8).toString().substring(0, 12);
   }
 
   private String withNamesForIndices(String pointer) {

@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BaselineTest extends Repository {
   private static final String POLICIES =
@@ -114,18 +116,49 @@ class BaselineTest extends Repository {
                     - expression: size(object.spec.containers) < 3 || 'large' in object.metadata.labels
                     - expression: request.name != 'a' || string(object.metadata.labels.size()) != '2'
                 """));
-    Function<Function<Path, Baseline>, Boolean> passes =
-        baseline ->
-            RepositoryCheck.of(policy, files())
-                .configure(check -> check.baseline(baseline.apply(root.resolve(".baseline.yaml"))))
-                .run()
-                .isSuccess();
     file("a.yaml", pod("a", "large: x", "one"));
-    assertThat(passes.apply(Baseline::recordedIn)).isTrue();
-    assertThat(passes.apply(Baseline::read)).isTrue();
+    assertThat(passes(policy, Baseline::recordedIn)).isTrue();
+    assertThat(passes(policy, Baseline::read)).isTrue();
     file("a.yaml", pod("a", "large: x", "one", "two"));
-    assertThat(passes.apply(Baseline::read)).as("another container").isFalse();
+    assertThat(passes(policy, Baseline::read)).as("another container").isFalse();
     file("a.yaml", pod("a", "large: x, b: x", "one"));
-    assertThat(passes.apply(Baseline::read)).as("another validation").isFalse();
+    assertThat(passes(policy, Baseline::read)).as("another validation").isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"image", "join('', [image])"})
+  void aListedDenialOfAListHidesNoFurtherElement(String ofContainer) throws IOException {
+    Manifests policy =
+        Manifests.text(
+            Samples.policy(
+                "deny",
+                "Pod",
+                """
+                validate:
+                  deny:
+                    conditions:
+                      any:
+                      - key: "{{ request.object.spec.containers[].%s }}"
+                        operator: AnyIn
+                        value: ["*:latest"]
+                """
+                    .formatted(ofContainer)));
+    file("a.yaml", pod("a", "", "one", "two"));
+    assertThat(passes(policy, Baseline::recordedIn)).isTrue();
+    file("a.yaml", pod("a", "", "two", "one"));
+    assertThat(passes(policy, Baseline::read)).as("moved").isTrue();
+    file("a.yaml", pod("a", "", "one", "two", "three"));
+    assertThat(passes(policy, Baseline::read)).as("added").isFalse();
+    file("a.yaml", pod("a", "", "two"));
+    assertThat(passes(policy, Baseline::read)).as("mended").isTrue();
+    file("a.yaml", pod("a", "", "one", "two"));
+    assertThat(passes(policy, Baseline::read)).as("returned").isFalse();
+  }
+
+  private boolean passes(Manifests policy, Function<Path, Baseline> baseline) {
+    return RepositoryCheck.of(policy, files())
+        .configure(check -> check.baseline(baseline.apply(root.resolve(".baseline.yaml"))))
+        .run()
+        .isSuccess();
   }
 }
