@@ -81,6 +81,21 @@ class OutputFilesTest extends Workspace {
   }
 
   @Test
+  void neverOverwritesABaselineOrAKubeconfig() {
+    Path pods = file("pods.yaml", pod("a", "1Gi"));
+    Path kept = file("kept.yaml", "# Nothing yet.");
+    for (String flag : new String[] {"--baseline", "--write-baseline", "--kubeconfig"}) {
+      Run run = Run.of("apply", policy("label", LABEL), "-r", pods, flag, kept, "-o", kept);
+      assertThat(run.err()).as(flag).contains("--output would overwrite the input");
+      assertThat(kept).hasContent("# Nothing yet.");
+    }
+    Path fresh = folder.resolve("fresh.yaml");
+    Run run =
+        Run.of("apply", policy("label", LABEL), "-r", pods, "--write-baseline", fresh, "-o", fresh);
+    assertThat(run.exitCode()).isEqualTo(1);
+  }
+
+  @Test
   void neverOverwritesAnInput() {
     Path pods = file("pods.yaml", pod("a", "1Gi"));
     Run run = Run.of("apply", policy("label", LABEL), "-r", pods, "-o", pods);

@@ -156,7 +156,7 @@ class ScenarioFlagsTest extends Workspace {
         """;
     Path payload = file("list.json", "{\"kind\": \"TodoList\", \"items\": [1, 2]}");
     assertThat(relative(Run.withInput(policy, "apply", "-", "--json", payload).out()))
-        .startsWith("list.json:1:1 fail p on list.json\n    too many\n");
+        .startsWith("list.json:1:22 fail p on list.json\n    too many\n");
   }
 
   @Test

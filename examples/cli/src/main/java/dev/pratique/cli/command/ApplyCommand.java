@@ -130,7 +130,7 @@ final class ApplyCommand implements Callable<Integer> {
   private OutputFiles openOutput(String path) {
     return OutputFiles.open(
         Inputs.path(path),
-        Stream.of(policyPaths, subjects.paths(), engine.paths())
+        Stream.of(policyPaths, subjects.paths(), engine.paths(), report.paths(), cluster.paths())
             .flatMap(List::stream)
             .filter(argument -> !RemoteFiles.isUrl(argument))
             .map(Inputs::path)

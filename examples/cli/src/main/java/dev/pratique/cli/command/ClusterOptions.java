@@ -2,6 +2,7 @@ package dev.pratique.cli.command;
 
 import dev.pratique.cli.input.Inputs;
 import dev.pratique.cli.input.LiveCluster;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -43,6 +44,10 @@ final class ClusterOptions {
           "--kubeconfig, --context, --namespace and --cluster-wide-resources have no effect without --cluster");
     }
     return null;
+  }
+
+  List<String> paths() {
+    return kubeconfig == null ? List.of() : List.of(kubeconfig);
   }
 
   boolean isOn() {

@@ -20,6 +20,8 @@ import dev.pratique.report.Reports;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -107,6 +109,10 @@ final class ReportOptions {
 
   @Option(names = "--warn-no-pass", description = "Also exits with that code if nothing passed.")
   private boolean warnNoPass;
+
+  List<String> paths() {
+    return Stream.of(baseline, newBaseline).flatMap(Stream::ofNullable).toList();
+  }
 
   boolean isForMachines() {
     return policyReport || syntax != null || generatesExceptions;

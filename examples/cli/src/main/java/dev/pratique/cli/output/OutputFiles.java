@@ -120,9 +120,8 @@ public final class OutputFiles implements CheckOutput, AutoCloseable {
 
   // A temporary file can be read only by its owner, as befits one that may hold Secrets.
   private Path startDraft(Path file) throws IOException {
-    if (Files.exists(file)
-        && isAmongInputs(file)
-        && (inputs.contains(real(file)) || !OutputMark.isOn(file))) {
+    if (inputs.contains(real(file))
+        || (Files.exists(file) && isAmongInputs(file) && !OutputMark.isOn(file))) {
       throw new CommandException("--output would overwrite the input " + file);
     }
     Path draft = Files.createTempFile(folder, ".pratique", ".draft");
