@@ -1,6 +1,7 @@
 package dev.pratique.offline.input;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pratique.Diagnostic;
 import dev.pratique.Incubating;
@@ -91,11 +92,11 @@ public final class ResourceFiles implements AutoCloseable {
     PathFilter filter =
         new PathFilter(path, settings.includes, settings.excludes, settings.isIgnored);
     if (Files.isDirectory(path)) {
-      FolderResources folder = new FolderResources(path, filter, leftOut, streams::add);
-      sources.addAll(
-          settings.renders
-              ? folder.rendered(new Renderer(List.copyOf(settings.helmArguments)))
-              : folder.unrendered());
+      addFolder(path, filter, settings);
+    } else if (settings.renders && isRenderable(path) && !filter.excludes(path)) {
+      Path folder = requireNonNullElse(path.getParent(), Path.of("."));
+      List<PathMatcher> onlyIt = List.of(found -> found.equals(path.getFileName()));
+      addFolder(folder, new PathFilter(folder, onlyIt, List.of(), settings.isIgnored), settings);
     } else if (Files.isRegularFile(path) || !Files.exists(path)) {
       if (!filter.excludes(path)) {
         sources.add(Manifests.of(path));
@@ -107,6 +108,20 @@ public final class ResourceFiles implements AutoCloseable {
         sources.add(Chunks.failing(unreadable(path.toString(), e)));
       }
     }
+  }
+
+  private static boolean isRenderable(Path file) {
+    String name = String.valueOf(file.getFileName());
+    return Files.isRegularFile(file)
+        && (name.equals(FolderScan.CHART_FILE) || Kustomization.FILE_NAMES.contains(name));
+  }
+
+  private void addFolder(Path path, PathFilter filter, Builder settings) {
+    FolderResources folder = new FolderResources(path, filter, leftOut, streams::add);
+    sources.addAll(
+        settings.renders
+            ? folder.rendered(new Renderer(List.copyOf(settings.helmArguments)))
+            : folder.unrendered());
   }
 
   private void addStream(String name, InputStream in) {
@@ -208,7 +223,8 @@ public final class ResourceFiles implements AutoCloseable {
     /**
      * Renders the charts in folders with {@code helm template}, and the kustomizations that no
      * other one uses with {@code kustomize build} or {@code kubectl kustomize}. The programs have
-     * to be on the {@code PATH}, and may reach the network for a remote base.
+     * to be on the {@code PATH}, and may reach the network for a remote base. A {@code Chart.yaml}
+     * or a {@code kustomization.yaml} that is added by name is rendered too.
      */
     public Builder render() {
       renders = true;

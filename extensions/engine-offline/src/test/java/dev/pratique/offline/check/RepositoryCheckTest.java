@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.Manifests;
+import dev.pratique.offline.input.ResourceFiles;
 import dev.pratique.offline.report.TextReport;
 import dev.pratique.testing.Programs;
 import dev.pratique.testing.Samples;
@@ -47,6 +48,20 @@ class RepositoryCheckTest extends Repository {
     assertThat(summary.notes())
         .anyMatch(note -> note.contains("--render"))
         .anyMatch(note -> note.contains("no Kubernetes resource"));
+  }
+
+  @Test
+  void aKustomizationOrAChartThatIsNamedByItsFileIsRenderedAlone() throws IOException {
+    Programs.find("helm");
+    Programs.find("kustomize");
+    addChartAndKustomizations();
+    file("base/other.yaml", Samples.pod("other", ""));
+    ResourceFiles.Builder named = ResourceFiles.builder().render();
+    named.add(root.resolve("base/kustomization.yaml")).add(root.resolve("chart/Chart.yaml"));
+    named.add(root.resolve("prod/kustomization.yaml"));
+    CheckSummary summary = check(named).run();
+    assertThat(summary.errors()).isEmpty();
+    assertThat(summary).hasToString("pass: 2, fail: 1, warn: 0, error: 0, skip: 0");
   }
 
   @Test
