@@ -3,19 +3,11 @@ package dev.pratique.internal.classic.lint;
 import dev.pratique.internal.classic.model.PodSecuritySpec;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.kind.ControlScope;
 import java.util.Set;
 
 /** Checks an exclusion of a Pod Security control. */
 final class ExclusionChecks {
-  private static final Set<String> OF_CONTAINERS =
-      Set.of(
-          "Capabilities",
-          "Privileged Containers",
-          "Host Ports",
-          "/proc Mount Type",
-          "Privilege Escalation");
-  private static final Set<String> OF_PODS =
-      Set.of("Host Namespaces", "HostPath Volumes", "Sysctls", "Volume Types");
   private static final Set<String> RESTRICTED_ONLY =
       Set.of(
           "Volume Types",
@@ -44,6 +36,7 @@ final class ExclusionChecks {
       FindingReporter severity) {
     Field control = exclusion.controlName();
     String name = "`" + control.text() + "`";
+    ControlScope scope = ControlScope.of(control.text());
     Field images = exclusion.images().source();
     String path = list + "[" + exclusion.source().key() + "].";
     String invalid = path + "controlName: Invalid value: \"" + control.text() + "\": ";
@@ -53,7 +46,7 @@ final class ExclusionChecks {
           Code.INVALID_VALUE,
           name + " is not a control of the baseline level",
           "remove the exclusion");
-    } else if (OF_CONTAINERS.contains(control.text()) && !images.hasContent()) {
+    } else if (scope == ControlScope.CONTAINERS && !images.hasContent()) {
       severity.report(
           exclusion
               .source()
@@ -62,7 +55,7 @@ final class ExclusionChecks {
           Code.MISSING_FIELD,
           name + " is about containers, so it needs `images`",
           "write `images: [\"*\"]` for all containers");
-    } else if (OF_PODS.contains(control.text()) && images.hasContent()) {
+    } else if (scope == ControlScope.POD && images.hasContent()) {
       severity.report(
           images.refusedInCluster(),
           Code.CONFLICTING_FIELDS,

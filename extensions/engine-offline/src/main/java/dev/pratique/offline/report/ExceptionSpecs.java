@@ -11,6 +11,7 @@ import dev.pratique.RuleResult;
 import dev.pratique.Violation;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
+import dev.pratique.internal.value.kind.ControlScope;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import dev.pratique.offline.check.CheckedResource;
 import java.util.List;
@@ -20,16 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the {@code spec} of the narrowest PolicyException that excuses one failure. */
 final class ExceptionSpecs {
-  private static final Set<String> OF_THE_POD =
-      Set.of("Host Namespaces", "HostPath Volumes", "Sysctls", "Volume Types");
-  private static final Set<String> OF_BOTH =
-      Set.of(
-          "AppArmor",
-          "HostProcess",
-          "Running as Non-root",
-          "Running as Non-root user",
-          "SELinux",
-          "Seccomp");
 
   private ExceptionSpecs() {}
 
@@ -86,10 +77,11 @@ final class ExceptionSpecs {
   private static ArrayNode exclusions(Set<String> controls, Set<String> images) {
     ArrayNode entries = Json.array();
     for (String control : controls) {
-      if (OF_THE_POD.contains(control) || OF_BOTH.contains(control)) {
+      ControlScope scope = ControlScope.of(control);
+      if (scope != ControlScope.CONTAINERS) {
         entries.addObject().put("controlName", control);
       }
-      if (!OF_THE_POD.contains(control) && !images.isEmpty()) {
+      if (scope != ControlScope.POD && !images.isEmpty()) {
         entries.addObject().put("controlName", control).set("images", Json.array(images));
       }
     }
