@@ -86,6 +86,34 @@ class NamespaceBoundaryTest {
   }
 
   @Test
+  void aConfinedExceptionCannotProbeWhatThePolicyHasLookedUp() {
+    PolicyStore store = engine.build().newStore();
+    store.put("policy", Manifests.text(calling(SERVICE).replace("NotEquals", "Equals")));
+    String exception =
+        """
+        apiVersion: kyverno.io/v2
+        kind: PolicyException
+        metadata: {name: mine, namespace: tenant}
+        spec:
+          background: false
+          exceptions: [{policyName: p, ruleNames: [r]}]
+          match: {any: [{resources: {kinds: [Pod]}}]}
+          conditions: {all: [{key: '{{ %s }}', operator: Equals, value: %s}]}
+        """;
+    Supplier<Status> status =
+        () -> store.current().evaluate(podIn("tenant")).results().get(0).status();
+    Manifests probe = Manifests.text(exception.formatted("reply.answer", 42));
+
+    store.put("exception", probe);
+    assertThat(status.get()).isEqualTo(Status.SKIP);
+    store.putConfined("exception", probe);
+    assertThat(status.get()).isEqualTo(Status.FAIL);
+    store.putConfined(
+        "exception", Manifests.text(exception.formatted("request.object.metadata.name", "web")));
+    assertThat(status.get()).isEqualTo(Status.SKIP);
+  }
+
+  @Test
   void aRoleBindingGivesItsClusterRoleOnlyInItsOwnNamespace() {
     String bindings =
         """

@@ -37,7 +37,7 @@ record RuleFrame(
       outcome = unmetCondition(bound);
       if (outcome == null) {
         context = bound;
-        outcome = PolicyException.guard(bound, checksPodSecurity, body);
+        outcome = PolicyException.guard(bound, start, checksPodSecurity, body);
       }
     } catch (EvaluationException | AbortException | StackOverflowError e) {
       outcome = Outcome.thrown(e).endingPolicy();
@@ -50,7 +50,8 @@ record RuleFrame(
   /** Returns the variables that the body would get; null if it would not run. */
   @Nullable Scope scopeIfReached(RuleContext run, Scope start) {
     ClassicContext context = bind(run, start);
-    return unmetCondition(context) == null && !PolicyException.lift(context, checksPodSecurity)
+    return unmetCondition(context) == null
+            && !PolicyException.lift(context, start, checksPodSecurity)
         ? context.scope()
         : null;
   }

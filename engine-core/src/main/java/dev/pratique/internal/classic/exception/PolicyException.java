@@ -14,6 +14,7 @@ import dev.pratique.internal.classic.rule.ClassicBody;
 import dev.pratique.internal.classic.rule.ClassicContext;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.validate.podsecurity.Exclusion;
+import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.extension.CompiledRule;
 import dev.pratique.internal.extension.Exemption;
@@ -65,12 +66,18 @@ public final class PolicyException implements Exemption, Exclusion.Source {
     return new PolicyException(exception, toolchain.templates());
   }
 
-  /** Runs a body unless an exception lifts the rule. The body sees the partial ones. */
-  public static Outcome guard(ClassicContext context, boolean isPodSecurity, ClassicBody body) {
+  /**
+   * Runs a body unless an exception lifts the rule. The body sees the partial ones.
+   *
+   * @param ofRequest the variables without the rule's context entries, which a tenant's exception
+   *     may not read: they are loaded with the policy's rights
+   */
+  public static Outcome guard(
+      ClassicContext context, Scope ofRequest, boolean isPodSecurity, ClassicBody body) {
     if (context.attachments(PolicyException.class).isEmpty()) {
       return body.evaluate(context);
     }
-    Exemptions<PolicyException> found = covering(context, isPodSecurity);
+    Exemptions<PolicyException> found = covering(context, ofRequest, isPodSecurity);
     return found.lifting().isEmpty()
         ? body.evaluate(
             new ClassicContext(context.withExemptions(found.partial()), context.scope()))
@@ -78,16 +85,16 @@ public final class PolicyException implements Exemption, Exclusion.Source {
   }
 
   /** Returns whether an exception lifts the rule. */
-  public static boolean lift(ClassicContext context, boolean isPodSecurity) {
-    return !covering(context, isPodSecurity).lifting().isEmpty();
+  public static boolean lift(ClassicContext context, Scope ofRequest, boolean isPodSecurity) {
+    return !covering(context, ofRequest, isPodSecurity).lifting().isEmpty();
   }
 
   private static Exemptions<PolicyException> covering(
-      ClassicContext context, boolean isPodSecurity) {
+      ClassicContext context, Scope ofRequest, boolean isPodSecurity) {
     return Exemptions.covering(
         context,
         context.attachments(PolicyException.class),
-        each -> each.covers(context),
+        each -> each.covers(context, ofRequest),
         each -> each.exclusions.isEmpty() || !isPodSecurity);
   }
 
@@ -132,12 +139,14 @@ public final class PolicyException implements Exemption, Exclusion.Source {
             entry -> entry.policy.equals(policy) && Wildcard.anyMatches(entry.names, rule.name()));
   }
 
-  private boolean covers(ClassicContext context) {
+  private boolean covers(ClassicContext context, Scope ofRequest) {
     if (!appliesInBackground && context.environment().options().isBackgroundScan()) {
       return false;
     }
     try {
-      return matcher.matchesStrictly(context.subject()) && conditions.test(context.scope());
+      return matcher.matchesStrictly(context.subject())
+          && (conditions.isEmpty()
+              || conditions.test(context.isConfined(this) ? ofRequest : context.scope()));
 
     } catch (EvaluationException e) {
       // An exception that cannot be shown to apply leaves the rule in force.
