@@ -128,6 +128,36 @@ class ExistingViolationsTest {
         """);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          $hostPID || $hostIPC # hostIPC: true # {hostIPC: true, hostPID: true} # FAIL
+          $hostPID || $hostIPC # hostIPC: true # hostPID: true # FAIL
+          $hostPID || $hostIPC # {hostIPC: true, hostPID: true} # {hostIPC: true, a: 1} # SKIP
+          $hostPID || `true` # a: 1 # hostPID: true # SKIP
+          !($safe && $signed) # safe: true # safe: false # FAIL
+          !($safe && $signed) # a: 1 # safe: true # SKIP
+          $all && contains($all, 'x') # all: [x] # all: [x, z] # SKIP
+          $containers[].root | contains(@, `true`) # containers: [{root: true}] # containers: [{root: true}, {root: true}] # FAIL
+          $containers[].root | contains(@, `true`) # containers: [{root: true}] # containers: [{root: false}, {root: true}] # SKIP
+          !contains(['a', 'b'], $role) # role: c # role: admin # FAIL
+          length($containers[?root]) > `0` # containers: [{root: true}] # containers: [{root: true}, {root: true}] # FAIL
+          length($containers[?root]) >= `1` # containers: [{root: true}, {root: true}] # containers: [{root: true}, {}] # SKIP
+          $role != 'a' # role: b # role: c # FAIL
+          regex_match('latest', '{{ $image }}') == `true` # image: a-latest # image: b-latest # FAIL
+          regex_match('latest', '{{ $image }}') == `true` # image: a-latest # {image: a-latest, a: 1} # SKIP
+          contains(to_string(request.object), 'latest') # image: a-latest # {image: a-latest, a: 1} # SKIP
+          """)
+  void aComputedBooleanIsJudgedByItsGrounds(
+      String expression, String before, String after, Status expected) {
+    String deny = "deny: {conditions: [{key: \"{{ %s }}\", operator: Equals, value: true}]}";
+
+    assertThat(update(deny.formatted(expression), before, after)).isEqualTo(expected);
+  }
+
   @TestFactory
   Stream<DynamicTest> forEach() {
     return updates(

@@ -20,11 +20,21 @@ import org.jspecify.annotations.Nullable;
 /** One comparison of a key with a value. Immutable. */
 final class Condition {
   /** The key or the value: a template, or what it always gives. */
-  private record Side(String name, Template template, @Nullable Operand constant) {
+  private record Side(String name, Template template, @Nullable Operand constant, String text) {
     static Side compile(Field field, TemplateCompiler templates) {
       Template template = templates.compile(field);
       JsonNode constant = template.constant();
-      return new Side(field.key(), template, constant == null ? null : Operand.constant(constant));
+      return new Side(
+          field.key(),
+          template,
+          constant == null ? null : Operand.constant(constant),
+          field.text());
+    }
+
+    void addGrounds(Operand operand, TemplateCompiler templates, Scope scope, Offences offences) {
+      if (constant == null && operand.json.isBoolean()) {
+        BooleanGrounds.add(text, templates, scope, offences.at(name));
+      }
     }
 
     Operand orEmptyText(Scope scope) {
@@ -67,12 +77,12 @@ final class Condition {
   private final Side key;
   private final Operator operator;
   private final Side value;
-  private final String texts;
+  private final TemplateCompiler templates;
 
   Condition(ConditionSpec condition, String place, TemplateCompiler templates) {
     this.message = Message.compile(condition.message(), templates);
     this.place = place;
-    this.texts = condition.key().text() + condition.value().text();
+    this.templates = templates;
     this.key = Side.compile(condition.key(), templates);
     this.operator = condition.operator();
     this.value = Side.compile(condition.value(), templates);
@@ -92,8 +102,10 @@ final class Condition {
       Operand left = key.in(scope);
       Operand right = value.in(scope);
       if (Operators.holds(operator, left, right, budget)) {
-        offences.noteWhetherReadsObject(texts);
+        offences.noteWhetherReadsObject(key.text + value.text);
         ConditionOffences.add(operator, left, right, offences, budget);
+        key.addGrounds(left, templates, scope, offences);
+        value.addGrounds(right, templates, scope, offences);
       }
     } catch (EvaluationException e) {
       // An earlier condition of `any` has settled the block, and this one may hide another offence.

@@ -99,7 +99,7 @@ public final class TemplateCompiler {
     }
   }
 
-  Limits limits() {
+  public Limits limits() {
     return limits;
   }
 
