@@ -106,6 +106,15 @@ class MutatingPolicyTest {
     assertThat(decide(policy, widget.formatted("a: 1")).patchedResource().get("spec"))
         .isEqualTo(yaml("{a: 1, parts: [2]}"));
     assertThat(decide(policy, widget.formatted("parts: [1]")).allowed()).isFalse();
+
+    String replacing =
+        policy.replaceFirst("( *)mutations:", "$1evaluation: {useServerSideApply: true}\n$0");
+    assertThat(decide(replacing, widget.formatted("parts: [1]")).patchedResource().get("spec"))
+        .isEqualTo(yaml("{parts: [2]}"));
+    Decision mayHaveAKey =
+        decide(replacing.replace("[2]", "[{'name': 'b'}]"), widget.formatted("parts: [{name: a}]"));
+    assertThat(results(mayHaveAKey)).singleElement().asString().contains("merge key is not known");
+    assertThat(mayHaveAKey.patch()).isEmpty();
   }
 
   @Test

@@ -22,9 +22,11 @@ import java.util.Map;
 final class ApplyConfiguration {
   private final Budget budget;
   private final boolean isKnownKind;
+  private final boolean replacesAtomicFields;
   private final List<String> atomics = new ArrayList<>();
 
-  private ApplyConfiguration(Budget budget, boolean isKnownKind) {
+  private ApplyConfiguration(Budget budget, boolean isKnownKind, boolean replacesAtomicFields) {
+    this.replacesAtomicFields = replacesAtomicFields;
     this.budget = budget;
     this.isKnownKind = isKnownKind;
   }
@@ -33,7 +35,8 @@ final class ApplyConfiguration {
   static JsonNode apply(
       JsonNode resource, JsonNode patch, boolean replacesAtomicFields, Budget budget) {
     MergeSchema schema = MergeSchema.of(resource);
-    ApplyConfiguration merge = new ApplyConfiguration(budget, schema.isKnown());
+    ApplyConfiguration merge =
+        new ApplyConfiguration(budget, schema.isKnown(), replacesAtomicFields);
     // The metadata of a custom resource merge like any other's.
     JsonNode merged =
         merge.map(
@@ -65,8 +68,16 @@ final class ApplyConfiguration {
     }
     boolean isSame = Json.equal(live, patch);
     // Without its schema, a list of a custom resource can be set only where that loses nothing.
-    if (patch.isContainerNode() && (isKnownKind || !(isSame || live.isEmpty()))) {
+    boolean losesElements = !isSame && !live.isEmpty();
+    if (patch.isContainerNode() && (isKnownKind || losesElements)) {
       atomics.add(path);
+      // Its definition may give the list a key, and server-side apply would then keep them.
+      if (replacesAtomicFields && !isKnownKind && patch.isArray() && live.path(0).isObject()) {
+        throw new CelException(
+            "error applying patch: "
+                + path
+                + " is a list of a custom resource, whose merge key is not known; use a JSONPatch");
+      }
     }
     return isSame ? live : patch;
   }
