@@ -49,6 +49,7 @@ class HttpCallsTest {
 
   private final List<HttpServer> servers = new ArrayList<>();
   private final List<String> visited = new CopyOnWriteArrayList<>();
+  private final List<String> headerNames = new CopyOnWriteArrayList<>();
   private final CountDownLatch finished = new CountDownLatch(1);
   private String base;
   private HttpCalls calls;
@@ -76,6 +77,7 @@ class HttpCallsTest {
   private void answer(HttpExchange exchange) throws IOException {
     String path = exchange.getRequestURI().getPath();
     visited.add(path);
+    headerNames.addAll(exchange.getRequestHeaders().keySet());
     ObjectNode echo =
         Json.object()
             .put("method", exchange.getRequestMethod())
@@ -124,6 +126,12 @@ class HttpCallsTest {
             Optional.empty());
     assertThat(calls.call(call, Deadline.after(Duration.ofSeconds(20))).value())
         .contains(Fixtures.yaml("{method: POST, token: t, body: '{\"a\":1}'}"));
+  }
+
+  @Test
+  void sendsNoCredentialsButThePolicysHeaders() {
+    get("/open/a");
+    assertThat(headerNames).contains("Token").doesNotContain("Authorization");
   }
 
   @Test

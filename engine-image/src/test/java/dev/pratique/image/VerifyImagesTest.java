@@ -75,6 +75,21 @@ class VerifyImagesTest {
   }
 
   @Test
+  void writesTheVerdictOfEachRuleIntoTheScopedAnnotation() {
+    signer.sign(TAG);
+    Decision decision = decide(verifying(attestors(key(signer))), pod(TAG));
+    RuleResult result = decision.results().get(0);
+    assertThat(
+            decision
+                .patchedResource()
+                .at("/metadata/annotations/kyverno.io~1verify-images-scoped")
+                .asText())
+        .isEqualTo(
+            "{\"version\":1,\"policies\":{\"/%s\":{\"%s\":{\"%s\":\"pass\"}}}}",
+            result.policy().name(), result.rule().name(), pinned.replace(":v1@", "@"));
+  }
+
+  @Test
   void namesTheFieldOfAnUnsignedImage() {
     signer.sign(TAG);
     String unsigned = registry.push("registry.example/sidecar:v1");

@@ -93,6 +93,18 @@ class PolicySessionTest {
   }
 
   @Test
+  void theCertificateHasToHaveTheAdditionalExtensions() {
+    registry.newKeylessSigner("ci@example.com", "https://login.example").sign(TAG);
+    String attestor =
+        "{'cosign':{'keyless':{'identities':[{'subject':'ci@example.com'}],"
+            + "'additionalExtensions':{'1.3.6.1.4.1.57264.1.1':'%s'}}}}";
+    assertThat(open().verifySignature(TAG, json(attestor.formatted("https://login.example"))))
+        .isEmpty();
+    assertThat(open().verifySignature(TAG, json(attestor.formatted("https://other.example"))))
+        .isPresent();
+  }
+
+  @Test
   void givesAStatementOnlyOnceItIsVerified() {
     JsonNode scan = json("{'name':'scan','intoto':{'type':'scan'}}");
     signer.attest(TAG, "scan", "{\"findings\":1}");
