@@ -158,6 +158,18 @@ class ExistingViolationsTest {
     assertThat(update(deny.formatted(expression), before, after)).isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource({"hostPID, FAIL", "harmless, SKIP"})
+  void theGroundsOfAControllerLieInItsTemplate(String added, Status expected) {
+    String deployment =
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {template: {spec: {hostIPC: true, %s: true}}}}";
+    String deny =
+        "deny: {conditions: [{key: '{{ $hostPID || $hostIPC }}', operator: Equals, value: true}]}";
+    Request request = Request.update(deployment.formatted("other"), deployment.formatted(added));
+
+    assertThat(status("Pod", deny, request)).isEqualTo(expected);
+  }
+
   @TestFactory
   Stream<DynamicTest> forEach() {
     return updates(

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.google.common.collect.Iterables;
 import dev.pratique.internal.classic.jmespath.ExpressionCompiler;
 import dev.pratique.internal.classic.jmespath.JmesPath;
 import dev.pratique.internal.classic.model.Operator;
@@ -60,7 +59,7 @@ final class BooleanGrounds {
     if (node instanceof JmesPath.Pipe pipe) {
       List<JmesPath> before = new ArrayList<>(stages);
       before.addAll(pipe.stages().subList(0, pipe.stages().size() - 1));
-      add(before, Iterables.getLast(pipe.stages()), offences);
+      add(before, pipe.stages().get(pipe.stages().size() - 1), offences);
     } else if (node instanceof JmesPath.Not not) {
       add(stages, not.operand(), offences);
     } else if (node instanceof JmesPath.Or or) {
