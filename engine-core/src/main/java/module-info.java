@@ -73,7 +73,8 @@ module dev.pratique.core {
   exports dev.pratique.internal.extension.match to
       dev.pratique.cel,
       dev.pratique.convert,
-      dev.pratique.image;
+      dev.pratique.image,
+      dev.pratique.kubernetes;
   exports dev.pratique.internal.extension.request to
       dev.pratique.cel,
       dev.pratique.image,
@@ -87,7 +88,8 @@ module dev.pratique.core {
       dev.pratique.cel,
       dev.pratique.convert,
       dev.pratique.image,
-      dev.pratique.offline;
+      dev.pratique.offline,
+      dev.pratique.kubernetes;
   exports dev.pratique.internal.value.cron to
       dev.pratique.cel,
       dev.pratique.image;

@@ -11,6 +11,7 @@ import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.ResourceNames;
+import dev.pratique.kubernetes.internal.client.Resources;
 import dev.pratique.kubernetes.internal.webhook.ConfiguredValues;
 import dev.pratique.kubernetes.internal.webhook.WebhookScope;
 import dev.pratique.spi.ApiResource;
@@ -138,6 +139,21 @@ public final class Exclusions {
     return isKnown(Duration.ZERO)
         ? Optional.of(configured().scope(allNamespaces))
         : Optional.empty();
+  }
+
+  /** Returns whether the ConfigMap's selectors let the API server call for a resource. */
+  boolean isSelected(Ref ref, JsonNode labels, Resources resources) {
+    boolean isNamespace = ref.apiVersion().equals("v1") && ref.kind().equals("Namespace");
+    return configured()
+        .scope(allNamespaces)
+        .selects(
+            labels,
+            () ->
+                isNamespace
+                    ? Optional.of(labels)
+                    : resources
+                        .find(new Ref("v1", "Namespace", "", ref.namespace()))
+                        .map(namespace -> namespace.at("/metadata/labels")));
   }
 
   boolean isKnown(Duration patience) {

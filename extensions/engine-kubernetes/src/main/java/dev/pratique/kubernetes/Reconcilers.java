@@ -73,6 +73,7 @@ public final class Reconcilers implements Running {
             builder.policies.policies(),
             new StateStore(connection.resources(), exclusions.ownNamespace()),
             (resource, rule) -> builder.exclusions.covers(resource, rule, connection.catalog()),
+            (ref, labels) -> builder.exclusions.isSelected(ref, labels, connection.resources()),
             () -> builder.exclusions.isKnown(Duration.ZERO),
             builder.resync,
             builder.clock);

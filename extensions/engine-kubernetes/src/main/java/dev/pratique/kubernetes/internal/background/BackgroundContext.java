@@ -8,6 +8,7 @@ import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Connection;
+import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Resources;
 import dev.pratique.kubernetes.internal.policy.Policies;
 import dev.pratique.kubernetes.internal.policy.PolicyId;
@@ -26,6 +27,8 @@ import java.util.stream.Stream;
  * The cluster, policies and settings that every reconciler works with. Thread-safe.
  *
  * @param excluded tells the stored resources that a rule has to leave alone
+ * @param reachesWebhooks tells whether the operator's selectors let the API server call for a
+ *     resource with some labels
  * @param resync how often everything is looked at again
  */
 public record BackgroundContext(
@@ -33,6 +36,7 @@ public record BackgroundContext(
     Policies policies,
     StateStore state,
     BiPredicate<JsonNode, Rule> excluded,
+    BiPredicate<Ref, JsonNode> reachesWebhooks,
     BooleanSupplier exclusionsAreKnown,
     Duration resync,
     Clock clock) {

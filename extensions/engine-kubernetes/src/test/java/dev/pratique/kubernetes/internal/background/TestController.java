@@ -16,6 +16,7 @@ import dev.pratique.kubernetes.Cluster;
 import dev.pratique.kubernetes.Eventually;
 import dev.pratique.kubernetes.Exclusions;
 import dev.pratique.kubernetes.FakeApiServer;
+import dev.pratique.kubernetes.LiveConfiguration;
 import dev.pratique.kubernetes.PolicyWatcher;
 import dev.pratique.kubernetes.Reconcilers;
 import dev.pratique.kubernetes.Running;
@@ -64,6 +65,7 @@ public final class TestController implements AutoCloseable {
         }
       };
   private final Cluster cluster;
+  private final LiveConfiguration configuration;
   private final PolicyWatcher policies;
   private final Reconcilers reconcilers;
   private final AdmissionWebhook webhook;
@@ -80,16 +82,19 @@ public final class TestController implements AutoCloseable {
     resources = server.connect().resources();
     state = new StateStore(resources, "pratique");
     cluster = Cluster.open(server.client());
+    configuration = LiveConfiguration.watch(cluster, "pratique", "kyverno");
     policies = PolicyWatcher.ofCluster(cluster, PolicyEngine.builder().sources(cluster).build());
     reconcilers =
         Reconcilers.builder(
                 cluster,
                 policies,
-                Exclusions.forControllerIn("pratique").withNamespaces(List.of("excluded")))
+                Exclusions.forControllerIn("pratique")
+                    .withNamespaces(List.of("excluded"))
+                    .following(configuration))
             .clock(clock)
             .build();
     webhook = AdmissionWebhook.builder(policies::current).excludeUsers(List.of("trusted")).build();
-    Eventually.holds("loading", policies::isLoaded);
+    Eventually.holds("loading", () -> policies.isLoaded() && configuration.isLoaded());
     store("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}");
   }
 
@@ -282,6 +287,7 @@ public final class TestController implements AutoCloseable {
     }
     reconcilers.close();
     policies.close();
+    configuration.close();
     cluster.close();
     server.close();
   }

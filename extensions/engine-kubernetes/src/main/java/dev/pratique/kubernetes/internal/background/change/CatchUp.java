@@ -197,6 +197,17 @@ final class CatchUp {
     }
   }
 
+  /** A request that the operator's selectors keep from the webhooks has not been lost. */
+  private Runnable unlessKeptFromWebhooks(JsonNode resource, Runnable work) {
+    Ref ref = Ref.of(resource);
+    JsonNode labels = resource.at("/metadata/labels");
+    return () -> {
+      if (context.reachesWebhooks().test(ref, labels)) {
+        work.run();
+      }
+    };
+  }
+
   /** A write whose rule runs after the head start, unless its request has come by then. */
   private final class Expected implements WorkQueue.Task {
     private final String title;
@@ -220,7 +231,7 @@ final class CatchUp {
       this.key = key;
       this.time = time;
       this.openAt = openAt;
-      this.work = work;
+      this.work = unlessKeptFromWebhooks(resource, work);
       this.heldBytes = heldBytes;
     }
 

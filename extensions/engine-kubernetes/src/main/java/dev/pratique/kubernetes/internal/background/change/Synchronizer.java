@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -51,7 +52,8 @@ import java.util.stream.Stream;
  *
  * <ul>
  *   <li>The API server says that its trigger or its clone's source does not exist.
- *   <li>The rule ran without an error, and no longer names it.
+ *   <li>The rule ran without an error, and no longer names it. What a classic rule made from data
+ *       goes only if the rule still names it for the earlier trigger.
  *   <li>The rule has been removed; see {@link Retirements}.
  *   <li>The trigger has changed so that the rule no longer applies. That the rule does not apply is
  *       not enough, since a precondition often says "there is none yet", which the target itself
@@ -304,10 +306,12 @@ final class Synchronizer {
       // Of the earlier trigger, a generation of 0.1.0 says only that it matched.
       return now.results().isEmpty();
     }
-    TriggerRequest earlier =
-        new TriggerRequest(Outlines.complete(last.trigger(), stored), last.review());
-    List<RuleResult> then = context.evaluate(now.rule(), earlier.request());
+    List<RuleResult> then = context.evaluate(now.rule(), earlier(last, stored).request());
     return Progress.of(then).compareTo(Progress.of(now.results())) > 0;
+  }
+
+  private static TriggerRequest earlier(Ledger.LastRun last, JsonNode stored) {
+    return new TriggerRequest(Outlines.complete(last.trigger(), stored), last.review());
   }
 
   private void apply(RuleRun run, boolean newRequest) {
@@ -324,7 +328,15 @@ final class Synchronizer {
       dropped = List.of();
     }
     String version = failed ? known.ruleVersion() : wanted.ruleVersion();
-    record(wanted.with(version, concat(wanted.targets(), dropped)), run, newRequest);
+    List<Generation.Target> toDelete = failed ? List.of() : withEvidence(dropped, known, run);
+    Generation meanwhile = wanted.with(version, concat(wanted.targets(), dropped));
+    if (toDelete.isEmpty()) {
+      record(meanwhile, lastRun(run), newRequest);
+    } else {
+      // The earlier trigger is the evidence, which a retry needs again.
+      JsonNode earlier = ledger.lastRun(known).trigger();
+      record(meanwhile, new Ledger.LastRun(lastRun(run).review(), earlier), true);
+    }
 
     Map<ResourceId, String> fingerprints = new HashMap<>();
     expected.put(wanted.name(), fingerprints);
@@ -334,11 +346,11 @@ final class Synchronizer {
     desired.forEach(it -> it.source().ifPresent(expect));
     run.write(desired, it -> targets.synchronize(it, run).ifPresent(expect), observer);
 
+    Attempts.each(toDelete, this::delete);
     List<Generation.Target> undecided =
-        dropped.stream().filter(target -> failed || hasUnreadableSource(target)).toList();
-    Attempts.each(dropped.stream().filter(it -> !undecided.contains(it)).toList(), this::delete);
+        dropped.stream().filter(target -> !toDelete.contains(target)).toList();
     List<Generation.Target> left = concat(wanted.targets(), withoutOrphanedClones(undecided));
-    record(wanted.with(version, left), run, false);
+    record(wanted.with(version, left), lastRun(run), !toDelete.isEmpty());
     if (failed && wanted.sources().stream().anyMatch(this::isMissing)) {
       LOG.log(Level.INFO, "{0} waits for its source, for {1}", wanted.rule(), wanted.trigger());
     } else {
@@ -346,9 +358,36 @@ final class Synchronizer {
     }
   }
 
-  private boolean hasUnreadableSource(Generation.Target target) {
-    Ref source = target.source();
-    return source != null && !evidence.isServed(source);
+  /** Returns which of the targets that a successful run no longer names are to be deleted. */
+  private List<Generation.Target> withEvidence(
+      List<Generation.Target> dropped, Generation known, RuleRun now) {
+    Predicate<Generation.Target> isDropped =
+        now.rule().background().deletesDroppedTargets()
+                || dropped.stream().allMatch(target -> target.source() != null)
+            ? target -> true
+            : droppedByTheTrigger(known, now);
+    return dropped.stream()
+        .filter(it -> it.source() == null ? isDropped.test(it) : evidence.isServed(it.source()))
+        .toList();
+  }
+
+  /** An element of a {@code foreach} can have the precondition "there is none yet" too. */
+  private Predicate<Generation.Target> droppedByTheTrigger(Generation known, RuleRun now) {
+    TriggerRequest earlier = earlier(ledger.lastRun(known), now.trigger().resource());
+    Set<ResourceId> then =
+        targetsOf(
+            new RuleRun(now.rule(), earlier, context.evaluate(now.rule(), earlier.request())));
+    Set<ResourceId> wanted = targetsOf(now);
+    // Random names are new in each run, and the old ones would pile up.
+    boolean namesAreRandom =
+        then.stream().anyMatch(id -> !known.hasTarget(id) && !wanted.contains(id));
+    return target -> namesAreRandom || then.contains(target.id());
+  }
+
+  private Set<ResourceId> targetsOf(RuleRun run) {
+    return Desired.in(run, context.catalog()).stream()
+        .map(desired -> desired.target().id())
+        .collect(Collectors.toSet());
   }
 
   private boolean isMissing(Ref source) {
@@ -375,9 +414,9 @@ final class Synchronizer {
         List.copyOf(sources));
   }
 
-  private void record(Generation generation, RuleRun run, boolean newRequest) {
-    if (newRequest || !ledger.get(generation.name()).equals(Optional.of(generation))) {
-      ledger.put(generation, lastRun(run));
+  private void record(Generation generation, Ledger.LastRun run, boolean runIsNew) {
+    if (runIsNew || !ledger.get(generation.name()).equals(Optional.of(generation))) {
+      ledger.put(generation, run);
     }
     generation.refs().forEach(watch);
   }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rule counts its runs, so that one too many shows as well as one too few. */
@@ -75,6 +76,30 @@ class CatchUpTest {
     test.lead();
     test.resources.delete(TRIGGER);
     assertRuns("CREATE UPDATE DELETE");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "objectSelector, In, ''",
+    "objectSelector, NotIn, CREATE",
+    "namespaceSelector, In, ''",
+    "namespaceSelector, NotIn, CREATE"
+  })
+  void onlyWhatTheOperatorsSelectorsSendToTheWebhooksIsMadeUpFor(
+      String selector, String operator, String runs) {
+    test.store(
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {namespace: pratique, name: kyverno}
+        data:
+          webhooks: '{"%s": {"matchExpressions": [{"key": "team", "operator": "%s", "values": ["a"]}]}}'
+        """
+            .formatted(selector, operator));
+    count("CREATE", "");
+    test.store(configMapWith("trigger", "role: trigger"));
+
+    assertRuns(runs);
   }
 
   @Test

@@ -148,6 +148,50 @@ class ChangeReconcilerTest {
   }
 
   @Test
+  void anElementsPreconditionThatTheTargetMadeFalseIsNoEvidence() {
+    generate(
+        "generate: {synchronize: true, foreach: [{list: request.object.data.*, "
+            + NONE_YET
+            + "apiVersion: v1, kind: ConfigMap, namespace: shop, name: made, data: {data: {a: b}}}]}");
+    test.update("alice", TRIGGER, label("note", "x"));
+    test.settle();
+    test.resign();
+    test.lead();
+    assertThat(test.server.requests()).noneMatch(it -> it.matches("DELETE .*/made"));
+
+    test.resources.delete(TRIGGER);
+    Eventually.holds("the target to go", () -> !test.has(MADE));
+  }
+
+  @Test
+  void aDroppedTargetThatCannotBeDeletedAtOnceGoesLater() {
+    test.rule(GENERATE.replace("made", "'made-{{ request.object.data.key }}'"));
+    test.create("alice", configMapWith("trigger", "role: trigger"));
+    Eventually.holds("the first", () -> test.has(configMap("made-v")));
+    test.server.forbid(request -> request.matches("DELETE .*/made-v"));
+    test.update("alice", TRIGGER, data("key", "w"));
+    Eventually.holds("the second", () -> test.has(configMap("made-w")));
+    test.resign();
+    test.server.forbid(request -> false);
+    test.lead();
+
+    Eventually.holds("the first to go", () -> !test.has(configMap("made-v")));
+  }
+
+  @Test
+  void synchronizedTargetsWithRandomNamesDoNotPileUp() {
+    ApiResource configMaps = ApiResource.namespaced("v1", "ConfigMap", "configmaps");
+    String made = Desired.PREFIX + "trigger-uid";
+    test.rule(GENERATE.replace("made", "\"made-{{ random('[a-z]{12}') }}\""));
+    test.create("alice", configMapWith("trigger", "role: trigger"));
+    Eventually.holds("the target", () -> !test.list(configMaps, made).isEmpty());
+    test.resign();
+    test.lead();
+
+    Eventually.holds("one target", () -> test.list(configMaps, made).size() == 1);
+  }
+
+  @Test
   void aTriggerThatFailsAPreconditionAfterAnOutageLosesItsTarget() {
     generate(
         "preconditions: {all: [{key: '{{ request.object.data.key }}', operator: Equals, value: v}]}, "
