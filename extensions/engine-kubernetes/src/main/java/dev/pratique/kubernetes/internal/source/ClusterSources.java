@@ -97,7 +97,8 @@ public final class ClusterSources implements DataSources, ResourceSource, AutoCl
                       listOrMirror(new Informer.Selection(resource, namespace, "", ""), deadline))
               .orElse(null));
     } catch (ApiException e) {
-      return absentOrFailed(e);
+      // Also a 404: a retired version still has its resources, and their clones must not go.
+      return Lookup.failed(e.getMessage());
     }
   }
 

@@ -52,6 +52,13 @@ class ClusterSourcesTest {
   }
 
   @Test
+  void aListInAVersionThatHasJustBeenRetiredIsNotEmpty() {
+    server.answerOnce("pods?label", 404, "message: no such route");
+
+    assertThat(sources.list("v1", "Pod", "", Api.patiently())).hasToString("failed: no such route");
+  }
+
+  @Test
   void aThrottledRequestIsRepeated() {
     server.answerOnce("secrets/key", 429, "message: slow down");
     server.answerOnce("secrets/key", 200, "kind: Secret");
