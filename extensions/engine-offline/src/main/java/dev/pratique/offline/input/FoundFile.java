@@ -86,9 +86,20 @@ final class FoundFile implements Chunks.Source {
       return tree.path(0).has("apiVersion") && tree.path(0).has("kind");
     }
     int signs = 0;
-    for (String field : List.of("apiVersion", "kind", "metadata", "spec", "items")) {
+    for (String field : List.of("apiVersion", "kind", "metadata", "spec")) {
       signs += tree.has(field) ? 1 : 0;
     }
-    return signs >= 2;
+    return signs >= 2
+        || (signs == 1 && tree.has("items") && (!tree.has("metadata") || listsResources(tree)));
+  }
+
+  // Many other files have `items` and `metadata` too, such as a feed or a page of search results.
+  private static boolean listsResources(JsonNode tree) {
+    for (JsonNode item : tree.path("items")) {
+      if (item.has("apiVersion") || item.path("metadata").has("name") || isMeantAsResource(item)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

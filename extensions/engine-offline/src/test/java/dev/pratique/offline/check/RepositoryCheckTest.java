@@ -88,6 +88,10 @@ class RepositoryCheckTest extends Repository {
   @ValueSource(
       strings = {
         "apiVersion: v1\nmetadata: {name: a}\n",
+        "apiVersion: v1\nitems:\n- apiVersion: v1\n  kind: Pod\n  metadata: {name: a}\n",
+        "apiVersion: v1\nitems:\n",
+        "metadata: {}\nitems:\n- {apiVersion: v1, kind: Pod}\n",
+        "metadata: {}\nitems:\n- metadata: {name: a}\n",
         "apiVersion: v1\nkind: Pod\nmetadata: [\n"
       })
   void aManifestThatIsBrokenOrLacksItsKindIsAnError(String text) throws IOException {
@@ -113,6 +117,15 @@ class RepositoryCheckTest extends Repository {
     assertThat(check(files().exclude(glob)).run().isSuccess()).isTrue();
     assertThat(check(files().include(glob)).run())
         .hasToString("pass: 0, fail: 1, warn: 0, error: 0, skip: 0");
+  }
+
+  @Test
+  void aFileWhoseItemsAreNoResourcesIsLeftOut() throws IOException {
+    file("good.yaml", GOOD);
+    file("menu.json", "{\"metadata\": {\"page\": 1}, \"items\": [{\"kind\": \"tea\"}, \"cake\"]}");
+    CheckSummary summary = check(files()).run();
+    assertThat(summary.errors()).isEmpty();
+    assertThat(summary.notes()).anyMatch(note -> note.contains("menu.json"));
   }
 
   @Test
