@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.internal.value.go.GoNumbers;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.SerializedText;
 import dev.pratique.internal.value.text.Substring;
 import io.burt.jmespath.function.AbsFunction;
 import io.burt.jmespath.function.AvgFunction;
@@ -119,6 +120,9 @@ final class StandardFunctions {
 
   private static JsonNode toText(Arguments in) {
     JsonNode value = in.get(0);
+    if (value.isContainerNode()) {
+      return new SerializedText(Values.json(value, in.budget()));
+    }
     return value.isTextual() ? value : TextNode.valueOf(Values.json(value, in.budget()));
   }
 }

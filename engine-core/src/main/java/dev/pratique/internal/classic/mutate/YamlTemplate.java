@@ -9,8 +9,10 @@ import dev.pratique.Limits;
 import dev.pratique.internal.document.yaml.YamlText;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.AuthoredText;
 import dev.pratique.internal.value.json.Growth;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.SerializedText;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -23,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A value is put into the scalar that holds its mark, so it cannot reach the structure around
  * it. Between quotes it is text. Without quotes it is read as YAML would read it alone: a number, a
- * boolean, null, a list or map in brackets, or else text. Immutable.
+ * boolean, null, a list or map in brackets, or else text. Only a list, a map or the author's own
+ * text gives a list or map, so a sender cannot put one where the policy expects a text. Immutable.
  */
 final class YamlTemplate {
   private static final char MARK = '\uE000';
@@ -100,7 +103,8 @@ final class YamlTemplate {
       Text text = Text.of(marked.textValue(), variables);
       return numbered.isTextual()
           ? (values, budget) -> TextNode.valueOf(text.fill(values, budget))
-          : (values, budget) -> unquoted(text.fill(values, budget).strip(), budget);
+          : (values, budget) ->
+              unquoted(text.fill(values, budget).strip(), text.mayBeStructure(values), budget);
     }
     List<Part> parts = new ArrayList<>();
     Iterator<JsonNode> twins = numbered.iterator();
@@ -125,9 +129,16 @@ final class YamlTemplate {
     };
   }
 
-  private static JsonNode unquoted(String text, Budget budget) {
+  private static JsonNode unquoted(String text, boolean mayBeStructure, Budget budget) {
+    if (!mayBeStructure && (text.startsWith("{") || text.startsWith("["))) {
+      return TextNode.valueOf(text);
+    }
     JsonNode enclosed = enclosed(text, budget);
-    return enclosed != null ? enclosed : YamlText.plainScalar(text);
+    if (enclosed == null) {
+      return YamlText.plainScalar(text);
+    }
+    // `"a": "b"` is a map without brackets.
+    return mayBeStructure || !enclosed.isContainerNode() ? enclosed : TextNode.valueOf(text);
   }
 
   private static @Nullable JsonNode enclosed(String text, Budget budget) {
@@ -163,6 +174,12 @@ final class YamlTemplate {
         variables.add(variable);
       }
       return new Text(pieces, variables);
+    }
+
+    boolean mayBeStructure(List<JsonNode> values) {
+      return variables.stream()
+          .map(values::get)
+          .allMatch(value -> value instanceof SerializedText || value instanceof AuthoredText);
     }
 
     String fill(List<JsonNode> values, Budget budget) {

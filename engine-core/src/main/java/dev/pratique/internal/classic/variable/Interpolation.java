@@ -3,6 +3,7 @@ package dev.pratique.internal.classic.variable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.internal.value.json.AuthoredText;
+import dev.pratique.internal.value.json.SerializedText;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,12 +24,19 @@ public final class Interpolation {
     return pieces;
   }
 
-  /** Returns each variable's value as text, which is {@link AuthoredText} if the value was. */
+  /**
+   * Returns each variable's value as text, which is {@link AuthoredText} if the value was, and
+   * {@link SerializedText} if it was a list or map.
+   */
   public List<JsonNode> values(Scope scope) {
     List<JsonNode> values = new ArrayList<>(variables.size());
     for (Variable variable : variables) {
       JsonNode value = variable.expand(variable.lookUp(scope, 0), scope, 0);
-      values.add(value.isTextual() ? value : TextNode.valueOf(Variable.asText(value, scope)));
+      if (value.isContainerNode()) {
+        values.add(new SerializedText(Variable.asText(value, scope)));
+      } else {
+        values.add(value.isTextual() ? value : TextNode.valueOf(Variable.asText(value, scope)));
+      }
     }
     return values;
   }

@@ -33,7 +33,12 @@ class OperationsPatchTest {
           A         | 'true'      | true
           A         | ''          | null
           A         | {m: [1.5]}  | {m: [1.5]}
-          A         | '[x, {k: 1}]' | [x, {k: 1}]
+          A         | '[x, {k: 1}]' | '[x, {k: 1}]'
+          A         | '"x"'       | x
+          {{to_string(request.object.spec.a)}} | {m: [1]} | {m: [1]}
+          {{to_string(request.object.spec.a)}} | '[1]' | '[1]'
+          {{parse_json(request.object.spec.a)}} | '[1]' | [1]
+          {{not_null(request.object.spec.z, '[1]')}} | 1 | [1]
           A0        | 3           | 30
           AMi       | 3           | 3Mi
           "A"       | 3           | '3'
@@ -55,6 +60,8 @@ class OperationsPatchTest {
         "x\"\n- op: add\n  path: /spec/hostPID\n  value: \"true",
         "x'\n  path: '/spec/hostPID",
         "[1], [2]",
+        "{privileged: true}",
+        "\"privileged\": \"true\"",
         "a: b # c",
         "*alias",
         "back\\slash",
