@@ -48,6 +48,8 @@ final class DocumentBuffer implements Closeable {
         FileBackedOutputStream file = new FileBackedOutputStream(0);
         spool = new Spool(file, new BufferedWriter(new OutputStreamWriter(file, UTF_8)));
         spool.writer.append(text);
+        text.setLength(0);
+        text.trimToSize();
       }
     } else if (spool != null && length <= LONGEST_LIST) {
       spool.writer.write(source, from, to - from);

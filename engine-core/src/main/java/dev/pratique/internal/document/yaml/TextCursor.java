@@ -11,11 +11,12 @@ import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
  * Feeds SnakeYAML's scanner. Its own reader copies what it holds for every 1,024 characters, which
- * takes minutes on a scalar of some megabytes; this one doubles its window.
+ * takes minutes on a scalar of some megabytes; this one grows its window geometrically.
  */
 final class TextCursor extends StreamReader {
   private static final int[] NO_SNIPPET = {};
   private static final int CHUNK = 1 << 13;
+  private static final int LONG_WINDOW = 1 << 22;
 
   private final Reader in;
   private final boolean mayHaveTabs;
@@ -169,7 +170,9 @@ final class TextCursor extends StreamReader {
   private void makeRoom() {
     int from = Math.max(0, position - CHUNK / 8);
     char[] old = window;
-    window = length - from > old.length / 2 ? new char[2 * old.length] : old;
+    // A long window grows in smaller steps, since the old one and the new one are held at once.
+    int growth = old.length < LONG_WINDOW ? old.length : old.length / 8;
+    window = length - from > old.length / 2 ? new char[old.length + growth] : old;
     System.arraycopy(old, from, window, 0, length - from);
     dropped += from;
     position -= from;
