@@ -1,5 +1,6 @@
 package dev.pratique.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pratique.Manifest;
@@ -7,6 +8,8 @@ import dev.pratique.Manifests;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class OutputFilesTest extends Workspace {
   private static final String GENERATE =
@@ -93,6 +96,30 @@ class OutputFilesTest extends Workspace {
     Run run =
         Run.of("apply", policy("label", LABEL), "-r", pods, "--write-baseline", fresh, "-o", fresh);
     assertThat(run.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void neverOverwritesTheFileBehindStandardInput() throws Exception {
+    Path pods = file("pods.yaml", pod("a", "1Gi"));
+    Process child =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "apply",
+                policy("label", LABEL).toString(),
+                "--resource=-",
+                "--output=" + pods)
+            .redirectInput(pods.toFile())
+            .redirectErrorStream(true)
+            .start();
+    assertThat(new String(child.getInputStream().readAllBytes(), UTF_8))
+        .contains("--output would overwrite the input");
+    assertThat(child.waitFor()).isEqualTo(1);
+    assertThat(pods).hasContent(pod("a", "1Gi"));
   }
 
   @Test

@@ -133,6 +133,8 @@ final class ApplyCommand implements Callable<Integer> {
         Stream.of(policyPaths, subjects.paths(), engine.paths(), report.paths(), cluster.paths())
             .flatMap(List::stream)
             .filter(argument -> !RemoteFiles.isUrl(argument))
+            // On Linux this links to the file that standard input was redirected from.
+            .map(argument -> argument.equals(Inputs.STANDARD_INPUT) ? "/dev/stdin" : argument)
             .map(Inputs::path)
             .toList());
   }
