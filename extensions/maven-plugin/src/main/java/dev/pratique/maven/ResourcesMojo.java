@@ -43,6 +43,12 @@ abstract class ResourcesMojo extends PolicyMojo {
   /** Further arguments for each <code>helm template</code>, such as <code>--set=a=b</code>. */
   @Parameter private List<String> helmArguments = new ArrayList<>();
 
+  /**
+   * Further arguments for each <code>kustomize build</code>, such as <code>--enable-helm</code>.
+   */
+  @Parameter(property = "pratique.kustomizeArguments")
+  private List<String> kustomizeArguments = new ArrayList<>();
+
   /** Fills in the API server's defaults first, so that the verdict is a cluster's. */
   @Parameter(property = "pratique.serverDefaults", defaultValue = "true")
   private boolean serverDefaults;
@@ -94,7 +100,7 @@ abstract class ResourcesMojo extends PolicyMojo {
     List<Path> policyPaths = policyPaths();
     files.exclude(found -> isNotDeployed(found, policyPaths));
     helmValues.forEach(values -> files.helmArguments(List.of("--values=" + path(values))));
-    files.helmArguments(helmArguments);
+    files.helmArguments(helmArguments).kustomizeArguments(kustomizeArguments);
     return render ? files.render() : files;
   }
 

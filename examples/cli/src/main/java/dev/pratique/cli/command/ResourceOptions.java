@@ -42,6 +42,13 @@ final class ResourceOptions {
   private List<String> helmValues = new ArrayList<>();
 
   @Option(
+      names = "--kustomize-argument",
+      paramLabel = "ARG",
+      description =
+          "An argument for each kustomize build, such as --enable-helm; implies --render.")
+  private List<String> kustomizeArguments = new ArrayList<>();
+
+  @Option(
       names = "--server-defaults",
       description = "Fills in the API server's defaults first, for the verdict of a cluster.")
   private boolean appliesDefaults;
@@ -94,7 +101,10 @@ final class ResourceOptions {
       throw new CommandException("--exclude " + e.getMessage());
     }
     helmValues.forEach(file -> files.helmArguments(List.of("--values=" + Inputs.path(file))));
-    return renders || !helmValues.isEmpty() ? files.render() : files;
+    files.kustomizeArguments(kustomizeArguments);
+    return renders || !helmValues.isEmpty() || !kustomizeArguments.isEmpty()
+        ? files.render()
+        : files;
   }
 
   /** Completes a scenario with the resources that are checked. */

@@ -72,7 +72,9 @@ final class FolderResources {
         .filter(file -> !isChartSetting(file))
         .filter(file -> !covered.contains(FolderScan.real(file)))
         .forEach(this::addPlain);
-    scan.charts().forEach(chart -> addChart(chart, renderer));
+    scan.charts().stream()
+        .filter(chart -> !covered.contains(FolderScan.real(chart)))
+        .forEach(chart -> addChart(chart, renderer));
     built.forEach(kustomization -> addKustomization(kustomization, renderer));
     return sources;
   }

@@ -1,6 +1,7 @@
 package dev.pratique.offline.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.InvalidInputException;
 import dev.pratique.Manifest;
 import dev.pratique.Manifests;
@@ -14,7 +15,7 @@ import java.util.Set;
 /**
  * The files and folders that one {@code kustomization.yaml} names, by their real paths.
  *
- * @param members its resources, bases and components
+ * @param members its resources, bases, components and charts
  * @param fragments its patches and the other files that are no resources by themselves
  */
 record Kustomization(Path file, boolean isComponent, Set<Path> members, Set<Path> fragments) {
@@ -50,12 +51,25 @@ record Kustomization(Path file, boolean isComponent, Set<Path> members, Set<Path
       MEMBERS.forEach(field -> collect(tree.path(field), file, members));
       FRAGMENTS.forEach(field -> collect(tree.path(field), file, fragments));
       collect(tree.path("openapi"), file, fragments);
+      collectCharts(tree, file, members);
     }
     return new Kustomization(file, isComponent, members, fragments);
   }
 
   Path folder() {
     return FolderScan.real(file.resolveSibling("."));
+  }
+
+  private static void collectCharts(JsonNode tree, Path file, Set<Path> into) {
+    String home = Json.text(tree.path("helmGlobals"), "chartHome");
+    for (JsonNode chart : tree.path("helmCharts")) {
+      String name = Json.text(chart, "name");
+      String version = Json.text(chart, "version");
+      // Kustomize downloads each version of a chart into a folder of its own.
+      String below =
+          chart.hasNonNull("repo") && !version.isEmpty() ? name + "-" + version + "/" + name : name;
+      collect(TextNode.valueOf((home.isEmpty() ? "charts" : home) + "/" + below), file, into);
+    }
   }
 
   private static void collect(JsonNode value, Path file, Set<Path> into) {

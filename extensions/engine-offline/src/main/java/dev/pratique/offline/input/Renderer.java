@@ -38,9 +38,11 @@ final class Renderer {
   }
 
   private final List<String> helmArguments;
+  private final List<String> kustomizeArguments;
 
-  Renderer(List<String> helmArguments) {
-    this.helmArguments = helmArguments;
+  Renderer(List<String> helmArguments, List<String> kustomizeArguments) {
+    this.helmArguments = List.copyOf(helmArguments);
+    this.kustomizeArguments = List.copyOf(kustomizeArguments);
   }
 
   SavedStream helm(Path chart) throws Failure {
@@ -53,10 +55,13 @@ final class Renderer {
   }
 
   SavedStream kustomize(Path folder) throws Failure {
-    String name = folder + " (rendered)";
-    return isInstalled("kustomize") || !isInstalled("kubectl")
-        ? run(List.of("kustomize", "build", absolute(folder)), name)
-        : run(List.of("kubectl", "kustomize", absolute(folder)), name);
+    List<String> command =
+        new ArrayList<>(
+            isInstalled("kustomize") || !isInstalled("kubectl")
+                ? List.of("kustomize", "build", absolute(folder))
+                : List.of("kubectl", "kustomize", absolute(folder)));
+    command.addAll(kustomizeArguments);
+    return run(command, folder + " (rendered)");
   }
 
   // An absolute path cannot be taken for a flag, a URL or a chart of a repository.

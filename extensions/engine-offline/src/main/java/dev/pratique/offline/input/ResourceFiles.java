@@ -120,7 +120,7 @@ public final class ResourceFiles implements AutoCloseable {
     FolderResources folder = new FolderResources(path, filter, leftOut, streams::add);
     sources.addAll(
         settings.renders
-            ? folder.rendered(new Renderer(List.copyOf(settings.helmArguments)))
+            ? folder.rendered(new Renderer(settings.helmArguments, settings.kustomizeArguments))
             : folder.unrendered());
   }
 
@@ -165,6 +165,7 @@ public final class ResourceFiles implements AutoCloseable {
     private final List<PathMatcher> includes = new ArrayList<>();
     private final List<PathMatcher> excludes = new ArrayList<>();
     private final List<String> helmArguments = new ArrayList<>();
+    private final List<String> kustomizeArguments = new ArrayList<>();
     private Predicate<Path> isIgnored = path -> false;
     private boolean renders;
 
@@ -234,6 +235,12 @@ public final class ResourceFiles implements AutoCloseable {
     /** Adds arguments to each {@code helm template}, such as {@code --values prod.yaml}. */
     public Builder helmArguments(List<String> arguments) {
       helmArguments.addAll(arguments);
+      return this;
+    }
+
+    /** Adds arguments to each {@code kustomize build}, such as {@code --enable-helm}. */
+    public Builder kustomizeArguments(List<String> arguments) {
+      kustomizeArguments.addAll(arguments);
       return this;
     }
 
