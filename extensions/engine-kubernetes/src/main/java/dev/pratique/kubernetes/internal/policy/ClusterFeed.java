@@ -1,12 +1,15 @@
 package dev.pratique.kubernetes.internal.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Manifest;
+import dev.pratique.internal.value.json.Json;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.client.Informer;
 import dev.pratique.kubernetes.internal.client.Informers;
 import dev.pratique.kubernetes.internal.client.Ref;
+import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.WorkQueue;
 import dev.pratique.spi.ApiResource;
 import java.lang.System.Logger;
@@ -23,6 +26,7 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   private final Connection connection;
   private final Policies policies;
   private final WorkQueue compiler = new WorkQueue("policies");
+  private final PolicyRoom room;
   private final Informers informers;
   private final Set<PolicyId> uncompiled = ConcurrentHashMap.newKeySet();
   private final Map<String, ApiResource> watched = new HashMap<>();
@@ -30,6 +34,11 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   private boolean kindsAreKnown;
 
   public ClusterFeed(Connection connection, Policies policies) {
+    this(connection, policies, Runtime.getRuntime().maxMemory());
+  }
+
+  ClusterFeed(Connection connection, Policies policies, long heap) {
+    this.room = new PolicyRoom(heap);
     this.connection = connection;
     this.policies = policies;
     this.informers = new Informers(connection, this);
@@ -64,18 +73,47 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
     PolicyId id = PolicyId.of(Ref.of(resource));
     JsonNode status = resource.path("status");
     Manifest document = StoredManifest.of(resource);
+    long bytes = Trees.heapSize(document.tree());
+    // Asked here, since a list arrives faster than it is compiled and would fill the queue.
+    String lack = room.reserve(id, bytes).orElse(null);
+    if (lack != null) {
+      refuse(id, resource, lack);
+      return;
+    }
     enqueue(
         id,
         () -> {
           policies.noteStatus(id, status);
-          policies.put(id, document);
+          room.settle(id, bytes, policies.put(id, document).keptPrevious());
+        });
+  }
+
+  private void refuse(PolicyId id, JsonNode resource, String reason) {
+    ObjectNode identity = Json.shallowCopy(resource).retain("apiVersion", "kind");
+    identity.set(
+        "metadata",
+        Json.shallowCopy(resource.path("metadata"))
+            .retain("namespace", "name", "uid", "generation"));
+    JsonNode status =
+        Json.shallowCopy(resource.path("status")).retain("conditions", "conditionStatus");
+    enqueue(
+        id,
+        () -> {
+          policies.noteStatus(id, status);
+          room.settle(id, 0, policies.refuse(id, identity, reason).keptPrevious());
         });
   }
 
   @Override
   public void deleted(Ref ref) {
     PolicyId id = PolicyId.of(ref);
-    enqueue(id, () -> policies.remove(id));
+    room.cancel(id);
+    enqueue(
+        id,
+        () -> {
+          room.settle(id, 0, false);
+          policies.remove(id);
+        });
   }
 
   @Override

@@ -125,15 +125,35 @@ public final class Policies {
     return Map.copyOf(documents);
   }
 
-  void put(PolicyId id, Manifest manifest) {
+  PolicyStore.Update put(PolicyId id, Manifest manifest) {
     Compiled known = documents.get(id);
     if (known != null && known.document().equals(manifest.tree())) {
-      return;
+      return known.update();
     }
     Manifests document = Manifests.trees(List.of(manifest));
     PolicyStore.Update update =
         isConfined(id) ? store.putConfined(id.key(), document) : store.put(id.key(), document);
-    documents.put(id, new Compiled(manifest.tree(), update));
+    keep(id, manifest.tree(), update);
+    return update;
+  }
+
+  /** Notes a document that is not compiled, of which only the identity is kept. */
+  PolicyStore.Update refuse(PolicyId id, JsonNode identity, String reason) {
+    Compiled known = documents.get(id);
+    boolean hasPrevious =
+        known != null
+            && (known.update().applied()
+                || known.update().salvaged()
+                || known.update().keptPrevious());
+    PolicyStore.Update update = new NoRoom(id, reason, hasPrevious);
+    if (!new Compiled(identity, update).equals(known)) {
+      keep(id, identity, update);
+    }
+    return update;
+  }
+
+  private void keep(PolicyId id, JsonNode document, PolicyStore.Update update) {
+    documents.put(id, new Compiled(document, update));
     if (!update.applied()) {
       LOG.log(Level.ERROR, "{0} has errors: {1}", id, explain(update));
     }
