@@ -7,8 +7,16 @@ import static dev.pratique.convert.Converted.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Decision;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
+import dev.pratique.Request;
 import dev.pratique.Status;
+import dev.pratique.offline.scenario.Scenario;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -125,6 +133,134 @@ class OtherKindsTest {
             container("stdin: true"),
             container("tty: true").replace("web", "db"),
             "{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {template: {spec: {containers: [{name: a, tty: true}]}}}}");
+  }
+
+  @Test
+  void exceptsANamespacedPolicyButNotItsNamesake() {
+    String policy =
+        Converted.policy(Converted.ruleText("a", "Pod", "validate: {deny: {}}"))
+            .replace("ClusterPolicy", "Policy");
+    Converted.documents(
+            policy.replace("{name: p}", "{name: p, namespace: shop}")
+                + "---\n"
+                + policy.replace("{name: p}", "{name: p, namespace: ops}")
+                + exception("a", "").replace("policyName: p", "policyName: shop/p"))
+        .admits(container("tty: true"))
+        .objectsTo(container("tty: true").replace("shop", "ops"));
+  }
+
+  @Test
+  void keepsATargetsRuleRunningOnBackgroundRequests() {
+    Conversion conversion =
+        rule(
+                "Secret",
+                "skipBackgroundRequests: false\nmutate: {targets: [{apiVersion: v1, kind: ConfigMap, name: settings, namespace: shop}], patchStrategicMerge: {data: {a: b}}}")
+            .conversion;
+    assertThat(conversion.converted().get(0).at("/spec/evaluation/skipBackgroundRequests"))
+        .isEqualTo(BooleanNode.FALSE);
+    assertThat(conversion.notes().toString())
+        .contains("`skipBackgroundRequests`, which Kyverno 1.17");
+  }
+
+  @Test
+  void notesFunctionsThatOlderMutatingPoliciesLack() {
+    String encoded = "'{{ base64_encode(request.object.metadata.name) }}'";
+    assertThat(
+            rule("ConfigMap", "mutate: {patchStrategicMerge: {data: {a: " + encoded + "}}}")
+                .conversion
+                .notes()
+                .toString())
+        .contains("`base64.encode`, which Kyverno 1.17");
+    Converted validating =
+        rule(
+            "ConfigMap",
+            "validate: {deny: {conditions: {all: [{key: "
+                + encoded
+                + ", operator: Equals, value: eA==}]}}}");
+    assertThat(validating.text()).contains("base64.encode");
+    assertThat(validating.conversion.notes().toString()).doesNotContain("1.17");
+  }
+
+  @Test
+  void leavesOutWhatReadsACertificate() {
+    assertThat(
+            rule(
+                    "ConfigMap",
+                    "validate: {deny: {conditions: {all: [{key: '{{ x509_decode(request.object.data.a).Subject.CommonName }}', operator: Equals, value: root}]}}}")
+                .conversion
+                .leftOut())
+        .singleElement()
+        .satisfies(rule -> assertThat(rule.reason()).contains("lacks `Subject`"));
+  }
+
+  @Test
+  void takesANamespaceThatIsNotGivenForOneWithoutLabels() {
+    String match =
+        "match: {any: [{resources: {kinds: [ConfigMap], namespaceSelector: {matchExpressions: [{key: env, operator: NotIn, values: [live]}]}}}]}\n";
+    Converted converted = rule("", match + "mutate: {patchStrategicMerge: {data: {a: b}}}");
+    Scenario scenario = Scenario.builder().build();
+    PolicySet policies =
+        PolicyEngine.builder()
+            .sources(scenario)
+            .build()
+            .compile(Manifests.text(converted.text()))
+            .orElseThrow();
+    Decision decision =
+        scenario
+            .evaluate(
+                policies,
+                Manifests.text(configMap("{}")).read().get(0),
+                EvaluationOptions.defaults())
+            .get(0);
+    assertThat(decision.patchedResource().at("/data/a").asText()).isEqualTo("b");
+  }
+
+  @Test
+  void verifiesAnImageThatIsSpeltWithoutItsRegistryOrTag() {
+    assertThat(completedMatch("docker.io/corp/*", "corp/app:1")).isTrue();
+    assertThat(completedMatch("docker.io/*", "nginx:1.27")).isTrue();
+    assertThat(completedMatch("docker.io/*", "corp.io/app")).isFalse();
+    assertThat(completedMatch("*/nginx:*", "nginx")).isTrue();
+    assertThat(completedMatch("corp.io:5000/app:*", "corp.io:5000/app")).isTrue();
+    assertThat(completedMatch("corp.io/app:latest", "corp.io/app:1")).isFalse();
+    assertThat(imageReferences("corp.io/*")).hasSize(1);
+    assertThat(imageReferences("*")).hasSize(1);
+  }
+
+  private static JsonNode imageReferences(String glob) {
+    String entry =
+        "{imageReferences: ['%s'], mutateDigest: false, attestors: [{entries: [{keys: {publicKeys: \"%s\"}}]}]}";
+    Conversion conversion =
+        rule("Pod", "verifyImages: [" + entry.formatted(glob, KEY) + "]").conversion;
+    assertThat(conversion.leftOut()).isEmpty();
+    return conversion.converted().get(0).at("/spec/matchImageReferences");
+  }
+
+  /** Runs the expression alone, since our own globs complete a name by themselves. */
+  private static boolean completedMatch(String glob, String image) {
+    String test =
+        "['" + image + "'].all(ref, " + imageReferences(glob).at("/1/expression").asText() + ")";
+    String policy =
+        """
+        apiVersion: policies.kyverno.io/v1
+        kind: ValidatingPolicy
+        metadata: {name: p}
+        spec:
+          matchConstraints:
+            resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [namespaces]}]
+          validations: [{expression: %s}]
+        """
+            .formatted(TextNode.valueOf(test));
+    Status status =
+        PolicyEngine.create()
+            .compile(Manifests.text(policy))
+            .orElseThrow()
+            .evaluate(Request.create(tree(NAMESPACE)))
+            .results()
+            .get(0)
+            .status();
+    assertThat(status).isIn(Status.PASS, Status.FAIL);
+    return status == Status.PASS;
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.language;
 
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pratique.cel.internal.language.value.Arithmetic;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Containers;
@@ -14,7 +15,9 @@ final class OperatorNodes {
 
   static PlanNode equal(PlanNode left, PlanNode right, boolean expected) {
     return right instanceof ConstantNode constant
-            && (constant.value instanceof String || constant.value instanceof Boolean)
+            && (constant.value instanceof String
+                || constant.value instanceof Boolean
+                || constant.value instanceof NullNode)
         ? new EqualsConstant(left, constant.value, expected)
         : new Equals(left, right, expected);
   }

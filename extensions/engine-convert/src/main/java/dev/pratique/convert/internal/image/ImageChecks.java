@@ -24,9 +24,7 @@ public record ImageChecks(ObjectNode fields, List<Validation> validations) {
   public static ImageChecks of(ImageCheckSpec check, RuleSpec rule, Scope scope) {
     refuseWhatHasNoCounterpart(check, rule);
     ObjectNode fields = Json.object();
-    check
-        .references()
-        .forEach(glob -> fields.withArray("matchImageReferences").addObject().put("glob", glob));
+    fields.set("matchImageReferences", ImageGlobs.references(check));
     fields
         .putObject("validationConfigurations")
         .put("mutateDigest", check.mutatesDigest())

@@ -247,12 +247,10 @@ public final class Filters {
     Cel labels = Cel.name("namespaceObject").field("metadata").field("labels", true);
     Place place = Place.ofOptional(labels, shape.type(), Origin.of(shape));
     Cel inNamespace = Selectors.selects(selector, place, draft.locals());
-    return coverage.targets().keySet().stream()
-            .allMatch(target -> target.isNamespaced() && !target.known().isEmpty())
-        ? inNamespace
-        : Cel.name("namespaceObject")
-            .ne(Cel.NULL)
-            .choose(inNamespace, Selectors.selects(selector, place.asAbsent(), draft.locals()));
+    // It is null for a cluster-scoped resource, and on a command line that lacks the Namespace.
+    return Cel.name("namespaceObject")
+        .ne(Cel.NULL)
+        .choose(inNamespace, Selectors.selects(selector, place.asAbsent(), draft.locals()));
   }
 
   private Cel sender(MatchFilter filter, boolean selects) {

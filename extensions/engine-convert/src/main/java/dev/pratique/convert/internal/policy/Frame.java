@@ -141,11 +141,19 @@ final class Frame {
         Cel covers =
             filters.coversAmong(
                 exception.match(), target -> Exceptions.names(exception, policy, nameFor(target)));
+        // `policyRefs` have no namespace, and would also find a namesake in another.
+        Cel isAtHome =
+            policy
+                .namespace()
+                .map(home -> filters.inNamespaces(List.of(home), view.namespace().cel()))
+                .orElse(Cel.TRUE);
         boolean isPartial =
             !exception.podSecurity().isEmpty() && rule.check(PodSecuritySpec.class).isPresent();
         found.add(
             new Part.Exemption(
-                exception, scope.draft().variables().inlined(covers.and(holds)), isPartial));
+                exception,
+                scope.draft().variables().inlined(isAtHome.and(covers).and(holds)),
+                isPartial));
         if (!exception.background()) {
           scope
               .draft()

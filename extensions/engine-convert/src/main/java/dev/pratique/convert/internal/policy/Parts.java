@@ -255,6 +255,9 @@ record Parts(
     ObjectNode head = Json.object();
     head.withObject("/evaluation/mutateExisting")
         .put("enabled", policy.runsOnPolicyUpdate(mutation).isOn());
+    if (!rule.skipsBackgroundRequests()) {
+      head.withObject("/evaluation").put("skipBackgroundRequests", false);
+    }
     put(
         frame
             .head(head, true, true)
@@ -350,7 +353,7 @@ record Parts(
     draft
         .notes()
         .add(
-            "Image verification needs a registry, so its conversion was only compiled. Try it with `pratique compare` on signed and unsigned images. It needs Kyverno 1.19, whose globs see an image as it is spelt, without `docker.io/` added.");
+            "Image verification needs a registry, so its conversion was only compiled. Try it with `pratique compare` on signed and unsigned images. It needs Kyverno 1.19, and takes `docker.io` for the default registry.");
     ObjectNode head = frame.head(judging(enforces), true, true).setAll(translated.fields());
     return part(
         "ImageValidatingPolicy",

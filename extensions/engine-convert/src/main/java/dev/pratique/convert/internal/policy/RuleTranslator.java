@@ -19,10 +19,12 @@ import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.model.ValidationSpec;
 import dev.pratique.internal.document.schema.ResourceSchemas;
 import dev.pratique.internal.value.kind.PodControllers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Translates the rules of one ClusterPolicy or Policy, one at a time. */
 public final class RuleTranslator {
@@ -104,17 +106,32 @@ public final class RuleTranslator {
                     + "`, and its fields to have the types that the rule suggests. Give its CustomResourceDefinition with the policies to be sure.");
       }
     }
-    for (String function : List.of("regex.replace", "json.marshal")) {
-      if (parts.stream().anyMatch(part -> part.spec().toString().contains(function + "("))) {
-        draft.notes().add("It uses `" + function + "`, which Kyverno 1.17 does not have.");
-      }
-    }
+    parts.stream()
+        .flatMap(RuleTranslator::newerFeatures)
+        .forEach(
+            each ->
+                draft
+                    .notes()
+                    .add("It uses `" + each + "`, which Kyverno 1.17 does not have in this kind."));
     if (rule.reportProperties().hasContent()) {
       draft
           .notes()
           .add("Its `reportProperties` are not carried over; `auditAnnotations` take their place.");
     }
     return new Translation(parts, matched, draft.reads(), draft.notes());
+  }
+
+  /** Returns the functions and fields of a policy that came after Kyverno 1.17. */
+  private static Stream<String> newerFeatures(Part part) {
+    List<String> functions = new ArrayList<>(List.of("regex.replace", "json.marshal"));
+    if (part.kind().equals("MutatingPolicy")) {
+      functions.addAll(List.of("base64.encode", "base64.decode", "md5", "sha1", "sha256"));
+    }
+    String spec = part.spec().toString();
+    return Stream.concat(
+        functions.stream().filter(each -> spec.contains(each + "(")),
+        Stream.of("skipBackgroundRequests", "useServerSideApply")
+            .filter(each -> part.head().findValue(each) != null));
   }
 
   private Draft draft(Coverage coverage) {

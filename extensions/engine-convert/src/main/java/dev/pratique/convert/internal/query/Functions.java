@@ -105,7 +105,9 @@ final class Functions {
       case "regex_replace_all/3", "regex_replace_all_literal/3" ->
           replaced(first, second, arguments.get(2), name.endsWith("literal"));
       case "x509_decode/1" ->
-          Value.of(Cel.call("x509.decode", text(first)).failing(), Type.UNKNOWN);
+          throw new UnconvertibleException(
+              "Kyverno's `x509.decode` lacks `Subject` and other fields of a certificate that `x509_decode` has",
+              "use `x509.decode` by hand, and try it in Kyverno on the fields that you read");
       case "time_since/3" -> elapsed(first, second, arguments.get(2));
       case "sha256/1", "sha1/1", "md5/1" -> Value.of(Cel.call(name, text(first)), Type.WORD);
       default -> throw unsupported("the function `" + name + "` is not converted");
