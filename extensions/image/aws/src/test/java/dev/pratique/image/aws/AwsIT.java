@@ -76,7 +76,9 @@ class AwsIT {
         .contains(byId);
     assertThat(keys.find("awskms:///alias/release", deadline).value()).contains(byId);
 
-    alias("UpdateAlias", newKey("RSA_2048"));
+    // moto fails on UpdateAlias.
+    alias("DeleteAlias", key);
+    alias("CreateAlias", newKey("RSA_2048"));
     assertThat(keys.find("awskms:///alias/release", deadline).value().orElseThrow().getAlgorithm())
         .isEqualTo("RSA");
   }
