@@ -183,8 +183,10 @@ class ImagesIT {
           String key =
               aws.kms(
                   "CreateKey", "{\"KeyUsage\": \"SIGN_VERIFY\", \"KeySpec\": \"ECC_NIST_P256\"}");
+          // moto fails on UpdateAlias.
+          aws.kms("DeleteAlias", "{\"AliasName\": \"alias/release\"}");
           aws.kms(
-              "UpdateAlias",
+              "CreateAlias",
               "{\"AliasName\": \"alias/release\", \"TargetKeyId\": %s}"
                   .formatted(TestCluster.JSON.readTree(key).at("/KeyMetadata/KeyId")));
         });

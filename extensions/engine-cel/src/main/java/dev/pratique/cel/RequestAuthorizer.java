@@ -72,7 +72,7 @@ public final class RequestAuthorizer {
    *
    * @param checkRequest an {@code envoy.service.auth.v3.CheckRequest} in protobuf's JSON form:
    *     text, a tree or a map
-   * @throws InvalidInputException if it is text that is not one document
+   * @throws dev.pratique.InvalidInputException if it is text that is not one document
    */
   public Authorization checkEnvoy(Object checkRequest) {
     return check(Request.envoyCheck(checkRequest));
