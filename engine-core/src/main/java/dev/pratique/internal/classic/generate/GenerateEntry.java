@@ -2,14 +2,15 @@ package dev.pratique.internal.classic.generate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.Explanation;
 import dev.pratique.ResourceChange;
 import dev.pratique.internal.classic.model.GenerationSpec;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
+import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.change.DroppedLabels;
 import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.extension.change.GeneratedResource;
 import dev.pratique.internal.extension.match.KindSelector;
@@ -55,7 +56,11 @@ final class GenerateEntry {
   /** Makes the resources from data or from stored ones. */
   private interface Maker {
     List<ResourceChange> make(
-        Destination wanted, Scope scope, StoredResources stored, RuleContext context);
+        Destination wanted,
+        Scope scope,
+        StoredResources stored,
+        DroppedLabels dropped,
+        RuleContext context);
   }
 
   private final Part apiVersion;
@@ -86,14 +91,14 @@ final class GenerateEntry {
     if (content instanceof GenerationSpec.Clone clone) {
       Part from = parts.apply(clone.namespace());
       Part named = parts.apply(clone.name());
-      return (wanted, scope, stored, context) ->
+      return (wanted, scope, stored, dropped, context) ->
           cloneOne(wanted, from.text(scope), named.text(scope), stored, context);
     }
     if (content instanceof GenerationSpec.CloneList list) {
       Part kinds = parts.apply(list.kinds().source());
       Part from = parts.apply(list.namespace());
       Optional<Part> selector = list.selector().map(labels -> parts.apply(labels.source()));
-      return (wanted, scope, stored, context) ->
+      return (wanted, scope, stored, dropped, context) ->
           cloneMany(
               wanted.namespace,
               Json.texts(kinds.value(scope)),
@@ -102,23 +107,40 @@ final class GenerateEntry {
               stored,
               context);
     }
-    Part data = parts.apply(((GenerationSpec.Data) content).tree());
-    return (wanted, scope, stored, context) ->
-        List.of(fromData(wanted, data.value(scope), stored, context));
+    Field tree = ((GenerationSpec.Data) content).tree();
+    warnOfLabels(tree);
+    Part data = parts.apply(tree);
+    return (wanted, scope, stored, dropped, context) ->
+        List.of(fromData(wanted, data.value(scope), stored, dropped, context));
+  }
+
+  private static void warnOfLabels(Field data) {
+    for (Field label : data.get("metadata").get("labels").entries()) {
+      if (!label.json().isTextual() && !label.json().isNull()) {
+        label.warning(
+            Code.SUSPICIOUS,
+            "the label `" + label.key() + "` is no text, so the resource gets none of its labels",
+            "put the value between quotes");
+      }
+    }
   }
 
   /** Throws {@link EvaluationException} if a variable or a source cannot be had. */
-  List<ResourceChange> generate(Scope scope, RuleContext context) {
+  List<ResourceChange> generate(Scope scope, DroppedLabels dropped, RuleContext context) {
     Destination wanted =
         new Destination(
             apiVersion.text(scope), kind.text(scope), namespace.text(scope), name.text(scope));
     StoredResources stored =
         new StoredResources(context.environment(), context.rule().policy().namespace());
-    return maker.make(wanted, scope, stored, context);
+    return maker.make(wanted, scope, stored, dropped, context);
   }
 
   private ResourceChange fromData(
-      Destination wanted, JsonNode data, StoredResources stored, RuleContext context) {
+      Destination wanted,
+      JsonNode data,
+      StoredResources stored,
+      DroppedLabels dropped,
+      RuleContext context) {
     if (!data.isObject() && !Json.isAbsent(data)) {
       throw new EvaluationException("the `data` to generate is no map");
     }
@@ -127,15 +149,7 @@ final class GenerateEntry {
     String namespace = wanted.namespace;
     stored.requireWithinReach(kind, namespace);
     JsonNode resource = placed(data, kind, namespace, wanted.name);
-    if (!GeneratedLabels.areValid(resource)) {
-      context
-          .environment()
-          .trace()
-          .step(
-              Explanation.Kind.VARIABLE,
-              "the labels %v are left out, because not all of them are text",
-              resource.at("/metadata/labels"));
-    }
+    dropped.note(resource, context.environment().trace());
     return new GeneratedResource(
         context.rule(),
         labels(context).addTo(resource),

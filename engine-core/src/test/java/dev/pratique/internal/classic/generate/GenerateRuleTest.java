@@ -1,6 +1,7 @@
 package dev.pratique.internal.classic.generate;
 
 import static dev.pratique.Fixtures.compile;
+import static dev.pratique.Fixtures.diagnostics;
 import static dev.pratique.Fixtures.pod;
 import static dev.pratique.Fixtures.policy;
 import static dev.pratique.Fixtures.yaml;
@@ -95,6 +96,20 @@ class GenerateRuleTest {
         .toIterable()
         .contains("generate.kyverno.io/rule-name")
         .doesNotContain("a", "size");
+    assertThat(run(DATA.formatted(data)).properties()).containsEntry("droppedLabels", "a,size");
+    assertThat(run(DATA.formatted("{metadata: {labels: {a: b}}}")).properties()).isEmpty();
+  }
+
+  @Test
+  void warnsOfALabelThatIsWrittenAsNoText() {
+    String data = "{metadata: {labels: {a: '1', b: null, size: 1}}}";
+    assertThat(diagnostics(policy("Pod", DATA.formatted(data))))
+        .singleElement()
+        .satisfies(
+            problem -> {
+              assertThat(problem.isError()).isFalse();
+              assertThat(problem.message()).startsWith("the label `size` is no text");
+            });
   }
 
   @Test

@@ -52,6 +52,14 @@ class BackgroundKindsTest {
   }
 
   @Test
+  void theResultNamesLabelsThatAreLeftOut() {
+    String expression =
+        "generator.Apply('bank', [{'apiVersion': 'v1', 'kind': 'Secret', 'metadata': {'name': 's', 'labels': {'n': 1}}}])";
+    assertThat(generate("GeneratingPolicy", expression).results().get(0).properties())
+        .containsEntry("droppedLabels", "n");
+  }
+
+  @Test
   void aCloneLosesWhatBelongsToItsSource() {
     List<ResourceChange> changes =
         generate(

@@ -56,7 +56,9 @@ public final class GeneratingPolicy implements RuleBody {
         return Outcome.none();
       }
       generations.forEach(generation -> generation.accept(run));
-      return annotations.addTo(PASS.withChanges(run.generated()), run);
+      return annotations
+          .addTo(PASS.withChanges(run.generated()), run)
+          .map(result -> result.withProperties(run.dropped().addTo(result.properties())));
     } catch (CelException e) {
       return Outcome.error("failed to evaluate policy: " + e.getMessage());
     }
