@@ -8,6 +8,7 @@ import dev.pratique.Fixtures;
 import dev.pratique.Request;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -168,6 +169,64 @@ class ExistingViolationsTest {
     Request request = Request.update(deployment.formatted("other"), deployment.formatted(added));
 
     assertThat(status("Pod", deny, request)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          {value: 0} # length($containers[?root]) # GreaterThan # 0
+          {value: 0} # $containers[?root].image | length(@) # NotEquals # 0
+          {value: 0} # length($containers[].root || `[]`) # GreaterThanOrEquals # 1
+          {value: 0} # length($containers[?root]) > `0` # Equals # true
+          {value: 0} # length($containers[?root]) == `0` # Equals # false
+          {value: 0} # $containers[].root | contains(@, `true`) # Equals # true
+          {jmesPath: '$containers[?root]'} # length(v) # GreaterThan # 0
+          {jmesPath: 'length($containers[?root])'} # v # GreaterThan # 0
+          {jmesPath: 'length($containers[?root]) > `0`'} # v # Equals # true
+          {value: '{{ contains($containers[].root, `true`) }}'} # v # NotEquals # false
+          {value: '{{ $containers }}', jmesPath: 'length([?root]) >= `1`'} # v # Equals # true
+          """)
+  void aCountOrAContextVariableTellsContainersApart(
+      String variable, String key, String operator, String value) {
+    String rule =
+        """
+        context: [{name: v, variable: %s}]
+        validate: {failureAction: Enforce, deny: {conditions: [{key: "{{ %s }}", operator: %s, value: %s}]}}
+        """
+            .formatted(variable, key, operator, value)
+            .replace("$", "request.object.spec.");
+    String a = "{name: a, image: i, root: true}";
+    String b = "{name: b, image: i, root: true}";
+    BiFunction<String, String, Status> update =
+        (before, after) ->
+            Fixtures.compile(Fixtures.policy("Pod", rule))
+                .evaluate(
+                    Request.update(
+                        Fixtures.pod("containers: [" + before + "]"),
+                        Fixtures.pod("containers: [" + after + "]")))
+                .results()
+                .get(0)
+                .status();
+
+    assertThat(update.apply(a + ", {name: b}", "{name: a}, " + b)).isEqualTo(Status.FAIL);
+    assertThat(update.apply(a, a + ", " + b)).isEqualTo(Status.FAIL);
+    assertThat(update.apply(a, "{name: b}, {name: a, image: j, root: true}"))
+        .isEqualTo(Status.SKIP);
+    assertThat(update.apply(a + ", " + b, "{name: a}, " + b)).isEqualTo(Status.SKIP);
+  }
+
+  @Test
+  void aCountAboveALimitBlamesNoSingleElement() {
+    String deny =
+        "deny: {conditions: [{key: '{{ length($containers) }}', operator: GreaterThan, value: 1}]}";
+
+    assertThat(
+            update(
+                deny, "containers: [{name: a}, {name: b}]", "containers: [{name: a}, {name: c}]"))
+        .isEqualTo(Status.SKIP);
   }
 
   @TestFactory

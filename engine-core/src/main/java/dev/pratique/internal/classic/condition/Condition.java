@@ -2,6 +2,7 @@ package dev.pratique.internal.classic.condition;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.internal.classic.model.ConditionSpec;
@@ -15,6 +16,7 @@ import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One comparison of a key with a value. Immutable. */
@@ -34,6 +36,21 @@ final class Condition {
     void addGrounds(Operand operand, TemplateCompiler templates, Scope scope, Offences offences) {
       if (constant == null && operand.json.isBoolean()) {
         BooleanGrounds.add(text, templates, scope, offences.at(name));
+      }
+    }
+
+    /** Where none is allowed and one is too many, each thing that is counted is at fault. */
+    void addCounted(
+        Operand operand,
+        Predicate<Operand> holdsFor,
+        TemplateCompiler templates,
+        Scope scope,
+        Offences offences) {
+      if (constant == null
+          && operand.json.isNumber()
+          && holdsFor.test(new Operand(IntNode.valueOf(1)))
+          && !holdsFor.test(new Operand(IntNode.valueOf(0)))) {
+        BooleanGrounds.addCounted(text, templates, scope, offences.at(name));
       }
     }
 
@@ -106,6 +123,18 @@ final class Condition {
         ConditionOffences.add(operator, left, right, offences, budget);
         key.addGrounds(left, templates, scope, offences);
         value.addGrounds(right, templates, scope, offences);
+        key.addCounted(
+            left,
+            count -> Operators.holds(operator, count, right, budget),
+            templates,
+            scope,
+            offences);
+        value.addCounted(
+            right,
+            count -> Operators.holds(operator, left, count, budget),
+            templates,
+            scope,
+            offences);
       }
     } catch (EvaluationException e) {
       // An earlier condition of `any` has settled the block, and this one may hide another offence.

@@ -76,7 +76,7 @@ public final class ContextEntries implements ContextBinder {
   }
 
   /** One entry in one run of a rule. A failure is kept, so that no source is asked twice. */
-  private static final class Loading implements Supplier<@Nullable JsonNode> {
+  private static final class Loading implements Supplier<@Nullable JsonNode>, Scope.Defined {
     private final Entry entry;
     private final Scope scope;
     private final RuleContext context;
@@ -88,6 +88,16 @@ public final class ContextEntries implements ContextBinder {
       this.scope = scope;
       this.context = context;
       this.outer = outer;
+    }
+
+    @Override
+    public @Nullable String expression() {
+      return entry.loader.expression();
+    }
+
+    @Override
+    public Scope scope() {
+      return scope;
     }
 
     @Override

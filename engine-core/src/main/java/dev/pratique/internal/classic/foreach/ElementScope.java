@@ -33,6 +33,11 @@ final class ElementScope extends Scope {
   }
 
   @Override
+  public @Nullable Defined definition(String name) {
+    return name.startsWith("element") ? null : parent.definition(name);
+  }
+
+  @Override
   public @Nullable JsonNode lookup(String name) {
     if (name.equals(ELEMENT) || name.equals(numbered.element)) {
       return element;

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -106,12 +105,6 @@ public final class Offences {
 
   public boolean concernsObject() {
     return found.concernsObject;
-  }
-
-  /** Gives the place and the value of each offence. The value is null if it lies beyond a bound. */
-  public void forEach(BiConsumer<String, @Nullable JsonNode> action) {
-    found.offences.forEach(
-        it -> action.accept(it.place, it.isNoWorseThan == null ? it.value : null));
   }
 
   /** Returns whether there are offences, and each of them is old. */

@@ -113,6 +113,20 @@ public abstract class Scope implements Bindings {
     return null;
   }
 
+  /** The loader of a name, which can tell how it works its value out. */
+  public interface Defined {
+    /** Returns the expression that gives the value; null if there is none. */
+    @Nullable String expression();
+
+    /** Returns what the expression sees. */
+    Scope scope();
+  }
+
+  /** Returns how a name gets its value; null if that is not known. */
+  public @Nullable Defined definition(String name) {
+    return null;
+  }
+
   /** Splits a name at the dots that are not between double quotes. */
   public static List<String> dottedPath(String name) {
     List<String> path = new ArrayList<>();
@@ -163,6 +177,11 @@ public abstract class Scope implements Bindings {
     }
 
     @Override
+    public @Nullable Defined definition(String name) {
+      return parent.definition(name);
+    }
+
+    @Override
     public @Nullable JsonNode given(String name) {
       for (String key : keys) {
         if (dottedPath(key).get(0).equals(name)) {
@@ -181,6 +200,7 @@ public abstract class Scope implements Bindings {
   private static final class Binding extends Scope {
     private final Scope parent;
     private final String name;
+    private final @Nullable Defined definition;
     private @Nullable JsonNode value;
     private @Nullable Supplier<@Nullable JsonNode> loader;
 
@@ -194,6 +214,12 @@ public abstract class Scope implements Bindings {
       this.name = name;
       this.value = value;
       this.loader = loader;
+      this.definition = loader instanceof Defined defined ? defined : null;
+    }
+
+    @Override
+    public @Nullable Defined definition(String wanted) {
+      return name.equals(wanted) ? definition : parent.definition(wanted);
     }
 
     @Override
