@@ -161,6 +161,21 @@ public final class EvaluationOptions {
     return values.explain;
   }
 
+  /**
+   * Does what {@link #withAllViolations} does, and finds all that makes a {@code deny} hold, as a
+   * baseline needs it. This evaluates the conditions that Kyverno would pass over too.
+   */
+  @Incubating
+  public EvaluationOptions withViolationsToldApart() {
+    return withAllViolations().with(copy -> copy.apart = true);
+  }
+
+  /** Returns whether all that makes a {@code deny} hold is found. */
+  @Incubating
+  public boolean tellsViolationsApart() {
+    return values.apart;
+  }
+
   /** Returns whether every violation is listed. */
   public boolean listsAllViolations() {
     return values.allViolations;
@@ -183,6 +198,7 @@ public final class EvaluationOptions {
     boolean backgroundScan;
     boolean explain;
     boolean allViolations;
+    boolean apart;
 
     Values copy() {
       Values copy = new Values();
@@ -196,6 +212,7 @@ public final class EvaluationOptions {
       copy.backgroundScan = backgroundScan;
       copy.explain = explain;
       copy.allViolations = allViolations;
+      copy.apart = apart;
       return copy;
     }
   }

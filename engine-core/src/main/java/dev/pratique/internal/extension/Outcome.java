@@ -118,6 +118,7 @@ public sealed interface Outcome {
 
     // Set only on a fresh copy, before anybody else sees it.
     private List<Violation> violations = List.of();
+    private List<Ground> grounds = List.of();
     private @Nullable JsonNode patched;
     private List<ResourceChange> changes = List.of();
     private List<Exemption> exceptions = List.of();
@@ -137,6 +138,7 @@ public sealed interface Outcome {
     private Single copy() {
       Single copy = new Single(status, message);
       copy.violations = violations;
+      copy.grounds = grounds;
       copy.patched = patched;
       copy.changes = changes;
       copy.exceptions = exceptions;
@@ -237,6 +239,27 @@ public sealed interface Outcome {
     public Single withViolations(List<? extends Violation> found) {
       Single copy = copy();
       copy.violations = List.copyOf(found);
+      return copy;
+    }
+
+    /** Returns what tells the failure from another of its rule, which is by default its fields. */
+    public List<Ground> grounds() {
+      return grounds.isEmpty()
+          ? violations.stream().map(violation -> new Ground(violation.path(), "")).toList()
+          : grounds;
+    }
+
+    public Single withGrounds(List<Ground> found) {
+      Single copy = copy();
+      copy.grounds = List.copyOf(found);
+      return copy;
+    }
+
+    /** Returns the status, the violations and the grounds under another message. */
+    public Single reworded(String text) {
+      Single copy = new Single(status, text);
+      copy.violations = violations;
+      copy.grounds = grounds;
       return copy;
     }
 

@@ -142,6 +142,19 @@ final class Condition {
     }
   }
 
+  /** Adds the culprits of the condition, if it holds. */
+  void addCulprits(Scope scope, Culprits culprits) {
+    try {
+      Evidence held = check(scope);
+      if (held != null) {
+        culprits.add(place, held, key.text, value.text, templates);
+      }
+    } catch (EvaluationException e) {
+      // An earlier condition of `any` has settled the block, and this one may hide a violation.
+      culprits.add(place + " unchecked");
+    }
+  }
+
   /** Returns what was compared if the condition holds, or else null. */
   @Nullable Evidence check(Scope scope) {
     Operand left = key.in(scope);

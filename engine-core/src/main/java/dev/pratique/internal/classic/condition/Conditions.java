@@ -124,6 +124,15 @@ public final class Conditions {
     }
   }
 
+  /** Returns the culprits of each of the conditions that holds. */
+  public List<Culprits.Culprit> culprits(Scope scope) {
+    Culprits culprits = new Culprits(scope);
+    for (Condition condition : Iterables.concat(requireNonNullElse(any, List.of()), all)) {
+      condition.addCulprits(scope, culprits);
+    }
+    return culprits.found();
+  }
+
   /** Whether a block holds, and why. */
   public final class Answer {
     private final int firstTrueOfAny;

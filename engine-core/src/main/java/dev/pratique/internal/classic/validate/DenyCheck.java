@@ -37,8 +37,12 @@ final class DenyCheck implements Check {
     if (!answer.holds()) {
       return passed;
     }
-    return Outcome.fail(wording.denied(answer, scope))
-        .withViolations(Violations.ofDenial(answer.evidence(), element, context));
+    Outcome.Single failure =
+        Outcome.fail(wording.denied(answer, scope))
+            .withViolations(Violations.ofDenial(answer.evidence(), element, context));
+    return context.environment().options().tellsViolationsApart() && !reasons.isEmpty()
+        ? failure.withGrounds(Violations.grounds(reasons.culprits(scope), element, context))
+        : failure;
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.pratique.Violation;
 import dev.pratique.internal.classic.foreach.Loop;
 import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.extension.Ground;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -39,6 +40,7 @@ final class ForEachCheck implements Check {
     List<Outcome> passedOver = new ArrayList<>(0);
     Outcome.Single failure = null;
     List<Violation> violations = List.of();
+    List<Ground> grounds = List.of();
     for (int e = 0; e < entries.size(); e++) {
       Entry entry = entries.get(e);
       JsonNode elements;
@@ -64,16 +66,20 @@ final class ForEachCheck implements Check {
           if (failure == null) {
             failure = outcome;
             violations = new ArrayList<>();
+            grounds = new ArrayList<>();
           }
           violations.addAll(outcome.violations());
+          if (scope.environment().options().tellsViolationsApart()) {
+            grounds.addAll(outcome.grounds());
+          }
           if (violations.size() >= Violations.MOST_PER_RULE) {
-            return failure.withViolations(violations);
+            return failure.withViolations(violations).withGrounds(grounds);
           }
         }
       }
     }
     if (failure != null) {
-      return failure.withViolations(violations);
+      return failure.withViolations(violations).withGrounds(grounds);
     }
     return passedOver.isEmpty() ? result : passedOver.get(0);
   }
@@ -111,8 +117,7 @@ final class ForEachCheck implements Check {
 
   private static Outcome.Single worded(Outcome.Single outcome) {
     return outcome.status() == Status.FAIL || outcome.status() == Status.ERROR
-        ? Outcome.of(outcome.status(), "validation failure: " + outcome.message())
-            .withViolations(outcome.violations())
+        ? outcome.reworded("validation failure: " + outcome.message())
         : outcome;
   }
 

@@ -1,10 +1,14 @@
 package dev.pratique.internal.classic.validate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Explanation;
 import dev.pratique.Violation;
+import dev.pratique.internal.classic.condition.Culprits;
 import dev.pratique.internal.classic.condition.Evidence;
 import dev.pratique.internal.classic.validate.pattern.Mismatch;
+import dev.pratique.internal.extension.Ground;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.json.JsonText;
@@ -79,6 +83,22 @@ final class Violations {
     return List.of(
         new FieldViolation(
             path, evidence == null ? "denied" : denied(evidence.key(), evidence, context)));
+  }
+
+  static List<Ground> grounds(
+      List<Culprits.Culprit> culprits, @Nullable JsonNode element, RuleContext context) {
+    String outer = element == null ? "" : requireNonNullElse(Locator.find(element, context), "");
+    List<Ground> grounds = new ArrayList<>();
+    for (Culprits.Culprit culprit : culprits) {
+      grounds.add(
+          culprit.values().stream()
+              .map(value -> requireNonNullElse(Locator.find(value, context), ""))
+              .filter(path -> !path.isEmpty())
+              .findFirst()
+              .map(path -> new Ground(path, ""))
+              .orElseGet(() -> new Ground(outer, culprit.condition())));
+    }
+    return grounds;
   }
 
   private static List<JsonNode> keysToList(Evidence evidence, RuleContext context) {

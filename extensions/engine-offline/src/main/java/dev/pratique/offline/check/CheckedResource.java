@@ -10,6 +10,7 @@ import dev.pratique.Manifest;
 import dev.pratique.Request;
 import dev.pratique.ResourceChange;
 import dev.pratique.RuleResult;
+import dev.pratique.internal.extension.StagedResult;
 import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.offline.internal.resource.Normalization;
@@ -104,15 +105,19 @@ public final class CheckedResource {
 
   /**
    * Returns a text for each violation in a finding, which stays the same when lines, documents or
-   * named list elements move. It names the offending field or, without one, digests the message.
+   * named list elements move. It names the offending field or condition, or else digests the
+   * message.
    */
   public List<String> fingerprints(Finding finding) {
     RuleResult result = finding.result();
     List<String> fields =
-        result.violations().stream()
-            .filter(violation -> !violation.path().isEmpty())
-            .map(violation -> withNamesForIndices(violation.path()))
-            .toList();
+        ((StagedResult) result)
+            .outcome().grounds().stream()
+                .map(
+                    ground ->
+                        (withNamesForIndices(ground.path()) + " " + ground.condition()).strip())
+                .filter(text -> !text.isEmpty())
+                .toList();
     return fields.isEmpty()
         ? Collections.nCopies(Math.max(1, result.violations().size()), digest(result))
         : fields;
@@ -127,6 +132,9 @@ public final class CheckedResource {
   }
 
   private String withNamesForIndices(String pointer) {
+    if (pointer.isEmpty()) {
+      return "";
+    }
     StringBuilder stable = new StringBuilder();
     JsonNode value = decisions.get(decisions.size() - 1).patchedResource();
     for (String step : pointer.substring(1).split("/", -1)) {

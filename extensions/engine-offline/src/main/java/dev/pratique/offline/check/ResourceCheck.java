@@ -165,9 +165,11 @@ public final class ResourceCheck {
   private CheckSummary run(Manifests resources, Supplier<List<String>> notes) {
     EvaluationOptions brief = completedOptions();
     EvaluationOptions each =
-        baseline != null || outputs.stream().anyMatch(CheckOutput::showsViolations)
-            ? brief.withAllViolations()
-            : brief;
+        baseline != null
+            ? brief.withViolationsToldApart()
+            : outputs.stream().anyMatch(CheckOutput::showsViolations)
+                ? brief.withAllViolations()
+                : brief;
     outputs.forEach(output -> output.begin(policies));
     ParallelReader.forEach(
         resources,

@@ -155,6 +155,87 @@ class BaselineTest extends Repository {
     assertThat(passes(policy, Baseline::read)).as("returned").isFalse();
   }
 
+  private static Manifests denying(String conditions) {
+    return Manifests.text(
+        Samples.policy(
+            "deny", "Pod", "validate: {deny: {conditions: {any: [" + conditions + "]}}}"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{key: \"{{ BAD | length(@) }}\", operator: GreaterThan, value: 0}",
+        "{key: \"{{ length(BAD) }}\", operator: GreaterThanOrEquals, value: 1}",
+        "{key: 0, operator: NotEquals, value: \"{{ length(BAD) }}\"}",
+        "{key: \"{{ length(BAD) > `0` }}\", operator: Equals, value: true}",
+        "{key: \"{{ !(BAD) }}\", operator: Equals, value: false}",
+        "{key: \"{{ contains(ALL[].image, 'app:latest') }}\", operator: Equals, value: true}",
+        "{key: \"{{ length(ALL[?image == 'app:1']) }}\", operator: NotEquals, value: \"{{ length(ALL) }}\"}"
+      })
+  void aListedCountOrBooleanHidesNoFurtherElement(String condition) throws IOException {
+    Manifests policy =
+        denying(
+            condition
+                .replace("BAD", "ALL[?image == 'app:latest']")
+                .replace("ALL", "request.object.spec.containers"));
+    file("a.yaml", pod("a", "", "one", "two"));
+    assertThat(passes(policy, Baseline::recordedIn)).isTrue();
+    file("a.yaml", "# moved\n" + pod("a", "", "two", "one"));
+    assertThat(passes(policy, Baseline::read)).as("moved").isTrue();
+    file("a.yaml", pod("a", "", "one", "two").replace("]}", ", {name: y, image: 'app:1'}]}"));
+    assertThat(passes(policy, Baseline::read)).as("a good one added").isTrue();
+    file("a.yaml", pod("a", "", "one", "two", "three"));
+    assertThat(passes(policy, Baseline::read)).as("added").isFalse();
+    file("a.yaml", pod("a", "", "two"));
+    assertThat(passes(policy, Baseline::read)).as("mended").isTrue();
+    file("a.yaml", pod("a", "", "one", "two"));
+    assertThat(passes(policy, Baseline::read)).as("returned").isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{key: '{{ @.a || `false` }}', operator: Equals, value: true}, {key: '{{ @.b || `false` }}', operator: Equals, value: true}",
+        "{key: '{{ @.a || @.b || `false` }}', operator: Equals, value: true}"
+      })
+  void aListedConditionOrOperandHidesNoOther(String conditions) throws IOException {
+    Manifests policy = denying(conditions.replace("@", "request.object.spec"));
+    file("a.yaml", Samples.resource("Pod", "name: a", "spec: {a: true}"));
+    assertThat(passes(policy, Baseline::recordedIn)).isTrue();
+    file("a.yaml", Samples.resource("Pod", "name: a", "spec: {b: true}"));
+    assertThat(passes(policy, Baseline::read)).as("another instead").isFalse();
+    file("a.yaml", Samples.resource("Pod", "name: a", "spec: {a: true, b: true}"));
+    assertThat(passes(policy, Baseline::read)).as("another too").isFalse();
+    assertThat(passes(policy, Baseline::recordedIn)).isTrue();
+    file("a.yaml", Samples.resource("Pod", "name: a", "spec: {b: true}"));
+    assertThat(passes(policy, Baseline::read)).as("the first mended").isTrue();
+  }
+
+  @Test
+  void aListedConditionInALoopHidesNoOtherOfTheSameElement() throws IOException {
+    Manifests policy =
+        Manifests.text(
+            Samples.policy(
+                "loop",
+                "Pod",
+                """
+                validate:
+                  foreach:
+                  - list: request.object.spec.containers
+                    deny:
+                      conditions:
+                        any:
+                        - {key: "{{ ends_with(element.image, 'latest') }}", operator: Equals, value: true}
+                        - {key: "{{ element.tty || `false` }}", operator: Equals, value: true}
+                """));
+    file("a.yaml", pod("a", "", "one", "two"));
+    assertThat(passes(policy, Baseline::recordedIn)).isTrue();
+    file("a.yaml", pod("a", "", "two", "one"));
+    assertThat(passes(policy, Baseline::read)).as("moved").isTrue();
+    file("a.yaml", pod("a", "", "one", "two, tty: true"));
+    assertThat(passes(policy, Baseline::read)).isFalse();
+  }
+
   private boolean passes(Manifests policy, Function<Path, Baseline> baseline) {
     return RepositoryCheck.of(policy, files())
         .configure(check -> check.baseline(baseline.apply(root.resolve(".baseline.yaml"))))
