@@ -1,5 +1,6 @@
 package dev.pratique.internal.evaluation.admission;
 
+import dev.pratique.Rule;
 import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
 import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
@@ -96,7 +97,7 @@ record Webhook(
     if (narrowed == null) {
       return ReviewResponse.admit(uid);
     }
-    Decision decision = set.evaluate(request, narrowed);
+    Decision decision = set.evaluate(request, sparingLimits(narrowed, subject));
     JsonNode patch =
         decision.allowed()
             ? PatchCheck.checkedPatch(decision, Budget.of(settings.limits()))
@@ -115,5 +116,17 @@ record Webhook(
                             .withPhases(Phase.AUDIT, Phase.GENERATE)
                             .withRules(narrowed::includesRule)))
                 : Optional.empty());
+  }
+
+  /** A tenant may not write what limits its namespace, so its policies do not mutate that. */
+  private static EvaluationOptions sparingLimits(EvaluationOptions options, Subject subject) {
+    if (!subject.group().isEmpty()
+        || !(subject.kind().equals("ResourceQuota") || subject.kind().equals("LimitRange"))) {
+      return options;
+    }
+    return options.withRules(
+        rule ->
+            options.includesRule(rule)
+                && (rule.type() != Rule.Type.MUTATE || rule.policy().namespace().isEmpty()));
   }
 }
