@@ -49,6 +49,9 @@ final class NativePolicies {
   private static final String MANAGED_BY = "app.kubernetes.io/managed-by";
   static final String LABEL = MANAGED_BY + "=kyverno";
 
+  /** Tells ours from Kyverno's, which have the same names, label and owners. */
+  private static final String WRITTEN_HERE = "pratique.dev/generated";
+
   /** An API server compiles changed policies once a second, and nothing says when it has. */
   static final Duration TAKING_EFFECT = Duration.ofSeconds(3);
 
@@ -63,13 +66,16 @@ final class NativePolicies {
 
   private final Resources resources;
   private final Clock clock;
+  private final boolean enabled;
   private final Map<Ref, Written> written = new HashMap<>();
   private final Map<Ref, JsonNode> generated = new HashMap<>();
   private List<Wish> wishes = List.of();
   private List<Object> plannedFor = List.of();
   private volatile Map<PolicyId, Enforcement.Native> states = Map.of();
 
-  NativePolicies(Resources resources, Clock clock) {
+  /** If it is not {@code enabled}, it only deletes what this controller has written earlier. */
+  NativePolicies(Resources resources, Clock clock, boolean enabled) {
+    this.enabled = enabled;
     this.resources = resources;
     this.clock = clock;
   }
@@ -84,7 +90,7 @@ final class NativePolicies {
 
   /** Takes note of a labelled resource, and returns whether that calls for work. */
   boolean noticed(Ref ref, JsonNode stored) {
-    if (ownerOf(stored).isPresent()) {
+    if (ownerOf(stored).isPresent() && (enabled || stored.at("/metadata/annotations").has(WRITTEN_HERE))) {
       generated.put(ref, stored);
     } else {
       generated.remove(ref);
@@ -102,7 +108,7 @@ final class NativePolicies {
   /** Works out what is wanted, and returns the policies that can do without a webhook. */
   Set<Policy> plan(PolicySet policies, Catalog catalog, Set<String> excludedNamespaces) {
     List<Object> inputs = List.of(policies, catalog, excludedNamespaces);
-    if (!inputs.equals(plannedFor)) {
+    if (enabled && !inputs.equals(plannedFor)) {
       wishes =
           policies.policies().stream()
               .flatMap(it -> wish(it, policies.translate(it), catalog, excludedNamespaces).stream())
@@ -150,6 +156,7 @@ final class NativePolicies {
       JsonNode translated, ApiResource kind, JsonNode owner, Set<String> excluded) {
     ObjectNode resource = translated.<ObjectNode>deepCopy().put("apiVersion", kind.apiVersion());
     resource.withObject("/metadata/labels").put(MANAGED_BY, "kyverno");
+    resource.withObject("/metadata/annotations").put(WRITTEN_HERE, "true");
     resource.withObject("/metadata").putArray("ownerReferences").add(owner);
     if (kind.kind().endsWith("Binding")) {
       Selectors.add(
@@ -255,6 +262,7 @@ final class NativePolicies {
     ObjectNode update = stored.deepCopy();
     update.set("spec", wanted.path("spec"));
     update.withObject("/metadata/labels").put(MANAGED_BY, "kyverno");
+    update.withObject("/metadata/annotations").put(WRITTEN_HERE, "true");
     update.withObject("/metadata").set("ownerReferences", wanted.at("/metadata/ownerReferences"));
     return update;
   }

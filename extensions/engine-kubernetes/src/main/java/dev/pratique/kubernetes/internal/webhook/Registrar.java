@@ -66,8 +66,8 @@ public final class Registrar implements Informer.Listener, Enforcement, AutoClos
       CallerKey key,
       Settings settings) {
     this.natives =
-        settings.nativePolicies() && policies.areStored()
-            ? new NativePolicies(connection.resources(), settings.clock())
+        policies.areStored()
+            ? new NativePolicies(connection.resources(), settings.clock(), settings.nativePolicies())
             : null;
     this.stored =
         new StoredConfigurations(connection.resources(), configurations, settings.owner());

@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.webhook;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import static dev.pratique.kubernetes.TestPolicies.DENY;
 import static dev.pratique.kubernetes.TestPolicies.oneRule;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,14 +31,17 @@ class RegistrarTest {
   private final StoredPolicies stored = new StoredPolicies();
   private final Resources resources = stored.connection.resources();
   private volatile ConfiguredValues configured = ConfiguredValues.NONE;
-  private final Registrar registrar =
-      new Registrar(
+  private Registrar registrar = start(true);
+
+  private Registrar start(boolean nativePolicies) {
+    return new Registrar(
           stored.connection,
           stored.policies,
           new Configurations("pratique", path -> Trees.object().put("url", path)),
           () -> Optional.of(configured.scope(Set.of("own"))),
           new CallerKey(resources, "own", stored.clock()),
-          new Registrar.Settings(true, "", stored.clock()));
+          new Registrar.Settings(nativePolicies, "", stored.clock()));
+  }
 
   @AfterEach
   void stop() {
@@ -169,5 +173,25 @@ class RegistrarTest {
     assertThat(stored.get(BINDING).isMissingNode()).isTrue();
     assertThat(registrar.nativeOf(POLICY).message()).contains("was not generated for this policy");
     assertThat(isCalledForSecrets()).isTrue();
+  }
+
+  @Test
+  void switchingNativePoliciesOffDeletesOursAndLeavesKyvernos() {
+    storeCel(true, "1 < 2");
+    letNativePoliciesTakeEffect();
+    registrar.close();
+    ObjectNode kyvernos = stored.get(NATIVE).deepCopy();
+    kyvernos.withObject("/metadata").put("name", "cpol-a").retain("name", "labels", "ownerReferences");
+    resources.create(kyvernos);
+
+    registrar = start(false);
+
+    Eventually.holds(
+        "the deletions",
+        () -> stored.get(NATIVE).isMissingNode() && stored.get(BINDING).isMissingNode());
+    registrar.await();
+    assertThat(isCalledForSecrets()).isTrue();
+    assertThat(registrar.nativeOf(POLICY).generated()).isFalse();
+    assertThat(stored.get(Ref.of(kyvernos)).has("spec")).isTrue();
   }
 }
