@@ -28,10 +28,13 @@ public final class Results {
   }
 
   /** Throws if the rule could not do its work, so that it is tried again. */
-  public static void requireSuccess(List<RuleResult> results) {
-    for (RuleResult result : results) {
+  public static void requireSuccess(RuleRun run) {
+    for (RuleResult result : run.results()) {
       if (failed(result)) {
-        throw new IllegalStateException(RuleId.of(result.rule()) + ": " + result.message());
+        // The message is logged.
+        String message = new SecretValues(run.trigger().resource()).withheldFrom(result.message());
+        SecretValues earlier = new SecretValues(run.trigger().review().at("/request/oldObject"));
+        throw new IllegalStateException(RuleId.of(result.rule()) + ": " + earlier.withheldFrom(message));
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background.change;
 
+import dev.pratique.kubernetes.internal.background.Outlines;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Policy;
 import dev.pratique.kubernetes.internal.background.ResourceId;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * new leader that a resource has been deleted, or who asked for it.
  *
  * @param ruleVersion the {@linkplain Policy#specDigest digest} of the policy at the time
- * @param triggerState the trigger's {@linkplain Trees#fingerprint fingerprint} at the time
+ * @param triggerState the trigger's {@linkplain #stateOf state} at the time
  * @param sources what the targets are cloned from; an empty name stands for any
  */
 record Generation(
@@ -54,6 +55,22 @@ record Generation(
 
   Generation with(String ruleVersion, List<Target> targets) {
     return new Generation(rule, ruleVersion, trigger, triggerUid, triggerState, targets, sources);
+  }
+
+  /** Returns what changes when a trigger does. A Secret's hash would let a password be guessed. */
+  static String stateOf(JsonNode trigger) {
+    return Outlines.isSecret(trigger)
+        ? "version " + Trees.metadata(trigger, "resourceVersion")
+        : Trees.fingerprint(trigger);
+  }
+
+  /** Returns whether the trigger is as it was. 0.1.0 stored the fingerprint of a Secret too. */
+  boolean hasSeen(JsonNode stored) {
+    return triggerState.equals(stateOf(stored)) || triggerState.equals(Trees.fingerprint(stored));
+  }
+
+  Generation withStateOf(JsonNode stored) {
+    return new Generation(rule, ruleVersion, trigger, triggerUid, stateOf(stored), targets, sources);
   }
 
   boolean hasTarget(ResourceId id) {

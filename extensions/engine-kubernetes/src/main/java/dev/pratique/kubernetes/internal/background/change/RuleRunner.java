@@ -89,7 +89,7 @@ public final class RuleRunner implements Worker {
       } else {
         generate(run, attempted.getAndSet(true));
       }
-      Results.requireSuccess(run.results());
+      Results.requireSuccess(run);
     };
   }
 

@@ -287,9 +287,9 @@ final class Synchronizer {
       Generation kept =
           generation.with(generation.ruleVersion(), withoutOrphanedClones(generation.targets()));
       boolean firstSight =
-          last.trigger().isMissingNode() && fingerprint.equals(generation.triggerState());
+          last.trigger().isMissingNode() && generation.hasSeen(stored);
       if (firstSight || !kept.equals(generation)) {
-        ledger.put(kept, firstSight ? lastRun(run) : last);
+        ledger.put(firstSight ? kept.withStateOf(stored) : kept, firstSight ? lastRun(run) : last);
       }
       expected.put(generation.name(), Map.of(ResourceId.of(generation.trigger()), fingerprint));
     }
@@ -299,7 +299,7 @@ final class Synchronizer {
     JsonNode stored = now.trigger().resource();
     // A rule may name the retired version, and then match no trigger whatever it says.
     if (!Ref.of(stored).equals(generation.trigger())
-        || Trees.fingerprint(stored).equals(generation.triggerState())) {
+        || generation.hasSeen(stored)) {
       return false;
     }
     if (last.trigger().isMissingNode()) {
@@ -354,7 +354,7 @@ final class Synchronizer {
     if (failed && wanted.sources().stream().anyMatch(this::isMissing)) {
       LOG.log(Level.INFO, "{0} waits for its source, for {1}", wanted.rule(), wanted.trigger());
     } else {
-      Results.requireSuccess(run.results());
+      Results.requireSuccess(run);
     }
   }
 
@@ -409,7 +409,7 @@ final class Synchronizer {
         run.rule().policy().specDigest(),
         Ref.of(trigger),
         Trees.uid(trigger),
-        Trees.fingerprint(trigger),
+        Generation.stateOf(trigger),
         desired.stream().map(Desired::target).toList(),
         List.copyOf(sources));
   }

@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background.cleanup;
 
+import dev.pratique.kubernetes.internal.background.SecretValues;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Policy;
@@ -151,7 +152,7 @@ public final class Cleaner implements AutoCloseable {
         delete(rule, resource);
         return;
       } else if (result.status() == Status.ERROR) {
-        keep(rule, resource, result.message());
+        keep(rule, resource, new SecretValues(resource).withheldFrom(result.message()));
       }
     }
   }

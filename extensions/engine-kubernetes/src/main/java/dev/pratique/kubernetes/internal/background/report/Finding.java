@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background.report;
 
+import dev.pratique.kubernetes.internal.background.SecretValues;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Rule;
@@ -41,7 +42,8 @@ record Finding(Rule rule, ObjectNode entry) {
    * away a Secret, or make the report so large that it is refused.
    */
   static List<Finding> fitted(JsonNode resource, List<Finding> findings) {
-    findings.forEach(new SecretValues(resource)::withholdFrom);
+    SecretValues values = new SecretValues(resource);
+    findings.forEach(it -> it.withhold(values));
     if (findings.stream().mapToLong(it -> it.message().length()).sum() > TEXT_ROOM) {
       findings.forEach(it -> it.shorten(TEXT_ROOM / findings.size()));
     }
@@ -94,5 +96,18 @@ record Finding(Rule rule, ObjectNode entry) {
 
   static String digestOf(JsonNode entry) {
     return Trees.hash(entry.<ObjectNode>deepCopy().without("timestamp"));
+  }
+
+  /** Replaces the message, and each property, that has one of a Secret's values in it. */
+  private void withhold(SecretValues values) {
+    if (values.areIn(message())) {
+      entry().put("message", values.withheldFrom(message()));
+    }
+    for (var property : entry().path("properties").properties()) {
+      String text = property.getValue().asText();
+      if (!property.getKey().equals(PROCESS) && values.areIn(text)) {
+        property.setValue(entry().textNode(values.withheldFrom(text)));
+      }
+    }
   }
 }

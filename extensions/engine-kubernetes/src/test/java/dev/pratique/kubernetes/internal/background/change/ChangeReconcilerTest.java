@@ -1,5 +1,15 @@
 package dev.pratique.kubernetes.internal.background.change;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.pratique.kubernetes.internal.background.TriggerRequest;
+import dev.pratique.kubernetes.internal.background.RuleRun;
+import dev.pratique.kubernetes.internal.background.Results;
+import dev.pratique.kubernetes.TestPolicies;
+import dev.pratique.Phase;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.RuleResult;
+import dev.pratique.Operation;
+import dev.pratique.PolicySet;
 import static dev.pratique.kubernetes.internal.background.TestController.configMap;
 import static dev.pratique.kubernetes.internal.background.TestController.configMapWith;
 import static dev.pratique.kubernetes.internal.background.TestController.data;
@@ -356,5 +366,46 @@ class ChangeReconcilerTest {
     test.settle();
 
     assertThat(test.has(configMap("made-own"))).isEqualTo(!skips);
+  }
+
+  private static final String SECRET =
+      "{apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: s}, data: {key: aHVudGVyMg==}}";
+
+  private static String onSecrets(String body) {
+    return TestPolicies.oneRule("p", "", "kinds: [Secret], namespaces: [shop]", body);
+  }
+
+  @Test
+  void noHashOfASecretIsStoredYetItsChangeIsEvidence() {
+    test.policy(
+        onSecrets(
+            "preconditions: {all: [{key: '{{ request.object.data.key }}', operator: Equals, value: aHVudGVyMg==}]}, "
+                + GENERATE));
+    JsonNode secret = test.create("alice", SECRET);
+    Eventually.holds("the target", () -> test.has(MADE));
+    assertThat(test.stored("generation").toString())
+        .contains("triggerState")
+        .doesNotContain(Trees.fingerprint(secret));
+
+    test.update("alice", Ref.of(secret), data("key", "b3RoZXI="));
+    Eventually.holds("the target to go", () -> !test.has(MADE));
+  }
+
+  @Test
+  void anErrorThatQuotesASecretIsWithheldFromTheLog() {
+    String rule = GENERATE.replace("{a: b}", "{a: \"{{ time_add(base64_decode(request.object.data.key), '1h') }}\"}");
+    PolicySet set = TestPolicies.compile(onSecrets(rule));
+    JsonNode secret = FakeApiServer.yaml(SECRET);
+    TriggerRequest trigger =
+        new TriggerRequest(secret, TestController.review("alice", Operation.CREATE, secret, null));
+    List<RuleResult> results =
+        set.evaluate(trigger.request(), EvaluationOptions.defaults().withPhases(Phase.GENERATE))
+            .results();
+    assertThat(results.get(0).message()).contains("hunter2");
+
+    assertThatThrownBy(
+            () -> Results.requireSuccess(new RuleRun(results.get(0).rule(), trigger, results)))
+        .hasMessageContaining("withheld")
+        .hasMessageNotContaining("hunter2");
   }
 }

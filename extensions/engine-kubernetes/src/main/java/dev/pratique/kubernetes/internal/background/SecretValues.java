@@ -1,15 +1,14 @@
-package dev.pratique.kubernetes.internal.background.report;
+package dev.pratique.kubernetes.internal.background;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.BaseEncoding;
-import dev.pratique.kubernetes.internal.background.Outlines;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Keeps what a Secret holds out of its report, which more people may read. */
-final class SecretValues {
+/** Keeps what a Secret holds out of reports and the log, which more people may read. */
+public final class SecretValues {
   private static final String WITHHELD = "withheld, since it may quote the Secret";
 
   /** A shorter value, such as {@code true}, turns up in texts by chance. */
@@ -20,7 +19,7 @@ final class SecretValues {
 
   private final List<String> values = new ArrayList<>();
 
-  SecretValues(JsonNode resource) {
+  public SecretValues(JsonNode resource) {
     for (JsonNode value :
         Outlines.isSecret(resource) ? resource.path("data") : List.<JsonNode>of()) {
       String encoded = value.asText();
@@ -32,19 +31,12 @@ final class SecretValues {
     values.removeIf(value -> value.length() < SHORTEST_VALUE);
   }
 
-  /** Replaces the message, and each property, that has one of the values in it. */
-  void withholdFrom(Finding finding) {
-    if (areIn(finding.message())) {
-      finding.entry().put("message", WITHHELD);
-    }
-    for (var property : finding.entry().path("properties").properties()) {
-      if (!property.getKey().equals(Finding.PROCESS) && areIn(property.getValue().asText())) {
-        property.setValue(finding.entry().textNode(WITHHELD));
-      }
-    }
+  /** Returns the text, or a notice in its place if it has one of the values in it. */
+  public String withheldFrom(String text) {
+    return areIn(text) ? WITHHELD : text;
   }
 
-  private boolean areIn(String text) {
+  public boolean areIn(String text) {
     return !values.isEmpty()
         && (text.length() > LONGEST_TEXT || values.stream().anyMatch(text::contains));
   }
