@@ -52,8 +52,8 @@ import java.util.stream.Stream;
  *
  * <ul>
  *   <li>The API server says that its trigger or its clone's source does not exist.
- *   <li>The rule ran without an error, and no longer names it. What a classic rule made from data
- *       goes only if the rule still names it for the earlier trigger.
+ *   <li>The rule ran without an error, and no longer names it. Unless the policy was edited, what
+ *       came from data or a named source goes only if the rule names it for the earlier trigger.
  *   <li>The rule has been removed; see {@link Retirements}.
  *   <li>The trigger has changed so that the rule no longer applies. That the rule does not apply is
  *       not enough, since a precondition often says "there is none yet", which the target itself
@@ -328,14 +328,14 @@ final class Synchronizer {
       dropped = List.of();
     }
     String version = failed ? known.ruleVersion() : wanted.ruleVersion();
-    List<Generation.Target> toDelete = failed ? List.of() : withEvidence(dropped, known, run);
+    List<Generation.Target> toDelete = failed ? List.of() : withEvidence(dropped, known, run, edited);
     Generation meanwhile = wanted.with(version, concat(wanted.targets(), dropped));
     if (toDelete.isEmpty()) {
       record(meanwhile, lastRun(run), newRequest);
     } else {
-      // The earlier trigger is the evidence, which a retry needs again.
+      // The earlier trigger or policy is the evidence, which a retry needs again.
       JsonNode earlier = ledger.lastRun(known).trigger();
-      record(meanwhile, new Ledger.LastRun(lastRun(run).review(), earlier), true);
+      record(meanwhile.with(known.ruleVersion(), meanwhile.targets()), new Ledger.LastRun(lastRun(run).review(), earlier), true);
     }
 
     Map<ResourceId, String> fingerprints = new HashMap<>();
@@ -360,14 +360,19 @@ final class Synchronizer {
 
   /** Returns which of the targets that a successful run no longer names are to be deleted. */
   private List<Generation.Target> withEvidence(
-      List<Generation.Target> dropped, Generation known, RuleRun now) {
+      List<Generation.Target> dropped, Generation known, RuleRun now, boolean edited) {
+    // A source that comes from a list may have left it, which the earlier trigger would not show.
+    Set<ResourceId> named =
+        CloneSources.of(now.rule(), context.catalog()).map(ResourceId::of).collect(Collectors.toSet());
+    Predicate<Generation.Target> needsTrigger =
+        it -> !edited && (it.source() == null || named.contains(ResourceId.of(it.source())));
     Predicate<Generation.Target> isDropped =
-        now.rule().background().deletesDroppedTargets()
-                || dropped.stream().allMatch(target -> target.source() != null)
-            ? target -> true
-            : droppedByTheTrigger(known, now);
+        dropped.stream().anyMatch(needsTrigger)
+            ? needsTrigger.negate().or(droppedByTheTrigger(known, now))
+            : target -> true;
     return dropped.stream()
-        .filter(it -> it.source() == null ? isDropped.test(it) : evidence.isServed(it.source()))
+        .filter(isDropped)
+        .filter(it -> it.source() == null || evidence.isServed(it.source()))
         .toList();
   }
 

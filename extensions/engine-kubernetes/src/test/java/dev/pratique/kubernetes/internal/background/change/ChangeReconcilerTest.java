@@ -408,4 +408,50 @@ class ChangeReconcilerTest {
         .hasMessageContaining("withheld")
         .hasMessageNotContaining("hunter2");
   }
+
+  @Test
+  void aClonedElementsPreconditionThatTheTargetMadeFalseIsNoEvidence() {
+    test.store(configMapWith("source", ""));
+    generate(
+        "generate: {synchronize: true, foreach: [{list: request.object.data.*, "
+            + NONE_YET
+            + "apiVersion: v1, kind: ConfigMap, namespace: shop, name: made, clone: {namespace: shop, name: source}}]}");
+    test.update("alice", TRIGGER, label("note", "x"));
+    test.settle();
+    assertThat(test.server.requests()).noneMatch(it -> it.matches("DELETE .*/made"));
+
+    test.resources.delete(configMap("source"));
+    Eventually.holds("the target to go", () -> !test.has(MADE));
+  }
+
+  @Test
+  void aGeneratingPolicyDropsATargetForItsTriggerOrAnEditButNotForTheTargetItself() {
+    String policy =
+        """
+        apiVersion: policies.kyverno.io/v1
+        kind: GeneratingPolicy
+        metadata: {name: g}
+        spec:
+          evaluation: {synchronize: {enabled: true}}
+          matchConstraints:
+            resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [configmaps], resourceNames: [trigger]}]
+          variables:
+            - {name: all, expression: 'resource.List("v1", "configmaps", "shop").items'}
+          generate:
+            - expression: >-
+                (variables.all.exists(it, it.metadata.name == "made") ? ["NAME-" + object.data.key] : ["NAME-" + object.data.key, "made"])
+                .all(name, generator.apply("shop", [{"apiVersion": dyn("v1"), "kind": dyn("ConfigMap"), "metadata": dyn({"name": name})}]))
+        """;
+    test.policy(policy.replace("NAME", "a"));
+    test.create("alice", configMapWith("trigger", ""));
+    Eventually.holds("the targets", () -> test.has(MADE) && test.has(configMap("a-v")));
+
+    test.update("alice", TRIGGER, data("key", "w"));
+    Eventually.holds("the swap", () -> test.has(configMap("a-w")) && !test.has(configMap("a-v")));
+    test.settle();
+    assertThat(test.server.requests()).noneMatch(it -> it.matches("DELETE .*/made"));
+
+    test.policy(policy.replace("NAME", "b"));
+    Eventually.holds("the edit", () -> test.has(configMap("b-w")) && !test.has(configMap("a-w")));
+  }
 }
