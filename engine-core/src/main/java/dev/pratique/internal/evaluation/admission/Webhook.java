@@ -1,6 +1,5 @@
 package dev.pratique.internal.evaluation.admission;
 
-import dev.pratique.Rule;
 import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
 import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
@@ -15,6 +14,7 @@ import dev.pratique.MalformedReviewException;
 import dev.pratique.Phase;
 import dev.pratique.PolicySet;
 import dev.pratique.RequestExclusions;
+import dev.pratique.Rule;
 import dev.pratique.internal.evaluation.CompiledSet;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;

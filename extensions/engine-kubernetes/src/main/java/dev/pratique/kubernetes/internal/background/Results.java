@@ -34,7 +34,8 @@ public final class Results {
         // The message is logged.
         String message = new SecretValues(run.trigger().resource()).withheldFrom(result.message());
         SecretValues earlier = new SecretValues(run.trigger().review().at("/request/oldObject"));
-        throw new IllegalStateException(RuleId.of(result.rule()) + ": " + earlier.withheldFrom(message));
+        throw new IllegalStateException(
+            RuleId.of(result.rule()) + ": " + earlier.withheldFrom(message));
       }
     }
   }

@@ -90,7 +90,8 @@ final class NativePolicies {
 
   /** Takes note of a labelled resource, and returns whether that calls for work. */
   boolean noticed(Ref ref, JsonNode stored) {
-    if (ownerOf(stored).isPresent() && (enabled || stored.at("/metadata/annotations").has(WRITTEN_HERE))) {
+    if (ownerOf(stored).isPresent()
+        && (enabled || stored.at("/metadata/annotations").has(WRITTEN_HERE))) {
       generated.put(ref, stored);
     } else {
       generated.remove(ref);

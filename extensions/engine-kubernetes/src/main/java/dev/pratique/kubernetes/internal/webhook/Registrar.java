@@ -67,7 +67,8 @@ public final class Registrar implements Informer.Listener, Enforcement, AutoClos
       Settings settings) {
     this.natives =
         policies.areStored()
-            ? new NativePolicies(connection.resources(), settings.clock(), settings.nativePolicies())
+            ? new NativePolicies(
+                connection.resources(), settings.clock(), settings.nativePolicies())
             : null;
     this.stored =
         new StoredConfigurations(connection.resources(), configurations, settings.owner());

@@ -74,7 +74,8 @@ public final class TestController implements AutoCloseable {
   public TestController() {
     Stream.of(
             ApiResource.namespaced("v1", "Event", "events"),
-            ApiResource.clusterScoped("policies.kyverno.io/v1", "GeneratingPolicy", "generatingpolicies"),
+            ApiResource.clusterScoped(
+                "policies.kyverno.io/v1", "GeneratingPolicy", "generatingpolicies"),
             ApiResource.namespaced("v1", "ResourceQuota", "resourcequotas"),
             ApiResource.namespaced("kyverno.io/v2", "CleanupPolicy", "cleanuppolicies"),
             ApiResource.clusterScoped(

@@ -1,11 +1,11 @@
 package dev.pratique.kubernetes.internal.webhook;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import static dev.pratique.kubernetes.TestPolicies.DENY;
 import static dev.pratique.kubernetes.TestPolicies.oneRule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.kubernetes.Eventually;
 import dev.pratique.kubernetes.FakeApiServer;
 import dev.pratique.kubernetes.StoredPolicies;
@@ -35,12 +35,12 @@ class RegistrarTest {
 
   private Registrar start(boolean nativePolicies) {
     return new Registrar(
-          stored.connection,
-          stored.policies,
-          new Configurations("pratique", path -> Trees.object().put("url", path)),
-          () -> Optional.of(configured.scope(Set.of("own"))),
-          new CallerKey(resources, "own", stored.clock()),
-          new Registrar.Settings(nativePolicies, "", stored.clock()));
+        stored.connection,
+        stored.policies,
+        new Configurations("pratique", path -> Trees.object().put("url", path)),
+        () -> Optional.of(configured.scope(Set.of("own"))),
+        new CallerKey(resources, "own", stored.clock()),
+        new Registrar.Settings(nativePolicies, "", stored.clock()));
   }
 
   @AfterEach
@@ -181,7 +181,10 @@ class RegistrarTest {
     letNativePoliciesTakeEffect();
     registrar.close();
     ObjectNode kyvernos = stored.get(NATIVE).deepCopy();
-    kyvernos.withObject("/metadata").put("name", "cpol-a").retain("name", "labels", "ownerReferences");
+    kyvernos
+        .withObject("/metadata")
+        .put("name", "cpol-a")
+        .retain("name", "labels", "ownerReferences");
     resources.create(kyvernos);
 
     registrar = start(false);

@@ -1,8 +1,8 @@
 package dev.pratique.kubernetes.internal.background.change;
 
-import dev.pratique.kubernetes.internal.background.Outlines;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Policy;
+import dev.pratique.kubernetes.internal.background.Outlines;
 import dev.pratique.kubernetes.internal.background.ResourceId;
 import dev.pratique.kubernetes.internal.background.RuleId;
 import dev.pratique.kubernetes.internal.client.Ref;
@@ -70,7 +70,8 @@ record Generation(
   }
 
   Generation withStateOf(JsonNode stored) {
-    return new Generation(rule, ruleVersion, trigger, triggerUid, stateOf(stored), targets, sources);
+    return new Generation(
+        rule, ruleVersion, trigger, triggerUid, stateOf(stored), targets, sources);
   }
 
   boolean hasTarget(ResourceId id) {

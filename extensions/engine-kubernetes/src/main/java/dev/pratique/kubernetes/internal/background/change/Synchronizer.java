@@ -286,8 +286,7 @@ final class Synchronizer {
       String fingerprint = Trees.fingerprint(stored);
       Generation kept =
           generation.with(generation.ruleVersion(), withoutOrphanedClones(generation.targets()));
-      boolean firstSight =
-          last.trigger().isMissingNode() && generation.hasSeen(stored);
+      boolean firstSight = last.trigger().isMissingNode() && generation.hasSeen(stored);
       if (firstSight || !kept.equals(generation)) {
         ledger.put(firstSight ? kept.withStateOf(stored) : kept, firstSight ? lastRun(run) : last);
       }
@@ -298,8 +297,7 @@ final class Synchronizer {
   private boolean hasLeftTheRule(Generation generation, Ledger.LastRun last, RuleRun now) {
     JsonNode stored = now.trigger().resource();
     // A rule may name the retired version, and then match no trigger whatever it says.
-    if (!Ref.of(stored).equals(generation.trigger())
-        || generation.hasSeen(stored)) {
+    if (!Ref.of(stored).equals(generation.trigger()) || generation.hasSeen(stored)) {
       return false;
     }
     if (last.trigger().isMissingNode()) {
@@ -328,14 +326,18 @@ final class Synchronizer {
       dropped = List.of();
     }
     String version = failed ? known.ruleVersion() : wanted.ruleVersion();
-    List<Generation.Target> toDelete = failed ? List.of() : withEvidence(dropped, known, run, edited);
+    List<Generation.Target> toDelete =
+        failed ? List.of() : withEvidence(dropped, known, run, edited);
     Generation meanwhile = wanted.with(version, concat(wanted.targets(), dropped));
     if (toDelete.isEmpty()) {
       record(meanwhile, lastRun(run), newRequest);
     } else {
       // The earlier trigger or policy is the evidence, which a retry needs again.
       JsonNode earlier = ledger.lastRun(known).trigger();
-      record(meanwhile.with(known.ruleVersion(), meanwhile.targets()), new Ledger.LastRun(lastRun(run).review(), earlier), true);
+      record(
+          meanwhile.with(known.ruleVersion(), meanwhile.targets()),
+          new Ledger.LastRun(lastRun(run).review(), earlier),
+          true);
     }
 
     Map<ResourceId, String> fingerprints = new HashMap<>();
@@ -363,7 +365,9 @@ final class Synchronizer {
       List<Generation.Target> dropped, Generation known, RuleRun now, boolean edited) {
     // A source that comes from a list may have left it, which the earlier trigger would not show.
     Set<ResourceId> named =
-        CloneSources.of(now.rule(), context.catalog()).map(ResourceId::of).collect(Collectors.toSet());
+        CloneSources.of(now.rule(), context.catalog())
+            .map(ResourceId::of)
+            .collect(Collectors.toSet());
     Predicate<Generation.Target> needsTrigger =
         it -> !edited && (it.source() == null || named.contains(ResourceId.of(it.source())));
     Predicate<Generation.Target> isDropped =

@@ -1,10 +1,10 @@
 package dev.pratique.kubernetes.internal.background.report;
 
-import dev.pratique.kubernetes.internal.background.SecretValues;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
+import dev.pratique.kubernetes.internal.background.SecretValues;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.report.Reports;
 import java.time.Instant;

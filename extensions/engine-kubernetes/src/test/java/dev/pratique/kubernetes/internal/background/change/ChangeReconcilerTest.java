@@ -1,25 +1,25 @@
 package dev.pratique.kubernetes.internal.background.change;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.pratique.kubernetes.internal.background.TriggerRequest;
-import dev.pratique.kubernetes.internal.background.RuleRun;
-import dev.pratique.kubernetes.internal.background.Results;
-import dev.pratique.kubernetes.TestPolicies;
-import dev.pratique.Phase;
-import dev.pratique.EvaluationOptions;
-import dev.pratique.RuleResult;
-import dev.pratique.Operation;
-import dev.pratique.PolicySet;
 import static dev.pratique.kubernetes.internal.background.TestController.configMap;
 import static dev.pratique.kubernetes.internal.background.TestController.configMapWith;
 import static dev.pratique.kubernetes.internal.background.TestController.data;
 import static dev.pratique.kubernetes.internal.background.TestController.label;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.EvaluationOptions;
+import dev.pratique.Operation;
+import dev.pratique.Phase;
+import dev.pratique.PolicySet;
+import dev.pratique.RuleResult;
 import dev.pratique.kubernetes.Eventually;
 import dev.pratique.kubernetes.FakeApiServer;
+import dev.pratique.kubernetes.TestPolicies;
+import dev.pratique.kubernetes.internal.background.Results;
+import dev.pratique.kubernetes.internal.background.RuleRun;
 import dev.pratique.kubernetes.internal.background.TestController;
+import dev.pratique.kubernetes.internal.background.TriggerRequest;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.work.Threads;
@@ -393,7 +393,9 @@ class ChangeReconcilerTest {
 
   @Test
   void anErrorThatQuotesASecretIsWithheldFromTheLog() {
-    String rule = GENERATE.replace("{a: b}", "{a: \"{{ time_add(base64_decode(request.object.data.key), '1h') }}\"}");
+    String rule =
+        GENERATE.replace(
+            "{a: b}", "{a: \"{{ time_add(base64_decode(request.object.data.key), '1h') }}\"}");
     PolicySet set = TestPolicies.compile(onSecrets(rule));
     JsonNode secret = FakeApiServer.yaml(SECRET);
     TriggerRequest trigger =
