@@ -237,6 +237,9 @@ final class Planner {
   }
 
   private PlanNode invoke(String name, List<Overload> overloads, PlanNode[] arguments) {
+    if (name.equals("hasValue") && arguments[0] instanceof Select chain && chain.givesOptional()) {
+      return new Select.HasValue(chain);
+    }
     PlanNode[] prepared = arguments.clone();
     for (int i = 0; i < prepared.length; i++) {
       if (overloads.size() == 1 && overloads.get(0).takesRegex(i)) {

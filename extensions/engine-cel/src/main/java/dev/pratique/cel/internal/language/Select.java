@@ -103,6 +103,24 @@ final class Select extends PlanNode {
     return null;
   }
 
+  boolean givesOptional() {
+    return firstOptional < fields.length;
+  }
+
+  /** {@code a.?b.hasValue()}, which needs neither an optional nor a call. */
+  static final class HasValue extends PlanNode.Condition {
+    private final Select chain;
+
+    HasValue(Select chain) {
+      this.chain = chain;
+    }
+
+    @Override
+    boolean test(Activation activation) {
+      return chain.unwrap(activation) != null;
+    }
+  }
+
   /** {@code has(a.b)}, over the chain {@code a.?b}. */
   static final class Has extends PlanNode.Condition {
     final Select chain;
