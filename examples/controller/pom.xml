@@ -133,6 +133,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- These tests mostly wait for their control planes. -->
+          <forkCount>3</forkCount>
           <systemPropertyVariables>
             <pratique.controller.jar>${project.build.directory}/pratique-controller.jar</pratique.controller.jar>
           </systemPropertyVariables>
