@@ -11,12 +11,14 @@ import dev.pratique.internal.classic.rule.ExcusableBody;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Shortcut;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.extension.request.ResourceRequest;
 import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets an update through that fails an enforcing rule only in ways in which the stored object did.
@@ -37,6 +39,11 @@ record ExistingViolations(RuleFrame frame, ExcusableBody body) implements RuleBo
         context.subject().operation() == Operation.UPDATE && context.action() == Action.ENFORCE;
     return frame.run(
         context, new RequestScope(context.subject()), mayExcuse ? this::unlessExisting : body);
+  }
+
+  @Override
+  public @Nullable Shortcut shortcut(Subject sample) {
+    return frame.shortcut(body, sample);
   }
 
   private Outcome unlessExisting(ClassicContext context) {

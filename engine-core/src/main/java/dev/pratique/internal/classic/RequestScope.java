@@ -37,6 +37,11 @@ final class RequestScope extends Scope {
   }
 
   @Override
+  public Operation plainOperation() {
+    return subject.operation();
+  }
+
+  @Override
   protected void addNames(Set<String> names) {
     names.addAll(List.of("request", "images", "serviceAccountName", "serviceAccountNamespace"));
   }

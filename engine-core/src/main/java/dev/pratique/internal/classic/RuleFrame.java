@@ -1,5 +1,6 @@
 package dev.pratique.internal.classic;
 
+import dev.pratique.Operation;
 import dev.pratique.internal.classic.exception.PolicyException;
 import dev.pratique.internal.classic.rule.ClassicBody;
 import dev.pratique.internal.classic.rule.ClassicContext;
@@ -9,6 +10,8 @@ import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.CelSupport;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Shortcut;
+import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.spi.VariableSource;
@@ -45,6 +48,16 @@ record RuleFrame(
     return properties == null
         ? outcome
         : properties.addTo(outcome, context == null ? null : context.scope());
+  }
+
+  /** Returns the body's shortcut, unless the frame has a say in the outcome. */
+  @Nullable Shortcut shortcut(ClassicBody body, Subject sample) {
+    boolean isBare =
+        entries == ContextBinder.NONE
+            && matchConditions == null
+            && preconditions == null
+            && properties == null;
+    return isBare && sample.operation() != Operation.DELETE ? body.shortcut() : null;
   }
 
   /** Returns the variables that the body would get; null if it would not run. */

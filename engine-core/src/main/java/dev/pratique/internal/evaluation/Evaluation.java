@@ -23,9 +23,10 @@ public final class Evaluation {
     Observers observers = Observers.of(settings, options);
     Environment environment = new Environment(settings, options, observers.trace());
     Subject subject = Subject.of(request, environment);
-    RuleRunner runner = new RuleRunner(request, environment, observers);
+
     // An explanation has to say why the other rules did not match.
     List<IndexedRule> rules = environment.trace().isOn() ? index.all() : index.candidates(subject);
+    RuleRunner runner = new RuleRunner(request, environment, observers, rules.size());
     for (int from = 0, to = 0; from < rules.size(); from = to) {
       Stage stage = rules.get(from).stage();
       while (to < rules.size() && rules.get(to).stage() == stage) {

@@ -4,24 +4,29 @@ import dev.pratique.Action;
 import dev.pratique.internal.extension.Attachment;
 import dev.pratique.internal.extension.CompiledPolicy;
 import dev.pratique.internal.extension.CompiledRule;
+import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.Stage;
 import dev.pratique.internal.extension.request.Subject;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rule's place in a policy set.
  *
  * @param order its rank among all: by stage, then policy, then as written
- * @param isDecidedByIndex whether it matches every request with no subresource that the index gives
- *     it for
+ * @param isKnownToMatch whether it matches every request of the {@link Plans plan} that holds it
  */
 record IndexedRule(
     int order,
     Stage stage,
     CompiledRule rule,
-    boolean isDecidedByIndex,
-    List<Attachment> attachments) {
+    List<Attachment> attachments,
+    boolean isKnownToMatch,
+    @Nullable Sifted sifted) {
+  /** The rule's shortcut, whose demand is one bit of a sieve. */
+  record Sifted(Sieve sieve, long bit, Outcome pass) {}
+
   CompiledPolicy policy() {
     return rule.policy();
   }

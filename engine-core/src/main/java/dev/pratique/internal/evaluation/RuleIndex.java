@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rules that a request could match, by operation, kind and namespace, and keeps their
- * order. A rule's matcher has the last word, unless it asks for no more than that. Immutable.
+ * order. A rule's matcher has the last word. Thread-safe.
  */
 public final class RuleIndex {
   private static final String ANY = "*";
@@ -31,6 +31,8 @@ public final class RuleIndex {
   private final List<IndexedRule> all = new ArrayList<>();
   private final Map<Operation, Map<String, Bucket>> byOperation = new EnumMap<>(Operation.class);
   private final Map<String, String> resourceKeys = new HashMap<>();
+  private final Plans plans = new Plans();
+  private boolean hasRulesByNamespace;
 
   /** The slots of one operation and kind. */
   private static final class Bucket {
@@ -45,19 +47,11 @@ public final class RuleIndex {
       for (CompiledPolicy policy : policies) {
         for (CompiledRule rule : policy.compiledRules()) {
           if (rule.type() == stage.type()) {
-            add(
-                new IndexedRule(
-                    all.size(), stage, rule, isDecidedByIndex(rule), attached.of(rule)));
+            add(new IndexedRule(all.size(), stage, rule, attached.of(rule), false, null));
           }
         }
       }
     }
-  }
-
-  private static boolean isDecidedByIndex(CompiledRule rule) {
-    return rule.matcher().isDecidedByTriggers()
-        && rule.policy().namespace().isEmpty()
-        && !rule.policy().appliesToPayloads();
   }
 
   private void add(IndexedRule slot) {
@@ -65,6 +59,7 @@ public final class RuleIndex {
     Matcher matcher = slot.rule().matcher();
     Optional<Set<String>> namespaces =
         slot.rule().policy().namespace().map(Set::of).or(matcher::namespaces);
+    hasRulesByNamespace |= namespaces.isPresent();
     for (KindTrigger trigger :
         slot.rule().policy().appliesToPayloads()
             ? List.of(KindTrigger.EVERYTHING)
@@ -108,25 +103,41 @@ public final class RuleIndex {
     if (subject.isKindUnknown()) {
       return all;
     }
-    Map<String, Bucket> buckets = byOperation.getOrDefault(subject.operation(), Map.of());
-    List<IndexedRule> found =
-        collect(
-            collect(List.of(), buckets.get(subject.kind()), subject), buckets.get(ANY), subject);
-    for (String plural : resourceKeys.isEmpty() ? List.<String>of() : subject.plurals()) {
-      String key = resourceKeys.get(plural);
-      found = key == null ? found : collect(found, buckets.get(key), subject);
+    List<String> plurals = resourceKeys.isEmpty() ? List.of() : subject.plurals();
+    boolean isPlanned = subject.subresource().isEmpty() && !subject.request().isPayload();
+    List<IndexedRule> found = isPlanned ? plans.find(subject, plurals) : null;
+    if (found == null) {
+      found = List.of();
+      for (Bucket bucket : buckets(subject, plurals)) {
+        found = merge(found, bucket.inAnyNamespace);
+      }
+      found = isPlanned ? plans.make(subject, plurals, found) : found;
+    }
+    if (hasRulesByNamespace) {
+      String namespace = subject.isNamespace() ? subject.name() : subject.namespace();
+      for (Bucket bucket : buckets(subject, plurals)) {
+        found = merge(found, bucket.byNamespace.getOrDefault(namespace, List.of()));
+      }
     }
     return found;
   }
 
-  private static List<IndexedRule> collect(
-      List<IndexedRule> found, @Nullable Bucket bucket, Subject subject) {
-    if (bucket == null) {
-      return found;
+  private List<Bucket> buckets(Subject subject, List<String> plurals) {
+    Map<String, Bucket> byKey = byOperation.getOrDefault(subject.operation(), Map.of());
+    List<Bucket> found = new ArrayList<>(2 + plurals.size());
+    addIfPresent(found, byKey.get(subject.kind()));
+    addIfPresent(found, byKey.get(ANY));
+    for (String plural : plurals) {
+      String key = resourceKeys.get(plural);
+      addIfPresent(found, key == null ? null : byKey.get(key));
     }
-    String namespace = subject.isNamespace() ? subject.name() : subject.namespace();
-    return merge(
-        merge(found, bucket.inAnyNamespace), bucket.byNamespace.getOrDefault(namespace, List.of()));
+    return found;
+  }
+
+  private static void addIfPresent(List<Bucket> buckets, @Nullable Bucket bucket) {
+    if (bucket != null) {
+      buckets.add(bucket);
+    }
   }
 
   private static List<IndexedRule> merge(List<IndexedRule> left, List<IndexedRule> right) {

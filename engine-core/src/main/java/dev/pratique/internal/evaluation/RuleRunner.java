@@ -13,8 +13,11 @@ import dev.pratique.internal.extension.StagedResult;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.request.ResourceRequest;
 import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs single rules for the passes of one evaluation, and keeps their results. A pass calls {@link
@@ -28,18 +31,21 @@ final class RuleRunner {
   private final Environment environment;
   private final EvaluationOptions options;
   private final Observers observers;
-  private final boolean trustsIndex;
+
   private final boolean validates;
   private final boolean audits;
-  private final List<StagedResult> results = new ArrayList<>();
+  private final List<StagedResult> results;
   private int rulesUntilClockRead;
+  private @Nullable Sieve lastSieve;
+  private long unmetInLastSieve;
 
-  RuleRunner(ResourceRequest request, Environment environment, Observers observers) {
+  RuleRunner(ResourceRequest request, Environment environment, Observers observers, int ruleCount) {
+    this.results = new ArrayList<>(ruleCount);
     this.request = request;
     this.environment = environment;
     this.options = environment.options();
     this.observers = observers;
-    this.trustsIndex = !environment.trace().isOn() && request.subresource().isEmpty();
+
     this.validates = options.phases().contains(Phase.VALIDATE);
     this.audits = options.phases().contains(Phase.AUDIT);
   }
@@ -62,11 +68,15 @@ final class RuleRunner {
     Action action = Action.ENFORCE;
     Outcome outcome = Outcome.none();
     try {
-      if ((trustsIndex && entry.isDecidedByIndex()) || entry.rule().matches(subject)) {
+      if (entry.isKnownToMatch() || entry.rule().matches(subject)) {
         action = entry.rule().action().select(subject);
         if (isWanted(entry, action)) {
           checkLimits();
-          outcome = body.evaluate(entry.context(subject, action));
+          IndexedRule.Sifted sifted = entry.sifted();
+          outcome =
+              sifted != null && isMet(sifted, subject)
+                  ? sifted.pass()
+                  : body.evaluate(entry.context(subject, action));
         }
       }
     } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
@@ -74,6 +84,21 @@ final class RuleRunner {
       outcome = isWanted(entry, action) ? Outcome.thrown(e) : outcome;
     }
     return new RuleTurn(entry, subject, action, outcome);
+  }
+
+  /** Only validations are sifted, and they all see one resource. */
+  private boolean isMet(IndexedRule.Sifted sifted, Subject subject) {
+    if (sifted.sieve() != lastSieve) {
+      lastSieve = sifted.sieve();
+      try {
+        unmetInLastSieve = lastSieve.unmet(subject.resource(), environment.budget());
+      } catch (AbortException | EvaluationException e) {
+        // Each rule finds out for itself whether it keeps within the limits.
+        unmetInLastSieve = -1;
+      }
+      environment.budget().reset();
+    }
+    return (unmetInLastSieve & sifted.bit()) == 0;
   }
 
   /** Keeps the results of a turn, and tells the observers. */

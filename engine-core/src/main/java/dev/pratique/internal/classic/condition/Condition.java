@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
+import dev.pratique.Operation;
 import dev.pratique.internal.classic.model.ConditionSpec;
 import dev.pratique.internal.classic.model.Operator;
 import dev.pratique.internal.classic.offence.Offences;
@@ -14,8 +15,12 @@ import dev.pratique.internal.classic.variable.Template;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -89,11 +94,16 @@ final class Condition {
     return steps;
   }
 
+  /** Policies ask for the operation so often that the answers are worth knowing in advance. */
+  private static final Set<String> OPERATION_IDIOMS =
+      Set.of("{{request.operation}}", "{{request.operation||'BACKGROUND'}}");
+
   final Message message;
   private final String place;
   private final Side key;
   private final Operator operator;
   private final Side value;
+  private final @Nullable Map<Operation, Evidence> byOperation;
   private final TemplateCompiler templates;
 
   Condition(ConditionSpec condition, String place, TemplateCompiler templates) {
@@ -103,6 +113,27 @@ final class Condition {
     this.key = Side.compile(condition.key(), templates);
     this.operator = condition.operator();
     this.value = Side.compile(condition.value(), templates);
+    this.byOperation = answersByOperation(Budget.of(templates.limits()));
+  }
+
+  private @Nullable Map<Operation, Evidence> answersByOperation(Budget budget) {
+    if (key.constant != null
+        || value.constant == null
+        || !OPERATION_IDIOMS.contains(key.text.replace(" ", ""))) {
+      return null;
+    }
+    Map<Operation, Evidence> holding = new EnumMap<>(Operation.class);
+    try {
+      for (Operation operation : Operation.values()) {
+        Operand name = new Operand(TextNode.valueOf(operation.name()));
+        if (Operators.holds(operator, name, value.constant, budget)) {
+          holding.put(operation, new Evidence(name.json, operator, value.constant.json));
+        }
+      }
+    } catch (AbortException e) {
+      return null;
+    }
+    return holding;
   }
 
   /** Returns whether the condition would hold if a side that reads a missing key were empty. */
@@ -157,6 +188,10 @@ final class Condition {
 
   /** Returns what was compared if the condition holds, or else null. */
   @Nullable Evidence check(Scope scope) {
+    Operation operation = byOperation == null ? null : scope.plainOperation();
+    if (byOperation != null && operation != null && !scope.environment().trace().isOn()) {
+      return byOperation.get(operation);
+    }
     Operand left = key.in(scope);
     Operand right = value.in(scope);
     Environment environment = scope.environment();

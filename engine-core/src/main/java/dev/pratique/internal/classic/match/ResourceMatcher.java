@@ -118,7 +118,7 @@ public final class ResourceMatcher implements Matcher {
   }
 
   @Override
-  public boolean isDecidedByTriggers() {
+  public boolean matchesAllLike(Subject sample) {
     return exclude.filters.isEmpty()
         && (!match.needsAll || match.filters.size() == 1)
         && match.filters.stream().allMatch(FilterMatcher::asksOnlyForKindNames);

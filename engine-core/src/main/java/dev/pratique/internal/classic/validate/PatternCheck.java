@@ -17,10 +17,12 @@ import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Shortcut;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.json.Demand;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -92,6 +94,12 @@ final class PatternCheck implements Check {
     return isAnyPattern
         ? describeAlternatives(filled, target, context, scope)
         : describe(filled[0], target, context, scope);
+  }
+
+  /** A pass names its alternative, so only the first has a shortcut. */
+  @Nullable Shortcut shortcut() {
+    Demand demand = template == null && patterns.length > 0 ? patterns[0].demand() : null;
+    return demand == null ? null : new Shortcut(demand, passed[0]);
   }
 
   @Override

@@ -12,8 +12,10 @@ import dev.pratique.internal.classic.rule.ClassicContext;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.rule.ExcusableBody;
 import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.extension.Shortcut;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A rule with {@code pattern}, {@code anyPattern}, {@code deny} or {@code foreach}. Immutable. */
 public final class ValidateRule implements ExcusableBody {
@@ -56,6 +58,11 @@ public final class ValidateRule implements ExcusableBody {
   @Override
   public Outcome evaluate(ClassicContext context) {
     return check.run(context, context.scope(), null);
+  }
+
+  @Override
+  public @Nullable Shortcut shortcut() {
+    return check instanceof PatternCheck pattern ? pattern.shortcut() : null;
   }
 
   @Override

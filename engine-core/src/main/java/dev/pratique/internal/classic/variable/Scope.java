@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Operation;
 import dev.pratique.internal.classic.jmespath.Bindings;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.json.Json;
@@ -61,6 +62,13 @@ public abstract class Scope implements Bindings {
    */
   public final boolean isDeletion() {
     return deletion;
+  }
+
+  /**
+   * Returns {@code request.operation} if nothing can have given that name another value; else null.
+   */
+  public @Nullable Operation plainOperation() {
+    return null;
   }
 
   @Override

@@ -28,10 +28,10 @@ public interface Matcher {
   }
 
   /**
-   * Returns whether a request with no subresource matches whenever the name of its kind and its
-   * operation are those of a trigger.
+   * Returns whether every request without a subresource matches if its operation, group, version
+   * and kind are the sample's. The sample is one that a trigger names.
    */
-  default boolean isDecidedByTriggers() {
+  default boolean matchesAllLike(Subject sample) {
     return false;
   }
 

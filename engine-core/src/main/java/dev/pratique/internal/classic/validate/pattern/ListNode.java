@@ -3,6 +3,7 @@ package dev.pratique.internal.classic.validate.pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.json.Demand;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,15 @@ final class ListNode extends PatternNode {
       return Result.PASS;
     }
     return Result.SKIP;
+  }
+
+  @Override
+  @Nullable Demand demand() {
+    if (elements.length == 0 || !(elements[0] instanceof MapNode map)) {
+      return this;
+    }
+    Demand ofElement = map.demand();
+    return ofElement == null ? null : new Demand.Each(ofElement);
   }
 
   private static Result matchElement(

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.go.GoText;
+import dev.pratique.internal.value.json.Demand;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +79,19 @@ final class MapNode extends PatternNode {
           report.mismatch("a map like %v", source, value));
     }
     return Result.FAIL;
+  }
+
+  @Override
+  @Nullable Demand demand() {
+    List<Demand> parts = new ArrayList<>();
+    for (Member member : members) {
+      Demand part = member.demand();
+      if (part == null) {
+        return null;
+      }
+      parts.add(part);
+    }
+    return parts.isEmpty() ? this : new Demand.All(parts);
   }
 
   /** A wildcard key takes the turn of the key that it finds, which decides the failing path. */

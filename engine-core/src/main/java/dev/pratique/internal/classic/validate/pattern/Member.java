@@ -7,13 +7,14 @@ import dev.pratique.internal.classic.model.Anchor;
 import dev.pratique.internal.classic.model.Anchor.Kind;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.go.GoText;
+import dev.pratique.internal.value.json.Demand;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One key of a map in a pattern, with its anchor and its value. Immutable. */
-final class Member implements Comparable<Member> {
+final class Member implements Comparable<Member>, Demand.Test {
   /** The groups in which the keys of a map are visited. */
   enum Turn {
     ANCHOR,
@@ -104,6 +105,23 @@ final class Member implements Comparable<Member> {
       return mayBeAbsent ? Result.PASS : matchValue(null, budget, null);
     }
     return onlyDescends ? pattern.match(value, budget, null) : matchValue(value, budget, null);
+  }
+
+  /** Returns what the map that holds this member has to be like; see {@link Pattern#demand}. */
+  @Nullable Demand demand() {
+    if (kind == Kind.CONDITIONAL || kind == Kind.GLOBAL) {
+      return null;
+    }
+    if (names != null || !(onlyDescends || kind == Kind.NEGATION)) {
+      return this;
+    }
+    Demand ofValue = kind == Kind.NEGATION ? Demand.never() : pattern.demand();
+    return ofValue == null ? null : new Demand.Field(name, mayBeAbsent, ofValue);
+  }
+
+  @Override
+  public boolean accepts(JsonNode owner, Budget budget) {
+    return owner instanceof ObjectNode object && match(object, budget, null) == Result.PASS;
   }
 
   /** Every field that a wildcard finds must match, but one is enough to meet a condition. */

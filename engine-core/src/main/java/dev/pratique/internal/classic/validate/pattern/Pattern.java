@@ -3,6 +3,7 @@ package dev.pratique.internal.classic.validate.pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.json.Demand;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,11 @@ public final class Pattern {
   /** Returns whether the value passes, as opposed to failing or being skipped. */
   public boolean matches(JsonNode value, Budget budget) {
     return root.match(value, budget, null) == Result.PASS;
+  }
+
+  /** Returns a demand that only values which pass meet; null if the pattern has conditions. */
+  public @Nullable Demand demand() {
+    return root.demand();
   }
 
   /** Says how a value fares and why: with up to so many failures. */

@@ -2,11 +2,12 @@ package dev.pratique.internal.classic.validate.pattern;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.json.Demand;
 import dev.pratique.internal.value.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a pattern. Immutable. */
-abstract sealed class PatternNode permits MapNode, ListNode, ScalarNode {
+abstract sealed class PatternNode implements Demand.Test permits MapNode, ListNode, ScalarNode {
   /** Where a node lies, since only the keys of labels and annotations may hold wildcards. */
   enum Place {
     METADATA,
@@ -46,6 +47,16 @@ abstract sealed class PatternNode permits MapNode, ListNode, ScalarNode {
     Result result = match(value, budget, report);
     report.endTrial();
     return result;
+  }
+
+  @Override
+  public final boolean accepts(JsonNode value, Budget budget) {
+    return match(value, budget, null) == Result.PASS;
+  }
+
+  /** See {@link Pattern#demand}. */
+  @Nullable Demand demand() {
+    return this;
   }
 
   /** Returns whether there is an anchor in this node or below it. */

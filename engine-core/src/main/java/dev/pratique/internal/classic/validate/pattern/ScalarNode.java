@@ -32,7 +32,7 @@ final class ScalarNode extends PatternNode {
 
   @Override
   Result match(JsonNode value, Budget budget, @Nullable Report report) {
-    if (value instanceof ArrayNode list ? acceptsAll(list, budget) : accepts(value, budget)) {
+    if (value instanceof ArrayNode list ? acceptsAll(list, budget) : acceptsOne(value, budget)) {
       return Result.PASS;
     }
     if (report != null) {
@@ -54,7 +54,7 @@ final class ScalarNode extends PatternNode {
   private List<JsonNode> culprits(JsonNode value, Budget budget) {
     List<JsonNode> culprits = new ArrayList<>();
     for (JsonNode element : value.isArray() ? value : List.of(value)) {
-      if (!accepts(element, budget)) {
+      if (!acceptsOne(element, budget)) {
         culprits.add(element);
       }
     }
@@ -64,14 +64,14 @@ final class ScalarNode extends PatternNode {
   private boolean acceptsAll(ArrayNode list, Budget budget) {
     budget.spend(list.size());
     for (int i = 0; i < list.size(); i++) {
-      if (!accepts(list.get(i), budget)) {
+      if (!acceptsOne(list.get(i), budget)) {
         return false;
       }
     }
     return true;
   }
 
-  private boolean accepts(JsonNode value, Budget budget) {
+  private boolean acceptsOne(JsonNode value, Budget budget) {
     if (text != null) {
       return text.matches(value, budget);
     }

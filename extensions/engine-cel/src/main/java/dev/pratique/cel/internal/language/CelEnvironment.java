@@ -67,7 +67,7 @@ public final class CelEnvironment {
    */
   public CelEnvironment withInput(
       String name, String type, Function<EvaluationInputs, Object> reader) {
-    return withGlobal(name, new Global(Types.parse(type), new NameNodes.Input(reader)));
+    return withGlobal(name, new Global(Types.parse(type), new NameNodes.Input(name, reader)));
   }
 
   /** Adds a name for a CEL value. */

@@ -95,7 +95,7 @@ final class LogicNodes {
   /** {@code a.orValue(b)}. Policies rely on a receiver that is no optional standing for itself. */
   static final class OrValue extends PlanNode {
     final PlanNode optional;
-    private final PlanNode fallback;
+    final PlanNode fallback;
 
     OrValue(PlanNode optional, PlanNode fallback) {
       this.optional = optional;

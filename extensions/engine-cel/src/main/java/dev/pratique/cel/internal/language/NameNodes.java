@@ -16,9 +16,11 @@ final class NameNodes {
 
   /** A value of the host's, such as {@code object}. */
   static final class Input extends PlanNode {
+    final String name;
     private final Function<EvaluationInputs, Object> reader;
 
-    Input(Function<EvaluationInputs, Object> reader) {
+    Input(String name, Function<EvaluationInputs, Object> reader) {
+      this.name = name;
       this.reader = reader;
       this.isForeign = true;
     }

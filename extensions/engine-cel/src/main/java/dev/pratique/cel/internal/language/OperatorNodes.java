@@ -6,6 +6,7 @@ import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Containers;
 import dev.pratique.cel.internal.language.value.EqualityAndOrder;
 import dev.pratique.cel.internal.language.value.ListValue;
+import dev.pratique.internal.value.budget.Budget;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -15,11 +16,15 @@ final class OperatorNodes {
 
   static PlanNode equal(PlanNode left, PlanNode right, boolean expected) {
     return right instanceof ConstantNode constant
-            && (constant.value instanceof String
-                || constant.value instanceof Boolean
-                || constant.value instanceof NullNode)
         ? new EqualsConstant(left, constant.value, expected)
         : new Equals(left, right, expected);
+  }
+
+  static PlanNode order(String operator, PlanNode left, PlanNode right) {
+    Order order = new Order(operator, left, right);
+    return right instanceof ConstantNode constant
+        ? new OrderedToConstant(order, constant.value)
+        : order;
   }
 
   static PlanNode in(PlanNode element, PlanNode container) {
@@ -29,6 +34,22 @@ final class OperatorNodes {
       return new InStrings(element, new HashSet<>(list));
     }
     return new In(element, container);
+  }
+
+  /** A comparison of one operand with a constant. */
+  abstract static class WithConstant extends PlanNode.Condition {
+    final PlanNode operand;
+
+    WithConstant(PlanNode operand) {
+      this.operand = operand;
+    }
+
+    abstract boolean holdsFor(Object value, Budget budget);
+
+    @Override
+    final boolean test(Activation activation) {
+      return holdsFor(operand.evaluate(activation), activation.budget);
+    }
   }
 
   private static final class Equals extends PlanNode.Condition {
@@ -50,20 +71,23 @@ final class OperatorNodes {
     }
   }
 
-  private static final class EqualsConstant extends PlanNode.Condition {
-    private final PlanNode left;
+  private static final class EqualsConstant extends WithConstant {
     private final Object right;
+    private final boolean equalsOnlyItself;
     private final boolean expected;
 
     EqualsConstant(PlanNode left, Object right, boolean expected) {
-      this.left = left;
+      super(left);
       this.right = right;
+      this.equalsOnlyItself =
+          right instanceof String || right instanceof Boolean || right instanceof NullNode;
       this.expected = expected;
     }
 
     @Override
-    boolean test(Activation activation) {
-      return right.equals(left.evaluate(activation)) == expected;
+    boolean holdsFor(Object value, Budget budget) {
+      return (equalsOnlyItself ? right.equals(value) : EqualityAndOrder.equal(value, right, budget))
+          == expected;
     }
   }
 
@@ -83,23 +107,38 @@ final class OperatorNodes {
     }
   }
 
-  private static final class InStrings extends PlanNode.Condition {
-    private final PlanNode element;
+  private static final class InStrings extends WithConstant {
     private final Set<Object> strings;
 
     InStrings(PlanNode element, Set<Object> strings) {
-      this.element = element;
+      super(element);
       this.strings = strings;
     }
 
     @Override
-    boolean test(Activation activation) {
-      return element.evaluate(activation) instanceof String text && strings.contains(text);
+    boolean holdsFor(Object value, Budget budget) {
+      return value instanceof String text && strings.contains(text);
+    }
+  }
+
+  private static final class OrderedToConstant extends WithConstant {
+    private final Order order;
+    private final Object right;
+
+    OrderedToConstant(Order order, Object right) {
+      super(order.left);
+      this.order = order;
+      this.right = right;
+    }
+
+    @Override
+    boolean holdsFor(Object value, Budget budget) {
+      return order.holds(value, right, budget);
     }
   }
 
   /** {@code <}, {@code <=}, {@code >} and {@code >=}. */
-  static final class Order extends PlanNode.Condition {
+  private static final class Order extends PlanNode.Condition {
     private final String operator;
     private final PlanNode left;
     private final PlanNode right;
@@ -116,12 +155,14 @@ final class OperatorNodes {
 
     @Override
     boolean test(Activation activation) {
-      Object first = left.evaluate(activation);
-      Object second = right.evaluate(activation);
+      return holds(left.evaluate(activation), right.evaluate(activation), activation.budget);
+    }
+
+    boolean holds(Object first, Object second, Budget budget) {
       if (!EqualityAndOrder.isOrdered(first)) {
         throw CelException.noSuchOverload(operator);
       }
-      activation.budget.spend(Invoke.cost(first));
+      budget.spend(Invoke.cost(first));
       int order = EqualityAndOrder.compare(first, second);
       return order == 0 ? whenEqual : (order < 0) == whenLess;
     }

@@ -205,7 +205,7 @@ final class Planner {
       case "or" -> new LogicNodes.Or(operands[0], operands[1]);
       case "_==_" -> OperatorNodes.equal(operands[0], operands[1], true);
       case "_!=_" -> OperatorNodes.equal(operands[0], operands[1], false);
-      case "_<_", "_<=_", "_>_", "_>=_" -> new OperatorNodes.Order(name, operands[0], operands[1]);
+      case "_<_", "_<=_", "_>_", "_>=_" -> OperatorNodes.order(name, operands[0], operands[1]);
       case "@in" -> OperatorNodes.in(operands[0], operands[1]);
 
       case "_-_", "_*_", "_/_", "_%_" ->

@@ -3,9 +3,15 @@ package dev.pratique.cel.internal.language;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.CelTypes;
+import dev.pratique.Limits;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.internal.value.budget.AbortException;
+import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.json.Demand;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled expression. Immutable. Evaluation throws {@link CelException} for an error in the
@@ -52,6 +58,20 @@ public final class Program {
   public List<Culprit> culprits(Activation activation, JsonNode resource, boolean findsAll) {
     activation.reserve(localCount, variableCount);
     return new Blame(activation, resource, findsAll).ofFalse(root);
+  }
+
+  /**
+   * Returns a demand on a resource that is enough to make this condition true; null if none is
+   * known.
+   *
+   * @param inputs for each name that stands for a part of the resource, the fields that lead there
+   */
+  public @Nullable Demand demand(Map<String, List<String>> inputs, Limits limits) {
+    try {
+      return new Demands(inputs, Budget.of(limits)).toHold(root);
+    } catch (AbortException e) {
+      return null;
+    }
   }
 
   public JsonNode evaluateToJson(Activation activation) {

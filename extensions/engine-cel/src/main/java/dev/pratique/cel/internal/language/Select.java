@@ -20,7 +20,7 @@ final class Select extends PlanNode {
   final String[] fields;
 
   /** The index of the first optional step, or the number of steps if none is. */
-  private final int firstOptional;
+  final int firstOptional;
 
   private Select(PlanNode operand, String[] fields, int firstOptional) {
     this.operand = operand;

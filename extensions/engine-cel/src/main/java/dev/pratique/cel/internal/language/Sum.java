@@ -8,7 +8,7 @@ import dev.pratique.cel.internal.language.value.ListValue;
  * {@code a + b + c}, from left to right. Strings and lists are copied once, however many there are.
  */
 final class Sum extends PlanNode {
-  private final PlanNode[] operands;
+  final PlanNode[] operands;
 
   Sum(PlanNode[] operands) {
     this.operands = operands;

@@ -16,12 +16,15 @@ import dev.pratique.internal.extension.Exemptions;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Shortcut;
+import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Lifts the policies it names or, if it lists images or values, hands those to them. Immutable. */
 public final class PolicyException implements Exemption, PartialException {
@@ -35,7 +38,12 @@ public final class PolicyException implements Exemption, PartialException {
 
   /** Returns a body that runs unless an exception lifts it, and that sees the partial ones. */
   public static RuleBody guarding(RuleBody body) {
-    return context -> {
+    return new Guarded(body);
+  }
+
+  private record Guarded(RuleBody body) implements RuleBody {
+    @Override
+    public Outcome evaluate(RuleContext context) {
       List<PolicyException> attached = context.attachments(PolicyException.class);
       if (attached.isEmpty()) {
         return body.evaluate(context);
@@ -46,7 +54,12 @@ public final class PolicyException implements Exemption, PartialException {
       return found.lifting().isEmpty()
           ? body.evaluate(context.withExemptions(found.partial()))
           : skipped(found.lifting());
-    };
+    }
+
+    @Override
+    public @Nullable Shortcut shortcut(Subject sample) {
+      return body.shortcut(sample);
+    }
   }
 
   public ExceptionSpec spec() {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -104,6 +105,11 @@ public final class Autogen {
             inputs -> pod(Run.of(inputs).request().path("object"), Run.of(inputs)))
         .withInput(
             "_equest.oldObject", "dyn", inputs -> pod(Run.of(inputs).oldObject(), Run.of(inputs)));
+  }
+
+  /** Returns the names that stand for a subject's object or its Pod, with the way to each. */
+  public Map<String, List<String>> inputsOf(Subject subject) {
+    return Map.of("object", List.of(), "_bject", templatePath(subject));
   }
 
   /** Tells a run where its object keeps the Pod. */

@@ -67,6 +67,24 @@ public final class ResourceMatcher implements Matcher {
     return exclusion == null && selectsObject(subject, trace) && selectsNamespace(subject, trace);
   }
 
+  @Override
+  public boolean matchesAllLike(Subject sample) {
+    if (match.isExact()
+        || !match.exclusions().isEmpty()
+        || !match.objectSelector().selectsEverything()
+        || !match.namespaceSelector().selectsEverything()) {
+      return false;
+    }
+    for (ResourceRule rule : match.rules()) {
+      if (rule.operations().contains(sample.operation())
+          && rule.admitsEveryObject()
+          && rule.covers(sample.group(), sample.version(), sample.plurals(), "")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private @Nullable ResourceRule find(List<ResourceRule> candidates, Subject subject) {
     for (int i = 0; i < candidates.size(); i++) {
       ResourceRule rule = candidates.get(i);

@@ -5,11 +5,14 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CharMatcher;
 import dev.pratique.Explanation;
+import dev.pratique.Limits;
 import dev.pratique.cel.internal.language.Culprit;
 import dev.pratique.cel.internal.language.Program;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.language.value.Values;
+import dev.pratique.internal.value.json.Demand;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +65,11 @@ public final class Expression {
     return program == null
         ? List.of()
         : run.replaying(() -> program.culprits(run.activation(), run.object(), findsAll));
+  }
+
+  /** See {@link Program#demand}. */
+  public @Nullable Demand demand(Map<String, List<String>> inputs, Limits limits) {
+    return program == null ? null : program.demand(inputs, limits);
   }
 
   /** Returns how explanations name the expression, such as {@code validations/0}. */

@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.policy.validate;
 
+import dev.pratique.Operation;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
 import dev.pratique.cel.internal.policy.match.PodReferences;
@@ -12,9 +13,13 @@ import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.RuleContext;
+import dev.pratique.internal.extension.Shortcut;
+import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.json.Demand;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The body of a ValidatingPolicy for resources or JSON payloads. Immutable. */
 public final class ValidatingPolicy implements RuleBody {
@@ -25,6 +30,7 @@ public final class ValidatingPolicy implements RuleBody {
   private static final Outcome.Single SKIP = Outcome.skip("skip");
 
   private final Autogen autogen;
+  private final boolean onlyValidates;
   private final Conditions conditions;
   private final Validations validations;
   private final AuditAnnotations annotations;
@@ -35,6 +41,8 @@ public final class ValidatingPolicy implements RuleBody {
             .redirecting(base, PodReferences.SPEC_AND_METADATA)
             .withVariables(spec.common().variables());
     this.autogen = autogen;
+    this.onlyValidates =
+        spec.common().matchConditions().isEmpty() && spec.common().auditAnnotations().isEmpty();
     this.conditions = new Conditions(spec.common().matchConditions(), compiler);
     this.validations = new Validations(spec.validations(), compiler);
     this.annotations = new AuditAnnotations(spec.common().auditAnnotations(), compiler);
@@ -55,6 +63,15 @@ public final class ValidatingPolicy implements RuleBody {
     } catch (CelException e) {
       return Outcome.error("failed to load context: " + e.getMessage());
     }
+  }
+
+  @Override
+  public @Nullable Shortcut shortcut(Subject sample) {
+    Demand demand =
+        onlyValidates && sample.operation() != Operation.DELETE
+            ? validations.demand(autogen.inputsOf(sample), sample.environment().budget().limits())
+            : null;
+    return demand == null ? null : new Shortcut(demand, PASS);
   }
 
   private Outcome outcomeOf(Validations.Breach breach, Run run) {

@@ -1,5 +1,6 @@
 package dev.pratique.cel.internal.policy.validate;
 
+import dev.pratique.Limits;
 import dev.pratique.cel.internal.language.Culprit;
 import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.match.Autogen;
@@ -10,8 +11,10 @@ import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
 import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.extension.Outcome;
+import dev.pratique.internal.value.json.Demand;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A list of validations. The first that is not true decides. Immutable. */
@@ -55,6 +58,19 @@ public final class Validations {
     } catch (CelException e) {
       return new Breach(index, e);
     }
+  }
+
+  /** Returns a demand that is enough to make all of them true; null if none is known. */
+  @Nullable Demand demand(Map<String, List<String>> inputs, Limits limits) {
+    List<Demand> parts = new ArrayList<>();
+    for (Entry entry : entries) {
+      Demand part = entry.condition.demand(inputs, limits);
+      if (part == null) {
+        return null;
+      }
+      parts.add(part);
+    }
+    return new Demand.All(parts);
   }
 
   /** Returns the failure that a breach stands for, or throws its error. */
