@@ -3,9 +3,8 @@ package dev.pratique.kubernetes;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
 import com.google.common.primitives.Ints;
 import dev.pratique.AdmissionWebhook;
 import dev.pratique.Deadline;
@@ -57,8 +56,11 @@ public final class AdmissionEndpoint {
   private final @Nullable PolicyGate gate;
   private final Intake intake;
   private final Intake policyIntake;
-  private final LoadingCache<Route, AdmissionWebhook> webhooks =
-      CacheBuilder.newBuilder().maximumSize(1_000).build(CacheLoader.from(this::newWebhook));
+  private final Cache<String, Target> targets =
+      CacheBuilder.newBuilder().maximumSize(1_000).build();
+
+  /** What a path stands for. */
+  private record Target(Route.Call call, String label, AdmissionWebhook webhook) {}
 
   private AdmissionEndpoint(Builder builder) {
     long heap = Runtime.getRuntime().maxMemory();
@@ -92,6 +94,26 @@ public final class AdmissionEndpoint {
     return new Builder(requireNonNull(policies), patience -> true, null, exclusions);
   }
 
+  private @Nullable Target find(String path) {
+    Target target = targets.getIfPresent(path);
+    if (target == null) {
+      Route.Call call = Route.parse(path).orElse(null);
+      if (call != null) {
+        target = new Target(call, call.route().label(), newWebhook(call.route()));
+        targets.put(path, target);
+      }
+    }
+    return target;
+  }
+
+  private Target require(String path) throws MalformedReviewException {
+    Target target = find(path);
+    if (target == null) {
+      throw new MalformedReviewException("no webhook has this path");
+    }
+    return target;
+  }
+
   private AdmissionWebhook newWebhook(Route route) {
     return AdmissionWebhook.builder(policies)
         .exclusions(exclusions::ofRequests)
@@ -102,7 +124,7 @@ public final class AdmissionEndpoint {
 
   /** Returns whether a path is that of a webhook. */
   public boolean serves(String path) {
-    return isPolicyCheck(path) || Route.parse(path).isPresent();
+    return isPolicyCheck(path) || find(path) != null;
   }
 
   private boolean isPolicyCheck(String path) {
@@ -149,18 +171,16 @@ public final class AdmissionEndpoint {
     if (isPolicyCheck(path)) {
       return checkPolicy(review.bytes(), deadline);
     }
-    Route.Call call = parse(path);
+    Target target = require(path);
     if (!awaitLoaded.test(deadline.remaining())) {
       return refuse(path, review.bytes(), "the policies are not loaded yet");
     }
-    Route route = call.route();
-    AdmissionWebhook webhook = webhooks.getUnchecked(route);
     AdmissionWebhook.Answer answer =
-        route.mutating()
-            ? webhook.mutate(review.bytes(), deadline)
-            : webhook.validate(review.bytes(), deadline);
-    followUp(call, review.bytes(), answer, deadline);
-    return new Reply(route.label(), answer.body(), answer.allowed(), false);
+        target.call.route().mutating()
+            ? target.webhook.mutate(review.bytes(), deadline)
+            : target.webhook.validate(review.bytes(), deadline);
+    followUp(target.call, review.bytes(), answer, deadline);
+    return new Reply(target.label, answer.body(), answer.allowed(), false);
   }
 
   private void followUp(
@@ -208,16 +228,11 @@ public final class AdmissionEndpoint {
    */
   @Incubating
   public Reply refuse(String path, byte[] start, String reason) throws MalformedReviewException {
-    Route route =
-        isPolicyCheck(path) ? Route.all(false, FailurePolicy.IGNORE) : parse(path).route();
-    AdmissionWebhook.Answer answer = webhooks.getUnchecked(route).refuse(start, reason);
+    Target target =
+        require(isPolicyCheck(path) ? Route.all(false, FailurePolicy.IGNORE).label() : path);
+    AdmissionWebhook.Answer answer = target.webhook.refuse(start, reason);
     return new Reply(
-        isPolicyCheck(path) ? path : route.label(), answer.body(), answer.allowed(), true);
-  }
-
-  private static Route.Call parse(String path) throws MalformedReviewException {
-    return Route.parse(path)
-        .orElseThrow(() -> new MalformedReviewException("no webhook has this path"));
+        isPolicyCheck(path) ? path : target.label, answer.body(), answer.allowed(), true);
   }
 
   /** A fifth of the time is kept for the way here and back. */

@@ -16,11 +16,11 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Tells the API server's calls from anybody else's, by a token in the registered path. The replicas
@@ -46,6 +46,7 @@ public final class CallerKey {
 
   private volatile Deadline replacedIsGoodUntil = Deadline.after(Duration.ZERO);
   private volatile String lastProblem = "";
+  private volatile Accepted accepted = new Accepted(List.of(), 0);
 
   public CallerKey(Resources resources, String namespace, Clock clock) {
     this.resources = resources;
@@ -106,7 +107,7 @@ public final class CallerKey {
       refresh();
     }
     long period = period();
-    return keys.stream().findFirst().map(key -> route -> token(key, route, period));
+    return keys.stream().findFirst().map(key -> route -> token(key, route.failsOpen(), period));
   }
 
   /** Returns whether a call came from the API server, or from someone who can read its webhooks. */
@@ -122,21 +123,54 @@ public final class CallerKey {
         LOG.log(Level.WARNING, "cannot read {0}: {1}", secret, e.getMessage());
       }
     }
+    List<String> good = keys;
+    if (good.size() > 1 && replacedIsGoodUntil.isExpired()) {
+      good = good.subList(0, 1);
+    }
     long now = period();
-    return keys.stream()
-        .limit(replacedIsGoodUntil.isExpired() ? 1 : 2)
-        .flatMap(
-            key -> Stream.of(now, now - 1, now + 1).map(period -> token(key, call.route(), period)))
-        .anyMatch(
-            token -> MessageDigest.isEqual(token.getBytes(UTF_8), call.token().getBytes(UTF_8)));
+    Accepted known = accepted;
+    if (known.period != now || !known.keys.equals(good)) {
+      known = new Accepted(good, now);
+      accepted = known;
+    }
+    return known.includes(call);
+  }
+
+  /** The tokens that are good in one period. Making one costs as much as a decision. */
+  private static final class Accepted {
+    private final List<String> keys;
+    private final long period;
+    private final List<byte[]> forChanges = new ArrayList<>();
+    private final List<byte[]> forReports = new ArrayList<>();
+
+    Accepted(List<String> keys, long period) {
+      this.keys = keys;
+      this.period = period;
+      for (String key : keys) {
+        forChanges.add(token(key, true, period).getBytes(UTF_8));
+        for (long near : new long[] {period, period - 1, period + 1}) {
+          forReports.add(token(key, false, near).getBytes(UTF_8));
+        }
+      }
+    }
+
+    boolean includes(Route.Call call) {
+      byte[] given = call.token().getBytes(UTF_8);
+      for (byte[] token : call.route().failsOpen() ? forChanges : forReports) {
+        if (MessageDigest.isEqual(token, given)) {
+          return true;
+        }
+      }
+      return false;
+    }
   }
 
   private long period() {
     return clock.millis() / PERIOD.toMillis();
   }
 
-  private static String token(String key, Route route, long period) {
-    String purpose = route.failsOpen() ? "changes" : "reports " + period;
+  private static String token(String key, boolean failsOpen, long period) {
+    String purpose = failsOpen ? "changes" : "reports " + period;
     return Hashing.hmacSha256(key.getBytes(UTF_8))
         .hashString(purpose, UTF_8)
         .toString()

@@ -10,7 +10,9 @@ import dev.pratique.kubernetes.internal.client.Resources;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -54,6 +56,18 @@ class CallerKeyTest {
     assertThat(accepts(replica(0), Route.all(false, FailurePolicy.IGNORE), shown)).isFalse();
     assertThat(accepts(replica(1), CLOSED, shown)).isTrue();
     assertThat(accepts(replica(2), CLOSED, shown)).isFalse();
+  }
+
+  @Test
+  void aTokenThatWasAcceptedExpiresOnTheSameReplica() {
+    AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
+    InstantSource time = now::get;
+    CallerKey running = new CallerKey(resources, "pratique", time.withZone(ZoneOffset.UTC));
+    assertThat(accepts(running, CLOSED, tokens.apply(CLOSED))).isTrue();
+
+    now.set(Instant.EPOCH.plus(Duration.ofHours(2)));
+
+    assertThat(accepts(running, CLOSED, tokens.apply(CLOSED))).isFalse();
   }
 
   @Test
