@@ -27,7 +27,7 @@ class NativeDifferentialIT {
   private static final String VALIDATING = "ValidatingAdmissionPolicy";
   private static final String MUTATING = "MutatingAdmissionPolicy";
   private static final int POLICIES = 50;
-  private static final int PODS = 5;
+  private static final int PODS = 5 * Cases.SIZE;
 
   private final ApiServer server = ApiServer.shared();
   private final PolicyEngine engine = PolicyEngine.create();

@@ -3,13 +3,13 @@ package dev.pratique.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.Fixtures;
 import dev.pratique.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -109,7 +109,7 @@ final class Kyverno {
     builder.environment().clear();
     List.of("HOME", "DOCKER_CONFIG", "TUF_ROOT")
         .forEach(name -> builder.environment().put(name, folder.toString()));
-    builder.environment().put("GOGC", "400");
+    builder.environment().putAll(Map.of("GOGC", "400", "GOMAXPROCS", "1"));
     Process process = builder.start();
     try {
       assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("Kyverno answers in time").isTrue();
@@ -139,7 +139,7 @@ final class Kyverno {
           if (text.isBlank() || text.strip().equals("{}")) {
             continue;
           }
-          JsonNode document = Fixtures.yaml(text);
+          JsonNode document = Trees.yaml(text);
           if (name.endsWith("-generated.yaml")) {
             answers.generated.put(Batch.name(document), document);
           } else {

@@ -5,6 +5,7 @@ import static dev.pratique.differential.Trees.list;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Explanation;
+import dev.pratique.Status;
 import dev.pratique.internal.patch.JsonDiff;
 import dev.pratique.internal.value.json.Json;
 import java.util.List;
@@ -21,6 +22,8 @@ record Mismatch(
     }
   }
 
+  private static final JsonNode ANY_KIND = Trees.yaml("{any: [{resources: {kinds: ['*']}}]}");
+
   JsonNode rule() {
     return policy.at("/spec/rules/0");
   }
@@ -36,13 +39,34 @@ record Mismatch(
 
   /** Returns whether Pratique, on its way to its answer, evaluated a condition like this. */
   boolean compared(String operator, BiPredicate<JsonNode, JsonNode> operands) {
-    return steps()
-        .anyMatch(
-            step ->
-                step.kind() == Explanation.Kind.CONDITION
-                    && step.values().size() == 2
-                    && step.text().matches("(?s).* " + operator + " .*")
-                    && operands.test(step.values().get(0), step.values().get(1)));
+    // The look at the text spares most mismatches a compilation.
+    return Stream.concat(Stream.of(rule()), admission.exceptions().stream())
+            .flatMap(document -> document.findValuesAsText("operator").stream())
+            .anyMatch(written -> written.matches(operator))
+        && steps()
+            .anyMatch(
+                step ->
+                    step.kind() == Explanation.Kind.CONDITION
+                        && step.values().size() == 2
+                        && step.text().matches("(?s).* " + operator + " .*")
+                        && operands.test(step.values().get(0), step.values().get(1)));
+  }
+
+  /** Returns whether the conditions of an exception read a key that the resource lacks. */
+  boolean hasBrokenException() {
+    return admission.exceptions().stream()
+        .flatMap(exception -> exception.at("/spec/conditions").findValues("key").stream())
+        .map(key -> Trees.object("validate", Trees.object("pattern", Trees.object("kind", key))))
+        .map(probe -> probe.put("name", "probe").set("match", ANY_KIND))
+        .map(probe -> Trees.with(policy, "/spec/rules", list(probe)))
+        .flatMap(
+            probe ->
+                Answers.compile(List.of(probe), Admission.PLAIN)
+                    .policies()
+                    .evaluate(admission.request(resource))
+                    .results()
+                    .stream())
+        .anyMatch(result -> result.status() == Status.ERROR);
   }
 
   boolean loopsOverSeveral() {

@@ -19,6 +19,8 @@ import java.util.TreeMap;
 
 /** What one engine said about a batch. */
 final class Answers {
+  static final PolicyEngine ENGINE = PolicyEngine.create();
+
   /** One rule on one resource. The rule may be one that autogen made. */
   record Key(String policy, String rule, String resource) {}
 
@@ -73,10 +75,8 @@ final class Answers {
   }
 
   static Compilation compile(List<JsonNode> policies, Admission admission) {
-    return PolicyEngine.create()
-        .compile(
-            Manifests.text(Batch.yaml(policies)),
-            Manifests.text(Batch.yaml(admission.exceptions())));
+    return ENGINE.compile(
+        Manifests.text(Batch.yaml(policies)), Manifests.text(Batch.yaml(admission.exceptions())));
   }
 
   static Answers ofPratique(Batch batch) {

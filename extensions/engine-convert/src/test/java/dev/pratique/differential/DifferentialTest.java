@@ -1,16 +1,17 @@
 package dev.pratique.differential;
 
+import static dev.pratique.differential.Topic.ROUNDS;
+import static dev.pratique.differential.Topic.SEED;
+import static dev.pratique.differential.Topic.SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,24 +25,17 @@ import org.junit.jupiter.params.provider.MethodSource;
  * each, and {@code -Ddifferential.topics} is a regular expression for topics.
  */
 class DifferentialTest {
-  private static final long SEED = Long.getLong("differential.seed", 1);
-  private static final int ROUNDS = Integer.getInteger("differential.rounds", 1);
-  private static final int SIZE = Integer.getInteger("differential.size", 1);
-  private static final String TOPICS = System.getProperty("differential.topics", ".*");
-  private static final int CASES_SHOWN = 3;
+
+  private static final int CASES_SHOWN = Integer.getInteger("differential.shown", 3);
 
   @TempDir Path workspace;
 
-  static Stream<Topic> topics() {
-    return Arrays.stream(Topic.values()).filter(topic -> topic.name().matches(TOPICS));
-  }
-
   @ParameterizedTest
-  @MethodSource("topics")
+  @MethodSource("dev.pratique.differential.Topic#chosen")
   void givesKyvernosAnswers(Topic topic) throws IOException, InterruptedException {
     Kyverno kyverno = new Kyverno(workspace);
     Comparison comparison = new Comparison(kyverno);
-    Dice dice = new Dice(SEED * 31 + topic.name().hashCode());
+    Dice dice = topic.dice();
     for (int round = 0; round < ROUNDS; round++) {
       comparison.add(Batches.about(topic, dice, SIZE));
     }
@@ -73,7 +67,7 @@ class DifferentialTest {
 
   @Test
   void eachExcuseHasItsRowInTheDocs() throws IOException {
-    String page = Files.readString(Path.of("../docs/reference/compatibility.md"));
+    String page = Files.readString(Path.of("../../docs/reference/compatibility.md"));
     assertThat(Documented.values())
         .allSatisfy(difference -> assertThat(page).contains("\n| " + difference.row));
   }

@@ -2,13 +2,12 @@ package dev.pratique.differential;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import dev.pratique.Fixtures;
 
 /** Values by what they stand for, ordinary ones beside those at the edges. */
 final class Values {
   /** Few and alike, so that two picks are often equal or nearly so. */
   static final JsonNode BY_SORT =
-      Fixtures.yaml(
+      Trees.yaml(
           """
       text: [web, Web, web-1, shop/web:1.4.2, "a,b,,c", " padded ", "", héllo😀, "true", "False", "null", a.b, "10", 'say "a"', <a&b>, 1-5, ß]
       short: [e, web, ",", "", ., " ", é, "1", /, -]

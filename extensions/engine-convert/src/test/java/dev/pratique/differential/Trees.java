@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Request;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +24,10 @@ final class Trees {
     return value instanceof JsonNode node
         ? node
         : value == null ? NullNode.getInstance() : JSON.valueToTree(value);
+  }
+
+  static JsonNode yaml(String text) {
+    return Request.payload(text).resource();
   }
 
   /** Takes keys and values in turn. */

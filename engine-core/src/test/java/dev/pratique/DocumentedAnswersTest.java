@@ -1,19 +1,15 @@
-package dev.pratique.differential;
+package dev.pratique;
 
 import static dev.pratique.Fixtures.decide;
 import static dev.pratique.Fixtures.pod;
 import static dev.pratique.Fixtures.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pratique.Decision;
-import dev.pratique.Fixtures;
-import dev.pratique.PolicySet;
-import dev.pratique.Request;
-import dev.pratique.RuleResult;
-import dev.pratique.Status;
 import org.junit.jupiter.api.Test;
 
-/** Small cases of what the comparison found or excuses, where no other test pins our answer. */
+/**
+ * Small cases of what differential testing found or excuses, where no other test pins our answer.
+ */
 class DocumentedAnswersTest {
   @Test
   void aPlainMatchWorksBesideExcludeAny() {
@@ -105,6 +101,34 @@ class DocumentedAnswersTest {
     PolicySet policies = Fixtures.compile(policy);
     assertThat(policies.evaluate(Request.create(pod.formatted("app"))).problems()).hasSize(1);
     assertThat(policies.evaluate(Request.create(pod.formatted("other"))).problems()).isEmpty();
+  }
+
+  @Test
+  void aWildcardMeetsTheDigitsOfAWholeNumber() {
+    String rule = "validate: {pattern: {spec: {priority: '%s'}}}";
+    assertThat(result(rule.formatted("??"), pod("priority: 30")).status()).isEqualTo(Status.PASS);
+    assertThat(result(rule.formatted("3E*"), pod("priority: 30")).status()).isEqualTo(Status.FAIL);
+  }
+
+  @Test
+  void anExceptionWithBrokenConditionsCancelsNoOther() {
+    String exception =
+        """
+        ---
+        {apiVersion: kyverno.io/v2, kind: PolicyException, metadata: {name: %1$s, namespace: shop},
+         spec: {exceptions: [{policyName: p, ruleNames: [r]}], match: {any: [{resources: {kinds: [Pod]}}]},
+           conditions: {all: [{key: '{{ request.object.spec.%1$s }}', operator: Equals, value: b}]}}}
+        """;
+    String withBroken =
+        Fixtures.policy("Pod", "validate: {deny: {}}") + exception.formatted("gone");
+    Request request = Request.create(pod("a: b"));
+
+    assertThat(Fixtures.compile(withBroken).evaluate(request).results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.FAIL);
+    assertThat(Fixtures.compile(withBroken + exception.formatted("a")).evaluate(request).results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.SKIP);
   }
 
   @Test

@@ -232,6 +232,21 @@ enum Documented {
               && excludes(m, "Seccomp")
               && !m.kyverno().message().contains("seccompProfile.type: Required value")
               && m.pratique().message().contains("seccompProfile.type: Required value")),
+  AN_EXCEPTION_BESIDE_A_BROKEN_ONE(
+      "The `conditions` of one of several exceptions cannot be evaluated",
+      m -> m.admission().exceptions().size() > 1 && m.hasBrokenException()),
+  A_WILDCARD_ON_A_WHOLE_NUMBER(
+      "A wildcard in a pattern meets a whole number",
+      m ->
+          m.is("pass|fail|skip", "pass|fail|skip")
+              && Trees.pointers(m.rule()).stream()
+                  .filter(
+                      pointer ->
+                          m.rule().at(pointer).asText().matches(".*(\\?\\?|\\d\\?|\\d\\d\\*).*"))
+                  .map(pointer -> pointer.replaceAll(".*/[=X<^]?\\(?|\\)$", ""))
+                  .flatMap(field -> m.resource().findValues(field).stream())
+                  .flatMap(Trees::nodes)
+                  .anyMatch(JsonNode::isIntegralNumber)),
   ORDER_OF_VIOLATED_CONTROLS(
       "The order of controls in the message of a rule with `exclude`",
       m ->

@@ -4,12 +4,11 @@ import static dev.pratique.differential.Trees.object;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pratique.Fixtures;
 
 /** Pod Security rules, and Pods that break the standards in some ways. */
 final class PodSecurity {
   private static final JsonNode SETTINGS =
-      Fixtures.yaml(
+      Trees.yaml(
           """
       pod:
       - {hostPID: true}
