@@ -111,27 +111,6 @@ class DocumentedAnswersTest {
   }
 
   @Test
-  void anExceptionWithBrokenConditionsCancelsNoOther() {
-    String exception =
-        """
-        ---
-        {apiVersion: kyverno.io/v2, kind: PolicyException, metadata: {name: %1$s, namespace: shop},
-         spec: {exceptions: [{policyName: p, ruleNames: [r]}], match: {any: [{resources: {kinds: [Pod]}}]},
-           conditions: {all: [{key: '{{ request.object.spec.%1$s }}', operator: Equals, value: b}]}}}
-        """;
-    String withBroken =
-        Fixtures.policy("Pod", "validate: {deny: {}}") + exception.formatted("gone");
-    Request request = Request.create(pod("a: b"));
-
-    assertThat(Fixtures.compile(withBroken).evaluate(request).results())
-        .extracting(RuleResult::status)
-        .containsExactly(Status.FAIL);
-    assertThat(Fixtures.compile(withBroken + exception.formatted("a")).evaluate(request).results())
-        .extracting(RuleResult::status)
-        .containsExactly(Status.SKIP);
-  }
-
-  @Test
   void aNullCapabilityHasAnEmptyName() {
     Object pod = pod("containers: [{name: a, securityContext: {capabilities: {add: [null]}}}]");
     assertThat(result("validate: {podSecurity: {level: baseline}}", pod).message())

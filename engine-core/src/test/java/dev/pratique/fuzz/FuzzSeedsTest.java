@@ -32,6 +32,21 @@ class FuzzSeedsTest {
     run(YamlFuzzer.class, YamlFuzzer::fuzzerTestOneInput);
   }
 
+  @Test
+  void times() throws IOException {
+    run(TimeFuzzer.class, TimeFuzzer::fuzzerTestOneInput);
+  }
+
+  @Test
+  void policies() throws IOException {
+    run(PolicyFuzzer.class, PolicyFuzzer::fuzzerTestOneInput);
+  }
+
+  @Test
+  void reviews() throws IOException {
+    run(ReviewFuzzer.class, ReviewFuzzer::fuzzerTestOneInput);
+  }
+
   private static void run(Class<?> target, Consumer<byte[]> entry) throws IOException {
     Seeds.run(target, entry, Seeds.of(target));
   }

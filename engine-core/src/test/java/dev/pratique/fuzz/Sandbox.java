@@ -40,6 +40,15 @@ final class Sandbox {
 
   private Sandbox() {}
 
+  /** The engine turns a crash into an error, which then names the exception. */
+  static void requireNoCrashIn(String outcome, String input) {
+    for (String sign : List.of("unexpectedly", "java.lang.", "java.util.", "java.time.")) {
+      if (outcome.contains(sign) && !input.contains(sign)) {
+        throw new AssertionError(outcome);
+      }
+    }
+  }
+
   private static Settings settings(Settings defaults) {
     return new Settings(
         LIMITS,

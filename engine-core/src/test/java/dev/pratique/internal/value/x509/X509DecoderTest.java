@@ -11,7 +11,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class X509DecoderTest {
-  private static final String CERTIFICATE =
+  static final String CERTIFICATE =
 """
 -----BEGIN CERTIFICATE-----
 MIIEWTCCA8KgAwIBAgIURuFBFrdzJrl81OFqJ0Ny75iyFyEwDQYJKoZIhvcNAQEL
@@ -40,7 +40,7 @@ HL23GgsPDLbMOWTH9l5w96gzroI8GBR3hPnKGmvAK9CvfNeAXMw/ltRWr2mdJrqZ
 W4Nq+kvu0SKJhDUhEQ==
 -----END CERTIFICATE-----
 """;
-  private static final String REQUEST =
+  static final String REQUEST =
 """
 -----BEGIN CERTIFICATE REQUEST-----
 MIICNjCCAZ8CAQAwgYUxCzAJBgNVBAYTAk5PMQ0wCwYDVQQIDARPc2xvMRAwDgYD
