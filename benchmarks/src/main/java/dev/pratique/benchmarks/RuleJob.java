@@ -22,7 +22,10 @@ public enum RuleJob {
   ANY_PATTERN,
   DENY,
   VALIDATE_FOREACH,
+  ASSERT,
+  VALIDATE_CEL,
   EXISTING_VIOLATIONS,
+  POD_SECURITY_POLICIES,
   POD_SECURITY,
   POD_SECURITY_WITH_EXCLUDE,
   MERGE,
@@ -41,6 +44,9 @@ public enum RuleJob {
   private static final String EACH = "list: request.object.spec.containers";
   private static final String UNPRIVILEGED =
       "{spec: {containers: [{securityContext: {privileged: false}}]}}";
+
+  private static final String TRUSTED =
+      "[{expression: 'object.spec.containers.all(c, c.image.startsWith(\"registry.\"))'}]";
 
   Supplier<Object> ofSize(int size) {
     boolean countsPolicies = this == POLICIES_THAT_VALIDATE || this == POLICIES_THAT_ADD_A_LABEL;
@@ -76,6 +82,11 @@ public enum RuleJob {
       case VALIDATE_FOREACH ->
           clusterPolicy(
               name, "validate: {foreach: [{" + EACH + ", pattern: {image: 'docker.io/*'}}]}");
+      case ASSERT ->
+          clusterPolicy(
+              name, "validate: {assert: {object: {spec: {~.containers: {(length(name)): 0}}}}}");
+      case VALIDATE_CEL -> clusterPolicy(name, "validate: {cel: {expressions: " + TRUSTED + "}}");
+      case POD_SECURITY_POLICIES -> Workloads.text("pod-security.yaml");
       case POD_SECURITY -> clusterPolicy(name, "validate: {podSecurity: {level: restricted}}");
       case POD_SECURITY_WITH_EXCLUDE ->
           clusterPolicy(
@@ -99,10 +110,7 @@ public enum RuleJob {
                   + EACH
                   + ", apiVersion: v1, kind: ConfigMap, namespace: shop,"
                   + " name: '{{ element.name }}', data: {data: {image: '{{ element.image }}'}}}]}");
-      case VALIDATING_POLICY ->
-          celPolicy(
-              "ValidatingPolicy",
-              "validations: [{expression: 'object.spec.containers.all(c, c.image.startsWith(\"registry.\"))'}]");
+      case VALIDATING_POLICY -> celPolicy("ValidatingPolicy", "validations: " + TRUSTED);
       case APPLY_CONFIGURATION ->
           celPolicy(
               "MutatingPolicy",
