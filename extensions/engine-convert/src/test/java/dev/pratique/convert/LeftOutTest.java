@@ -48,6 +48,24 @@ class LeftOutTest {
   }
 
   @Test
+  void doesNotPutAMisspeltKindIntoForce() {
+    assertThat(Converted.rule("ConfigMap, pod", "validate: {deny: {}}").conversion.leftOut())
+        .singleElement()
+        .asString()
+        .contains("`pod` matches no resource", "write `Pod`");
+  }
+
+  @Test
+  void keepsARuleWhoseEmptyAnyMeansOtherThingsToPodsAndControllers() {
+    String rule =
+        "validate: {deny: {conditions: {any: [], all: [{key: '{{ request.object.spec.containers }}', operator: Equals, value: [{name: a, image: b}]}]}}}";
+    assertThat(Converted.rule("Pod", rule).conversion.leftOut())
+        .singleElement()
+        .asString()
+        .contains("an empty `any`");
+  }
+
+  @Test
   void withdrawsARuleThatItsCheckFindsToDiffer() {
     // The classic rule needs its variable even where it adds nothing.
     Conversion conversion =

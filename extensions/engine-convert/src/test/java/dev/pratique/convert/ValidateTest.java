@@ -119,6 +119,13 @@ class ValidateTest {
   }
 
   @Test
+  void readsACandidateThatIsNoTextAsTheClassicRuleDoes() {
+    denying("ConfigMap", "{{ request.object.data.a }}", "AnyIn", "[[b, c], null, 0.0001]")
+        .admits(configMap("{a: ''}"), configMap("{a: 'null'}"), configMap("{a: b}"))
+        .objectsTo(configMap("{a: '[b c]'}"), configMap("{a: '0.0001'}"));
+  }
+
+  @Test
   void takesAFieldOfACustomKindForOneValueOrAList() {
     String widget =
         "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {mode: %s}}";

@@ -11,6 +11,8 @@ import java.util.List;
 
 /** The bodies of rules: everything but the name and the match. */
 final class Rules {
+  static final String NEVER_SHOWN = "never";
+
   private static final List<String> POD_LISTS =
       List.of(
           "/spec/containers",
@@ -57,7 +59,7 @@ final class Rules {
   /** Returns a rule that fails with the value of an expression, or has an error if it has none. */
   ObjectNode showing(String expression) {
     String variable = "is {{ " + expression + " }}";
-    ObjectNode always = object("key", variable, "operator", "NotEquals", "value", "never");
+    ObjectNode always = object("key", variable, "operator", "NotEquals", "value", NEVER_SHOWN);
     return object(
         "validate",
         object(

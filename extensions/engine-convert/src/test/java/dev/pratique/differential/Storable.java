@@ -59,7 +59,9 @@ final class Storable {
       }
       boolean isWhole =
           type.fieldNames().stream()
-              .allMatch(key -> map.has(key) || !type.requires(key) || NEVER_STATED.contains(key));
+              .filter(
+                  key -> type.requires(key) || (key.equals("image") && name.endsWith("ontainers")))
+              .allMatch(key -> map.has(key) || NEVER_STATED.contains(key));
       return isWhole ? map : MissingNode.getInstance();
     }
     return fits(value, name, type) ? value : MissingNode.getInstance();

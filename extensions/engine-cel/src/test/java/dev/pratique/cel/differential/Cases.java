@@ -12,13 +12,11 @@ import java.util.Random;
 
 /**
  * Makes random Pods, and the parts of policies about them. {@code -Ddifferential.seed} picks them,
- * {@code -Ddifferential.rounds} says how many batches there are on each topic, and {@code
- * -Ddifferential.size} multiplies what is in each.
+ * and {@code -Ddifferential.rounds} says how many batches there are on each topic.
  */
 final class Cases {
   static final long SEED = Long.getLong("differential.seed", 1);
   static final int ROUNDS = Integer.getInteger("differential.rounds", 1);
-  static final int SIZE = Integer.getInteger("differential.size", 1);
 
   private final Random random;
   private final Grammar grammar;

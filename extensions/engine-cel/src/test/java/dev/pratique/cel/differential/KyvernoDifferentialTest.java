@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class KyvernoDifferentialTest {
   private static final String GROUP = "policies.kyverno.io/v1";
-  private static final int POLICIES = 24 * Cases.SIZE;
+  private static final int POLICIES = 24;
 
   private final Path kyverno = Programs.find("kyverno");
   @TempDir Path workspace;
@@ -226,7 +226,6 @@ class KyvernoDifferentialTest {
     builder.environment().clear();
     List.of("HOME", "DOCKER_CONFIG", "TUF_ROOT")
         .forEach(name -> builder.environment().put(name, folder.toString()));
-    builder.environment().putAll(Map.of("GOGC", "400", "GOMAXPROCS", "1"));
     Process process = builder.start();
     try {
       assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("Kyverno answers in time").isTrue();

@@ -21,13 +21,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Compares the engine with a real API server, on generated admission policies and Pods. */
+/**
+ * Compares the engine with a real API server, on generated admission policies and Pods. {@code
+ * -Ddifferential.size} multiplies the Pods that each policy meets.
+ */
 class NativeDifferentialIT {
   private static final String GROUP = "admissionregistration.k8s.io/v1";
   private static final String VALIDATING = "ValidatingAdmissionPolicy";
   private static final String MUTATING = "MutatingAdmissionPolicy";
   private static final int POLICIES = 50;
-  private static final int PODS = 5 * Cases.SIZE;
+  private static final int PODS = 5 * Integer.getInteger("differential.size", 1);
 
   private final ApiServer server = ApiServer.shared();
   private final PolicyEngine engine = PolicyEngine.create();

@@ -47,6 +47,15 @@ public record Target(
         catalog.named(kind).stream()
             .filter(each -> selector.group().matches(each.group()) && !each.isGuess())
             .toList();
+    // The plural of a misspelt kind would match what the rule never did.
+    for (ApiResource each : known.isEmpty() ? catalog.all() : List.<ApiResource>of()) {
+      if (each.kind().equalsIgnoreCase(kind)
+          && !each.kind().equals(kind)
+          && selector.group().matches(each.group())) {
+        throw UnconvertibleException.at(
+            written, "`" + kind + "` matches no resource", "write `" + each.kind() + "`");
+      }
+    }
     List<String> plurals = known.stream().map(ApiResource::plural).distinct().toList();
     if (plurals.isEmpty()) {
       plurals =

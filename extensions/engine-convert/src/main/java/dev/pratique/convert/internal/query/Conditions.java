@@ -20,13 +20,14 @@ public final class Conditions {
   private Conditions() {}
 
   public static Cel holds(ConditionBlock block, Scope scope) {
-    return holds(block, condition -> holds(condition, scope));
+    return holds(block, scope, condition -> holds(condition, scope));
   }
 
   /** Translates the preconditions of a validating loop, which pass over a missing key. */
   public static Cel holdsOnOptionalFields(ConditionBlock block, Scope scope) {
     return holds(
         block,
+        scope,
         condition -> {
           Value key = Templates.of(condition.key(), scope);
           Value value = Templates.of(condition.value(), scope);
@@ -44,6 +45,7 @@ public final class Conditions {
   public static Cel holdsOrFalse(ConditionBlock block, Scope scope) {
     return holds(
         block,
+        scope,
         condition -> {
           Value value = lenient(condition.value(), scope);
           return value
@@ -59,7 +61,14 @@ public final class Conditions {
         : Templates.of(side, scope);
   }
 
-  private static Cel holds(ConditionBlock block, Function<ConditionSpec, Cel> translation) {
+  private static Cel holds(
+      ConditionBlock block, Scope scope, Function<ConditionSpec, Cel> translation) {
+    if (block.hasEmptyAny() && !scope.view().controllers().isEmpty()) {
+      throw UnconvertibleException.at(
+          block.source().get("any"),
+          "an empty `any` never holds for a Pod, and is ignored for its controllers",
+          "remove it");
+    }
     Cel all = fold(block.all(), translation, Cel.TRUE, Cel::andThen);
     Cel any =
         block.any().map(list -> fold(list, translation, Cel.FALSE, Cel::orElse)).orElse(Cel.TRUE);

@@ -15,6 +15,8 @@ import dev.pratique.convert.internal.value.Wildcards;
 import dev.pratique.internal.classic.model.Operator;
 import dev.pratique.internal.classic.model.TextPatternSyntax;
 import dev.pratique.internal.document.yaml.YamlText;
+import dev.pratique.internal.value.go.GoNumbers;
+import dev.pratique.internal.value.go.GoText;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.wildcard.Wildcard;
 import java.util.ArrayList;
@@ -168,7 +170,10 @@ final class Membership {
                   .or(mayBePattern ? Wildcards.matches(Texts.of(each), key) : Cel.FALSE));
     }
     List<String> candidates = new ArrayList<>();
-    known.forEach(each -> candidates.add(each.asText()));
+    for (JsonNode each : known) {
+      candidates.add(
+          each.isFloatingPointNumber() ? GoNumbers.json(each.doubleValue()) : GoText.value(each));
+    }
     String subject =
         key.detail() instanceof Value.At at ? Locals.elementOf(at.place().name()) : "item";
     UnaryOperator<Cel> naming =

@@ -92,7 +92,7 @@ public final class Checks {
 
   /** Each condition of {@code any} is a reason of its own. */
   private List<Validation> denials(ConditionBlock block, Scope scope) {
-    if (block.any().isPresent() && block.all().isEmpty()) {
+    if (block.any().isPresent() && !block.hasEmptyAny() && block.all().isEmpty()) {
       return block.any().get().stream()
           .map(
               each ->
