@@ -83,7 +83,7 @@ record Webhook(
         set instanceof CompiledSet compiled ? compiled.settings() : Settings.defaults();
     ResourceRequest request;
     try {
-      request = ReviewReader.request(JsonText.parse(review, settings.limits()));
+      request = ReviewReader.request(JsonText.parseReview(review, settings.limits()));
     } catch (EvaluationException | AbortException | IllegalArgumentException e) {
       return ReviewResponse.undecided(
           uid,

@@ -20,6 +20,10 @@ public final class Allowance {
     this.excess = excess;
   }
 
+  Limits limits() {
+    return limits;
+  }
+
   public void checkSize(long bytes) {
     if (bytes > limits.documentSize()) {
       throw excess.of("has more than " + limits.documentSize() + " bytes", "documentSize");

@@ -21,11 +21,18 @@ public final class JsonReader {
   private final Allowance allowance;
   private final @Nullable Function<String, JsonNode> numbers;
 
-  /** Keeps numbers as they are written: {@code 1.0} is a double. */
-  JsonReader(JsonParser parser, Allowance allowance) {
+  private final byte @Nullable [] source;
+
+  /**
+   * Keeps numbers as they are written: {@code 1.0} is a double.
+   *
+   * @param source the UTF-8 that the parser reads, if what is seldom read is to be deferred
+   */
+  JsonReader(JsonParser parser, Allowance allowance, byte @Nullable [] source) {
     this.parser = parser;
     this.allowance = allowance;
     this.numbers = null;
+    this.source = source;
   }
 
   /** Takes the function that gives a number's text its value. */
@@ -33,6 +40,7 @@ public final class JsonReader {
     this.parser = parser;
     this.allowance = allowance;
     this.numbers = numbers;
+    this.source = null;
   }
 
   /** Reads the value that starts at the parser's current token. */
@@ -61,9 +69,19 @@ public final class JsonReader {
     ObjectNode object = Json.object();
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       allowance.countValue();
-      object.set(name, read(parser.nextToken(), depth + 1));
+      JsonToken token = parser.nextToken();
+      object.set(
+          name,
+          token == JsonToken.START_OBJECT && source != null && isSeldomRead(name)
+              ? DeferredFields.skip(parser, source, allowance, depth + 1)
+              : read(token, depth + 1));
     }
     return object;
+  }
+
+  /** In a review these are two thirds of an update, and few policies look at either. */
+  private static boolean isSeldomRead(String key) {
+    return key.equals("fieldsV1") || key.equals("oldObject");
   }
 
   private JsonNode array(int depth) throws IOException {

@@ -76,6 +76,18 @@ public final class JsonText {
    * @throws AbortException if they are past a limit
    */
   public static JsonNode parse(byte[] json, Limits limits) {
+    return parse(json, limits, false);
+  }
+
+  /**
+   * Gives and refuses what {@link #parse(byte[], Limits)} does, but builds the old object and the
+   * managed fields of an AdmissionReview only once they are read.
+   */
+  public static JsonNode parseReview(byte[] json, Limits limits) {
+    return parse(json, limits, true);
+  }
+
+  private static JsonNode parse(byte[] json, Limits limits, boolean defers) {
     Allowance allowance =
         new Allowance(
             limits,
@@ -84,7 +96,9 @@ public final class JsonText {
     allowance.checkSize(json.length);
     try (JsonParser parser = parser(json)) {
       parser.nextToken();
-      JsonNode value = new JsonReader(parser, allowance).read();
+      // Jackson also reads UTF-16, in which it counts no bytes.
+      boolean canDefer = defers && parser.currentLocation().getByteOffset() >= 0;
+      JsonNode value = new JsonReader(parser, allowance, canDefer ? json : null).read();
       if (parser.nextToken() != null) {
         throw new EvaluationException("invalid JSON: more text follows the value");
       }
