@@ -125,8 +125,6 @@ final class WebServer {
   private static HttpConfiguration configuration() {
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
-    // A caller that stalls in mid-request keeps its place for no longer than any call can take.
-    http.setIdleTimeout(Duration.ofSeconds(35).toMillis());
     return http;
   }
 

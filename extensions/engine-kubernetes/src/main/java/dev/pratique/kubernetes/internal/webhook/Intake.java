@@ -28,6 +28,7 @@ public final class Intake {
 
   private static final int SMALL_KIB = 512;
   private static final int BYTES_PER_VALUE = 90;
+  private static final int WORST_HEAP_PER_BYTE = 32;
 
   private final int largestBody;
   private final Semaphore requests;
@@ -35,6 +36,7 @@ public final class Intake {
   private final Semaphore smallKib;
   private final Semaphore largeKib;
   private final int mostKib;
+  private final int plentyKib;
 
   /** Takes the bytes of heap that the requests under way may use together. */
   public Intake(int concurrency, int largestBody, long heap) {
@@ -46,6 +48,7 @@ public final class Intake {
             (int) Math.min(Integer.MAX_VALUE, Math.max(largestBody, heap / 8) / CHUNK + 1));
     this.mostKib = kib - kib / 8;
     this.smallKib = new Semaphore(Math.max(SMALL_KIB, kib / 8));
+    this.plentyKib = smallKib.availablePermits() / 8 * 7;
     this.largeKib = new Semaphore(mostKib);
   }
 
@@ -70,6 +73,14 @@ public final class Intake {
     body.bytes = bytes;
     body.admit(deadline);
     return body;
+  }
+
+  /** Counting costs a third of a parse, so while room is plentiful a small body takes the most. */
+  private long kibNeeded(byte[] json) {
+    long most = (((long) json.length * WORST_HEAP_PER_BYTE) >> 10) + 1;
+    return most <= SMALL_KIB && smallKib.availablePermits() - most >= plentyKib
+        ? most
+        : (heapNeeded(json) >> 10) + 1;
   }
 
   /** Returns about how much heap a JSON text takes with its tree: 30 times its size at worst. */
@@ -135,7 +146,7 @@ public final class Intake {
     }
 
     private void admit(Deadline deadline) {
-      long kib = (heapNeeded(bytes) >> 10) + 1;
+      long kib = kibNeeded(bytes);
       if (bytes.length > largestBody) {
         refuse(tooLarge());
       } else if (kib > Math.max(SMALL_KIB, mostKib)) {

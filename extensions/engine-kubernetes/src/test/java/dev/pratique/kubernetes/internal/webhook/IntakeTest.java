@@ -39,6 +39,16 @@ class IntakeTest {
   }
 
   @Test
+  void smallRequestsAreCountedOnceRoomGetsShort() {
+    Intake intake = new Intake(128, 8 << 20, 64 << 20);
+    byte[] text = ("\"" + "x".repeat(12_000) + "\"").getBytes(UTF_8);
+
+    for (int i = 0; i < 128; i++) {
+      assertThat(take(intake, text).refusal()).isEmpty();
+    }
+  }
+
+  @Test
   void onlySoManyAreEvaluatedAtOnce() {
     Intake intake = new Intake(1, 8 << 20, 16 << 20);
 
