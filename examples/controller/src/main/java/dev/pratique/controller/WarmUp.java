@@ -9,20 +9,34 @@ import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.AdmissionEndpoint;
 import dev.pratique.kubernetes.Exclusions;
 import dev.pratique.kubernetes.PolicyWatcher;
+import dev.pratique.spi.EvaluationListener;
+import dev.pratique.spi.Lookup;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Has the JVM compile the way of a request before the API server sends one. Sample reviews go over
  * TLS to a server of their own on loopback. Its engine runs copies of some of the policies and has
- * no data source, so nothing is called, stored or counted.
+ * no data source but one made-up namespace, so nothing is called, stored or counted.
  */
 final class WarmUp {
   private static final int MOST_POLICIES = 32;
+
+  private static final JsonNode SAMPLE_NAMESPACE =
+      Manifests.text(
+              """
+              apiVersion: v1
+              kind: Namespace
+              metadata: {name: shop, labels: {kubernetes.io/metadata.name: shop}}
+              """)
+          .read()
+          .get(0)
+          .tree();
 
   private WarmUp() {}
 
@@ -57,17 +71,7 @@ final class WarmUp {
 
   private static WebServer server(PolicyWatcher policies) {
     ResultCounts counts = new ResultCounts(MOST_POLICIES);
-    List<JsonNode> documents =
-        policies.current().policies().stream()
-            .limit(MOST_POLICIES)
-            .map(policy -> policy.manifest().tree())
-            .toList();
-    PolicySet copies =
-        PolicyEngine.builder()
-            .listener(counts)
-            .build()
-            .compile(Manifests.trees(documents))
-            .policies();
+    PolicySet copies = copies(policies.current(), counts);
     AdmissionEndpoint endpoint =
         AdmissionEndpoint.builder(() -> copies, Exclusions.forControllerIn("pratique")).build();
     return new WebServer(
@@ -76,6 +80,36 @@ final class WarmUp {
         new Metrics(policies, counts, () -> false),
         1,
         1 << 20);
+  }
+
+  static PolicySet copies(PolicySet policies, EvaluationListener listener) {
+    List<JsonNode> documents =
+        policies.policies().stream()
+            .limit(MOST_POLICIES)
+            .map(policy -> forSampleNamespace(policy.manifest().tree()))
+            .toList();
+    return PolicyEngine.builder()
+        .namespaces((name, deadline) -> Lookup.found(SAMPLE_NAMESPACE))
+        .listener(listener)
+        .build()
+        .compile(Manifests.trees(documents))
+        .policies();
+  }
+
+  /** A rule that passed over the samples for their namespace would never be run. */
+  private static JsonNode forSampleNamespace(JsonNode policy) {
+    JsonNode copy = policy.deepCopy();
+    List<JsonNode> matches = new ArrayList<>(List.of(copy.at("/spec/matchConstraints")));
+    copy.at("/spec/rules").forEach(rule -> matches.add(rule.path("match")));
+    for (JsonNode match : matches) {
+      for (JsonNode filter : match.findParents("namespaceSelector")) {
+        ((ObjectNode) filter)
+            .putObject("namespaceSelector")
+            .set("matchLabels", SAMPLE_NAMESPACE.at("/metadata/labels"));
+      }
+      match.findParents("namespaces").forEach(filter -> ((ObjectNode) filter).remove("namespaces"));
+    }
+    return copy;
   }
 
   private static List<byte[]> requests() {

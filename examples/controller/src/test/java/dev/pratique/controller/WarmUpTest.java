@@ -2,8 +2,13 @@ package dev.pratique.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pratique.Decision;
+import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
+import dev.pratique.PolicySet;
 import dev.pratique.Request;
+import dev.pratique.RuleResult;
+import dev.pratique.Status;
 import dev.pratique.kubernetes.PolicyWatcher;
 import dev.pratique.spi.Lookup;
 import java.nio.file.Files;
@@ -29,6 +34,41 @@ class WarmUpTest {
             failureAction: Enforce
             deny: {conditions: [{key: "{{ answer.denied }}", operator: Equals, value: true}]}
       """;
+
+  @Test
+  void rulesForOtherNamespacesRunOnTheSamplesToo() {
+    String confined =
+        """
+        apiVersion: kyverno.io/v1
+        kind: ClusterPolicy
+        metadata: {name: classic}
+        spec:
+          rules:
+          - name: named
+            match:
+              any:
+              - resources: {kinds: [Pod], namespaces: [prod], namespaceSelector: {matchLabels: {a: b}}}
+            validate: {pattern: {metadata: {name: "?*"}}}
+        ---
+        apiVersion: policies.kyverno.io/v1
+        kind: ValidatingPolicy
+        metadata: {name: cel}
+        spec:
+          matchConstraints:
+            namespaceSelector: {matchLabels: {a: b}}
+            resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
+          validations: [{expression: "object.metadata.name != ''"}]
+        """;
+    PolicySet policies = PolicyEngine.create().compile(Manifests.text(confined)).policies();
+
+    Decision decision =
+        WarmUp.copies(policies, new ResultCounts(1))
+            .evaluate(Request.fromReview(WarmUp.sampleReview()));
+
+    assertThat(decision.results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.PASS, Status.PASS);
+  }
 
   @Test
   void sampleReviewsAreAnsweredAndReachNoDataSource(@TempDir Path folder) throws Exception {
