@@ -110,9 +110,14 @@ final class DocumentText implements DocumentPart {
 
   /** Looks for a tag, which may be {@code !!binary}, and for escapes that give or join letters. */
   private static boolean hasEncodedLetters(String text) {
-    for (int i = 0; i < text.length() - 1; i++) {
-      char c = text.charAt(i);
-      if ((c == '\\' || c == '!') && (c == '!' ? "!<" : "xuU\n").indexOf(text.charAt(i + 1)) >= 0) {
+    return hasPair(text, '!', "!<") || hasPair(text, '\\', "xuU\n");
+  }
+
+  private static boolean hasPair(String text, char first, String seconds) {
+    for (int i = text.indexOf(first);
+        i >= 0 && i + 1 < text.length();
+        i = text.indexOf(first, i + 1)) {
+      if (seconds.indexOf(text.charAt(i + 1)) >= 0) {
         return true;
       }
     }

@@ -12,6 +12,7 @@ import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Problem;
 import dev.pratique.offline.internal.file.Chunks;
 import dev.pratique.offline.internal.file.HelmSources;
+import dev.pratique.offline.internal.file.ReadAhead;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -45,6 +46,7 @@ public final class ResourceFiles implements AutoCloseable {
   private final List<Manifests> sources = new ArrayList<>();
   private final List<SavedStream> streams = new ArrayList<>();
   private final LeftOut leftOut = new LeftOut();
+  private final Manifests documents = new ReadAhead(Chunks.joined(sources));
 
   private ResourceFiles() {}
 
@@ -55,7 +57,7 @@ public final class ResourceFiles implements AutoCloseable {
 
   /** Returns the documents. They can be read any number of times, until this is closed. */
   public Manifests documents() {
-    return Chunks.joined(sources);
+    return documents;
   }
 
   /** Returns the documents of these kinds, at far less cost than reading all of them. */

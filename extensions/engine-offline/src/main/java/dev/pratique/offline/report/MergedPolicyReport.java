@@ -1,7 +1,10 @@
 package dev.pratique.offline.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Bytes;
 import dev.pratique.Incubating;
 import dev.pratique.Manifests;
 import dev.pratique.PolicySet;
@@ -30,12 +33,13 @@ import java.util.concurrent.ConcurrentHashMap;
 @Incubating
 public final class MergedPolicyReport implements CheckOutput {
   /** The text of an entry, up to its resource. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
   private record Written(
       Status status,
       String message,
       Map<String, String> properties,
       List<String> exceptions,
-      String text) {
+      byte[] text) {
     boolean fits(Finding finding) {
       RuleResult result = finding.result();
       return status == finding.status()
@@ -89,14 +93,17 @@ public final class MergedPolicyReport implements CheckOutput {
             ? ",\"resources\":" + JsonText.write(references) + "}"
             : Manifests.toYaml(Json.object().set("resources", references)).indent(2);
     String separator = isJson ? ",\n" : "";
-    StringBuilder text = new StringBuilder(512 * findings.size());
-    for (Finding finding : findings) {
-      text.append(text.length() == 0 ? "" : separator).append(beginning(finding)).append(ending);
+    // The report is several times its input, so its repeated parts are encoded only once.
+    byte[] between = (ending + separator).getBytes(UTF_8);
+    byte[][] parts = new byte[2 * findings.size()][];
+    for (int i = 0; i < findings.size(); i++) {
+      parts[2 * i] = beginning(findings.get(i));
+      parts[2 * i + 1] = i + 1 < findings.size() ? between : ending.getBytes(UTF_8);
     }
-    return out.later(text.toString(), isJson ? "\n" : "results:\n", separator);
+    return out.later(Bytes.concat(parts), isJson ? "\n" : "results:\n", separator);
   }
 
-  private String beginning(Finding finding) {
+  private byte[] beginning(Finding finding) {
     RuleResult result = finding.result();
     Status status = finding.status();
     Written last = lastByRule.get(result.rule());
@@ -108,7 +115,8 @@ public final class MergedPolicyReport implements CheckOutput {
             .entry(result, time)
             .put("result", Descriptions.word(status))
             .put("policy", CommandLineHabits.nameOnCommandLine(result.policy()));
-    String text = isJson ? unclosed(entry) : Manifests.toYaml(Json.array().add(entry));
+    byte[] text =
+        (isJson ? unclosed(entry) : Manifests.toYaml(Json.array().add(entry))).getBytes(UTF_8);
     if (last == null || status == Status.PASS || status == last.status) {
       lastByRule.put(
           result.rule(),

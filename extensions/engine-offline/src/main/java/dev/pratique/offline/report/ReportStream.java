@@ -37,10 +37,11 @@ final class ReportStream {
 
   /** As {@link #later(String)}, for the elements of a list. */
   Runnable later(String elements, String beforeFirst, String separator) {
-    if (elements.isEmpty()) {
-      return NOTHING;
-    }
-    byte[] bytes = elements.getBytes(UTF_8);
+    return elements.isEmpty() ? NOTHING : later(elements.getBytes(UTF_8), beforeFirst, separator);
+  }
+
+  /** As {@link #later(String, String, String)}, for at least one element that is encoded. */
+  Runnable later(byte[] bytes, String beforeFirst, String separator) {
     return () -> {
       write(hasElements ? separator : beforeFirst);
       write(bytes);

@@ -63,6 +63,12 @@ public final class Chunks {
    * dropped: whoever reads all the documents reports them.
    */
   public static List<Manifest> ofKinds(Manifests documents, Limits limits, Set<String> kinds) {
+    return documents instanceof ReadAhead ahead && ReadAhead.KINDS.containsAll(kinds)
+        ? ahead.ofKinds(limits, kinds)
+        : search(documents, limits, kinds);
+  }
+
+  static List<Manifest> search(Manifests documents, Limits limits, Set<String> kinds) {
     List<Manifest> found = new ArrayList<>();
     cut(
         documents,
