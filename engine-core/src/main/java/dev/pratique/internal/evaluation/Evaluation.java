@@ -36,7 +36,7 @@ public final class Evaluation {
         subject = pass(stage, rules.subList(from, to), subject, runner);
       }
       // The request is denied, and later stages would judge a resource that will never be.
-      if (stage == Stage.MUTATE && runner.results().stream().anyMatch(Evaluation::endsRequest)) {
+      if (stage == Stage.MUTATE && endRequest(runner.results())) {
         break;
       }
     }
@@ -46,8 +46,13 @@ public final class Evaluation {
     return decision;
   }
 
-  private static boolean endsRequest(StagedResult result) {
-    return result.outcome().endsPolicy() && result.denies();
+  private static boolean endRequest(List<StagedResult> results) {
+    for (StagedResult result : results) {
+      if (result.outcome().endsPolicy() && result.denies()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static Subject pass(

@@ -92,8 +92,10 @@ final class MutationPass {
   /** Takes over a turn's edits, and returns whether the policy's next rule runs. */
   private boolean apply(RuleTurn turn) {
     boolean ignoresErrors = turn.entry().policy().failurePolicy() == FailurePolicy.IGNORE;
-    for (Outcome.Single result : turn.outcome().results()) {
-      if (result.status() == Status.ERROR && (ignoresErrors || result.endsPolicy())) {
+    List<Outcome.Single> results = turn.outcome().results();
+    for (int i = 0; i < results.size(); i++) {
+      if (results.get(i).status() == Status.ERROR
+          && (ignoresErrors || results.get(i).endsPolicy())) {
         dropEditsOfPolicy();
         return false;
       }

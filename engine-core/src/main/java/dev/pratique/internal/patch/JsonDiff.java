@@ -98,10 +98,12 @@ public final class JsonDiff {
   }
 
   private void enter(String key) {
-    path.append('/').append(key.replace("~", "~0").replace("/", "~1"));
+    path.append('/').append(Json.escapedForPointer(key));
   }
 
   private ObjectNode emit(String operation) {
-    return operations.addObject().put("op", operation).put("path", path.toString());
+    ObjectNode entry = Json.smallObject(3).put("op", operation).put("path", path.toString());
+    operations.add(entry);
+    return entry;
   }
 }

@@ -36,11 +36,11 @@ final class MergeSchemaTable {
         case "type" -> current = fieldsOf(words.get(1));
         case "field" ->
             current.put(
-                words.get(1),
+                words.get(1).intern(),
                 new MergeSchema(
                     fieldsOf(words.get(2)),
                     Set.of(words.get(3).split(",", -1)),
-                    words.subList(4, words.size())));
+                    words.stream().skip(4).map(String::intern).toList()));
         default -> {}
       }
     }

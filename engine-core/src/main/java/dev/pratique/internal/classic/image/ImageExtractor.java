@@ -62,20 +62,20 @@ public final class ImageExtractor {
       return List.of();
     }
     List<FoundImage> found = new ArrayList<>();
-    for (ImagePath path : paths) {
-      path.collect(resource, environment, found);
+    for (int i = 0; i < paths.size(); i++) {
+      paths.get(i).collect(resource, environment, found);
     }
     return found;
   }
 
   /** Returns the variable {@code images}: empty if the resource has none. */
   public JsonNode variable(JsonNode resource, Environment environment) {
-    ObjectNode groups = Json.object();
+    ObjectNode groups = Json.smallObject(2);
     for (FoundImage found : extract(resource, environment)) {
-      ObjectNode group =
-          groups.get(found.group()) instanceof ObjectNode known
-              ? known
-              : groups.putObject(found.group());
+      if (!groups.has(found.group())) {
+        groups.set(found.group(), Json.smallObject(4));
+      }
+      ObjectNode group = (ObjectNode) groups.get(found.group());
       group.set(found.key(), found.image().toJson().put("jsonPointer", found.pointer()));
     }
     return groups;

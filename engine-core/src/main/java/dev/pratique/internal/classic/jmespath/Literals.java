@@ -56,7 +56,7 @@ final class Literals {
 
     @Override
     JsonNode evaluate(JsonNode current, Search search) {
-      return search.once(this, () -> fill(search));
+      return search.once(firstHole, () -> fill(search));
     }
 
     private JsonNode fill(Search search) {

@@ -2,7 +2,9 @@ package dev.pratique.internal.classic.jmespath;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.internal.value.json.Json;
 
 /**
@@ -10,6 +12,8 @@ import dev.pratique.internal.value.json.Json;
  * projection but {@code [*]} and slices gives null if the expression on its left fails.
  */
 abstract class Projection extends ExpressionNode {
+  private static final int USUAL_LENGTH = 6;
+
   final ExpressionNode source;
   private final ExpressionNode each;
 
@@ -42,17 +46,17 @@ abstract class Projection extends ExpressionNode {
 
   final void project(JsonNode element, ArrayNode results, Search search) {
     JsonNode result = search.ofElement(each, element);
-    if (!result.isNull()) {
+    if (!(result instanceof NullNode)) {
       search.budget().grow(4);
       results.add(result);
     }
   }
 
   final void projectFlattened(JsonNode element, ArrayNode results, Search search) {
-    if (element.isArray()) {
+    if (element instanceof ArrayNode list) {
       search.budget().spend(1);
-      for (int i = 0; i < element.size(); i++) {
-        project(element.get(i), results, search);
+      for (int i = 0; i < list.size(); i++) {
+        project(list.get(i), results, search);
       }
     } else {
       project(element, results, search);
@@ -128,11 +132,10 @@ abstract class Projection extends ExpressionNode {
 
     @Override
     JsonNode evaluate(JsonNode current, Search search) {
-      JsonNode list = sourceOrNull(current, search);
-      if (!list.isArray()) {
+      if (!(sourceOrNull(current, search) instanceof ArrayNode list)) {
         return NullNode.getInstance();
       }
-      ArrayNode results = Json.array();
+      ArrayNode results = list.arrayNode(Math.min(2 * list.size(), USUAL_LENGTH));
       for (int i = 0; i < list.size(); i++) {
         projectFlattened(list.get(i), results, search);
       }
@@ -162,10 +165,10 @@ abstract class Projection extends ExpressionNode {
       } catch (ExpressionException e) {
         return search.absorb(e, unfinished);
       }
-      ArrayNode results = Json.array();
+      ArrayNode results = JsonNodeFactory.instance.arrayNode(USUAL_LENGTH);
       int nested = 0;
       for (JsonNode value : selected) {
-        nested += value.isObject() ? 1 : 0;
+        nested += value instanceof ObjectNode ? 1 : 0;
         projectFlattened(value, results, search);
       }
       if (nested > 0) {

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -20,23 +19,26 @@ final class Search {
 
   private final @Nullable Bindings bindings;
   private final Environment environment;
+  private final Budget budget;
   private final List<String> holes;
   private String unknownKey = "";
   private boolean mayRepeatValues;
   private boolean insistsOnEveryElement;
   private int unfinishedElements;
   private CommunityNodes.Variables variables = CommunityNodes.Variables.NONE;
-  private @Nullable Map<ExpressionNode, JsonNode> filled;
+  private @Nullable JsonNode @Nullable [] filled;
 
   Search(Bindings bindings, List<String> holes) {
     this.bindings = bindings;
     this.environment = bindings.environment();
+    this.budget = environment.budget();
     this.holes = holes;
   }
 
   Search(Environment environment, List<String> holes) {
     this.bindings = null;
     this.environment = environment;
+    this.budget = environment.budget();
     this.holes = holes;
   }
 
@@ -45,7 +47,7 @@ final class Search {
   }
 
   Budget budget() {
-    return environment.budget();
+    return budget;
   }
 
   CommunityNodes.Variables variables() {
@@ -65,11 +67,19 @@ final class Search {
   }
 
   /** Returns the value of a literal with holes, which a filter asks for again and again. */
-  JsonNode once(ExpressionNode literal, Supplier<JsonNode> value) {
-    if (filled == null) {
-      filled = new HashMap<>(4);
+  JsonNode once(int firstHole, Supplier<JsonNode> value) {
+    if (firstHole >= holes.size()) {
+      return value.get();
     }
-    return filled.computeIfAbsent(literal, unused -> value.get());
+    if (filled == null) {
+      filled = new JsonNode[holes.size()];
+    }
+    JsonNode known = filled[firstHole];
+    if (known == null) {
+      known = value.get();
+      filled[firstHole] = known;
+    }
+    return known;
   }
 
   /** Returns the current value as a real tree. */
@@ -105,7 +115,10 @@ final class Search {
    * Applies a node to one element of a projection. If that throws, the element stays unfinished.
    */
   JsonNode ofElement(ExpressionNode node, JsonNode element) {
-    budget().spend(node.size);
+    budget.spend(node.size);
+    if (node == Paths.CURRENT) {
+      return element;
+    }
     unfinishedElements++;
     JsonNode result = node.value(element, this);
     unfinishedElements--;

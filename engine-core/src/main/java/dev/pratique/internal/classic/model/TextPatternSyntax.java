@@ -68,6 +68,9 @@ public record TextPatternSyntax(List<List<Term>> alternatives) {
   }
 
   public static TextPatternSyntax parse(String text) {
+    if (text.indexOf('|') < 0 && text.indexOf('&') < 0) {
+      return new TextPatternSyntax(List.of(List.of(Term.parse(text))));
+    }
     List<List<Term>> alternatives = new ArrayList<>(1);
     for (String choice : text.split("\\|", -1)) {
       List<Term> terms = new ArrayList<>(1);

@@ -72,6 +72,9 @@ final class SplicedQuery implements Query {
 
   @Override
   public @Nullable JsonNode findElements(Scope scope) {
+    if (compiled != null && variables.isEmpty()) {
+      return compiled.findElements(scope, List.of());
+    }
     Bound bound = bind(scope, 0);
     return bound.expression.findElements(scope, bound.holes);
   }

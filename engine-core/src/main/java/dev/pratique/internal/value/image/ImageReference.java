@@ -73,7 +73,7 @@ public record ImageReference(String registry, String path, String tag, String di
 
   /** Returns the repository, a colon and the tag, even if that is empty. */
   public String referenceWithTag() {
-    return repository() + ":" + tag;
+    return registry + "/" + path + ":" + tag;
   }
 
   public ImageReference withDigest(String pinned) {
@@ -83,14 +83,17 @@ public record ImageReference(String registry, String path, String tag, String di
   /** Returns a new object with the parts as policies read them. */
   public ObjectNode toJson() {
     ObjectNode parts =
-        Json.object().put("registry", registry).put("name", name()).put("path", path);
+        Json.smallObject(8).put("registry", registry).put("name", name()).put("path", path);
     if (!tag.isEmpty()) {
       parts.put("tag", tag);
     }
     if (!digest.isEmpty()) {
       parts.put("digest", digest);
     }
-    return parts.put("reference", reference()).put("referenceWithTag", referenceWithTag());
+    String withTag = referenceWithTag();
+    return parts
+        .put("reference", digest.isEmpty() ? withTag : reference())
+        .put("referenceWithTag", withTag);
   }
 
   @Override

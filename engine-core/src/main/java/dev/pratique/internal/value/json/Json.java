@@ -47,7 +47,8 @@ public final class Json {
   /** Returns a field's text, or the empty string if it is missing or no text. */
   public static String text(JsonNode parent, String field) {
     JsonNode value = parent.get(field);
-    return value != null && value.isTextual() ? value.textValue() : "";
+    String text = value == null ? null : value.textValue();
+    return text == null ? "" : text;
   }
 
   /** Returns the elements of a list as text; none if it is no list. */
@@ -70,7 +71,12 @@ public final class Json {
       return VersionedMap.copyOf(object, budget);
     }
     budget.spend(object.size());
-    return shallowCopy(object);
+    return FlatMap.copyOf(object);
+  }
+
+  /** Returns an empty object that is cheap to make and to {@link #copyToEdit copy}. */
+  public static ObjectNode smallObject(int expectedFields) {
+    return FlatMap.withRoomFor(expectedFields);
   }
 
   /** Returns a tree with a value set below nested objects, copying only the objects on the way. */
@@ -128,6 +134,12 @@ public final class Json {
 
   /** Returns a JSON Pointer with one more key. */
   public static String pointer(String parent, String key) {
-    return parent + "/" + key.replace("~", "~0").replace("/", "~1");
+    return parent + "/" + escapedForPointer(key);
+  }
+
+  public static String escapedForPointer(String key) {
+    return key.indexOf('~') < 0 && key.indexOf('/') < 0
+        ? key
+        : key.replace("~", "~0").replace("/", "~1");
   }
 }

@@ -62,7 +62,7 @@ sealed interface Edit {
 
     @Override
     public JsonNode toJson() {
-      ObjectNode map = Json.object();
+      ObjectNode map = Json.smallObject(members.size());
       for (Member member : members) {
         if (!(member.edit instanceof Fields fields && fields.directive == Directive.DELETE)) {
           map.set(member.name, member.edit.toJson());

@@ -60,8 +60,8 @@ final class Merger {
     // A resource may hold others, as a custom resource holds a Deployment.
     MergeSchema schema =
         inherited.isKnown() || current == null ? inherited : MergeSchema.of(current);
-    JsonNode result = current == null ? Json.object() : current;
     List<Edit.Member> members = edit.members();
+    JsonNode result = current == null ? Json.smallObject(members.size()) : current;
     budget.spend(members.size());
     for (int i = 0; i < members.size(); i++) {
       String name = members.get(i).name();

@@ -138,7 +138,7 @@ final class OverlayCompiler {
     JsonNode constant = template.constant();
     return constant == null
         ? new Word(text, hole(template))
-        : new Word(MergeScalars.text(constant), Word.NO_HOLE);
+        : new Word(MergeScalars.text(constant).intern(), Word.NO_HOLE);
   }
 
   private int hole(Template template) {
