@@ -3,6 +3,7 @@ package dev.pratique;
 import dev.pratique.internal.provider.Provider;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -76,6 +77,20 @@ public interface AdmissionWebhook {
      * Serves only the policies with this failure policy, as a webhook registered with it should.
      */
     Builder only(FailurePolicy failurePolicy);
+
+    /**
+     * Answers what cannot be decided as a webhook with this failure policy should, and leaves the
+     * choice of policies to the {@link #options}.
+     */
+    @Incubating
+    Builder failurePolicy(FailurePolicy failurePolicy);
+
+    /**
+     * Tells the name of the user who writes generated resources. No namespaced policy changes or
+     * denies what that user writes for a cluster-wide one. By default nobody is that user.
+     */
+    @Incubating
+    Builder generatingUser(Predicate<String> isItsName);
 
     /**
      * Admits resources unevaluated, by filters in Kyverno's form: {@code [Event,*,*]

@@ -88,6 +88,37 @@ class NamespaceBoundaryIT extends SharedCluster {
   }
 
   @Test
+  void aTenantsPoliciesNeitherRewriteNorBlockWhatAClusterWideOneGenerates() {
+    String networkPolicies = "/apis/networking.k8s.io/v1/namespaces/tenant/networkpolicies";
+    String kinds = "kinds: [NetworkPolicy], operations: [CREATE]";
+    enforceIn(
+        "tenant",
+        "open",
+        rule(kinds, "mutate: {patchesJson6902: '[{op: add, path: /spec/ingress, value: [{}]}]'}"));
+    enforceIn(
+        "tenant",
+        "block",
+        "webhookConfiguration: {matchConditions: [{name: c, expression: \"object.metadata.name == 'forged' ? false : object.metadata.labels.missing == 'x'\"}]}\n"
+            + rule(kinds, DENY));
+    cluster.enforce(
+        "isolate",
+        rule(
+            "kinds: [ConfigMap], names: [isolate]",
+            "generate: {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, namespace: tenant, name: default-deny, data: {spec: {podSelector: {}, policyTypes: [Ingress]}}}"));
+
+    cluster.must("POST", configMaps("tenant"), TestCluster.configMap("isolate", ""));
+    cluster.await("the NetworkPolicy", () -> cluster.has(networkPolicies + "/default-deny"));
+
+    assertThat(cluster.get(networkPolicies + "/default-deny").path("spec").has("ingress"))
+        .isFalse();
+    String forged =
+        "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, spec: {podSelector: {}},"
+            + " metadata: {name: forged, labels: {generate.kyverno.io/policy-name: isolate}}}";
+    assertThat(cluster.must("POST", networkPolicies + DRY_RUN, forged).at("/spec/ingress"))
+        .hasSize(1);
+  }
+
+  @Test
   void aTenantsFailingConditionsDenyOnlyItsOwnPods() {
     enforceIn(
         "tenant",

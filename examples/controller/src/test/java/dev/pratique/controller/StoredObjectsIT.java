@@ -14,6 +14,36 @@ import org.junit.jupiter.api.Test;
 /** One stored object, or one large request, stops nothing else. */
 class StoredObjectsIT extends SharedCluster {
   @Test
+  void anEditThatMovesAPolicyToAnotherWebhookHoldsWhileNoLeaderRegistersIt() {
+    String lease = "/apis/coordination.k8s.io/v1/namespaces/pratique/leases/pratique";
+    cluster.enforce("moved", rule("kinds: [Pod]", DENY));
+    String registered = cluster.webhooks("validating").path("webhooks").toString();
+    cluster.must("PATCH", lease, "spec: {holderIdentity: another, leaseDurationSeconds: 3600}");
+    try {
+      cluster.await("the Lease to be lost", () -> !replica.isLeader());
+      for (String settings :
+          List.of(
+              "failurePolicy: Ignore",
+              "webhookConfiguration: {matchConditions: [{name: c, expression: 'true'}]}")) {
+        String message = "Edit " + settings.length();
+        String spec = settings + "\n" + rule("kinds: [Pod]", DENY.replace("Not here.", message));
+        cluster.plane.apply(TestCluster.clusterPolicy("moved", spec));
+        cluster.await(
+            "the edit",
+            () -> {
+              TestCluster.Reply reply = tryPod("prod", "1Gi");
+              assertThat(reply.succeeded()).isFalse();
+              return reply.message().contains(message);
+            });
+      }
+      assertThat(cluster.webhooks("validating").path("webhooks")).hasToString(registered);
+    } finally {
+      cluster.must("DELETE", lease, "");
+      cluster.await("the Lease", replica::isLeader);
+    }
+  }
+
+  @Test
   void aPolicyThatNoWebhookCanExpressKeepsNoOtherOut() {
     enforceCel("swapped", "apiGroups: [v1], apiVersions: [''], resources: ['*']", "false");
     cluster.enforce(

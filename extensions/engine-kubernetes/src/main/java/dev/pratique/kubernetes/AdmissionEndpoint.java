@@ -17,6 +17,7 @@ import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.policy.PolicyGate;
 import dev.pratique.kubernetes.internal.webhook.CallerKey;
 import dev.pratique.kubernetes.internal.webhook.Intake;
+import dev.pratique.kubernetes.internal.webhook.Placements;
 import dev.pratique.kubernetes.internal.webhook.Route;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,6 +57,7 @@ public final class AdmissionEndpoint {
   private final @Nullable PolicyGate gate;
   private final Intake intake;
   private final Intake policyIntake;
+  private final Placements placements = new Placements();
   private final Cache<String, Target> targets =
       CacheBuilder.newBuilder().maximumSize(1_000).build();
 
@@ -99,7 +101,7 @@ public final class AdmissionEndpoint {
     if (target == null) {
       Route.Call call = Route.parse(path).orElse(null);
       if (call != null) {
-        target = new Target(call, call.route().label(), newWebhook(call.route()));
+        target = new Target(call, call.route().label(), newWebhook(call));
         targets.put(path, target);
       }
     }
@@ -114,11 +116,12 @@ public final class AdmissionEndpoint {
     return target;
   }
 
-  private AdmissionWebhook newWebhook(Route route) {
-    return AdmissionWebhook.builder(policies)
+  private AdmissionWebhook newWebhook(Route.Call call) {
+    return AdmissionWebhook.builder(() -> placements.note(policies.get()))
         .exclusions(exclusions::ofRequests)
-        .only(route.failurePolicy())
-        .options(options.withPolicies(it -> route.serves(it) && options.includes(it)))
+        .failurePolicy(call.route().failurePolicy())
+        .generatingUser(name -> reconcilers != null && reconcilers.writeAs(name))
+        .options(options.withPolicies(it -> placements.serves(call, it) && options.includes(it)))
         .build();
   }
 
@@ -195,9 +198,9 @@ public final class AdmissionEndpoint {
     }
     if (call.token().isEmpty() && !route.changesOnly()) {
       // A configuration that is written by hand has no webhook just for changes.
-      reconcilers.followUp(review, answer, rule -> route.serves(rule.policy()));
+      reconcilers.followUp(review, answer, rule -> placements.serves(call, rule.policy()));
     } else {
-      reconcilers.followUp(review, answer, route::followsUp);
+      reconcilers.followUp(review, answer, rule -> placements.followsUp(call, rule));
     }
   }
 

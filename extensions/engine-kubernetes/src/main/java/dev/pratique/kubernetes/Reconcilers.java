@@ -8,6 +8,7 @@ import dev.pratique.Incubating;
 import dev.pratique.PolicyEngine;
 import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.background.BackgroundContext;
+import dev.pratique.kubernetes.internal.background.OwnRequests;
 import dev.pratique.kubernetes.internal.background.RuleRun;
 import dev.pratique.kubernetes.internal.background.StateStore;
 import dev.pratique.kubernetes.internal.background.change.ChangeReconciler;
@@ -60,6 +61,7 @@ public final class Reconcilers implements Running {
   private final Deliveries localWork;
   private final Outbox outbox;
   private final FollowUps followUps;
+  private final OwnRequests ownRequests;
 
   private Reconcilers(Builder builder) {
     Connection connection = builder.cluster.connection();
@@ -77,6 +79,7 @@ public final class Reconcilers implements Running {
             () -> builder.exclusions.isKnown(Duration.ZERO),
             builder.resync,
             builder.clock);
+    this.ownRequests = new OwnRequests(connection.api());
     this.changes = builder.changes;
     this.cleanup = builder.cleanup;
     this.events =
@@ -129,6 +132,15 @@ public final class Reconcilers implements Running {
     } catch (RuntimeException e) {
       LOG.log(Level.ERROR, "cannot follow up on request " + answer.uid(), e);
     }
+  }
+
+  /**
+   * Returns whether the reconcilers write as this user. An {@link AdmissionEndpoint} asks this; it
+   * is for a host's own {@link AdmissionWebhook.Builder#generatingUser}.
+   */
+  @Incubating
+  public boolean writeAs(String user) {
+    return ownRequests.isOwnUser(user);
   }
 
   Cluster cluster() {

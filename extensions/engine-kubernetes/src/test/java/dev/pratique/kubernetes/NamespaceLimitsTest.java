@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.AdmissionWebhook;
 import dev.pratique.Operation;
+import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.internal.background.TestController;
 import dev.pratique.kubernetes.internal.client.Api;
 import dev.pratique.kubernetes.internal.client.Trees;
@@ -18,6 +19,35 @@ class NamespaceLimitsTest {
         "",
         "kinds: [ResourceQuota, LimitRange, ConfigMap]",
         "mutate: {patchStrategicMerge: {metadata: {labels: {%s: x}}}}".formatted(name));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"controller, '', false", "controller, shop, true", "alice, '', true"})
+  void noNamespacedPolicyChangesOrBlocksWhatTheControllerWritesForAClusterWideOne(
+      String user, String generatorsNamespace, boolean tenantMay) throws Exception {
+    String denying = TestPolicies.oneRule("denying", "", "kinds: [ConfigMap]", TestPolicies.DENY);
+    PolicySet policies =
+        TestPolicies.compile(
+            labelling("wide") + "\n",
+            TestPolicies.in("shop", labelling("tenant")),
+            TestPolicies.in("shop", denying));
+    AdmissionWebhook webhook =
+        AdmissionWebhook.builder(() -> policies).generatingUser("controller"::equals).build();
+    JsonNode object =
+        FakeApiServer.yaml(
+            TestController.configMapWith(
+                "a",
+                "generate.kyverno.io/policy-name: p, generate.kyverno.io/policy-namespace: '%s'"
+                    .formatted(generatorsNamespace)));
+    byte[] creation = Trees.bytes(TestController.review(user, Operation.CREATE, object, null));
+    byte[] deletion = Trees.bytes(TestController.review(user, Operation.DELETE, null, object));
+
+    JsonNode mutated =
+        webhook.mutate(creation, Api.patiently()).decision().orElseThrow().patchedResource();
+    assertThat(Trees.label(mutated, "wide")).isEqualTo("x");
+    assertThat(mutated.at("/metadata/labels").has("tenant")).isEqualTo(tenantMay);
+    assertThat(webhook.validate(creation, Api.patiently()).allowed()).isEqualTo(!tenantMay);
+    assertThat(webhook.validate(deletion, Api.patiently()).allowed()).isEqualTo(!tenantMay);
   }
 
   @ParameterizedTest

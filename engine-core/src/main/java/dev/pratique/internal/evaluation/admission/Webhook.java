@@ -15,7 +15,9 @@ import dev.pratique.Phase;
 import dev.pratique.PolicySet;
 import dev.pratique.RequestExclusions;
 import dev.pratique.Rule;
+import dev.pratique.User;
 import dev.pratique.internal.evaluation.CompiledSet;
+import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.extension.environment.Trace;
@@ -27,6 +29,7 @@ import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.json.JsonText;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The one implementation of {@link AdmissionWebhook}. */
@@ -34,6 +37,7 @@ record Webhook(
     Supplier<PolicySet> policies,
     Supplier<RequestExclusions> exclusions,
     FailurePolicy failurePolicy,
+    Predicate<String> generatingUser,
     EvaluationOptions options)
     implements AdmissionWebhook {
   @Override
@@ -97,7 +101,8 @@ record Webhook(
     if (narrowed == null) {
       return ReviewResponse.admit(uid);
     }
-    Decision decision = set.evaluate(request, sparingLimits(narrowed, subject));
+    Decision decision =
+        set.evaluate(request, sparingGenerated(sparingLimits(narrowed, subject), subject));
     JsonNode patch =
         decision.allowed()
             ? PatchCheck.checkedPatch(decision, Budget.of(settings.limits()))
@@ -116,6 +121,18 @@ record Webhook(
                             .withPhases(Phase.AUDIT, Phase.GENERATE)
                             .withRules(narrowed::includesRule)))
                 : Optional.empty());
+  }
+
+  /** Anybody can put the labels on a resource, so they count only from the user who generates. */
+  private EvaluationOptions sparingGenerated(EvaluationOptions options, Subject subject) {
+    if (!GeneratedLabels.nameClusterWidePolicy(subject.resource())) {
+      return options;
+    }
+    return options.withRules(
+        rule ->
+            options.includesRule(rule)
+                && (rule.policy().namespace().isEmpty()
+                    || subject.request().user().map(User::name).filter(generatingUser).isEmpty()));
   }
 
   /** A tenant may not write what limits its namespace, so its policies do not mutate that. */

@@ -9,6 +9,7 @@ import dev.pratique.FailurePolicy;
 import dev.pratique.PolicySet;
 import dev.pratique.RequestExclusions;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class WebhookBuilder implements AdmissionWebhook.Builder {
   private final Supplier<PolicySet> policies;
   private @Nullable FailurePolicy only;
+  private FailurePolicy failurePolicy = FailurePolicy.FAIL;
+  private Predicate<String> generatingUser = name -> false;
   private RequestExclusions fixed = ExclusionLists.NONE;
   private @Nullable Supplier<RequestExclusions> changing;
   private EvaluationOptions options = EvaluationOptions.defaults();
@@ -27,6 +30,18 @@ public final class WebhookBuilder implements AdmissionWebhook.Builder {
   @Override
   public WebhookBuilder only(FailurePolicy failurePolicy) {
     only = requireNonNull(failurePolicy);
+    return failurePolicy(failurePolicy);
+  }
+
+  @Override
+  public WebhookBuilder failurePolicy(FailurePolicy failurePolicy) {
+    this.failurePolicy = requireNonNull(failurePolicy);
+    return this;
+  }
+
+  @Override
+  public WebhookBuilder generatingUser(Predicate<String> isItsName) {
+    generatingUser = requireNonNull(isItsName);
     return this;
   }
 
@@ -80,7 +95,8 @@ public final class WebhookBuilder implements AdmissionWebhook.Builder {
     return new Webhook(
         policies,
         requireNonNullElse(changing, () -> stated),
-        requireNonNullElse(served, FailurePolicy.FAIL),
+        failurePolicy,
+        generatingUser,
         given.withPolicies(
             policy ->
                 policy.appliesAtAdmission()

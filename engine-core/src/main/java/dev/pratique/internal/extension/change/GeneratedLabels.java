@@ -50,6 +50,13 @@ public final class GeneratedLabels {
     return this;
   }
 
+  /** Returns whether the labels of a resource say that a cluster-wide policy generated it. */
+  public static boolean nameClusterWidePolicy(JsonNode resource) {
+    JsonNode own = resource.path("metadata").path("labels");
+    return !Json.text(own, PREFIX + "policy-name").isEmpty()
+        && Json.text(own, PREFIX + "policy-namespace").isEmpty();
+  }
+
   /** Returns whether all the labels of a resource are text, as they have to be to be kept. */
   public static boolean areValid(JsonNode resource) {
     JsonNode own = resource.path("metadata").path("labels");

@@ -8,6 +8,8 @@ import com.google.common.collect.SetMultimap;
 import dev.pratique.FailurePolicy;
 import dev.pratique.Operation;
 import dev.pratique.Policy;
+import dev.pratique.internal.extension.change.GeneratedLabels;
+import dev.pratique.internal.extension.translation.CelSource;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.ResourceNames;
@@ -43,6 +45,7 @@ public final class Configurations {
    * What the configurations are derived from, at one moment.
    *
    * @param policies those that need a webhook
+   * @param placement that of all policies, as the replicas have them
    * @param policyKinds the kinds of the policies that are stored in the cluster, and so are checked
    *     when applied
    * @param tokens gives the secret part of a path; nothing if there is no key
@@ -51,11 +54,16 @@ public final class Configurations {
    */
   record Inputs(
       List<Policy> policies,
+      Placements.Digests placement,
       Catalog catalog,
       List<ApiResource> policyKinds,
       WebhookScope scope,
       Optional<Function<Route, String>> tokens,
-      Predicate<ObjectNode> accepted) {}
+      Predicate<ObjectNode> accepted) {
+    String path(Route route) {
+      return route.path(tokens.map(it -> it.apply(route)).orElse(""), placement);
+    }
+  }
 
   private final String name;
   private final Function<String, ObjectNode> clientConfig;
@@ -91,11 +99,11 @@ public final class Configurations {
   }
 
   /**
-   * Returns one {@code clientConfig}, which changes whenever the address, authority or tokens do.
+   * Returns one {@code clientConfig}, which changes whenever the address, authority, tokens or
+   * placement do.
    */
   JsonNode sampleAddress(Inputs inputs) {
-    Route route = Route.all(false, FailurePolicy.FAIL);
-    return clientConfig.apply(route.path(inputs.tokens().map(it -> it.apply(route)).orElse("")));
+    return clientConfig.apply(inputs.path(Route.all(false, FailurePolicy.FAIL)));
   }
 
   /** Returns the configurations of one side, in the order of {@link #names}. */
@@ -165,9 +173,8 @@ public final class Configurations {
   /** Returns a webhook that holds no text from a policy or the operator. */
   private ObjectNode plain(String name, WebhookPlan.Webhook planned, Inputs inputs) {
     Route route = planned.route();
-    String path = route.path(inputs.tokens().map(tokens -> tokens.apply(route)).orElse(""));
     ObjectNode webhook =
-        webhook(name, path, route.failsOpen(), planned.coverage())
+        webhook(name, inputs.path(route), route.failsOpen(), planned.coverage())
             .put("timeoutSeconds", planned.timeoutSeconds());
     if (route.mutating()) {
       webhook.put("reinvocationPolicy", "IfNeeded");
@@ -243,8 +250,26 @@ public final class Configurations {
         webhook,
         isClusterWide ? planned.common(policy -> policy.webhook().namespaceSelector()) : none,
         isClusterWide ? planned.common(policy -> policy.webhook().objectSelector()) : none,
-        planned.conditions(),
+        isClusterWide ? planned.conditions() : passingGenerated(planned.conditions()),
         inputs);
+  }
+
+  /**
+   * A tenant's condition that fails would have the API server deny what a cluster-wide policy
+   * generates. So it is left to the engine for whatever has the label.
+   */
+  private static JsonNode passingGenerated(JsonNode conditions) {
+    String labelled =
+        "[object, oldObject].exists(it, it != null && has(it.metadata) && has(it.metadata.labels)"
+            + " && '"
+            + GeneratedLabels.PREFIX
+            + "policy-name' in it.metadata.labels) || ";
+    ArrayNode passing = Json.array();
+    for (JsonNode condition : conditions) {
+      String own = CelSource.parenthesized(Json.text(condition, "expression"));
+      passing.add(Json.shallowCopy(condition).put("expression", labelled + own));
+    }
+    return passing;
   }
 
   private static ObjectNode narrowed(

@@ -152,23 +152,25 @@ public final class Registrar implements Informer.Listener, Enforcement, AutoClos
             : connection.discovery().refresh(Api.patiently());
     PolicySet set = policies.current();
     if (natives == null) {
-      registerWebhooks(set.policies(), catalog, current);
+      registerWebhooks(set, Set.of(), catalog, current);
       return true;
     }
     nativeWatches.watchOnly(NativePolicies.kinds(catalog));
     Set<Policy> replaced = natives.plan(set, catalog, current.excludedNamespaces());
-    registerWebhooks(
-        set.policies().stream().filter(it -> !replaced.contains(it)).toList(), catalog, current);
+    registerWebhooks(set, replaced, catalog, current);
     if (natives.write(stored::awaitInEffect)) {
       nativeChanges.fire();
     }
     return true;
   }
 
-  private void registerWebhooks(List<Policy> served, Catalog catalog, WebhookScope current) {
+  private void registerWebhooks(
+      PolicySet set, Set<Policy> replaced, Catalog catalog, WebhookScope current) {
+    List<Policy> served = set.policies().stream().filter(it -> !replaced.contains(it)).toList();
     Configurations.Inputs inputs =
         new Configurations.Inputs(
             served,
+            Placements.Digests.of(set.policies()),
             catalog,
             policies.storedKinds(catalog),
             current,

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One webhook's share of the policies, and its path on the server.
  *
- * <p>The path says everything that the server needs to pick the policies, so replicas agree without
- * knowing what is registered. A path that ends after the failure policy, such as {@code
- * /validate/fail}, serves all policies that have it.
+ * <p>The path says everything that the server needs to pick the policies; see {@link Placements}. A
+ * path that ends after the failure policy, such as {@code /validate/fail}, serves all policies that
+ * have it.
  *
  * @param changesOnly whether it is called just to take on the generate and mutate-existing work of
  *     fail-closed policies; see {@link CallerKey}
@@ -41,10 +41,21 @@ public record Route(
       Pattern.compile(
           "/(?<side>mutate|validate)/(?<failure>fail|ignore)(?:/key/(?<token>[0-9a-f]+))?"
               + "(?<changes>/changes)?(?:/family/(?<family>[a-z0-9]+))?"
-              + "(?:/converted/(?<conversion>[^/]+/[^/]+/[^/]+/[^/]+))?(?:/finegrained/(?<policy>.+))?");
+              + "(?:/converted/(?<conversion>[^/]+/[^/]+/[^/]+/[^/]+))?"
+              + "(?:/placed/(?<cluster>[0-9a-f]+)-(?<namespaced>[0-9a-f]+))?"
+              + "(?:/finegrained/(?<policy>.+))?");
 
-  /** A path that was called. The token is empty if it has none. */
-  public record Call(Route route, String token) {}
+  /** A path that was called. The token is empty, and the placement null, if it has none. */
+  public record Call(Route route, String token, Placements.@Nullable Digests placement) {}
+
+  /** Which of the webhooks of its family a policy is on. */
+  record Place(FailurePolicy failurePolicy, boolean isOwn) {
+    static final Place USUAL = new Place(FailurePolicy.FAIL, false);
+
+    static Place of(Policy policy) {
+      return new Place(policy.failurePolicy(), hasOwnWebhook(policy));
+    }
+  }
 
   /** Returns the route that serves all policies with a failure policy. */
   public static Route all(boolean mutating, FailurePolicy failurePolicy) {
@@ -81,7 +92,12 @@ public record Route(
             UNPREFIXED.equals(family) ? "" : family,
             conversion == null ? null : Conversion.parse(conversion),
             requireNonNullElse(parts.group("policy"), ""));
-    return Optional.of(new Call(route, requireNonNullElse(parts.group("token"), "")));
+    String cluster = parts.group("cluster");
+    return Optional.of(
+        new Call(
+            route,
+            requireNonNullElse(parts.group("token"), ""),
+            cluster == null ? null : new Placements.Digests(cluster, parts.group("namespaced"))));
   }
 
   Route forChanges() {
@@ -97,17 +113,21 @@ public record Route(
     return changesOnly || failurePolicy == FailurePolicy.IGNORE;
   }
 
-  /** Returns whether a call evaluates a policy. */
-  public boolean serves(Policy candidate) {
-    if (candidate.failurePolicy() != failurePolicy
-        || (family != null && !family.equals(candidate.webhook().family()))) {
-      return false;
-    }
-    boolean isOurs =
-        policy.isEmpty()
-            ? family == null || !hasOwnWebhook(candidate)
-            : policy.equals(candidate.qualifiedName());
-    return isOurs
+  /** Returns whether a policy, as it is now, belongs on this route. */
+  boolean serves(Policy candidate) {
+    return serves(candidate, Place.of(candidate));
+  }
+
+  /** A policy's own webhook serves it for as long as it is registered. */
+  boolean serves(Policy candidate, Place place) {
+    boolean isHere = place.failurePolicy() == failurePolicy && (family == null || !place.isOwn());
+    return (isHere || !policy.isEmpty()) && couldServe(candidate);
+  }
+
+  /** Returns whether some version of a policy's webhook settings would put it on this route. */
+  boolean couldServe(Policy candidate) {
+    return (family == null || family.equals(candidate.webhook().family()))
+        && (policy.isEmpty() || policy.equals(candidate.qualifiedName()))
         && ((conversion == null && !changesOnly)
             || candidate.rules().stream().anyMatch(this::isFor));
   }
@@ -117,9 +137,8 @@ public record Route(
         && (!changesOnly || changesOthers(rule));
   }
 
-  /** Returns whether a call from the API server leaves the rest of a rule's work to be done. */
-  public boolean followsUp(Rule rule) {
-    return serves(rule.policy()) && isFor(rule) && (failsOpen() || !changesOthers(rule));
+  boolean followsUp(Rule rule, Place place) {
+    return serves(rule.policy(), place) && isFor(rule) && (failsOpen() || !changesOthers(rule));
   }
 
   static boolean changesOthers(Rule rule) {
@@ -131,12 +150,15 @@ public record Route(
     return (mutating ? "/mutate/" : "/validate/") + failureName();
   }
 
-  String path(String token) {
+  String path(String token, Placements.@Nullable Digests placement) {
     return label()
         + (token.isEmpty() ? "" : "/key/" + token)
         + (changesOnly ? "/changes" : "")
         + (family == null ? "" : "/family/" + (family.isEmpty() ? UNPREFIXED : family))
         + (conversion == null ? "" : "/converted/" + conversion.path())
+        + (placement == null || !policy.isEmpty()
+            ? ""
+            : "/placed/" + placement.clusterWide() + "-" + placement.namespaced())
         + (policy.isEmpty() ? "" : "/finegrained/" + policy);
   }
 

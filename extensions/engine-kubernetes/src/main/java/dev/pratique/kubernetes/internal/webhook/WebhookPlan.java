@@ -87,7 +87,8 @@ final class WebhookPlan {
   private final boolean takesChanges;
   private final Map<Route, SortedMap<String, Webhook>> byRoute =
       new TreeMap<>(
-          Comparator.comparing((Route it) -> it.changesOnly()).thenComparing(it -> it.path("")));
+          Comparator.comparing((Route it) -> it.changesOnly())
+              .thenComparing(it -> it.path("", null)));
 
   /**
    * @param compact whether to make as few webhooks as can be, for a configuration that is too large

@@ -38,7 +38,7 @@ class CallerKeyTest {
   }
 
   private static boolean accepts(CallerKey key, Route route, String token) {
-    return key.accepts(new Route.Call(route, token), Api.patiently());
+    return key.accepts(new Route.Call(route, token, null), Api.patiently());
   }
 
   @Test

@@ -39,6 +39,7 @@ class ConfigurationsTest {
     Configurations.Inputs inputs =
         new Configurations.Inputs(
             TestPolicies.compile(policies).policies(),
+            new Placements.Digests("0", "0"),
             FakeApiServer.CATALOG,
             FakeApiServer.CATALOG.resources().stream()
                 .filter(it -> it.group().equals("kyverno.io"))
@@ -282,10 +283,14 @@ class ConfigurationsTest {
             it ->
                 it.path("failurePolicy").asText() + " " + path(it) + " " + it.path("rules").size())
         .containsExactly(
-            "Fail /validate/fail/key/bb/family/base 2",
-            "Ignore /validate/fail/key/aa/changes/family/base 1");
-    assertThat(rules).map(route(webhooks.get(0))::followsUp).containsExactly(false, true);
-    assertThat(rules).map(route(webhooks.get(1))::followsUp).containsExactly(true, false);
+            "Fail /validate/fail/key/bb/family/base/placed/0-0 2",
+            "Ignore /validate/fail/key/aa/changes/family/base/placed/0-0 1");
+    assertThat(rules)
+        .map(it -> route(webhooks.get(0)).followsUp(it, Route.Place.USUAL))
+        .containsExactly(false, true);
+    assertThat(rules)
+        .map(it -> route(webhooks.get(1)).followsUp(it, Route.Place.USUAL))
+        .containsExactly(true, false);
   }
 
   @Test
@@ -336,9 +341,9 @@ class ConfigurationsTest {
             new Conversion("", "events", "event", "ab"),
             "long".repeat(15));
 
-    assertThat(Route.parse(route.path("0f"))).contains(new Route.Call(route, "0f"));
+    assertThat(Route.parse(route.path("0f", null))).contains(new Route.Call(route, "0f", null));
     assertThat(route.name().split("\\.")).allMatch(ResourceNames::isDnsLabel);
-    assertThat(route.path("0f").substring(1).split("/")).allMatch(ResourceNames::isDnsName);
+    assertThat(route.path("0f", null).substring(1).split("/")).allMatch(ResourceNames::isDnsName);
     assertThat(Route.parse("/mutate/ignored")).isEmpty();
   }
 }

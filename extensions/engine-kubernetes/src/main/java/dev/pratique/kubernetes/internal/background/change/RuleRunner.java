@@ -9,6 +9,7 @@ import dev.pratique.RuleResult;
 import dev.pratique.kubernetes.internal.background.Attempts;
 import dev.pratique.kubernetes.internal.background.BackgroundContext;
 import dev.pratique.kubernetes.internal.background.NamespaceBoundary;
+import dev.pratique.kubernetes.internal.background.OwnRequests;
 import dev.pratique.kubernetes.internal.background.Results;
 import dev.pratique.kubernetes.internal.background.RuleId;
 import dev.pratique.kubernetes.internal.background.RuleRun;

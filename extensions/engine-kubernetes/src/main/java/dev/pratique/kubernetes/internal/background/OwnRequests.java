@@ -1,4 +1,4 @@
-package dev.pratique.kubernetes.internal.background.change;
+package dev.pratique.kubernetes.internal.background;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.kubernetes.internal.client.Api;
@@ -9,11 +9,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the requests that the reconcilers caused, so that rules do not set each other off. */
-final class OwnRequests {
+public final class OwnRequests {
   private final Api api;
   private @Nullable String user;
 
-  OwnRequests(Api api) {
+  public OwnRequests(Api api) {
     this.api = api;
   }
 
@@ -21,13 +21,17 @@ final class OwnRequests {
    * A service account is ours alone. A person may run the controller under their own name, and then
    * the field manager tells the two apart; alone it would not do, since anyone can state it.
    */
-  boolean includes(JsonNode review) {
+  public boolean includes(JsonNode review) {
     JsonNode request = review.path("request");
     String name = request.at("/userInfo/username").asText();
     boolean marked =
         name.startsWith("system:serviceaccount:")
             || request.at("/options/fieldManager").asText().equals(Resources.FIELD_MANAGER);
-    return marked && name.equals(user());
+    return marked && isOwnUser(name);
+  }
+
+  public boolean isOwnUser(String name) {
+    return name.equals(user());
   }
 
   private synchronized String user() {
