@@ -69,4 +69,18 @@ public interface RuleResult {
    */
   @Incubating
   OptionalInt failedCheck();
+
+  /**
+   * Returns whether a data source gave the policy a Secret, from which the message and the
+   * properties may then have been made. The requested resource does not count.
+   */
+  @Incubating
+  boolean readSecret();
+
+  /**
+   * Returns whether a data source failed the policy, or did not have a kind that it listed. A
+   * default may have covered that, so the result can be any.
+   */
+  @Incubating
+  boolean missedData();
 }

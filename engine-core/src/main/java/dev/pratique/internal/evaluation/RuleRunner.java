@@ -117,7 +117,9 @@ final class RuleRunner {
   private void keep(RuleTurn turn, Outcome.Single single) {
     Action action = requireNonNullElse(single.action(), turn.action());
     if (single.isListed()) {
-      results.add(new StagedResult(turn.entry().rule(), turn.entry().stage(), single, action));
+      IndexedRule entry = turn.entry();
+      results.add(new StagedResult(entry.rule(), entry.stage(), single, action,
+          environment.gaveSecretTo(entry.policy()), environment.failed(entry.policy())));
     }
     if (single.patched() != null || !single.changes().isEmpty()) {
       environment.budget().keepOutput();

@@ -82,7 +82,7 @@ public final class GlobalContextEntry implements GlobalData {
   @Override
   public JsonNode read(String wanted, Environment environment) {
     Snapshot snapshot = environment.memo(inEvaluation, () -> current(environment));
-    environment.trace().noteValue(snapshot.data);
+    environment.noteValue(snapshot.data);
     if (wanted.equals(name)) {
       return snapshot.data;
     }

@@ -1,5 +1,9 @@
 package dev.pratique.internal.extension.environment;
 
+import dev.pratique.internal.value.json.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashSet;
+import java.util.Set;
 import dev.pratique.Deadline;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Policy;
@@ -27,6 +31,8 @@ public final class Environment {
   private @Nullable Policy policy;
   private @Nullable Request request;
 
+  private @Nullable Set<Policy> givenSecrets;
+  private @Nullable Set<Policy> missingData;
   private boolean hasAuthoredVariables;
 
   public Environment(Settings settings, EvaluationOptions options, Trace trace) {
@@ -81,7 +87,42 @@ public final class Environment {
   }
 
   private Sources sources(Boundary boundary) {
-    return new Sources(settings, boundary, budget, trace);
+    return new Sources(this, boundary);
+  }
+
+  /** Notes that the running rule has been given this resource, or list of resources of one kind. */
+  public void noteValue(JsonNode value) {
+    trace.noteValue(value);
+    noteKind(Json.text(value, "kind"));
+    noteKind(Json.text((value.isArray() ? value : value.path("items")).path(0), "kind"));
+  }
+
+  void noteKind(String kind) {
+    if (kind.equals("Secret") || kind.equals("SecretList")) {
+      givenSecrets = withRunningPolicy(givenSecrets);
+    }
+  }
+
+  void noteMissingData() {
+    missingData = withRunningPolicy(missingData);
+  }
+
+  private Set<Policy> withRunningPolicy(@Nullable Set<Policy> known) {
+    Set<Policy> policies = known == null ? new HashSet<>() : known;
+    if (policy != null) {
+      policies.add(policy);
+    }
+    return policies;
+  }
+
+  /** Returns whether a source has given a policy a Secret. */
+  public boolean gaveSecretTo(Policy reader) {
+    return givenSecrets != null && givenSecrets.contains(reader);
+  }
+
+  /** Returns whether a source has failed a policy. */
+  public boolean failed(Policy reader) {
+    return missingData != null && missingData.contains(reader);
   }
 
   /** Returns a value that all rules of this evaluation share, making it on first use. */

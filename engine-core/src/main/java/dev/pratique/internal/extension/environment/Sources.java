@@ -37,18 +37,21 @@ import org.jspecify.annotations.Nullable;
  * it was never given, the deadline passed or the call would cross the {@link Boundary}.
  */
 public final class Sources {
+  private final Environment environment;
   private final HostSources host;
   private final @Nullable Executor executor;
   private final Boundary boundary;
   private final Budget budget;
   private final Trace trace;
 
-  Sources(Settings settings, Boundary boundary, Budget budget, Trace trace) {
+  Sources(Environment environment, Boundary boundary) {
+    Settings settings = environment.settings();
+    this.environment = environment;
     this.boundary = boundary;
     this.host = settings.sources();
     this.executor = settings.executor();
-    this.budget = budget;
-    this.trace = trace;
+    this.budget = environment.budget();
+    this.trace = environment.trace();
   }
 
   public Boundary boundary() {
@@ -65,9 +68,13 @@ public final class Sources {
       return null;
     }
     trace.noteKind(kind);
-    return call(
+    JsonNode found = call(
         "reading " + kind + " " + qualified(namespace, name),
         deadline -> source.get(apiVersion, kind, namespace, name, deadline));
+    if (found != null) {
+      environment.noteKind(kind);
+    }
+    return found;
   }
 
   public @Nullable List<JsonNode> list(String apiVersion, String kind, String namespace) {
@@ -77,7 +84,13 @@ public final class Sources {
       return List.of();
     }
     trace.noteKind(kind);
-    return call("listing " + kind, deadline -> source.list(apiVersion, kind, namespace, deadline));
+    List<JsonNode> found = call("listing " + kind, deadline -> source.list(apiVersion, kind, namespace, deadline));
+    if (found == null) {
+      environment.noteMissingData();
+    } else if (!found.isEmpty()) {
+      environment.noteKind(kind);
+    }
+    return found;
   }
 
   public @Nullable JsonNode configMap(String namespace, String name) {
@@ -149,7 +162,7 @@ public final class Sources {
                 request.method() + " " + request.url(),
                 deadline -> handler.exchange(request, deadline)),
             CallHandler.Reply.of(404, null));
-    reply.body().ifPresent(trace::noteValue);
+    reply.body().ifPresent(environment::noteValue);
     return reply;
   }
 
@@ -228,6 +241,7 @@ public final class Sources {
         throw new AbortException(what + " did not finish by the deadline (limit: timeout)");
       }
 
+      environment.noteMissingData();
       throw new EvaluationException(beforeCause + failure.get());
     }
     return answer.value().orElse(null);
@@ -235,7 +249,7 @@ public final class Sources {
 
   private @Nullable JsonNode noted(@Nullable JsonNode reply) {
     if (reply != null) {
-      trace.noteValue(reply);
+      environment.noteValue(reply);
     }
     return reply;
   }

@@ -32,10 +32,8 @@ public final class Results {
     for (RuleResult result : run.results()) {
       if (failed(result)) {
         // The message is logged.
-        String message = new SecretValues(run.trigger().resource()).withheldFrom(result.message());
-        SecretValues earlier = new SecretValues(run.trigger().review().at("/request/oldObject"));
         throw new IllegalStateException(
-            RuleId.of(result.rule()) + ": " + earlier.withheldFrom(message));
+            RuleId.of(result.rule()) + ": " + SecretText.messageOf(result, run.trigger().resource()));
       }
     }
   }

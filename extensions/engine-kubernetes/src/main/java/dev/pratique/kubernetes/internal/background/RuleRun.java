@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background;
 
+import dev.pratique.ResourceChange;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
@@ -45,12 +46,21 @@ public final class RuleRun {
       LOG.log(Level.WARNING, "{0}: {1}", RuleId.of(rule), e.getMessage());
       problem = e.getMessage();
     } catch (RuntimeException e) {
+      RuntimeException failure = involvesSecret() ? SecretText.withheld(e) : e;
       // A conflict is tried again at once, and is nobody's concern.
       if (!(e instanceof ApiException refusal && refusal.isConflict())) {
-        problem = String.valueOf(e.getMessage());
+        problem = String.valueOf(failure.getMessage());
       }
-      throw e;
+      throw failure;
     }
+  }
+
+  private boolean involvesSecret() {
+    return results.stream()
+        .anyMatch(
+            result ->
+                SecretText.isInvolved(result, trigger.resource())
+                    || result.changes().stream().map(ResourceChange::desired).anyMatch(Outlines::isSecret));
   }
 
   /** Notes a resource that the run has created or changed. */

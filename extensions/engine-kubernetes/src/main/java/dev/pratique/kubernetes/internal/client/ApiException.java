@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.client;
 
+import com.google.common.base.CharMatcher;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Throwables;
@@ -54,6 +55,18 @@ public final class ApiException extends RuntimeException {
 
   public boolean isNamespaceTerminating() {
     return status.path("details").findValuesAsText("reason").contains("NamespaceTerminating");
+  }
+
+  /** Returns the same refusal without the server's words, which may quote a Secret. */
+  public ApiException withoutText() {
+    if (code == 0) {
+      return this;
+    }
+    String reason = CharMatcher.inRange('A', 'z').matchesAllOf(status.path("reason").asText()) ? status.path("reason").asText() : "";
+    return new ApiException(
+        code,
+        ("the API server answered " + code + " " + reason).strip() + "; its message is withheld, since it may quote a Secret",
+        status);
   }
 
   boolean isReplyTooLarge() {

@@ -180,7 +180,7 @@ public final class Resources {
   public void merge(Ref ref, String subresource, JsonNode patch) {
     String type = "application/merge-patch+json";
     unlessGone(
-        () -> api.send("PATCH", path(ref, subresource) + AS_US, type, patch, Api.patiently()));
+        ref, () -> api.send("PATCH", path(ref, subresource) + AS_US, type, patch, Api.patiently()));
   }
 
   /** Applies a resource on the server's side, taking over the fields that it states. */
@@ -218,15 +218,16 @@ public final class Resources {
 
   private void delete(Ref ref, ObjectNode options) {
     options.put("apiVersion", "v1").put("kind", "DeleteOptions");
-    unlessGone(() -> api.delete(path(ref, ""), options, Api.patiently()));
+    unlessGone(ref, () -> api.delete(path(ref, ""), options, Api.patiently()));
   }
 
-  private static void unlessGone(Runnable write) {
+  private static void unlessGone(Ref ref, Runnable write) {
     try {
       write.run();
     } catch (ApiException e) {
       if (!e.isNotFound()) {
-        throw e;
+        // A webhook's denial can quote the stored resource.
+        throw ref.kind().equals("Secret") ? e.withoutText() : e;
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background.cleanup;
 
+import dev.pratique.kubernetes.internal.background.SecretText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Policy;
@@ -10,7 +11,6 @@ import dev.pratique.Status;
 import dev.pratique.kubernetes.internal.background.BackgroundContext;
 import dev.pratique.kubernetes.internal.background.NamespaceBoundary;
 import dev.pratique.kubernetes.internal.background.RuleId;
-import dev.pratique.kubernetes.internal.background.SecretValues;
 import dev.pratique.kubernetes.internal.background.event.PolicyEvents;
 import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Ref;
@@ -152,7 +152,7 @@ public final class Cleaner implements AutoCloseable {
         delete(rule, resource);
         return;
       } else if (result.status() == Status.ERROR) {
-        keep(rule, resource, new SecretValues(resource).withheldFrom(result.message()));
+        keep(rule, resource, SecretText.messageOf(result, resource));
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background.event;
 
+import dev.pratique.kubernetes.internal.background.SecretText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -83,7 +84,7 @@ public final class PolicyEvents implements AutoCloseable {
       } else if (Results.failed(result)) {
         failed.add(result.policy());
         String status = result.status().name().toLowerCase(Locale.ROOT);
-        violated(result.rule(), resource, status, result.message(), ADMISSION, blocked);
+        violated(result.rule(), resource, status, SecretText.messageOf(result, resource), ADMISSION, blocked);
       } else if (result.status() == Status.PASS && RuleRoles.checks(result.rule())) {
         passed.put(result.policy(), PASSED);
       } else if (result.patchedResource().isPresent()) {
@@ -109,9 +110,7 @@ public final class PolicyEvents implements AutoCloseable {
   }
 
   private void violated(
-      Rule rule, JsonNode resource, String status, String message, String source, boolean blocked) {
-    // A message can quote the resource, and more people may read Events than Secrets.
-    String detail = Outlines.isSecret(resource) ? "" : message;
+      Rule rule, JsonNode resource, String status, String detail, String source, boolean blocked) {
     String onPolicy =
         "%s: [%s] %s%s%s"
             .formatted(
@@ -151,8 +150,7 @@ public final class PolicyEvents implements AutoCloseable {
     JsonNode policy = reference(rule.policy());
     JsonNode trigger = reference(run.trigger().resource());
     run.problem()
-        .or(() -> run.results().stream().filter(Results::failed).map(RuleResult::message).findAny())
-        .map(problem -> Outlines.isSecret(trigger) ? "see the controller's log" : problem)
+        .or(() -> run.results().stream().filter(Results::failed).map(it -> SecretText.messageOf(it, trigger)).findAny())
         .map(problem -> "policy " + title(rule) + " error: " + problem)
         .ifPresent(message -> add(policy, trigger, Event.Reason.ERROR, NONE, source, message));
     for (JsonNode written : run.written()) {
@@ -178,8 +176,7 @@ public final class PolicyEvents implements AutoCloseable {
       String message = "successfully cleaned up the target resource " + path(target);
       applied(policy, target, "Resource Cleaned Up", source, message);
     } else {
-      String detail = Outlines.isSecret(resource) ? "" : ": " + problem;
-      String message = "failed to clean up the target resource " + path(target) + detail;
+      String message = "failed to clean up the target resource " + path(target) + ": " + problem;
       add(policy, target, Event.Reason.ERROR, NONE, source, message);
     }
   }

@@ -1,10 +1,10 @@
 package dev.pratique.kubernetes.internal.background.report;
 
+import dev.pratique.kubernetes.internal.background.SecretText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
-import dev.pratique.kubernetes.internal.background.SecretValues;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.report.Reports;
 import java.time.Instant;
@@ -22,13 +22,25 @@ record Finding(Rule rule, ObjectNode entry) {
   /** For the texts of one evaluation, in characters; etcd stores 1.5 MiB of a resource. */
   private static final int TEXT_ROOM = 128 << 10;
 
-  static Finding of(RuleResult result, Instant time) {
+  static Finding of(RuleResult result, JsonNode resource, Instant time) {
+    Finding finding = verbatim(result, time);
+    if (SecretText.isInvolved(result, resource)) {
+      if (!result.message().isEmpty()) {
+        finding.entry.put("message", SecretText.messageOf(result, resource));
+      }
+      result.properties().keySet().forEach(key -> finding.properties().put(key, SecretText.WITHHELD));
+    }
+    return finding;
+  }
+
+  /** Returns the finding of a result that is known to say nothing of a Secret's data. */
+  static Finding verbatim(RuleResult result, Instant time) {
     return new Finding(result.rule(), REPORTS.entry(result, time));
   }
 
   /** Returns a finding that no scan would repeat, and that therefore stays in the report. */
-  static Finding ofRequest(RuleResult result, Instant time) {
-    Finding finding = of(result, time);
+  static Finding ofRequest(RuleResult result, JsonNode resource, Instant time) {
+    Finding finding = of(result, resource, time);
     finding.properties().put(PROCESS, FROM_REQUEST);
     return finding;
   }
@@ -37,13 +49,8 @@ record Finding(Rule rule, ObjectNode entry) {
     return entry.path("properties").path(PROCESS).asText().equals(FROM_REQUEST);
   }
 
-  /**
-   * Makes findings on a resource fit to be stored. Their messages can quote it, so they could give
-   * away a Secret, or make the report so large that it is refused.
-   */
-  static List<Finding> fitted(JsonNode resource, List<Finding> findings) {
-    SecretValues values = new SecretValues(resource);
-    findings.forEach(it -> it.withhold(values));
+  /** Shortens messages, which can quote a resource and make its report too large to store. */
+  static List<Finding> fitted(List<Finding> findings) {
     if (findings.stream().mapToLong(it -> it.message().length()).sum() > TEXT_ROOM) {
       findings.forEach(it -> it.shorten(TEXT_ROOM / findings.size()));
     }
@@ -98,16 +105,5 @@ record Finding(Rule rule, ObjectNode entry) {
     return Trees.hash(entry.<ObjectNode>deepCopy().without("timestamp"));
   }
 
-  /** Replaces the message, and each property, that has one of a Secret's values in it. */
-  private void withhold(SecretValues values) {
-    if (values.areIn(message())) {
-      entry().put("message", values.withheldFrom(message()));
-    }
-    for (var property : entry().path("properties").properties()) {
-      String text = property.getValue().asText();
-      if (!property.getKey().equals(PROCESS) && values.areIn(text)) {
-        property.setValue(entry().textNode(values.withheldFrom(text)));
-      }
-    }
-  }
+  
 }

@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background.report;
 
+import dev.pratique.kubernetes.internal.background.Outlines;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.EvaluationOptions;
@@ -67,9 +68,18 @@ final class ReportedRules {
             .withPolicies(policy -> RuleRoles.isReported(policy) && selected.test(policy));
     List<Finding> findings = new ArrayList<>();
     if (checks) {
-      policies.evaluate(request, scan).results().stream()
-          .filter(result -> result.rule().isScanned())
-          .forEach(result -> findings.add(Finding.of(result, now)));
+      // What a rule also says of a Secret that has no data cannot have been made from the data.
+      List<RuleResult> withoutData =
+          Outlines.isSecret(resource)
+              ? policies.evaluate(Request.create(Outlines.of(resource)), scan).results()
+              : List.of();
+      for (RuleResult result : policies.evaluate(request, scan).results()) {
+        if (result.rule().isScanned()) {
+          boolean isHarmless =
+              withoutData.stream().anyMatch(it -> !it.readSecret() && sayTheSame(it, result));
+          findings.add(isHarmless ? Finding.verbatim(result, now) : Finding.of(result, resource, now));
+        }
+      }
     }
     if (mutates) {
       EvaluationOptions mutations =
@@ -78,14 +88,20 @@ final class ReportedRules {
       policies
           .evaluate(request, mutations)
           .results()
-          .forEach(result -> findings.add(ofMutation(result, now)));
+          .forEach(result -> findings.add(ofMutation(result, resource, now)));
     }
     return findings;
   }
 
+  private static boolean sayTheSame(RuleResult one, RuleResult other) {
+    return one.rule().equals(other.rule())
+        && one.message().equals(other.message())
+        && one.properties().equals(other.properties());
+  }
+
   /** A stored resource that a mutation would still change does not comply with it. */
-  private static Finding ofMutation(RuleResult result, Instant now) {
-    Finding finding = Finding.of(result, now);
+  private static Finding ofMutation(RuleResult result, JsonNode resource, Instant now) {
+    Finding finding = Finding.of(result, resource, now);
     if (result.patchedResource().isPresent()) {
       ObjectNode entry = finding.entry();
       entry.put("result", entry.path("scored").asBoolean() ? "fail" : "warn");

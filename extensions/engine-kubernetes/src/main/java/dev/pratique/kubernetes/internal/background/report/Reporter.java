@@ -102,7 +102,6 @@ public final class Reporter implements Informer.Listener, AutoCloseable {
   private List<Finding> findings(JsonNode resource) {
     Instant now = context.now();
     return Finding.fitted(
-        resource,
         Stream.of(writer.rules(), natives.rules())
             .flatMap(rules -> rules.scan(resource, policy -> true, now).stream())
             .toList());

@@ -92,8 +92,8 @@ public final class RequestReports implements Worker {
           new ArrayList<>(writer.rules().scan(trigger.resource(), audited, now));
       context.policies().current().evaluate(trigger.request(), options).results().stream()
           .filter(result -> RuleRoles.checks(result.rule()))
-          .forEach(result -> findings.add(Finding.ofRequest(result, now)));
-      writer.add(trigger.resource(), Finding.fitted(trigger.resource(), findings));
+          .forEach(result -> findings.add(Finding.ofRequest(result, trigger.resource(), now)));
+      writer.add(trigger.resource(), Finding.fitted(findings));
     };
   }
 
@@ -108,14 +108,14 @@ public final class RequestReports implements Worker {
                 result -> result.rule().type() == Rule.Type.MUTATE && !result.rule().isScanned())
             .filter(result -> result.status() != Status.SKIP || !result.exceptions().isEmpty())
             .filter(result -> RuleRoles.isReported(result.policy()))
-            .map(result -> Finding.ofRequest(result, now))
+            .map(result -> Finding.ofRequest(result, request.resource(), now))
             .toList();
     // Nothing connects a name that is yet to be generated with the resource that gets it.
     if (findings.isEmpty() || request.name().isEmpty() || !isReported(request)) {
       return;
     }
     long bytes =
-        Finding.fitted(request.resource(), findings).stream()
+        Finding.fitted(findings).stream()
             .mapToLong(it -> Trees.heapSize(it.entry()))
             .sum();
     Confirmation confirmation = Confirmation.ofMutation(request, now);
@@ -153,7 +153,7 @@ public final class RequestReports implements Worker {
       for (ResourceChange change : result.changes()) {
         JsonNode target = change.parent().or(change::original).orElse(change.desired());
         if (written.remove(Trees.uid(target))) {
-          add(run.rule(), target, List.of(Finding.of(result, context.now())));
+          add(run.rule(), target, List.of(Finding.of(result, run.trigger().resource(), context.now())));
         }
       }
     }
@@ -161,7 +161,7 @@ public final class RequestReports implements Worker {
 
   private void add(Rule rule, JsonNode resource, List<Finding> findings) {
     JsonNode identity = Outlines.identity(resource);
-    List<Finding> fitted = Finding.fitted(resource, findings);
+    List<Finding> fitted = Finding.fitted(findings);
     queue.add(
         "the report on " + RuleId.of(rule) + " for " + Ref.of(identity),
         () -> writer.add(identity, fitted));
@@ -180,7 +180,7 @@ public final class RequestReports implements Worker {
   }
 
   private Finding findingOf(RuleRun run, RuleResult result) {
-    Finding finding = Finding.ofRequest(result, context.now());
+    Finding finding = Finding.ofRequest(result, run.trigger().resource(), context.now());
     if (run.problem().isPresent() && !result.changes().isEmpty()) {
       finding.entry().put("result", "error").put("message", run.problem().get());
     } else if (!result.changes().isEmpty()) {
