@@ -1,5 +1,6 @@
 package dev.pratique;
 
+import java.util.random.RandomGenerator;
 import static java.util.Objects.requireNonNull;
 
 import dev.pratique.spi.EvaluationListener;
@@ -107,6 +108,18 @@ public final class EvaluationOptions {
     return with(copy -> copy.effectless = true);
   }
 
+  /** Draws from this source of randomness, and not the engine's, so that a run can be repeated. */
+  @Incubating
+  public EvaluationOptions withRandom(RandomGenerator random) {
+    return with(copy -> copy.random = requireNonNull(random));
+  }
+
+  /** Returns the source of randomness, if one was set. */
+  @Incubating
+  public Optional<RandomGenerator> random() {
+    return Optional.ofNullable(values.random);
+  }
+
   /** Returns whether the policies' own calls may have an effect, if the request is no dry run. */
   @Incubating
   public boolean allowsSideEffects() {
@@ -192,6 +205,7 @@ public final class EvaluationOptions {
     Predicate<? super Policy> policies = policy -> true;
     List<EvaluationListener> listeners = List.of();
     @Nullable Deadline deadline;
+    @Nullable RandomGenerator random;
     @Nullable VariableSource variables;
     Predicate<? super Rule> rules = rule -> true;
     boolean effectless;
@@ -208,6 +222,7 @@ public final class EvaluationOptions {
       copy.effectless = effectless;
       copy.listeners = listeners;
       copy.deadline = deadline;
+      copy.random = random;
       copy.variables = variables;
       copy.backgroundScan = backgroundScan;
       copy.explain = explain;

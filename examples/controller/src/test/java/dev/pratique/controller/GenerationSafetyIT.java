@@ -213,6 +213,47 @@ class GenerationSafetyIT {
   }
 
   @Test
+  void resyncsKeepARandomNameAndAListedCloneUntilItsSourceLeavesTheList() {
+    String source = configMaps("origin") + "/listed";
+    String clone = configMaps("copies") + "/listed";
+    String made = configMaps("copies") + "?labelSelector=generate.kyverno.io/rule-name";
+    List.of("origin", "copies").forEach(name -> cluster.namespace(name, ""));
+    cluster.must("POST", configMaps("origin"), configMap("listed", "share: all"));
+    cluster.must("POST", configMaps("origin"), configMap("settings", "share: none"));
+    cluster.must("PATCH", configMaps("origin") + "/settings", "data: {key: all}");
+    cluster.enforce(
+        "copies",
+        """
+        rules:
+          - name: listed
+            match: {any: [{resources: {kinds: [ConfigMap], namespaces: [copies], names: [trigger]}}]}
+            context:
+              - name: wanted
+                apiCall: {urlPath: /api/v1/namespaces/origin/configmaps/settings, jmesPath: data.key, default: nothing}
+            generate:
+              namespace: copies
+              synchronize: true
+              cloneList: {namespace: origin, kinds: [v1/ConfigMap], selector: {matchLabels: {share: "{{ wanted }}"}}}
+          - name: random
+            match: {any: [{resources: {kinds: [ConfigMap], namespaces: [copies], names: [trigger]}}]}
+            generate: {apiVersion: v1, kind: ConfigMap, namespace: copies, name: "r-{{ random('[a-z]{12}') }}", synchronize: true, data: {data: {a: b}}}
+        """);
+    cluster.must("POST", configMaps("copies"), configMap("trigger", ""));
+    cluster.await("both", () -> cluster.get(made).path("items").size() == 2);
+    JsonNode both = cluster.get(made).path("items");
+
+    cluster.must("DELETE", configMaps("origin") + "/settings", "");
+    awaitResync();
+    assertThat(cluster.get(made).path("items")).isEqualTo(both);
+
+    cluster.must("POST", configMaps("origin"), configMap("settings", "").replace("key: v", "key: all"));
+    cluster.must("PATCH", source, "data: {key: new}");
+    cluster.await("the copy", () -> cluster.get(clone).at("/data/key").asText().equals("new"));
+    cluster.must("PATCH", source, "metadata: {labels: {share: none}}");
+    cluster.await("the clone to go", () -> !cluster.has(clone));
+  }
+
+  @Test
   void aPolicyThatIsDeletedAndCreatedAgainKeepsAllItsTargetsOrNone() {
     String spec =
         """

@@ -158,6 +158,6 @@ public final class Environment {
   }
 
   public RandomGenerator random() {
-    return settings.random().get();
+    return options.random().orElseGet(settings.random());
   }
 }

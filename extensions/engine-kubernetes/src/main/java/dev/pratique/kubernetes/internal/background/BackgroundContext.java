@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background;
 
+import java.util.random.RandomGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Phase;
@@ -74,6 +75,15 @@ public record BackgroundContext(
   /** Returns what a generate, mutate-existing or cleanup rule makes of a request. */
   public List<RuleResult> evaluate(Rule rule, Request request) {
     return evaluate(rule, request, optionsFor(rule));
+  }
+
+  /** Evaluates a rule with a source of randomness that can be repeated. */
+  public List<RuleResult> evaluate(Rule rule, Request request, RandomGenerator random) {
+    return evaluate(rule, request, optionsFor(rule).withRandom(random));
+  }
+
+  public List<RuleResult> probe(Rule rule, Request request, RandomGenerator random) {
+    return evaluate(rule, request, optionsFor(rule).withRandom(random).withoutSideEffects());
   }
 
   /** Evaluates a rule only to see whether it applies, so that its calls have no effect. */

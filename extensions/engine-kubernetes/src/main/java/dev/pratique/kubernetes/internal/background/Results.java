@@ -27,6 +27,11 @@ public final class Results {
     return results.stream().anyMatch(Results::failed);
   }
 
+  /** Returns whether a lookup failed, even if the rule made do without it. */
+  public static boolean anyMissedData(List<RuleResult> results) {
+    return results.stream().anyMatch(RuleResult::missedData);
+  }
+
   /** Throws if the rule could not do its work, so that it is tried again. */
   public static void requireSuccess(RuleRun run) {
     for (RuleResult result : run.results()) {

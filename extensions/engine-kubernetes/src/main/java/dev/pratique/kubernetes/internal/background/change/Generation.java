@@ -1,5 +1,7 @@
 package dev.pratique.kubernetes.internal.background.change;
 
+import java.util.stream.Collectors;
+import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Policy;
 import dev.pratique.kubernetes.internal.background.Outlines;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param ruleVersion the {@linkplain Policy#specDigest digest} of the policy at the time
  * @param triggerState the trigger's {@linkplain #stateOf state} at the time
  * @param sources what the targets are cloned from; an empty name stands for any
+ * @param basis what the next run is repeated from and judged by
  */
 record Generation(
     RuleId rule,
@@ -27,7 +30,28 @@ record Generation(
     String triggerUid,
     String triggerState,
     List<Target> targets,
-    List<Ref> sources) {
+    List<Ref> sources,
+    Basis basis) {
+
+  /**
+   * What the random values of a run came from.
+   *
+   * @param targets a hash of the list of targets that the run named
+   */
+  record Seed(String value, String targets) {
+    static final Seed NONE = new Seed("", "");
+  }
+
+  /**
+   * What is known of the last run. Targets are given by their {@linkplain Target#key keys}.
+   *
+   * @param named the targets that it named, each with the state of its source if that can leave a
+   *     list; see {@link DroppedTargets}
+   * @param condemned the targets that it found evidence against, and may not have got to delete
+   */
+  record Basis(Seed seed, Map<String, String> named, Set<String> condemned) {
+    static final Basis NONE = new Basis(Seed.NONE, Map.of(), Set.of());
+  }
 
   /**
    * A generated resource.
@@ -40,8 +64,9 @@ record Generation(
           .allMatch(label -> Trees.label(stored, label.getKey()).equals(label.getValue()));
     }
 
-    ResourceId id() {
-      return ResourceId.of(ref);
+    /** Names the resource in whatever version it is served. */
+    String key() {
+      return String.join("/", ResourceId.of(ref).group(), ref.kind(), ref.namespace(), ref.name());
     }
   }
 
@@ -54,7 +79,11 @@ record Generation(
   }
 
   Generation with(String ruleVersion, List<Target> targets) {
-    return new Generation(rule, ruleVersion, trigger, triggerUid, triggerState, targets, sources);
+    return new Generation(rule, ruleVersion, trigger, triggerUid, triggerState, targets, sources, basis);
+  }
+
+  Generation with(Basis basis) {
+    return new Generation(rule, ruleVersion, trigger, triggerUid, triggerState, targets, sources, basis);
   }
 
   /** Returns what changes when a trigger does. A Secret's hash would let a password be guessed. */
@@ -71,11 +100,11 @@ record Generation(
 
   Generation withStateOf(JsonNode stored) {
     return new Generation(
-        rule, ruleVersion, trigger, triggerUid, stateOf(stored), targets, sources);
+        rule, ruleVersion, trigger, triggerUid, stateOf(stored), targets, sources, basis);
   }
 
-  boolean hasTarget(ResourceId id) {
-    return targets.stream().anyMatch(target -> target.id().equals(id));
+  Set<String> targetKeys() {
+    return targets.stream().map(Target::key).collect(Collectors.toSet());
   }
 
   /** Returns the resources whose changes matter. */

@@ -1,5 +1,6 @@
 package dev.pratique.kubernetes.internal.background.change;
 
+import dev.pratique.kubernetes.internal.background.TriggerRequest;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,6 +26,7 @@ final class Ledger {
   /** Stored beside the generation, so that 0.1.0 can still read that after a rollback. */
   private static final String RULE_VERSION = "ruleVersion";
 
+  private static final String BASIS = "basis";
   private static final int LARGEST_STORED_TRIGGER = 32 << 10;
 
   /**
@@ -32,7 +34,12 @@ final class Ledger {
    *
    * @param trigger as it was, or its {@linkplain Outlines outline}; missing if 0.1.0 stored it
    */
-  record LastRun(JsonNode review, JsonNode trigger) {}
+  record LastRun(JsonNode review, JsonNode trigger) {
+    /** Returns its request. What was not kept of the trigger is taken from the stored one. */
+    TriggerRequest asItWas(JsonNode stored) {
+      return new TriggerRequest(Outlines.complete(trigger, stored), review);
+    }
+  }
 
   private final StateStore store;
   private final Map<String, Generation> byName = new HashMap<>();
@@ -56,6 +63,7 @@ final class Ledger {
         entry -> {
           ObjectNode generation = (ObjectNode) entry.path("generation");
           generation.put(RULE_VERSION, entry.path(RULE_VERSION).asText(""));
+          generation.set(BASIS, entry.has(BASIS) ? entry.get(BASIS) : Trees.of(Generation.Basis.NONE));
           index(Trees.convert(generation, Generation.class));
         });
   }
@@ -90,6 +98,7 @@ final class Ledger {
     ObjectNode entry = Trees.object();
     ObjectNode fields = (ObjectNode) Trees.of(generation);
     entry.set(RULE_VERSION, fields.remove(RULE_VERSION));
+    entry.set(BASIS, fields.remove(BASIS));
     entry.set("generation", fields);
     entry.set(
         "review",

@@ -81,14 +81,16 @@ public final class RuleRunner implements Worker {
           || (rule.background().skipsOwnRequests() && ownRequests.includes(trigger.review()))) {
         return;
       }
-      RuleRun run = new RuleRun(rule, trigger, context.evaluate(rule, trigger.request()));
-      if (rule.type() != Rule.Type.GENERATE) {
-        mutate(run, changed);
-      } else if (synchronizer != null && rule.background().synchronizes() && trigger.lasts()) {
-        synchronizer.run(run);
+      boolean generates = rule.type() == Rule.Type.GENERATE;
+      if (generates && synchronizer != null && rule.background().synchronizes() && trigger.lasts()) {
+        synchronizer.run(rule, trigger);
         return;
-      } else {
+      }
+      RuleRun run = new RuleRun(rule, trigger, context.evaluate(rule, trigger.request()));
+      if (generates) {
         generate(run, attempted.getAndSet(true));
+      } else {
+        mutate(run, changed);
       }
       Results.requireSuccess(run);
     };

@@ -52,8 +52,8 @@ import java.util.stream.Stream;
  *
  * <ul>
  *   <li>The API server says that its trigger or its clone's source does not exist.
- *   <li>The rule ran without an error, and no longer names it. Unless the policy was edited, what
- *       came from data or a named source goes only if the rule names it for the earlier trigger.
+ *   <li>The rule ran without an error, and no longer names it. A change has to be the cause; see
+ *       {@link DroppedTargets}.
  *   <li>The rule has been removed; see {@link Retirements}.
  *   <li>The trigger has changed so that the rule no longer applies. That the rule does not apply is
  *       not enough, since a precondition often says "there is none yet", which the target itself
@@ -96,6 +96,7 @@ final class Synchronizer {
   private final Consumer<Ref> watch;
   private final Targets targets;
   private final Evidence evidence;
+  private final DroppedTargets droppedTargets;
   private final Retirements retirements;
 
   /** For each generation, the fingerprints that its last replay read or left. */
@@ -121,6 +122,7 @@ final class Synchronizer {
     this.watch = watch;
     this.targets = new Targets(context.resources());
     this.evidence = new Evidence(context);
+    this.droppedTargets = new DroppedTargets(context, ledger, evidence);
     this.retirements = new Retirements(context.state());
   }
 
@@ -207,20 +209,22 @@ final class Synchronizer {
   }
 
   /** Acts on an admitted request, or on a trigger that was found. */
-  void run(RuleRun run) {
-    JsonNode trigger = run.trigger().resource();
-    String name = Generation.name(RuleId.of(run.rule()), Trees.uid(trigger));
+  void run(Rule rule, TriggerRequest request) {
+    JsonNode trigger = request.resource();
+    String name = Generation.name(RuleId.of(rule), Trees.uid(trigger));
     Optional<Generation> known = ledger.get(name).filter(it -> !retirements.includes(it));
-    boolean hasUser = run.trigger().review().path("request").has("userInfo");
-    if (run.trigger().wasFound() && !run.rule().background().appliesToExisting()) {
-      adopt(name, run);
+    boolean hasUser = request.review().path("request").has("userInfo");
+    SeededRun seeded = SeededRun.of(context, rule, request, known);
+    RuleRun run = seeded.run();
+    if (request.wasFound() && !rule.background().appliesToExisting()) {
+      adopt(name, seeded);
     } else if (!hasUser && known.isPresent()) {
       revisit(known.get());
     } else if (!Results.anyRan(run.results())) {
       observer.accept(run);
     } else if (!Trees.isTerminating(trigger)) {
-      retirements.revoke(RuleId.of(run.rule()), name);
-      apply(run, true);
+      retirements.revoke(RuleId.of(rule), name);
+      apply(seeded, true);
     }
   }
 
@@ -228,8 +232,8 @@ final class Synchronizer {
    * Takes up targets that the ledger lacks. It revives none that is being retired or has just been,
    * or a policy that is created again would get some of them back.
    */
-  private void adopt(String name, RuleRun run) {
-    if (ledger.get(name).isEmpty() && targets.anyExists(Desired.in(run, context.catalog()))) {
+  private void adopt(String name, SeededRun run) {
+    if (ledger.get(name).isEmpty() && targets.anyExists(run.desired())) {
       apply(run, true);
     }
   }
@@ -277,9 +281,10 @@ final class Synchronizer {
   private void replay(Generation generation, Rule rule, JsonNode stored) {
     Ledger.LastRun last = ledger.lastRun(generation);
     TriggerRequest trigger = new TriggerRequest(stored, last.review());
-    RuleRun run = new RuleRun(rule, trigger, context.evaluate(rule, trigger.request()));
+    SeededRun seeded = SeededRun.of(context, rule, trigger, Optional.of(generation));
+    RuleRun run = seeded.run();
     if (Results.anyRan(run.results())) {
-      apply(run, false);
+      apply(seeded, false);
     } else if (hasLeftTheRule(generation, last, run)) {
       retire(generation, target -> true);
     } else {
@@ -304,55 +309,54 @@ final class Synchronizer {
       // Of the earlier trigger, a generation of 0.1.0 says only that it matched.
       return now.results().isEmpty();
     }
-    List<RuleResult> then = context.evaluate(now.rule(), earlier(last, stored).request());
-    return Progress.of(then).compareTo(Progress.of(now.results())) > 0;
+    List<RuleResult> then = context.evaluate(now.rule(), last.asItWas(stored).request());
+    return Progress.of(then).compareTo(Progress.of(now.results())) > 0
+        && (Results.anyMissedData(then) || !Results.anyMissedData(now.results()));
   }
 
-  private static TriggerRequest earlier(Ledger.LastRun last, JsonNode stored) {
-    return new TriggerRequest(Outlines.complete(last.trigger(), stored), last.review());
-  }
-
-  private void apply(RuleRun run, boolean newRequest) {
-    List<Desired> desired = Desired.in(run, context.catalog());
-    Generation wanted = generation(run, desired);
+  private void apply(SeededRun seeded, boolean newRequest) {
+    RuleRun run = seeded.run();
+    Generation wanted = generation(seeded);
     Generation known = ledger.get(wanted.name()).orElse(wanted);
     boolean failed = Results.anyFailed(run.results());
+    Set<String> named = wanted.targetKeys();
     List<Generation.Target> dropped =
-        known.targets().stream().filter(target -> !wanted.hasTarget(target.id())).toList();
+        known.targets().stream().filter(target -> !named.contains(target.key())).toList();
     boolean edited = !known.ruleVersion().equals(wanted.ruleVersion());
     if (edited && !failed && !run.rule().background().deletesDroppedTargets()) {
       // As in Kyverno, what an edit of a classic rule no longer names is left to its owner.
       withoutOrphanedClones(dropped);
       dropped = List.of();
     }
-    String version = failed ? known.ruleVersion() : wanted.ruleVersion();
-    List<Generation.Target> toDelete =
-        failed ? List.of() : withEvidence(dropped, known, run, edited);
-    Generation meanwhile = wanted.with(version, concat(wanted.targets(), dropped));
-    if (toDelete.isEmpty()) {
-      record(meanwhile, lastRun(run), newRequest);
-    } else {
-      // The earlier trigger or policy is the evidence, which a retry needs again.
-      JsonNode earlier = ledger.lastRun(known).trigger();
-      record(
-          meanwhile.with(known.ruleVersion(), meanwhile.targets()),
-          new Ledger.LastRun(lastRun(run).review(), earlier),
-          true);
-    }
-
-    Map<ResourceId, String> fingerprints = new HashMap<>();
-    expected.put(wanted.name(), fingerprints);
-    Consumer<JsonNode> expect =
-        it -> fingerprints.put(ResourceId.of(Ref.of(it)), Trees.fingerprint(it));
-    expect.accept(run.trigger().resource());
-    desired.forEach(it -> it.source().ifPresent(expect));
-    run.write(desired, it -> targets.synchronize(it, run).ifPresent(expect), observer);
-
-    Attempts.each(toDelete, this::delete);
+    List<Generation.Target> toDelete = droppedTargets.withEvidence(dropped, known, seeded, edited);
+    Set<String> condemned = toDelete.stream().map(Generation.Target::key).collect(Collectors.toSet());
     List<Generation.Target> undecided =
-        dropped.stream().filter(target -> !toDelete.contains(target)).toList();
-    List<Generation.Target> left = concat(wanted.targets(), withoutOrphanedClones(undecided));
-    record(wanted.with(version, left), lastRun(run), !toDelete.isEmpty());
+        dropped.stream().filter(target -> !condemned.contains(target.key())).toList();
+
+    // What a doubtful run leaves undecided is judged again, against the same trigger and policy.
+    boolean postponed = DroppedTargets.isInDoubt(run.results()) && !undecided.isEmpty();
+    String version = failed || postponed ? known.ruleVersion() : wanted.ruleVersion();
+    Map<String, String> states = new HashMap<>(postponed ? known.basis().named() : Map.of());
+    states.putAll(droppedTargets.namedBy(seeded));
+    Ledger.LastRun last =
+        postponed
+            ? new Ledger.LastRun(lastRun(run).review(), ledger.lastRun(known).trigger())
+            : lastRun(run);
+    record(
+        wanted
+            .with(version, concat(wanted.targets(), dropped))
+            .with(new Generation.Basis(seeded.seed(), states, condemned)),
+        last,
+        newRequest);
+
+    write(seeded, wanted.name());
+    Attempts.each(toDelete, this::delete);
+    record(
+        wanted
+            .with(version, concat(wanted.targets(), withoutOrphanedClones(undecided)))
+            .with(new Generation.Basis(seeded.seed(), droppedTargets.stillNamed(states, seeded), Set.of())),
+        last,
+        false);
     if (failed && wanted.sources().stream().anyMatch(this::isMissing)) {
       LOG.log(Level.INFO, "{0} waits for its source, for {1}", wanted.rule(), wanted.trigger());
     } else {
@@ -360,50 +364,24 @@ final class Synchronizer {
     }
   }
 
-  /** Returns which of the targets that a successful run no longer names are to be deleted. */
-  private List<Generation.Target> withEvidence(
-      List<Generation.Target> dropped, Generation known, RuleRun now, boolean edited) {
-    // A source that comes from a list may have left it, which the earlier trigger would not show.
-    Set<ResourceId> named =
-        CloneSources.of(now.rule(), context.catalog())
-            .map(ResourceId::of)
-            .collect(Collectors.toSet());
-    Predicate<Generation.Target> needsTrigger =
-        it -> !edited && (it.source() == null || named.contains(ResourceId.of(it.source())));
-    Predicate<Generation.Target> isDropped =
-        dropped.stream().anyMatch(needsTrigger)
-            ? needsTrigger.negate().or(droppedByTheTrigger(known, now))
-            : target -> true;
-    return dropped.stream()
-        .filter(isDropped)
-        .filter(it -> it.source() == null || evidence.isServed(it.source()))
-        .toList();
-  }
-
-  /** An element of a {@code foreach} can have the precondition "there is none yet" too. */
-  private Predicate<Generation.Target> droppedByTheTrigger(Generation known, RuleRun now) {
-    TriggerRequest earlier = earlier(ledger.lastRun(known), now.trigger().resource());
-    Set<ResourceId> then =
-        targetsOf(
-            new RuleRun(now.rule(), earlier, context.evaluate(now.rule(), earlier.request())));
-    Set<ResourceId> wanted = targetsOf(now);
-    // Random names are new in each run, and the old ones would pile up.
-    boolean namesAreRandom =
-        then.stream().anyMatch(id -> !known.hasTarget(id) && !wanted.contains(id));
-    return target -> namesAreRandom || then.contains(target.id());
-  }
-
-  private Set<ResourceId> targetsOf(RuleRun run) {
-    return Desired.in(run, context.catalog()).stream()
-        .map(desired -> desired.target().id())
-        .collect(Collectors.toSet());
+  private void write(SeededRun seeded, String generation) {
+    RuleRun run = seeded.run();
+    Map<ResourceId, String> fingerprints = new HashMap<>();
+    expected.put(generation, fingerprints);
+    Consumer<JsonNode> expect =
+        it -> fingerprints.put(ResourceId.of(Ref.of(it)), Trees.fingerprint(it));
+    expect.accept(run.trigger().resource());
+    seeded.desired().forEach(it -> it.source().ifPresent(expect));
+    run.write(seeded.desired(), it -> targets.synchronize(it, run).ifPresent(expect), observer);
   }
 
   private boolean isMissing(Ref source) {
     return !evidence.isServed(source) || (!source.name().isEmpty() && evidence.isGone(source));
   }
 
-  private Generation generation(RuleRun run, List<Desired> desired) {
+  private Generation generation(SeededRun seeded) {
+    RuleRun run = seeded.run();
+    List<Desired> desired = seeded.desired();
     RuleId rule = RuleId.of(run.rule());
     JsonNode trigger = run.trigger().resource();
     Set<Ref> sources = new LinkedHashSet<>(CloneSources.of(run.rule(), context.catalog()).toList());
@@ -420,7 +398,7 @@ final class Synchronizer {
         Trees.uid(trigger),
         Generation.stateOf(trigger),
         desired.stream().map(Desired::target).toList(),
-        List.copyOf(sources));
+        List.copyOf(sources), Generation.Basis.NONE);
   }
 
   private void record(Generation generation, Ledger.LastRun run, boolean runIsNew) {

@@ -189,16 +189,24 @@ class ChangeReconcilerTest {
   }
 
   @Test
-  void synchronizedTargetsWithRandomNamesDoNotPileUp() {
+  void whatWasDrawnAtRandomStaysUntilTheTriggerChangesAndDoesNotPileUp() {
     ApiResource configMaps = ApiResource.namespaced("v1", "ConfigMap", "configmaps");
     String made = Desired.PREFIX + "trigger-uid";
-    test.rule(GENERATE.replace("made", "\"made-{{ random('[a-z]{12}') }}\""));
+    test.rule(
+        GENERATE
+            .replace("made", "\"made-{{ random('[a-z]{12}') }}\"")
+            .replace("{a: b}", "{a: \"{{ random('[a-z]{12}') }}\"}"));
     test.create("alice", configMapWith("trigger", "role: trigger"));
     Eventually.holds("the target", () -> !test.list(configMaps, made).isEmpty());
+    JsonNode first = test.list(configMaps, made).get(0);
+
     test.resign();
     test.lead();
+    assertThat(test.list(configMaps, made)).containsExactly(first);
 
-    Eventually.holds("one target", () -> test.list(configMaps, made).size() == 1);
+    test.update("alice", TRIGGER, data("key", "w"));
+    Eventually.holds("the first to go", () -> !test.has(Ref.of(first)));
+    assertThat(test.list(configMaps, made)).hasSize(1);
   }
 
   @Test

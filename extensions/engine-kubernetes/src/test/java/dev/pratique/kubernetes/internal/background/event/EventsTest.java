@@ -107,7 +107,7 @@ class EventsTest {
     assertThat(await(1))
         .hasSizeLessThan(EventWriter.MOST_WAITING)
         .contains(
-            "shop|Policy|PolicyViolation|Resource Blocked|kyverno-admission|Secret shop/s: [r] fail (blocked)");
+            "shop|Policy|PolicyViolation|Resource Blocked|kyverno-admission|Secret shop/s: [r] fail (blocked); withheld, since it may quote a Secret");
   }
 
   @Test
