@@ -1,6 +1,5 @@
 package dev.pratique;
 
-import java.util.random.RandomGenerator;
 import static java.util.Objects.requireNonNull;
 
 import dev.pratique.spi.EvaluationListener;
@@ -12,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -118,8 +118,14 @@ final class RuleRunner {
     Action action = requireNonNullElse(single.action(), turn.action());
     if (single.isListed()) {
       IndexedRule entry = turn.entry();
-      results.add(new StagedResult(entry.rule(), entry.stage(), single, action,
-          environment.gaveSecretTo(entry.policy()), environment.failed(entry.policy())));
+      results.add(
+          new StagedResult(
+              entry.rule(),
+              entry.stage(),
+              single,
+              action,
+              environment.gaveSecretTo(entry.policy()),
+              environment.failed(entry.policy())));
     }
     if (single.patched() != null || !single.changes().isEmpty()) {
       environment.budget().keepOutput();

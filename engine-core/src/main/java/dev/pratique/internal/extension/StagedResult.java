@@ -14,7 +14,13 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** The outcome of a rule, with what it means for the request. */
-public record StagedResult(CompiledRule rule, Stage stage, Outcome.Single outcome, Action action, boolean readSecret, boolean missedData)
+public record StagedResult(
+    CompiledRule rule,
+    Stage stage,
+    Outcome.Single outcome,
+    Action action,
+    boolean readSecret,
+    boolean missedData)
     implements RuleResult {
   @Override
   public boolean denies() {

@@ -246,7 +246,8 @@ class GenerationSafetyIT {
     awaitResync();
     assertThat(cluster.get(made).path("items")).isEqualTo(both);
 
-    cluster.must("POST", configMaps("origin"), configMap("settings", "").replace("key: v", "key: all"));
+    cluster.must(
+        "POST", configMaps("origin"), configMap("settings", "").replace("key: v", "key: all"));
     cluster.must("PATCH", source, "data: {key: new}");
     cluster.await("the copy", () -> cluster.get(clone).at("/data/key").asText().equals("new"));
     cluster.must("PATCH", source, "metadata: {labels: {share: none}}");

@@ -11,6 +11,7 @@ import dev.pratique.kubernetes.internal.background.BackgroundContext;
 import dev.pratique.kubernetes.internal.background.OwnRequests;
 import dev.pratique.kubernetes.internal.background.RuleRun;
 import dev.pratique.kubernetes.internal.background.StateStore;
+import dev.pratique.kubernetes.internal.background.WebhookConditions;
 import dev.pratique.kubernetes.internal.background.change.ChangeReconciler;
 import dev.pratique.kubernetes.internal.background.change.RuleRunner;
 import dev.pratique.kubernetes.internal.background.cleanup.Cleaner;
@@ -76,6 +77,7 @@ public final class Reconcilers implements Running {
             new StateStore(connection.resources(), exclusions.ownNamespace()),
             (resource, rule) -> builder.exclusions.covers(resource, rule, connection.catalog()),
             (ref, labels) -> builder.exclusions.isSelected(ref, labels, connection.resources()),
+            new WebhookConditions(engine, () -> builder.exclusions.configured().matchConditions()),
             () -> builder.exclusions.isKnown(Duration.ZERO),
             builder.resync,
             builder.clock);

@@ -7,9 +7,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pratique.Rule;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Resources;
+import dev.pratique.kubernetes.internal.webhook.ConfiguredValues;
 import org.junit.jupiter.api.Test;
 
 class ExclusionsTest {
+  @Test
+  void aSettingThatIsNotSupportedIsRefusedLikeOneThatCannotBeRead() {
+    String key = "enableDefaultRegistryMutation";
+    ConfiguredValues on =
+        ConfiguredValues.NONE.updatedBy(FakeApiServer.yaml("data: {" + key + ": 'true'}"));
+    assertThat(on.updatedBy(FakeApiServer.yaml("data: {" + key + ": 'false'}")).get(key))
+        .contains("true");
+  }
+
   private static final Exclusions DEFAULTS = Exclusions.forControllerIn("pratique");
 
   private static boolean covers(

@@ -33,21 +33,23 @@ public final class ExclusionLists implements RequestExclusions {
       // Without a source for them no role excludes anybody, so the request is still evaluated.
       boolean needsRoles = !(roles.isEmpty() && clusterRoles.isEmpty()) && !subject.lacksRoles();
       return (needsRoles ? subject.userWithRoles() : subject.request().user())
-          .filter(this::cover)
+          .filter(user -> cover(user, subject.namespace()))
           .isPresent();
     }
 
-    private boolean cover(User user) {
+    private boolean cover(User user, String namespace) {
       List<String> name = List.of(user.name());
       boolean included =
           users.includes(name)
               || groups.includes(user.groups())
-              || roles.includes(user.roles())
+              || user.roles().stream()
+                  .anyMatch(it -> roles.forRole(it, namespace).includes(List.of(it)))
               || clusterRoles.includes(user.clusterRoles());
       return !included
           && (users.excludes(name)
               || groups.excludes(user.groups())
-              || roles.excludes(user.roles())
+              || user.roles().stream()
+                  .anyMatch(it -> roles.forRole(it, namespace).excludes(List.of(it)))
               || clusterRoles.excludes(user.clusterRoles()));
     }
   }

@@ -1,18 +1,18 @@
 package dev.pratique.internal.extension.environment;
 
-import dev.pratique.internal.value.json.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashSet;
-import java.util.Set;
 import dev.pratique.Deadline;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Policy;
 import dev.pratique.Request;
 import dev.pratique.internal.value.budget.Budget;
+import dev.pratique.internal.value.json.Json;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;

@@ -68,9 +68,10 @@ public final class Sources {
       return null;
     }
     trace.noteKind(kind);
-    JsonNode found = call(
-        "reading " + kind + " " + qualified(namespace, name),
-        deadline -> source.get(apiVersion, kind, namespace, name, deadline));
+    JsonNode found =
+        call(
+            "reading " + kind + " " + qualified(namespace, name),
+            deadline -> source.get(apiVersion, kind, namespace, name, deadline));
     if (found != null) {
       environment.noteKind(kind);
     }
@@ -84,7 +85,8 @@ public final class Sources {
       return List.of();
     }
     trace.noteKind(kind);
-    List<JsonNode> found = call("listing " + kind, deadline -> source.list(apiVersion, kind, namespace, deadline));
+    List<JsonNode> found =
+        call("listing " + kind, deadline -> source.list(apiVersion, kind, namespace, deadline));
     if (found == null) {
       environment.noteMissingData();
     } else if (!found.isEmpty()) {

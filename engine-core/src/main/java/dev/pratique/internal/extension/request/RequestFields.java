@@ -70,7 +70,7 @@ final class RequestFields extends AbstractMap<String, JsonNode> {
       case "oldObject" -> requireNonNullElse(request.oldObject(), NullNode.getInstance());
       case "operation" -> OPERATIONS.get(subject.operation().ordinal());
       case "userInfo" -> request.user().map(RequestFields::userInfo).orElse(null);
-      case "roles" -> roles(User::roles);
+      case "roles" -> roles(this::rolesHere);
       case "clusterRoles" -> roles(User::clusterRoles);
       default -> statedOrDerived(name);
     };
@@ -121,6 +121,18 @@ final class RequestFields extends AbstractMap<String, JsonNode> {
   private @Nullable JsonNode roles(Function<User, List<String>> kind) {
     List<String> roles = subject.userWithRoles().map(kind).orElse(List.of());
     return roles.isEmpty() ? null : Json.array(roles);
+  }
+
+  /**
+   * Leaves out what was found in other namespaces. A condition can match it with a wildcard, which
+   * any tenant could satisfy, and a namespaced policy could print it.
+   */
+  private List<String> rolesHere(User user) {
+    List<String> stated = subject.request().user().map(User::roles).orElse(List.of());
+    String here = subject.namespace() + ":";
+    return user.roles().stream()
+        .filter(role -> role.startsWith(here) || !role.contains(":") || stated.contains(role))
+        .toList();
   }
 
   private static @Nullable JsonNode unlessEmpty(String text) {

@@ -1,6 +1,5 @@
 package dev.pratique.kubernetes.internal.background;
 
-import java.util.random.RandomGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Phase;
@@ -22,6 +21,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
@@ -38,6 +38,7 @@ public record BackgroundContext(
     StateStore state,
     BiPredicate<JsonNode, Rule> excluded,
     BiPredicate<Ref, JsonNode> reachesWebhooks,
+    WebhookConditions webhookConditions,
     BooleanSupplier exclusionsAreKnown,
     Duration resync,
     Clock clock) {

@@ -38,7 +38,9 @@ public final class Results {
       if (failed(result)) {
         // The message is logged.
         throw new IllegalStateException(
-            RuleId.of(result.rule()) + ": " + SecretText.messageOf(result, run.trigger().resource()));
+            RuleId.of(result.rule())
+                + ": "
+                + SecretText.messageOf(result, run.trigger().resource()));
       }
     }
   }

@@ -1,7 +1,7 @@
 package dev.pratique.kubernetes.internal.background;
 
-import dev.pratique.ResourceChange;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.ResourceChange;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.kubernetes.internal.client.ApiException;
@@ -60,7 +60,9 @@ public final class RuleRun {
         .anyMatch(
             result ->
                 SecretText.isInvolved(result, trigger.resource())
-                    || result.changes().stream().map(ResourceChange::desired).anyMatch(Outlines::isSecret));
+                    || result.changes().stream()
+                        .map(ResourceChange::desired)
+                        .anyMatch(Outlines::isSecret));
   }
 
   /** Notes a resource that the run has created or changed. */

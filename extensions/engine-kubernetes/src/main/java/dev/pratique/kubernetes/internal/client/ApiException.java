@@ -1,8 +1,8 @@
 package dev.pratique.kubernetes.internal.client;
 
-import com.google.common.base.CharMatcher;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +62,14 @@ public final class ApiException extends RuntimeException {
     if (code == 0) {
       return this;
     }
-    String reason = CharMatcher.inRange('A', 'z').matchesAllOf(status.path("reason").asText()) ? status.path("reason").asText() : "";
+    String reason =
+        CharMatcher.inRange('A', 'z').matchesAllOf(status.path("reason").asText())
+            ? status.path("reason").asText()
+            : "";
     return new ApiException(
         code,
-        ("the API server answered " + code + " " + reason).strip() + "; its message is withheld, since it may quote a Secret",
+        ("the API server answered " + code + " " + reason).strip()
+            + "; its message is withheld, since it may quote a Secret",
         status);
   }
 

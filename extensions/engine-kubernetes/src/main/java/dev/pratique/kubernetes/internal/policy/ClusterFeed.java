@@ -23,10 +23,14 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   private static final Logger LOG = System.getLogger(ClusterFeed.class.getName());
 
+  /** Room for the conditions that are written for a refusal, in bytes of text. */
+  private static final int LONGEST_REFUSED_STATUS = 2_048;
+
   private final Connection connection;
   private final Policies policies;
   private final WorkQueue compiler = new WorkQueue("policies");
   private final PolicyRoom room;
+  private final Refusals refusals = new Refusals();
   private final Informers informers;
   private final Set<PolicyId> uncompiled = ConcurrentHashMap.newKeySet();
   private final Map<String, ApiResource> watched = new HashMap<>();
@@ -74,12 +78,16 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
     JsonNode status = resource.path("status");
     Manifest document = StoredManifest.of(resource);
     long bytes = Trees.heapSize(document.tree());
+    boolean hadRoom = room.holds(id);
     // Asked here, since a list arrives faster than it is compiled and would fill the queue.
     String lack = room.reserve(id, bytes).orElse(null);
     if (lack != null) {
-      refuse(id, resource, lack);
+      if (hadRoom || refusals.remember(id, lack)) {
+        refuse(id, resource, lack);
+      }
       return;
     }
+    refusals.forget(id);
     enqueue(
         id,
         () -> {
@@ -94,13 +102,19 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
         "metadata",
         Json.shallowCopy(resource.path("metadata"))
             .retain("namespace", "name", "uid", "generation"));
-    JsonNode status =
+    JsonNode conditions =
         Json.shallowCopy(resource.path("status")).retain("conditions", "conditionStatus");
+    JsonNode status =
+        Trees.bytes(conditions).length > LONGEST_REFUSED_STATUS ? Trees.object() : conditions;
     enqueue(
         id,
         () -> {
           policies.noteStatus(id, status);
-          room.settle(id, 0, policies.refuse(id, identity, reason).keptPrevious());
+          boolean keptPrevious = policies.refuse(id, identity, reason).keptPrevious();
+          room.settle(id, 0, keptPrevious);
+          if (!keptPrevious && !refusals.remember(id, reason)) {
+            policies.remove(id);
+          }
         });
   }
 
@@ -108,10 +122,12 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   public void deleted(Ref ref) {
     PolicyId id = PolicyId.of(ref);
     room.cancel(id);
+    refusals.forget(id);
     enqueue(
         id,
         () -> {
           room.settle(id, 0, false);
+          refusals.forget(id);
           policies.remove(id);
         });
   }

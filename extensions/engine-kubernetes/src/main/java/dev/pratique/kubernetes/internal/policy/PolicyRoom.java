@@ -27,6 +27,11 @@ final class PolicyRoom {
     this.heap = heap;
   }
 
+  /** Returns whether some version of a document has room. */
+  synchronized boolean holds(PolicyId id) {
+    return uses.containsKey(id);
+  }
+
   /** Reserves room for a version that is to be compiled, or returns why there is none. */
   synchronized Optional<String> reserve(PolicyId id, long bytes) {
     Use use = uses.getOrDefault(id, Use.NONE);

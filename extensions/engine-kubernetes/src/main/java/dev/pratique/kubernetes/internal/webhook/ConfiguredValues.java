@@ -13,6 +13,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -73,6 +74,12 @@ public final class ConfiguredValues {
           throw new IllegalArgumentException("it has to be a host name");
         }
       }
+      case "enableDefaultRegistryMutation" -> {
+        if (!Set.of("true", "t", "1").contains(value.strip().toLowerCase(Locale.ROOT))) {
+          throw new IllegalArgumentException(
+              "only `true` is supported, so policies see the default registry on an image that names none");
+        }
+      }
       default -> {}
     }
   }
@@ -108,6 +115,10 @@ public final class ConfiguredValues {
     return get(key).map(Splitter.on(',').trimResults().omitEmptyStrings()::splitToList);
   }
 
+  public JsonNode matchConditions() {
+    return jsonAt(CONDITIONS);
+  }
+
   public WebhookScope scope(Set<String> excludedNamespaces) {
     JsonNode written = jsonAt(SELECTORS);
     // Before Kyverno 1.13 this was a list, of which only the first entry counted.
@@ -116,7 +127,7 @@ public final class ConfiguredValues {
         excludedNamespaces,
         selectors.path("namespaceSelector"),
         selectors.path("objectSelector"),
-        jsonAt(CONDITIONS),
+        matchConditions(),
         jsonAt(LABELS),
         jsonAt(ANNOTATIONS));
   }

@@ -3,9 +3,9 @@ package dev.pratique.kubernetes.internal.background;
 import static dev.pratique.kubernetes.internal.background.TestController.configMapWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pratique.spi.ApiResource;
 import dev.pratique.kubernetes.Eventually;
 import dev.pratique.kubernetes.TestPolicies;
+import dev.pratique.spi.ApiResource;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.logging.Handler;
@@ -58,7 +58,9 @@ class SecretTextTest {
   }
 
   private String reports() {
-    return test.list(ApiResource.namespaced("wgpolicyk8s.io/v1alpha2", "PolicyReport", "policyreports"), "").toString();
+    return test.list(
+            ApiResource.namespaced("wgpolicyk8s.io/v1alpha2", "PolicyReport", "policyreports"), "")
+        .toString();
   }
 
   private String events() {
@@ -66,18 +68,23 @@ class SecretTextTest {
   }
 
   private void assertNothingIsQuoted() {
-    Eventually.holds("a report and an Event", () -> reports().contains("results") && events().contains("Policy"));
+    Eventually.holds(
+        "a report and an Event",
+        () -> reports().contains("results") && events().contains("Policy"));
     test.settle();
     assertThat(log + events() + reports()).doesNotContain(QUOTED);
     assertThat(reports()).contains("withheld");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "validate: {message: '{{ " + PIN + " }}', deny: {}}",
-    "reportProperties: {pin: '{{ " + PIN + " }}'}, validate: {deny: {}}",
-    "generate: {apiVersion: v1, kind: ConfigMap, namespace: shop, name: made, data: {data: {a: \"{{ time_add(" + PIN + ", '1h') }}\"}}}"
-  })
+  @ValueSource(
+      strings = {
+        "validate: {message: '{{ " + PIN + " }}', deny: {}}",
+        "reportProperties: {pin: '{{ " + PIN + " }}'}, validate: {deny: {}}",
+        "generate: {apiVersion: v1, kind: ConfigMap, namespace: shop, name: made, data: {data: {a: \"{{ time_add("
+            + PIN
+            + ", '1h') }}\"}}}"
+      })
   void aRuleThatReadsASecretIsNotQuoted(String rule) {
     test.store(SECRET);
     test.rule(READ + rule);
@@ -86,10 +93,11 @@ class SecretTextTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "validate: {message: '{{ %s }}', deny: {}}",
-    "generate: {apiVersion: v1, kind: ConfigMap, namespace: shop, name: made, data: {data: {a: \"{{ time_add(%s, '1h') }}\"}}}"
-  })
+  @ValueSource(
+      strings = {
+        "validate: {message: '{{ %s }}', deny: {}}",
+        "generate: {apiVersion: v1, kind: ConfigMap, namespace: shop, name: made, data: {data: {a: \"{{ time_add(%s, '1h') }}\"}}}"
+      })
   void aRuleThatASecretSetsOffIsNotQuoted(String rule) {
     String body = rule.formatted(PIN.replace("login", "request.object"));
     test.policy(TestPolicies.oneRule("p", "", "kinds: [Secret], namespaces: [shop]", body));
@@ -103,7 +111,9 @@ class SecretTextTest {
     test.rule(READ + GENERATE.formatted(PIN));
     for (int i = 0; i < 20; i++) {
       test.server.answerOnce(
-          "POST /api/v1/namespaces/shop/resourcequotas", 422, "{reason: Invalid, message: 'Invalid value " + QUOTED + "'}");
+          "POST /api/v1/namespaces/shop/resourcequotas",
+          422,
+          "{reason: Invalid, message: 'Invalid value " + QUOTED + "'}");
     }
     test.create("alice", configMapWith("trigger", "role: trigger"));
     assertNothingIsQuoted();
@@ -112,7 +122,8 @@ class SecretTextTest {
 
   @Test
   void aSecretThatIsMissingCanBeNamed() {
-    test.rule("generate: {apiVersion: v1, kind: Secret, namespace: shop, name: copy, clone: {namespace: shop, name: login}}");
+    test.rule(
+        "generate: {apiVersion: v1, kind: Secret, namespace: shop, name: copy, clone: {namespace: shop, name: login}}");
     test.create("alice", configMapWith("trigger", "role: trigger"));
     Eventually.holds("the error", () -> reports().contains("error"));
     assertThat(reports()).contains("login", "not found");

@@ -84,6 +84,27 @@ class ClusterFeedTest {
   }
 
   @Test
+  void onlySoManyRefusalsAreRememberedAndOneNamespaceLeavesSomeToAnother() {
+    try (FakeApiServer server = new FakeApiServer()) {
+      Connection connection = server.connect();
+      Policies policies = new Policies(PolicyEngine.create(), true);
+      Ref first = store(connection, "a", "first", 1);
+      for (int i = 0; i < 110; i++) {
+        store(connection, "a", "p" + i, 1);
+      }
+      store(connection, "b", "other", 1);
+      try (ClusterFeed unused = new ClusterFeed(connection, policies, 1)) {
+        Eventually.holds("loading", policies::isLoaded);
+        assertThat(policies.refused()).hasSize(101).containsKey("Policy/b/other");
+
+        connection.resources().delete(first);
+        store(connection, "a", "later", 1);
+        Eventually.holds("its place", () -> policies.refused().containsKey("Policy/a/later"));
+      }
+    }
+  }
+
+  @Test
   void aVersionThatStaysInForceKeepsItsRoom() {
     PolicyRoom room = new PolicyRoom(1000);
     PolicyId edited = new PolicyId("kyverno.io", "Policy", "a", "edited");

@@ -114,7 +114,10 @@ final class CatchUp {
   /** Returns whether a write at this time would be expected, by this leader or the next. */
   boolean wouldFind(RuleId id, Ref ref, long written) {
     Followed rule = rules().get(id);
-    return rule != null && rule.covers(ref) && written > Math.max(rule.since(), checkpoint.since());
+    return rule != null
+        && rule.covers(ref)
+        && !context.webhookConditions().areSet()
+        && written > Math.max(rule.since(), checkpoint.since());
   }
 
   private Map<RuleId, Followed> rules() {
@@ -180,6 +183,7 @@ final class CatchUp {
         trigger.operation() == Operation.CREATE && NamespaceBoundary.isGenerated(resource);
     return !(ownCreation && rule.background().skipsOwnRequests())
         && !context.excludes(resource, rule)
+        && context.webhookConditions().areMetBy(trigger)
         && Results.anyRan(context.probe(rule, trigger.request()));
   }
 

@@ -67,7 +67,8 @@ final class DroppedTargets {
     String seed = known.basis().seed().value();
     TriggerRequest earlier = ledger.lastRun(known).asItWas(now.run().trigger().resource());
     SeededRun then = SeededRun.with(seed, context, rule, earlier);
-    if (Results.anyMissedData(now.run().results()) && !Results.anyMissedData(then.run().results())) {
+    if (Results.anyMissedData(now.run().results())
+        && !Results.anyMissedData(then.run().results())) {
       return key -> false;
     }
     Set<String> keys = Set.copyOf(then.targetKeys());
@@ -86,7 +87,9 @@ final class DroppedTargets {
     return stored != null && Ref.of(stored).equals(source) && !stateOf(stored).equals(before);
   }
 
-  /** Leaves out the label that cloning itself adds, and a Secret's data, which a hash would betray. */
+  /**
+   * Leaves out the label that cloning itself adds, and a Secret's data, which a hash would betray.
+   */
   private static String stateOf(JsonNode source) {
     ObjectNode state = (Outlines.isSecret(source) ? Outlines.of(source) : source).deepCopy();
     Trees.child(Trees.child(state, "metadata"), "labels").remove(Desired.CLONE_SOURCE);
@@ -117,7 +120,10 @@ final class DroppedTargets {
         context.probe(run.rule(), run.trigger().request(), new SeededRandom(before.seed().value()));
     String version = run.rule().policy().specDigest();
     if (isInDoubt(results)
-        || context.find(RuleId.of(run.rule())).filter(it -> it.policy().specDigest().equals(version)).isEmpty()) {
+        || context
+            .find(RuleId.of(run.rule()))
+            .filter(it -> it.policy().specDigest().equals(version))
+            .isEmpty()) {
       return named;
     }
     RuleRun after = new RuleRun(run.rule(), run.trigger(), results);

@@ -1,7 +1,5 @@
 package dev.pratique.kubernetes.internal.background.change;
 
-import java.util.stream.Collectors;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Policy;
 import dev.pratique.kubernetes.internal.background.Outlines;
@@ -11,6 +9,8 @@ import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,11 +79,13 @@ record Generation(
   }
 
   Generation with(String ruleVersion, List<Target> targets) {
-    return new Generation(rule, ruleVersion, trigger, triggerUid, triggerState, targets, sources, basis);
+    return new Generation(
+        rule, ruleVersion, trigger, triggerUid, triggerState, targets, sources, basis);
   }
 
   Generation with(Basis basis) {
-    return new Generation(rule, ruleVersion, trigger, triggerUid, triggerState, targets, sources, basis);
+    return new Generation(
+        rule, ruleVersion, trigger, triggerUid, triggerState, targets, sources, basis);
   }
 
   /** Returns what changes when a trigger does. A Secret's hash would let a password be guessed. */

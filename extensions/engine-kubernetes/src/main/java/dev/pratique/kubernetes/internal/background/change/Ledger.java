@@ -1,6 +1,5 @@
 package dev.pratique.kubernetes.internal.background.change;
 
-import dev.pratique.kubernetes.internal.background.TriggerRequest;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +11,7 @@ import com.google.common.collect.SetMultimap;
 import dev.pratique.kubernetes.internal.background.Outlines;
 import dev.pratique.kubernetes.internal.background.ResourceId;
 import dev.pratique.kubernetes.internal.background.StateStore;
+import dev.pratique.kubernetes.internal.background.TriggerRequest;
 import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +63,8 @@ final class Ledger {
         entry -> {
           ObjectNode generation = (ObjectNode) entry.path("generation");
           generation.put(RULE_VERSION, entry.path(RULE_VERSION).asText(""));
-          generation.set(BASIS, entry.has(BASIS) ? entry.get(BASIS) : Trees.of(Generation.Basis.NONE));
+          generation.set(
+              BASIS, entry.has(BASIS) ? entry.get(BASIS) : Trees.of(Generation.Basis.NONE));
           index(Trees.convert(generation, Generation.class));
         });
   }

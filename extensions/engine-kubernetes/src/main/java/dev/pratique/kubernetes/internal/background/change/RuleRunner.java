@@ -82,7 +82,10 @@ public final class RuleRunner implements Worker {
         return;
       }
       boolean generates = rule.type() == Rule.Type.GENERATE;
-      if (generates && synchronizer != null && rule.background().synchronizes() && trigger.lasts()) {
+      if (generates
+          && synchronizer != null
+          && rule.background().synchronizes()
+          && trigger.lasts()) {
         synchronizer.run(rule, trigger);
         return;
       }

@@ -329,7 +329,8 @@ final class Synchronizer {
       dropped = List.of();
     }
     List<Generation.Target> toDelete = droppedTargets.withEvidence(dropped, known, seeded, edited);
-    Set<String> condemned = toDelete.stream().map(Generation.Target::key).collect(Collectors.toSet());
+    Set<String> condemned =
+        toDelete.stream().map(Generation.Target::key).collect(Collectors.toSet());
     List<Generation.Target> undecided =
         dropped.stream().filter(target -> !condemned.contains(target.key())).toList();
 
@@ -354,7 +355,9 @@ final class Synchronizer {
     record(
         wanted
             .with(version, concat(wanted.targets(), withoutOrphanedClones(undecided)))
-            .with(new Generation.Basis(seeded.seed(), droppedTargets.stillNamed(states, seeded), Set.of())),
+            .with(
+                new Generation.Basis(
+                    seeded.seed(), droppedTargets.stillNamed(states, seeded), Set.of())),
         last,
         false);
     if (failed && wanted.sources().stream().anyMatch(this::isMissing)) {
@@ -398,7 +401,8 @@ final class Synchronizer {
         Trees.uid(trigger),
         Generation.stateOf(trigger),
         desired.stream().map(Desired::target).toList(),
-        List.copyOf(sources), Generation.Basis.NONE);
+        List.copyOf(sources),
+        Generation.Basis.NONE);
   }
 
   private void record(Generation generation, Ledger.LastRun run, boolean runIsNew) {

@@ -1,6 +1,5 @@
 package dev.pratique.kubernetes.internal.background.cleanup;
 
-import dev.pratique.kubernetes.internal.background.SecretText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Policy;
@@ -11,6 +10,7 @@ import dev.pratique.Status;
 import dev.pratique.kubernetes.internal.background.BackgroundContext;
 import dev.pratique.kubernetes.internal.background.NamespaceBoundary;
 import dev.pratique.kubernetes.internal.background.RuleId;
+import dev.pratique.kubernetes.internal.background.SecretText;
 import dev.pratique.kubernetes.internal.background.event.PolicyEvents;
 import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Ref;

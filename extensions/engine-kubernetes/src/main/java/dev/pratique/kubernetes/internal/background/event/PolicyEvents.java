@@ -1,6 +1,5 @@
 package dev.pratique.kubernetes.internal.background.event;
 
-import dev.pratique.kubernetes.internal.background.SecretText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,10 +10,10 @@ import dev.pratique.Rule;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
 import dev.pratique.kubernetes.internal.background.BackgroundContext;
-import dev.pratique.kubernetes.internal.background.Outlines;
 import dev.pratique.kubernetes.internal.background.Results;
 import dev.pratique.kubernetes.internal.background.RuleRoles;
 import dev.pratique.kubernetes.internal.background.RuleRun;
+import dev.pratique.kubernetes.internal.background.SecretText;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.policy.PolicyId;
@@ -84,7 +83,13 @@ public final class PolicyEvents implements AutoCloseable {
       } else if (Results.failed(result)) {
         failed.add(result.policy());
         String status = result.status().name().toLowerCase(Locale.ROOT);
-        violated(result.rule(), resource, status, SecretText.messageOf(result, resource), ADMISSION, blocked);
+        violated(
+            result.rule(),
+            resource,
+            status,
+            SecretText.messageOf(result, resource),
+            ADMISSION,
+            blocked);
       } else if (result.status() == Status.PASS && RuleRoles.checks(result.rule())) {
         passed.put(result.policy(), PASSED);
       } else if (result.patchedResource().isPresent()) {
@@ -150,7 +155,12 @@ public final class PolicyEvents implements AutoCloseable {
     JsonNode policy = reference(rule.policy());
     JsonNode trigger = reference(run.trigger().resource());
     run.problem()
-        .or(() -> run.results().stream().filter(Results::failed).map(it -> SecretText.messageOf(it, trigger)).findAny())
+        .or(
+            () ->
+                run.results().stream()
+                    .filter(Results::failed)
+                    .map(it -> SecretText.messageOf(it, trigger))
+                    .findAny())
         .map(problem -> "policy " + title(rule) + " error: " + problem)
         .ifPresent(message -> add(policy, trigger, Event.Reason.ERROR, NONE, source, message));
     for (JsonNode written : run.written()) {

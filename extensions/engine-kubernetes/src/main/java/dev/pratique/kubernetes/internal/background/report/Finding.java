@@ -1,10 +1,10 @@
 package dev.pratique.kubernetes.internal.background.report;
 
-import dev.pratique.kubernetes.internal.background.SecretText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
+import dev.pratique.kubernetes.internal.background.SecretText;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.report.Reports;
 import java.time.Instant;
@@ -28,7 +28,10 @@ record Finding(Rule rule, ObjectNode entry) {
       if (!result.message().isEmpty()) {
         finding.entry.put("message", SecretText.messageOf(result, resource));
       }
-      result.properties().keySet().forEach(key -> finding.properties().put(key, SecretText.WITHHELD));
+      result
+          .properties()
+          .keySet()
+          .forEach(key -> finding.properties().put(key, SecretText.WITHHELD));
     }
     return finding;
   }
@@ -104,6 +107,4 @@ record Finding(Rule rule, ObjectNode entry) {
   static String digestOf(JsonNode entry) {
     return Trees.hash(entry.<ObjectNode>deepCopy().without("timestamp"));
   }
-
-  
 }

@@ -1,6 +1,5 @@
 package dev.pratique.kubernetes.internal.background.report;
 
-import dev.pratique.kubernetes.internal.background.Outlines;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.EvaluationOptions;
@@ -10,6 +9,7 @@ import dev.pratique.PolicySet;
 import dev.pratique.Request;
 import dev.pratique.Rule;
 import dev.pratique.RuleResult;
+import dev.pratique.kubernetes.internal.background.Outlines;
 import dev.pratique.kubernetes.internal.background.RuleRoles;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -77,7 +77,8 @@ final class ReportedRules {
         if (result.rule().isScanned()) {
           boolean isHarmless =
               withoutData.stream().anyMatch(it -> !it.readSecret() && sayTheSame(it, result));
-          findings.add(isHarmless ? Finding.verbatim(result, now) : Finding.of(result, resource, now));
+          findings.add(
+              isHarmless ? Finding.verbatim(result, now) : Finding.of(result, resource, now));
         }
       }
     }

@@ -115,9 +115,7 @@ public final class RequestReports implements Worker {
       return;
     }
     long bytes =
-        Finding.fitted(findings).stream()
-            .mapToLong(it -> Trees.heapSize(it.entry()))
-            .sum();
+        Finding.fitted(findings).stream().mapToLong(it -> Trees.heapSize(it.entry())).sum();
     Confirmation confirmation = Confirmation.ofMutation(request, now);
     Consumer<JsonNode> work =
         stored -> {
@@ -153,7 +151,10 @@ public final class RequestReports implements Worker {
       for (ResourceChange change : result.changes()) {
         JsonNode target = change.parent().or(change::original).orElse(change.desired());
         if (written.remove(Trees.uid(target))) {
-          add(run.rule(), target, List.of(Finding.of(result, run.trigger().resource(), context.now())));
+          add(
+              run.rule(),
+              target,
+              List.of(Finding.of(result, run.trigger().resource(), context.now())));
         }
       }
     }

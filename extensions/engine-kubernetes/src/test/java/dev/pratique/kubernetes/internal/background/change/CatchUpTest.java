@@ -102,6 +102,30 @@ class CatchUpTest {
     assertRuns(runs);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "request.resource.resource != `configmaps`; ''",
+        "request.resource.resource != `leases` && object.metadata.name == `trigger`; CREATE",
+        "!has(request.userInfo.groups) || !(`system:nodes` in request.userInfo.groups); ''"
+      })
+  void onlyWhatCertainlyMetTheOperatorsConditionsIsMadeUpFor(String condition, String runs) {
+    test.store(
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {namespace: pratique, name: kyverno}
+        data:
+          matchConditions: |
+            [{"name": "c", "expression": "%s"}]
+        """
+            .formatted(condition.replace('`', '\'')));
+    count("CREATE", "");
+    test.store(configMapWith("trigger", "role: trigger"));
+    assertRuns(runs);
+  }
+
   @Test
   void requestsThatArriveAreNotRunAgainByThisLeaderOrTheNext() {
     count("CREATE, UPDATE, DELETE", "");

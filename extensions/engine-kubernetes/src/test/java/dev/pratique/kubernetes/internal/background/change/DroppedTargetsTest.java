@@ -20,8 +20,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DroppedTargetsTest {
   private static final Ref SOURCE = new Ref("v1", "ConfigMap", "origin", "shared");
   private static final Ref CLONE = configMap("shared");
-  private static final String LISTED = "resource.List('v1', 'configmaps', 'origin', {'share': 'all'}).items";
-  private static final String NONE_YET = "resource.Get('v1', 'configmaps', 'shop', 'shared') == null";
+  private static final String LISTED =
+      "resource.List('v1', 'configmaps', 'origin', {'share': 'all'}).items";
+  private static final String NONE_YET =
+      "resource.Get('v1', 'configmaps', 'shop', 'shared') == null";
 
   private final TestController test = new TestController().lead();
 

@@ -69,7 +69,8 @@ class StoredFormatTest {
             "u",
             Trees.fingerprint(trigger),
             List.of(new Generation.Target(configMap("copy"), Map.of("owner", "p"), source, true)),
-            List.of(source), Generation.Basis.NONE);
+            List.of(source),
+            Generation.Basis.NONE);
     String generation =
         """
         generation:
