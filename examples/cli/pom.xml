@@ -125,6 +125,7 @@
                   <mainClass>dev.pratique.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <Add-Opens>jdk.management/com.sun.management.internal</Add-Opens>
                   </manifestEntries>
                 </transformer>
               </transformers>
@@ -145,11 +146,44 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The launcher, and the archive of the classes that a sample run loads. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.1.0</version>
         <executions>
+          <!-- For ClassPreloader: the classes of a sample run that the JDK's own archive lacks. -->
+          <execution>
+            <id>class-list</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="workloads" location="../../benchmarks/workloads"/>
+                <java classname="dev.pratique.cli.Main" classpathref="maven.runtime.classpath" fork="true"
+                      failonerror="true" dir="${project.build.directory}"
+                      output="${project.build.directory}/sample-run.txt">
+                  <jvmarg line="-Xlog:class+load:file=loaded.txt:none:filecount=0"/>
+                  <jvmarg line="-XX:TieredStopAtLevel=1 -XX:ActiveProcessorCount=1"/>
+                  <arg value="apply"/>
+                  <arg file="${workloads}/pod-security.yaml"/>
+                  <arg value="-r"/>
+                  <arg file="${workloads}/pod.json"/>
+                  <arg line="-p --output-format json"/>
+                </java>
+                <copy file="${project.build.directory}/loaded.txt" overwrite="true"
+                      tofile="${project.build.outputDirectory}/dev/pratique/cli/classes.txt">
+                  <filterchain>
+                    <linecontainsregexp>
+                      <regexp pattern=" source: (jrt|file):"/>
+                    </linecontainsregexp>
+                    <replaceregex pattern=" .*" replace=""/>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+          <!-- The launcher, and the archive of the classes that a sample run loads. -->
           <execution>
             <phase>package</phase>
             <goals>

@@ -1,11 +1,11 @@
 package dev.pratique.cli;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import javax.management.JMException;
-import javax.management.ObjectName;
 
 /**
  * Switches HotSpot's optimizing compiler off, which a jar cannot do by a flag. On a few cores it
@@ -14,9 +14,6 @@ import javax.management.ObjectName;
  */
 final class QuickCompilerOnly extends Thread {
   private static final int MOST_CORES = 4;
-
-  /** A run that is over by then would only pay for the request. */
-  private static final long DELAY_MILLIS = 600;
 
   private QuickCompilerOnly() {
     super("pratique-compiler-settings");
@@ -30,20 +27,29 @@ final class QuickCompilerOnly extends Thread {
     }
   }
 
+  /**
+   * Runs a command of {@code jcmd}. The public way to those starts the whole MBean server, which
+   * costs a small run more than it gains, so the jar's manifest opens the package behind it.
+   */
   @Override
   public void run() {
     try {
-      Thread.sleep(DELAY_MILLIS);
-      var server = ManagementFactory.getPlatformMBeanServer();
-      Path directive = Files.createTempFile("pratique-compiler", ".json");
+      // It loads the native library.
+      Class.forName("com.sun.management.internal.PlatformMBeanProviderImpl");
+      Class<?> type = Class.forName("com.sun.management.internal.DiagnosticCommandImpl");
+      Method instance = type.getDeclaredMethod("getDiagnosticCommandMBean");
+      Method execute = type.getDeclaredMethod("executeDiagnosticCommand", String.class);
+      instance.setAccessible(true);
+      execute.setAccessible(true);
+      Object commands = instance.invoke(null);
+      // Files.createTempFile would take longer to seed its generator than all the rest.
+      Path directive =
+          Path.of(System.getProperty("java.io.tmpdir"), "pratique-compiler-" + System.nanoTime());
       directive.toFile().deleteOnExit();
-      Files.writeString(directive, "[{match: \"*.*\", c2: {Exclude: true}}]");
-      server.invoke(
-          new ObjectName("com.sun.management:type=DiagnosticCommand"),
-          "compilerDirectivesAdd",
-          new Object[] {new String[] {directive.toString()}},
-          new String[] {String[].class.getName()});
-    } catch (InterruptedException | IOException | JMException | RuntimeException e) {
+      Files.writeString(directive, "[{match: \"*.*\", c2: {Exclude: true}}]", CREATE_NEW);
+      execute.invoke(commands, "Compiler.directives_add \"" + directive + "\"");
+      Files.delete(directive);
+    } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
       // The run is only slower for it.
     }
   }
