@@ -34,7 +34,7 @@ final class TlsClient implements AutoCloseable {
   }
 
   static byte[] request(String method, String path, String body) {
-    return "%s %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %s\r\n\r\n%s"
+    return "%s %s HTTP/1.1\r\nHost: localhost\r\nUser-Agent: kube-apiserver-admission\r\nContent-Length: %s\r\nAccept: application/json, */*\r\nContent-Type: application/json\r\nAccept-Encoding: gzip\r\n\r\n%s"
         .formatted(method, path, body.getBytes(UTF_8).length, body)
         .getBytes(UTF_8);
   }

@@ -17,7 +17,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Has the JVM compile the way of a request before the API server sends one. Sample reviews go over
@@ -55,7 +57,9 @@ final class WarmUp {
       try (TlsClient client = new TlsClient(port, identity)) {
         List<byte[]> requests = requests();
         do {
-          TlsClient.Response answer = client.send(requests.get(answers % requests.size()));
+          byte[] request = requests.get(answers % requests.size());
+          TlsClient.Response answer =
+              answers % 2 == 0 ? client.send(request) : sendInTwoParts(client, request);
           if (answer.status() != 200) {
             throw new IOException("a sample review got " + answer);
           }
@@ -67,6 +71,15 @@ final class WarmUp {
       server.stop(Duration.ZERO);
     }
     return answers;
+  }
+
+  /** The API server's calls mostly arrive like this, and take another way through Jetty. */
+  private static TlsClient.Response sendInTwoParts(TlsClient client, byte[] request)
+      throws IOException {
+    int first = request.length / 2;
+    client.write(Arrays.copyOf(request, first));
+    LockSupport.parkNanos(50_000);
+    return client.send(Arrays.copyOfRange(request, first, request.length));
   }
 
   private static WebServer server(PolicyWatcher policies) {
@@ -116,10 +129,19 @@ final class WarmUp {
     JsonNode compliant = sampleReview();
     ObjectNode violating = compliant.deepCopy();
     violating.withObject("/request/object/spec").put("hostPID", true).remove("securityContext");
+    ObjectNode update = compliant.deepCopy();
+    update
+        .withObject("/request")
+        .put("operation", "UPDATE")
+        .put("dryRun", true)
+        .set("oldObject", compliant.at("/request/object"));
+    // The JVM throws compiled code away when it takes a branch for the first time. Their number is
+    // odd, so that each is sent in both ways.
     return List.of(
-        request("/validate/fail", compliant),
+        request("/validate/fail/family/vpol", compliant),
+        request("/validate/fail/family/base", compliant),
         request("/mutate/fail", compliant),
-        request("/validate/fail", compliant),
+        request("/validate/fail", update),
         request("/validate/fail", violating));
   }
 
