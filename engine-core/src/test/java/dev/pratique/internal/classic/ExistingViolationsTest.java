@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Decision;
 import dev.pratique.Fixtures;
+import dev.pratique.Manifests;
+import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
+import dev.pratique.source.InMemoryCluster;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -150,7 +153,26 @@ class ExistingViolationsTest {
           $role != 'a' # role: b # role: c # FAIL
           regex_match('latest', '{{ $image }}') == `true` # image: a-latest # image: b-latest # FAIL
           regex_match('latest', '{{ $image }}') == `true` # image: a-latest # {image: a-latest, a: 1} # SKIP
-          contains(to_string(request.object), 'latest') # image: a-latest # {image: a-latest, a: 1} # SKIP
+          contains(to_string(request.object), 'latest') # image: a-latest # {image: a-latest, a: b-latest} # FAIL
+          contains(to_string(request.object), 'latest') # {image: a-latest, a: 1} # image: a-latest # SKIP
+          contains(to_string($env), 'latest') # env: [a-latest] # {env: [a-latest], a: b-latest} # SKIP
+          !contains($drop, 'ALL') # drop: [A] # drop: [A, B] # SKIP
+          contains(keys($labels), 'root') # labels: {root: a} # labels: {root: a, b: c} # SKIP
+          $labels && $labels.root == 'a' # labels: {root: a} # labels: {root: a, b: c} # SKIP
+          $labels != null && $labels.root == 'a' # labels: {root: a} # labels: {root: a, b: c} # SKIP
+          lookup($labels, 'root') == 'a' # labels: {root: a} # labels: {root: a, b: c} # SKIP
+          length($volumes[?hostPath]) > `0` # volumes: [{name: v, hostPath: {path: /var}}] # volumes: [{name: v, hostPath: {path: /}}] # FAIL
+          length($all) > `0` && contains($all, 'x') # all: [x] # all: [x, z] # SKIP
+          length($all) > `0` && $hostPID # {all: [x], hostPID: true} # {all: [x, z], hostPID: true} # FAIL
+          length(items($labels, 'k', 'v')[?v == 'a']) > `0` # labels: {root: a} # labels: {root: a, b: c} # SKIP
+          length(items($labels, 'k', 'v')[?v == 'a']) > `0` # labels: {root: a} # labels: {root: c, b: a} # FAIL
+          max($sizes) > `5` # sizes: [9, 1] # sizes: [9, 8] # FAIL
+          max($sizes) > `5` # sizes: [9, 1] # sizes: [7] # SKIP
+          sum($sizes) > `5` # sizes: [9, 1] # sizes: [5, 5] # SKIP
+          sum($sizes) > `5` # sizes: [9, 1] # sizes: [9, 2] # FAIL
+          length($all) < `3` # all: [x] # all: [v, z] # SKIP
+          length($all) < `3` # all: [x, z] # all: [x] # FAIL
+          split($image, '/')[0] != 'good' # image: bad/a # image: bad/b # SKIP
           """)
   void aComputedBooleanIsJudgedByItsGrounds(
       String expression, String before, String after, Status expected) {
@@ -188,6 +210,21 @@ class ExistingViolationsTest {
           {jmesPath: 'length($containers[?root]) > `0`'} # v # Equals # true
           {value: '{{ contains($containers[].root, `true`) }}'} # v # NotEquals # false
           {value: '{{ $containers }}', jmesPath: 'length([?root]) >= `1`'} # v # Equals # true
+          {jmesPath: 'request.operation && length($containers[?root]) > `0`'} # v # Equals # true
+          {jmesPath: '!(request.userInfo.admin) && length($containers[?root])'} # v # GreaterThan # 0
+          {jmesPath: '[request.oldObject, $containers[?root]] | [1] | length(@)'} # v # GreaterThan # 0
+          {value: {roots: '{{ $containers[?root] }}'}} # length(v.roots) # GreaterThan # 0
+          {jmesPath: '$containers[?root] | [0].root', default: false} # v # Equals # true
+          {value: root} # length($containers[?{{ v }}]) # GreaterThan # 0
+          {value: 0} # length($containers[?!root]) # NotEquals # '{{ length($containers) }}'
+          {value: 0} # subtract(length($containers), length($containers[?!root])) # GreaterThan # 0
+          {value: 0} # multiply(length($containers[?root]), `2`) # GreaterThan # 1
+          {value: 0} # $containers[].root | [?@] | length(@) # GreaterThan # 0
+          {value: 0} # $containers[].{r: root} | [?r].r | reverse(@) | length(@) # GreaterThan # 0
+          {value: 0} # length(map(&root, $containers)[?@]) # GreaterThan # 0
+          {value: 0} # $containers[?root] | [0].root # Equals # true
+          {value: 0} # to_string(length($containers[?root]) > `0`) # Equals # 'true'
+          {value: 0} # $containers[].root # AnyIn # [true]
           """)
   void aCountOrAContextVariableTellsContainersApart(
       String variable, String key, String operator, String value) {
@@ -218,15 +255,88 @@ class ExistingViolationsTest {
     assertThat(update.apply(a + ", " + b, "{name: a}, " + b)).isEqualTo(Status.SKIP);
   }
 
-  @Test
-  void aCountAboveALimitBlamesNoSingleElement() {
-    String deny =
-        "deny: {conditions: [{key: '{{ length($containers) }}', operator: GreaterThan, value: 1}]}";
+  @TestFactory
+  Stream<DynamicTest> aCountAboveALimit() {
+    return updates(
+        "deny: {conditions: [{key: '{{ length($all[?root]) }}', operator: GreaterThan, value: '{{ $most || `1` }}'}]}",
+        """
+        all: [{name: a, root: true}, {name: b, root: true}] # all: [{name: a, root: true}, {name: c, root: true}] # FAIL
+        all: [{name: a, root: true}, {name: b, root: true}] # all: [{name: b, root: true}, {name: c}, {name: a, root: true}] # SKIP
+        all: [{root: true}, {root: true}, {root: true}] # all: [{root: true}, {root: true}] # SKIP
+        {most: 2, all: [{root: true}, {root: true}, {root: true}]} # {most: 1, all: [{root: true}, {root: true}, {root: true}]} # FAIL
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> aGuardIsNoViolation() {
+    return updates(
+        """
+        deny: {conditions: [{key: '{{ length($all) }}', operator: GreaterThan, value: 0},\
+        {key: '{{ $all[].image }}', operator: AnyIn, value: ['*:latest']}]}""",
+        """
+        all: [{name: a, image: 'a:latest'}] # all: [{name: a, image: 'a:latest'}, {name: b, image: 'b:1'}] # SKIP
+        all: [{name: a, image: 'a:latest'}] # all: [{name: a, image: 'a:1'}, {name: b, image: 'a:latest'}] # FAIL
+        """);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"taken, SKIP", "also-taken, FAIL"})
+  void whatASourceSaysIsJudgedByWhatItWasAsked(String host, Status expected) {
+    String rule =
+        """
+        context: [{name: owner, configMap: {namespace: hosts, name: '{{ request.object.spec.host }}'}}]
+        validate: {failureAction: Enforce, deny: {conditions: [{key: '{{ owner.data.taken }}', operator: Equals, value: 'yes'}]}}
+        """;
+    String stored =
+        "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: hosts, name: %s}, data: {taken: 'yes'}}";
+    InMemoryCluster cluster =
+        InMemoryCluster.of(
+            Manifests.text(stored.formatted("taken")),
+            Manifests.text(stored.formatted("also-taken")));
+    String deployment =
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {template: {spec: {host: %s, a: %d}}}}";
 
     assertThat(
-            update(
-                deny, "containers: [{name: a}, {name: b}]", "containers: [{name: a}, {name: c}]"))
-        .isEqualTo(Status.SKIP);
+            Fixtures.compile(
+                    PolicyEngine.builder().resources(cluster).build(), Fixtures.policy("Pod", rule))
+                .evaluate(
+                    Request.update(deployment.formatted("taken", 1), deployment.formatted(host, 2)))
+                .results())
+        .extracting(RuleResult::status)
+        .containsExactly(expected);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> anElementOfALoopBelongsToItsOwner() {
+    return updates(
+        "foreach: [{list: '$containers[].ports[]', pattern: {X(hostPort): 'null'}}]",
+        """
+        containers: [{name: a, ports: [{hostPort: 80}]}] # containers: [{name: b, ports: [{}]}, {name: a, ports: [{hostPort: 80}]}] # SKIP
+        containers: [{name: a, ports: [{hostPort: 80}]}] # containers: [{name: a}, {name: b, ports: [{hostPort: 80}]}] # FAIL
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> aLoopThatDeniesAllIsJudgedByItsFilter() {
+    return updates(
+        "foreach: [{list: '$volumes[?hostPath]', deny: {}}]",
+        """
+        volumes: [{name: v, hostPath: {path: /var}}] # volumes: [{name: w}, {name: v, hostPath: {path: /var}}] # SKIP
+        volumes: [{name: v, hostPath: {path: /var}}] # volumes: [{name: v, hostPath: {path: /}}] # FAIL
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> anExpressionInAnAssertion() {
+    return updates(
+        "assert: {object: {spec: {(hostPID || hostIPC || `false`): false, '(length(all[?root]))': 0, '~.(all[].size)': {(@ > `5`): false}}}}",
+        """
+        {hostIPC: true, all: []} # {hostIPC: true, hostPID: true, all: []} # FAIL
+        all: [{name: a, root: true}] # all: [{name: b}, {name: a, root: true}] # SKIP
+        all: [{name: a, root: true}] # all: [{name: a}, {name: b, root: true}] # FAIL
+        all: [{name: a, size: 9}] # all: [{name: b, size: 1}, {name: a, size: 9}] # SKIP
+        all: [{name: a, size: 9}] # all: [{name: a, size: 1}, {name: b, size: 9}] # FAIL
+        """);
   }
 
   @TestFactory

@@ -1,14 +1,13 @@
 package dev.pratique.internal.classic.condition;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.Operation;
 import dev.pratique.internal.classic.model.ConditionSpec;
 import dev.pratique.internal.classic.model.Operator;
-import dev.pratique.internal.classic.offence.Offences;
+import dev.pratique.internal.classic.provenance.Derivation;
+import dev.pratique.internal.classic.provenance.Provenance;
 import dev.pratique.internal.classic.variable.MissingKeyException;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.Template;
@@ -19,15 +18,16 @@ import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One comparison of a key with a value. Immutable. */
 final class Condition {
   /** The key or the value: a template, or what it always gives. */
-  private record Side(String name, Template template, @Nullable Operand constant, String text) {
+  private record Side(
+      String name, Template template, @Nullable Operand constant, JsonNode written) {
     static Side compile(Field field, TemplateCompiler templates) {
       Template template = templates.compile(field);
       JsonNode constant = template.constant();
@@ -35,28 +35,11 @@ final class Condition {
           field.key(),
           template,
           constant == null ? null : Operand.constant(constant),
-          field.text());
+          field.json());
     }
 
-    void addGrounds(Operand operand, TemplateCompiler templates, Scope scope, Offences offences) {
-      if (constant == null && operand.json.isBoolean()) {
-        BooleanGrounds.add(text, templates, scope, offences.at(name));
-      }
-    }
-
-    /** Where none is allowed and one is too many, each thing that is counted is at fault. */
-    void addCounted(
-        Operand operand,
-        Predicate<Operand> holdsFor,
-        TemplateCompiler templates,
-        Scope scope,
-        Offences offences) {
-      if (constant == null
-          && operand.json.isNumber()
-          && holdsFor.test(new Operand(IntNode.valueOf(1)))
-          && !holdsFor.test(new Operand(IntNode.valueOf(0)))) {
-        BooleanGrounds.addCounted(text, templates, scope, offences.at(name));
-      }
+    Derivation trace(JsonNode actual, Provenance provenance) {
+      return constant == null ? provenance.ofTemplate(written, actual) : Derivation.given(actual);
     }
 
     Operand orEmptyText(Scope scope) {
@@ -119,7 +102,7 @@ final class Condition {
   private @Nullable Map<Operation, Evidence> answersByOperation(Budget budget) {
     if (key.constant != null
         || value.constant == null
-        || !OPERATION_IDIOMS.contains(key.text.replace(" ", ""))) {
+        || !OPERATION_IDIOMS.contains(key.written.asText().replace(" ", ""))) {
       return null;
     }
     Map<Operation, Evidence> holding = new EnumMap<>(Operation.class);
@@ -142,48 +125,26 @@ final class Condition {
         operator, key.orEmptyText(scope), value.orEmptyText(scope), scope.environment().budget());
   }
 
-  /** Adds what makes the condition hold, if it does. */
-  void addOffences(Scope scope, Offences all) {
-    Offences offences = all.at(place);
+  /** Returns what makes the condition hold; nothing if it does not. */
+  List<Culprit> culprits(Scope scope) {
     Budget budget = scope.environment().budget();
+    Operand left;
+    Operand right;
     try {
-      Operand left = key.in(scope);
-      Operand right = value.in(scope);
-      if (Operators.holds(operator, left, right, budget)) {
-        offences.noteWhetherReadsObject(key.text + value.text);
-        ConditionOffences.add(operator, left, right, offences, budget);
-        key.addGrounds(left, templates, scope, offences);
-        value.addGrounds(right, templates, scope, offences);
-        key.addCounted(
-            left,
-            count -> Operators.holds(operator, count, right, budget),
-            templates,
-            scope,
-            offences);
-        value.addCounted(
-            right,
-            count -> Operators.holds(operator, left, count, budget),
-            templates,
-            scope,
-            offences);
-      }
-    } catch (EvaluationException e) {
-      // An earlier condition of `any` has settled the block, and this one may hide another offence.
-      offences.at("unchecked").addValue(BooleanNode.TRUE);
-    }
-  }
-
-  /** Adds the culprits of the condition, if it holds. */
-  void addCulprits(Scope scope, Culprits culprits) {
-    try {
-      Evidence held = check(scope);
-      if (held != null) {
-        culprits.add(place, held, key.text, value.text, templates);
+      left = key.in(scope);
+      right = value.in(scope);
+      if (!Operators.holds(operator, left, right, budget)) {
+        return List.of();
       }
     } catch (EvaluationException e) {
       // An earlier condition of `any` has settled the block, and this one may hide a violation.
-      culprits.add(place + " unchecked");
+      return List.of(Culprit.of(place + " unchecked"));
     }
+    Provenance provenance = new Provenance(templates, scope);
+    Culprits culprits = new Culprits(place, budget);
+    culprits.addCondition(
+        operator, key.trace(left.json, provenance), value.trace(right.json, provenance));
+    return culprits.found().isEmpty() ? List.of(Culprit.of(place)) : culprits.found();
   }
 
   /** Returns what was compared if the condition holds, or else null. */

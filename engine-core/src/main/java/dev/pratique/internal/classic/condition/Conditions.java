@@ -1,13 +1,9 @@
 package dev.pratique.internal.classic.condition;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.google.common.collect.Iterables;
 import dev.pratique.Explanation;
 import dev.pratique.internal.classic.model.ConditionBlock;
 import dev.pratique.internal.classic.model.ConditionSpec;
-import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.classic.variable.MissingKeyException;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
@@ -117,20 +113,14 @@ public final class Conditions {
     return any == null && all.isEmpty();
   }
 
-  /** Adds what makes each of the conditions hold that does. */
-  public void addOffences(Scope scope, Offences offences) {
-    for (Condition condition : Iterables.concat(requireNonNullElse(any, List.of()), all)) {
-      condition.addOffences(scope, offences);
+  /** Returns what makes each of the conditions hold that does. */
+  public List<Culprit> culprits(Scope scope) {
+    List<List<Culprit>> tests = new ArrayList<>();
+    all.forEach(condition -> tests.add(condition.culprits(scope)));
+    if (any != null) {
+      tests.add(Culprit.ofAny(any.stream().map(each -> each.culprits(scope)).toList()));
     }
-  }
-
-  /** Returns the culprits of each of the conditions that holds. */
-  public List<Culprits.Culprit> culprits(Scope scope) {
-    Culprits culprits = new Culprits(scope);
-    for (Condition condition : Iterables.concat(requireNonNullElse(any, List.of()), all)) {
-      condition.addCulprits(scope, culprits);
-    }
-    return culprits.found();
+    return Culprit.ofAll(tests);
   }
 
   /** Whether a block holds, and why. */

@@ -1,217 +1,450 @@
 package dev.pratique.internal.classic.condition;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import dev.pratique.internal.classic.jmespath.JmesPath;
+import com.google.common.collect.Sets;
+import dev.pratique.internal.classic.jmespath.Values;
 import dev.pratique.internal.classic.model.Operator;
-import dev.pratique.internal.classic.variable.Scope;
-import dev.pratique.internal.classic.variable.TemplateCompiler;
-import dev.pratique.internal.classic.variable.TemplateSyntax;
-import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.classic.provenance.Derivation;
+import dev.pratique.internal.classic.provenance.Derivation.Compared;
+import dev.pratique.internal.classic.provenance.Derivation.Computed;
+import dev.pratique.internal.classic.provenance.Derivation.Junction;
+import dev.pratique.internal.classic.provenance.Derivation.OneOf;
+import dev.pratique.internal.classic.provenance.Derivation.Projected;
+import dev.pratique.internal.classic.provenance.Derivation.Stored;
+import dev.pratique.internal.classic.provenance.Location;
+import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;
-import dev.pratique.internal.value.json.JsonText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds what makes conditions hold, so that one more violation is one more culprit and mending one
- * adds none. A count stands for what it counts, and a boolean for the operands that decide it.
+ * Finds what makes a condition hold, so that one more violation is one more culprit and mending one
+ * adds none. Not thread-safe.
+ *
+ * <p>A value that sums up several things would be the same for one violation as for another, so it
+ * stands for those things: a boolean for the operands that decide it, a count for what it counts.
+ * Where it is not known which of them matter, every field that went into the value is a culprit.
  */
 public final class Culprits {
-  /** A part of a condition, and the values that it read, the most telling first. */
-  public record Culprit(String condition, List<JsonNode> values) {}
+  private static final int BYTES_PER_CULPRIT = 64;
+  private static final Set<String> KEPT_BY_THE_SERVER =
+      Set.of("/metadata/managedFields", "/metadata/resourceVersion", "/metadata/generation");
 
-  private static final int MOST_PER_COUNT = 5_000;
+  private final Budget budget;
+  private final String part;
+  private final List<Culprit> found;
 
-  private final Scope scope;
-  private final List<Culprit> found = new ArrayList<>();
+  /** The side on which the values lie beyond a bound; they may move away from it. */
+  private final Order worse;
 
-  Culprits(Scope scope) {
-    this.scope = scope;
+  private final @Nullable Location tested;
+
+  /** The elements of one result share their inputs. */
+  private final Set<List<Derivation>> seen = Sets.newIdentityHashSet();
+
+  public Culprits(String part, Budget budget) {
+    this(budget, part, new ArrayList<>(), Order.NONE, null);
   }
 
-  List<Culprit> found() {
+  private Culprits(
+      Budget budget, String part, List<Culprit> found, Order worse, @Nullable Location tested) {
+    this.budget = budget;
+    this.part = part;
+    this.found = found;
+    this.worse = worse;
+    this.tested = tested;
+  }
+
+  public List<Culprit> found() {
     return found;
   }
 
-  void add(String place, JsonNode... values) {
-    scope.environment().budget().spend(1);
-    found.add(new Culprit(place, List.of(values)));
+  private Culprits beyond(Order side) {
+    return new Culprits(budget, part, found, side, tested);
   }
 
-  /** Takes a condition that holds, and the texts that its key and its value were written as. */
-  void add(String place, Evidence held, String key, String value, TemplateCompiler templates) {
-    int before = found.size();
-    held.keysAtFault(scope.environment().budget()).forEach(each -> add(place, each, held.key()));
-    if (held.key().isBoolean() || held.key().isNumber()) {
-      Part left = parse(key, templates);
-      Part right = parse(value, templates);
-      int tie =
-          held.operator() == Operator.GREATER_THAN_OR_EQUALS
-              ? 1
-              : held.operator() == Operator.LESS_THAN_OR_EQUALS ? -1 : 0;
-      addCompared(place, left, held.key(), right, held.value(), tie);
-    }
-    if (found.size() == before) {
-      add(place, held.key(), held.value());
+  private Culprits testing(@Nullable Location container) {
+    return new Culprits(budget, part, found, worse, container);
+  }
+
+  /** Takes the sides of a condition that holds. */
+  void addCondition(Operator operator, Derivation key, Derivation value) {
+    switch (operator) {
+      case EQUALS -> addOrdered(key, value, Order.NONE, false);
+      case NOT_EQUALS -> addOrdered(key, value, order(key.value(), value.value()), false);
+      case GREATER_THAN, DURATION_GREATER_THAN -> addOrdered(key, value, Order.GREATER, false);
+      case LESS_THAN, DURATION_LESS_THAN -> addOrdered(key, value, Order.LESS, false);
+      case GREATER_THAN_OR_EQUALS, DURATION_GREATER_THAN_OR_EQUALS ->
+          addOrdered(key, value, Order.GREATER, true);
+      case LESS_THAN_OR_EQUALS, DURATION_LESS_THAN_OR_EQUALS ->
+          addOrdered(key, value, Order.LESS, true);
+      case ANY_NOT_IN, ALL_NOT_IN, NOT_IN -> addKeys(operator, key, value);
+      case ANY_IN, ALL_IN, IN -> {
+        addKeys(operator, key, value);
+        addMatches(key, value);
+      }
     }
   }
 
-  /** {@code tie} is 1 if equal sides count as the left being larger, and -1 if as the right. */
-  private void addCompared(
-      String place, @Nullable Part left, JsonNode a, @Nullable Part right, JsonNode b, int tie) {
-    if (a.isBoolean()) {
-      if (left != null) {
-        addDeciding(place, left);
+  private void addKeys(Operator operator, Derivation key, Derivation value) {
+    Operand set = new Operand(value.value());
+    boolean isList = key.value().isArray() && !key.value().isEmpty();
+    for (Derivation each : isList ? key.elements() : List.of(key)) {
+      if (!isList || Evidence.holdsAlone(operator, each.value(), set, budget)) {
+        addValues(List.of(each), value.location());
       }
-      if (right != null && b.isBoolean()) {
-        addDeciding(place + " value", right);
-      }
+    }
+  }
+
+  /** The resource may be on either side, as in {@code "*:latest" AnyIn {{ images }}}. */
+  private void addMatches(Derivation key, Derivation value) {
+    if (value.location() == null) {
       return;
     }
-    JsonNode onLeft = left == null ? null : left.counted();
-    JsonNode onRight = right == null ? null : right.counted();
-    if (onLeft == null && onRight == null) {
-      return;
+    Operand keys = new Operand(key.value());
+    for (Derivation each : value.value().isArray() ? value.elements() : List.of(value)) {
+      if (!value.value().isArray()
+          || Operators.holds(
+              Operator.ANY_IN, keys, new Operand(Json.array().add(each.value())), budget)) {
+        addValues(List.of(each));
+      }
     }
-    long difference = a.asLong() - b.asLong();
-    boolean isLeftLarger = difference > 0 || (difference == 0 && tie > 0);
-    long excess = Math.abs(difference) + (tie == (isLeftLarger ? 1 : -1) ? 1 : 0);
-    JsonNode larger = isLeftLarger ? onLeft : onRight;
-    // Unless none is allowed, no particular element is at fault.
-    if (larger != null && (onLeft == null || onRight == null) && larger.size() == excess) {
-      larger.forEach(element -> add(place, element));
+  }
+
+  /** Adds why a value counts as true, or as false. */
+  private void addTruth(Derivation it) {
+    budget.spend(1);
+    if (it instanceof Projected projected) {
+      addTruth(projected.result());
+    } else if (it instanceof Junction junction) {
+      addDeciding(junction);
+    } else if (it instanceof Compared compared) {
+      addCompared(compared);
+    } else if (it instanceof OneOf one) {
+      addRivals(one);
+    } else if (it.value().isContainerNode() && !it.value().isEmpty()) {
+      addPresent(it);
+    } else if (it instanceof Computed call
+        && !call.inputs().isEmpty()
+        && !call.value().isNumber()) {
+      addCall(call);
+    } else if (it.value().isBoolean() || !Values.isTruthy(it.value())) {
+      // Which of the two it is follows from the condition, and false is as good as absent.
+      add(it.location(), BooleanNode.TRUE);
     } else {
-      for (int i = 0; i < Math.min(excess, MOST_PER_COUNT); i++) {
-        add(place);
-      }
-    }
-  }
-
-  private void addDeciding(String place, Part part) {
-    int before = found.size();
-    if (part.node instanceof JmesPath.Not not) {
-      addDeciding(place, part.inner(not.operand()));
-    } else if (part.node instanceof JmesPath.Or or) {
-      addOperands(place, part, or.operands(), true);
-    } else if (part.node instanceof JmesPath.And and) {
-      addOperands(place, part, and.operands(), false);
-    } else if (part.node instanceof JmesPath.Comparison comparison) {
-      Part left = part.inner(comparison.left());
-      Part right = part.inner(comparison.right());
-      int tie =
-          switch (comparison.relation()) {
-            case AT_LEAST, LESS -> 1;
-            case AT_MOST, GREATER -> -1;
-            default -> 0;
-          };
-      addCompared(place, left, left.value(), right, right.value(), tie);
-    } else if (part.isCallOf("contains", 2)) {
-      JsonNode list = part.argument(0);
-      JsonNode wanted = part.argument(1);
-      for (JsonNode element : list.isArray() ? list : Json.array()) {
-        if (Json.equal(element, wanted)) {
-          add(place, element);
-        }
-      }
-    } else if (!(part.node instanceof JmesPath.Literal)) {
-      JsonNode value = part.value();
-      if (value.isArray()) {
-        value.forEach(element -> add(place, element));
-      }
-    }
-    if (found.size() == before && !(part.node instanceof JmesPath.Literal)) {
-      add(place);
+      addValues(List.of(it));
     }
   }
 
   /** The true operands of {@code ||} and the false ones of {@code &&} decide, or else all do. */
-  private void addOperands(String place, Part whole, List<JmesPath> operands, boolean decisive) {
-    List<Boolean> decides =
-        operands.stream()
-            .map(each -> whole.inner(new JmesPath.Not(each)).value().asBoolean() != decisive)
-            .toList();
-    boolean allDecide = !decides.contains(true);
+  private void addDeciding(Junction junction) {
+    List<Derivation> operands = junction.operands();
+    Predicate<Derivation> decides =
+        each -> !isLiteral(each) && Values.isTruthy(each.value()) == junction.isOr();
+    boolean allDecide = operands.stream().noneMatch(decides);
+    List<List<Culprit>> tests = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
-      if (allDecide || decides.get(i)) {
-        addDeciding(place + "." + i, whole.inner(operands.get(i)));
+      Derivation operand = operands.get(i);
+      if (!isLiteral(operand) && (allDecide || decides.test(operand))) {
+        Culprits ofOperand = new Culprits(part + "." + i, budget);
+        ofOperand.addTruth(operand);
+        tests.add(ofOperand.found);
+      }
+    }
+
+    found.addAll(allDecide ? Culprit.ofAll(tests) : Culprit.ofAny(tests));
+  }
+
+  private void addCall(Computed call) {
+    List<Derivation> inputs = call.inputs();
+    if (call.operation() == Derivation.Operation.NOT) {
+      addTruth(inputs.get(0));
+    } else if (call.operation() == Derivation.Operation.CONTAINS
+        && inputs.get(0).value().isArray()) {
+      Derivation wanted = inputs.get(1);
+      if (!call.value().booleanValue()) {
+        addValues(List.of(wanted), call.location());
+      }
+      budget.spend(inputs.get(0).value().size());
+      for (Derivation element : inputs.get(0).elements()) {
+        if (Json.equal(element.value(), wanted.value())) {
+          addValues(List.of(element, wanted));
+        }
+      }
+    } else {
+      addValues(inputs);
+    }
+  }
+
+  /** Adds a list or map of which it only matters that it has something. */
+  private void addPresent(Derivation container) {
+    Culprits test = testing(container.source() instanceof Stored it ? it.location() : null);
+    if (container.value().isArray()) {
+      test.addMembers(container.elements());
+    } else {
+      test.addEverything(container);
+    }
+  }
+
+  private void addCompared(Compared it) {
+    JsonNode left = it.left().value();
+    JsonNode right = it.right().value();
+    Order order = left.isNumber() && right.isNumber() ? order(left, right) : Order.NONE;
+    // At the bound, `>=` is true and `<` false for the same reason as above it.
+    Order atBound =
+        switch (it.relation()) {
+          case AT_LEAST, LESS -> Order.GREATER;
+          case AT_MOST, GREATER -> Order.LESS;
+          default -> Order.EQUAL;
+        };
+    Order side = order == Order.EQUAL ? atBound : order;
+    addOrdered(it.left(), it.right(), side, side == atBound);
+  }
+
+  private void addOrdered(Derivation left, Derivation right, Order side, boolean includesBound) {
+    if (side == Order.GREATER) {
+      addExcess(left, right, includesBound);
+    } else if (side == Order.LESS) {
+      addExcess(right, left, includesBound);
+    } else if (left.value().isContainerNode() && isNothing(right)) {
+      addTruth(left);
+    } else {
+      addValues(List.of(left, right));
+    }
+  }
+
+  private void addExcess(Derivation larger, Derivation smaller, boolean includesBound) {
+    Tally tally = new Tally(larger, smaller, budget);
+    Location location = Derivation.firstLocation(List.of(larger, smaller));
+    Double above = new Operand(larger.value()).number();
+    Double below = new Operand(smaller.value()).number();
+    List<Derivation> surplus = tally.surplus();
+    if (!tally.counts() || above == null || below == null) {
+      addMembers(surplus);
+      add(
+          location,
+          Json.array().add(larger.value()).add(smaller.value()),
+          old ->
+              old.isArray()
+                  && isAtMost(larger.value(), old.path(0))
+                  && isAtMost(old.path(1), smaller.value()),
+          1);
+    } else {
+      double excess = above - below + (includesBound ? 1 : 0);
+      boolean allowsNone = surplus.size() == excess;
+      for (Derivation element : surplus) {
+        testing(allowsNone && below <= 1 ? listOf(element) : null).addMember(element);
+      }
+      if (!allowsNone) {
+        add(
+            location,
+            DoubleNode.valueOf(excess),
+            old -> old.isNumber() && excess <= old.doubleValue(),
+            (int) excess);
+      }
+    }
+    tally.raising().forEach(beyond(Order.GREATER)::addSummedUp);
+    tally.lowering().forEach(beyond(Order.LESS)::addSummedUp);
+  }
+
+  /** Returns the list or map that an element is in, unless it was picked from there. */
+  private static @Nullable Location listOf(Derivation element) {
+    if (element instanceof Projected it) {
+      return it.filter() == null && Json.same(it.value(), it.owner().value())
+          ? listOf(it.owner())
+          : null;
+    }
+    return element instanceof Stored stored ? stored.holder() : null;
+  }
+
+  private void addMembers(List<Derivation> elements) {
+    elements.forEach(this::addMember);
+  }
+
+  /** Adds which element it is and why it was picked, but nothing else that it holds. */
+  public void addMember(Derivation element) {
+    if (element instanceof Projected it) {
+      addMember(it.owner());
+      if (it.filter() != null) {
+        addTruth(it.filter());
+      }
+    } else if (element instanceof Stored stored) {
+      add(stored.location(), BooleanNode.TRUE);
+    } else {
+      add(element.location(), element.value());
+      addSummedUp(element);
+    }
+  }
+
+  /** Adds values that together are at fault, and what each of them sums up. */
+  public void addValues(List<Derivation> values) {
+    addValues(values, null);
+  }
+
+  private void addValues(List<Derivation> values, @Nullable Location otherwise) {
+
+    ArrayNode together = Json.array();
+    for (Derivation each : values) {
+      together.add(standsForContainer(each) ? NullNode.getInstance() : each.value());
+    }
+    Location location = Derivation.firstLocation(values);
+    int before = found.size();
+    for (Derivation each : values) {
+      if (each.value().isContainerNode()) {
+        addEverything(each);
+      } else {
+        addSummedUp(each);
+      }
+    }
+    // What a boolean or a container sums up says where the fault lies, and how often.
+    boolean isExplained =
+        found.size() > before
+            && values.stream().anyMatch(it -> it.value().isBoolean() || standsForContainer(it));
+    add(
+        isExplained ? null : location == null ? otherwise : location,
+        together,
+        null,
+        isExplained ? 0 : 1);
+  }
+
+  private static boolean isLiteral(Derivation it) {
+    return it instanceof Computed call && call.operation() == Derivation.Operation.LITERAL;
+  }
+
+  private static boolean isNothing(Derivation it) {
+    return it.location() == null && !Values.isTruthy(it.value());
+  }
+
+  /** A list or map, or a text made from one, changes also when it only loses elements. */
+  private boolean standsForContainer(Derivation it) {
+    budget.spend(1);
+    return it.location() != null
+        && (it.value().isContainerNode()
+            || (it.value().isTextual()
+                && it.source() instanceof Computed call
+                && call.inputs().stream().anyMatch(this::standsForContainer)));
+  }
+
+  /** Adds what the value alone does not tell. */
+  private void addSummedUp(Derivation it) {
+    budget.spend(1);
+    if (it instanceof Stored || it.location() == null) {
+      return;
+    }
+    if (it instanceof Projected projected) {
+      addSummedUp(projected.result());
+    } else if (it.value().isBoolean() || it instanceof Compared) {
+      addTruth(it);
+    } else if (it instanceof OneOf one) {
+      addRivals(one);
+    } else if (it instanceof Junction junction) {
+      addOperands(junction);
+    } else if (it instanceof Computed call && seen.add(call.inputs())) {
+      for (Derivation input : call.inputs()) {
+        if (call.operation() == Derivation.Operation.LENGTH && input.value().isContainerNode()) {
+          addMembers(input.elements());
+        } else if (call.operation() == Derivation.Operation.LOOKUP
+            || input.value().isContainerNode()) {
+          addEverything(input);
+        } else {
+          addSummedUp(input);
+        }
       }
     }
   }
 
-  /** Returns null unless the text is a single variable. */
-  private @Nullable Part parse(String text, TemplateCompiler templates) {
-    scope.environment().budget().spend(text.length());
-    if (!(TemplateSyntax.parse(text, templates.limits())
-        instanceof TemplateSyntax.Variable whole)) {
-      return null;
+  /** Any element of the list may be the next to be taken. */
+  private void addRivals(OneOf one) {
+    for (Derivation element : one.list().elements()) {
+      addMember(element);
+      if (!element.value().isContainerNode()) {
+        addEverything(element);
+      }
     }
-    List<String> holes = new ArrayList<>();
-    for (TemplateSyntax.Variable nested : whole.query().variables()) {
-      JsonNode value = templates.expressions().compile(nested.query().source()).search(scope);
-      holes.add(value.isContainerNode() ? JsonText.write(value) : value.asText());
-    }
-    Source source = new Source(templates, scope, holes, text.length());
-    return whole
-        .query()
-        .tree(templates.limits())
-        .map(tree -> Part.of(source, List.of(), tree))
-        .orElse(null);
   }
 
-  private record Source(TemplateCompiler templates, Scope scope, List<String> holes, int length) {}
-
-  /** A node of an expression, which reads what the earlier {@code stages} of its pipe give. */
-  private record Part(Source source, List<JmesPath> stages, JmesPath node) {
-    static Part of(Source source, List<JmesPath> stages, JmesPath node) {
-      if (!(node instanceof JmesPath.Pipe pipe)) {
-        return new Part(source, stages, node);
-      }
-      List<JmesPath> before = new ArrayList<>(stages);
-      before.addAll(pipe.stages());
-      JmesPath last = before.remove(before.size() - 1);
-      return of(source, before, last);
-    }
-
-    Part inner(JmesPath child) {
-      return of(source, stages, child);
-    }
-
-    boolean isCallOf(String function, int arguments) {
-      return node instanceof JmesPath.FunctionCall call
-          && call.name().equals(function)
-          && call.arguments().size() == arguments;
-    }
-
-    JsonNode argument(int index) {
-      return inner(((JmesPath.FunctionCall) node).arguments().get(index)).value();
-    }
-
-    /** Returns the list or map whose length this is, or else null. */
-    @Nullable JsonNode counted() {
-      if (node instanceof JmesPath.Or or) {
-        return inner(or.operands().get(0)).counted();
-      }
-      JsonNode argument = isCallOf("length", 1) ? argument(0) : NullNode.getInstance();
-      return argument.isContainerNode() ? argument : null;
-    }
-
-    JsonNode value() {
-      source.scope.environment().budget().spend(source.length);
-      List<JmesPath> pipe = new ArrayList<>(stages);
-      pipe.add(node);
-      JmesPath whole = stages.isEmpty() ? node : new JmesPath.Pipe(pipe);
-      try {
-        return requireNonNullElse(
-            source.templates.expressions().compile(whole).find(source.scope, source.holes),
-            NullNode.getInstance());
-      } catch (EvaluationException e) {
-        // The whole expression did not fail, so it never got to this part.
-        return NullNode.getInstance();
+  /** An operand that is set but not chosen led to the choice, or would be the next one. */
+  @SuppressWarnings("ReferenceEquality")
+  private void addOperands(Junction junction) {
+    for (Derivation operand : junction.operands()) {
+      if (operand == junction.chosen()) {
+        addSummedUp(operand);
+      } else if (operand.location() != null
+          && Values.isTruthy(operand.value())
+          && (junction.isOr() || !operand.value().isContainerNode())) {
+        addTruth(operand);
       }
     }
+  }
+
+  /** Adds each field that a value holds. An element with no name is known only as a whole. */
+  private void addEverything(Derivation it) {
+    Location location = it.location();
+    if (location == null
+        || (it instanceof Stored && KEPT_BY_THE_SERVER.contains(location.pointer()))) {
+      return;
+    }
+    if (!it.value().isContainerNode()) {
+      addField(location, it.value());
+      addSummedUp(it);
+      return;
+    }
+    if (it instanceof OneOf one) {
+      addEverything(one.list());
+      return;
+    }
+    budget.spend(it.value().size());
+    for (Derivation element : it.elements()) {
+      if (it.value().isArray()
+          && element.source() instanceof Stored
+          && !element.value().has("name")) {
+        // A scalar names its own place in a list, which would keep it from moving to the bound.
+        addField(element instanceof Stored ? location : element.location(), element.value());
+      } else {
+        if (element.value().isContainerNode() && element.value().isEmpty()) {
+          add(element.location(), BooleanNode.TRUE);
+        }
+        addEverything(element);
+      }
+    }
+  }
+
+  private void addField(@Nullable Location location, JsonNode value) {
+    Predicate<JsonNode> isNoWorseThan =
+        switch (worse) {
+          case GREATER -> old -> isAtMost(value, old);
+          case LESS -> old -> isAtMost(old, value);
+          case EQUAL, NONE -> null;
+        };
+    add(location, value, isNoWorseThan, 1);
+  }
+
+  private void add(@Nullable Location location, JsonNode value) {
+    add(location, value, null, 1);
+  }
+
+  private void add(
+      @Nullable Location location,
+      JsonNode value,
+      @Nullable Predicate<JsonNode> isNoWorseThan,
+      int times) {
+    budget.spend(1);
+    budget.grow(BYTES_PER_CULPRIT);
+    found.add(new Culprit(part, location, value, isNoWorseThan, times, tested));
+  }
+
+  private static Order order(JsonNode left, JsonNode right) {
+    return Order.of(new Operand(left), new Operand(right));
+  }
+
+  private static boolean isAtMost(JsonNode left, JsonNode right) {
+    return Json.equal(left, right) || order(left, right).isAtMost();
   }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A {@code context} list. Each entry sees those before it, and is loaded when first read. */
 public final class ContextEntries implements ContextBinder {
 
-  private record Entry(String name, Loader loader, boolean needsSource) {}
+  private record Entry(String name, ContextEntry written, Loader loader, boolean needsSource) {}
 
   private final List<Entry> entries;
 
@@ -37,6 +37,7 @@ public final class ContextEntries implements ContextBinder {
       entries.add(
           new Entry(
               name,
+              entry,
               loader(name, entry.origin(), toolchain),
               !(entry.origin() instanceof ContextEntry.Variable)));
     }
@@ -91,8 +92,8 @@ public final class ContextEntries implements ContextBinder {
     }
 
     @Override
-    public @Nullable String expression() {
-      return entry.loader.expression();
+    public ContextEntry entry() {
+      return entry.written;
     }
 
     @Override

@@ -76,19 +76,6 @@ final class VariableLoader implements Loader {
     return result;
   }
 
-  @Override
-  public @Nullable String expression() {
-    if (value == null) {
-      return query == null ? null : writtenQuery;
-    }
-    String text = value.source.asText();
-    if (!text.startsWith("{{") || !text.endsWith("}}")) {
-      return null;
-    }
-    String inner = text.substring(2, text.length() - 2);
-    return query == null ? inner : inner + " | " + writtenQuery;
-  }
-
   private JsonNode render(@Nullable Part part, Scope scope) {
     if (part == null) {
       return NullNode.getInstance();

@@ -34,7 +34,9 @@ final class ElementScope extends Scope {
 
   @Override
   public @Nullable Defined definition(String name) {
-    return name.startsWith("element") ? null : parent.definition(name);
+    return List.of(ELEMENT, INDEX, numbered.element, numbered.index).contains(name)
+        ? null
+        : parent.definition(name);
   }
 
   @Override

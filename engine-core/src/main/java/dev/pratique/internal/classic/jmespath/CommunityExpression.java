@@ -9,12 +9,18 @@ import java.util.List;
  * Immutable.
  */
 public final class CommunityExpression {
+  private final JmesPath tree;
   private final ExpressionNode root;
   private final List<InvalidExpressionException> flaws;
 
-  CommunityExpression(ExpressionNode root, List<InvalidExpressionException> flaws) {
+  CommunityExpression(JmesPath tree, ExpressionNode root, List<InvalidExpressionException> flaws) {
+    this.tree = tree;
     this.root = root;
     this.flaws = flaws;
+  }
+
+  public JmesPath tree() {
+    return tree;
   }
 
   /** Returns the calls that fail whenever they are reached. */

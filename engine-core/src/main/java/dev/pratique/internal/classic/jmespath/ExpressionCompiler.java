@@ -33,8 +33,8 @@ public final class ExpressionCompiler {
   /** Compiles the dialect of assertion trees, and throws as {@link #compile} does. */
   public CommunityExpression compileCommunity(String text) {
     NodeCompiler nodes = new NodeCompiler(functions, true);
-    ExpressionNode root = nodes.compile(new Parser(Lexer.tokens(text, true), limits, true).parse());
-    return new CommunityExpression(root, nodes.flaws());
+    JmesPath tree = new Parser(Lexer.tokens(text, true), limits, true).parse();
+    return new CommunityExpression(tree, nodes.compile(tree), nodes.flaws());
   }
 
   private record Compiled(

@@ -15,7 +15,7 @@ public final class Values {
 
   private Values() {}
 
-  static boolean isTruthy(JsonNode value) {
+  public static boolean isTruthy(JsonNode value) {
     return switch (value.getNodeType()) {
       case BOOLEAN -> value.booleanValue();
       case STRING -> !value.textValue().isEmpty();

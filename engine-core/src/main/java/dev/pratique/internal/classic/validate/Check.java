@@ -22,4 +22,9 @@ interface Check {
    */
   void findOffences(
       RuleContext context, Scope scope, @Nullable JsonNode element, Offences offences);
+
+  /** Returns whether it leaves it to the list of its loop to say what is wrong. */
+  default boolean failsForEverything() {
+    return false;
+  }
 }

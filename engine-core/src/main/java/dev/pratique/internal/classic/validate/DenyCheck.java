@@ -52,7 +52,12 @@ final class DenyCheck implements Check {
       // With no conditions to go by, an element without a name is known only by its content.
       boolean isAnonymous = reasons.isEmpty() && element != null && !element.has("name");
       offences.addValue(isAnonymous ? requireNonNull(element) : BooleanNode.TRUE);
-      reasons.addOffences(scope, offences);
+      reasons.culprits(scope).forEach(culprit -> culprit.addTo(offences));
     }
+  }
+
+  @Override
+  public boolean failsForEverything() {
+    return reasons.isEmpty();
   }
 }

@@ -3,9 +3,14 @@ package dev.pratique.internal.classic.validate;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Status;
 import dev.pratique.Violation;
+import dev.pratique.internal.classic.condition.Culprits;
 import dev.pratique.internal.classic.foreach.Loop;
 import dev.pratique.internal.classic.offence.Offences;
+import dev.pratique.internal.classic.provenance.Derivation;
+import dev.pratique.internal.classic.provenance.Location;
+import dev.pratique.internal.classic.provenance.Provenance;
 import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.extension.Ground;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
@@ -29,7 +34,10 @@ final class ForEachCheck implements Check {
 
   private final List<Entry> entries;
 
-  ForEachCheck(List<Entry> entries) {
+  private final TemplateCompiler templates;
+
+  ForEachCheck(List<Entry> entries, TemplateCompiler templates) {
+    this.templates = templates;
     this.entries = entries;
   }
 
@@ -129,12 +137,20 @@ final class ForEachCheck implements Check {
       Offences inLoop = offences.at(Integer.toString(e));
       inLoop.noteWhetherReadsObject(entry.loop.source());
       JsonNode elements = entry.loop.elementsIfPresent(scope);
+      List<Derivation> origins =
+          new Provenance(templates, scope).ofElements(entry.loop.source(), elements);
       for (int i = 0; i < elements.size(); i++) {
         JsonNode element = elements.get(i);
         if (element.isNull()) {
           continue;
         }
-        Offences inElement = inLoop.atElement(element);
+        Location origin = origins.get(i).location();
+        Offences inElement = (origin == null ? inLoop : origin.in(inLoop)).atElement(element);
+        if (entry.body.failsForEverything()) {
+          Culprits culprits = new Culprits("list", scope.environment().budget());
+          culprits.addMember(origins.get(i));
+          culprits.found().forEach(culprit -> culprit.addTo(inElement));
+        }
         try {
           Scope inner = entry.loop.enter(scope, element, i, context);
           if (entry.loop.admitsToValidation(inner)) {

@@ -50,7 +50,7 @@ public final class ValidateRule implements ExcusableBody {
                 Loop.compile(entry.loop(), toolchain),
                 compile(entry.body(), entry.loop().preconditions(), wording, toolchain)));
       }
-      return new ForEachCheck(entries);
+      return new ForEachCheck(entries, toolchain.templates());
     }
     return new PatternCheck(check, toolchain.templates(), wording);
   }

@@ -5,14 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Explanation;
 import dev.pratique.Violation;
-import dev.pratique.internal.classic.condition.Culprits;
+import dev.pratique.internal.classic.condition.Culprit;
 import dev.pratique.internal.classic.condition.Evidence;
+import dev.pratique.internal.classic.provenance.Location;
 import dev.pratique.internal.classic.validate.pattern.Mismatch;
 import dev.pratique.internal.extension.Ground;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.json.JsonText;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,17 +88,18 @@ final class Violations {
   }
 
   static List<Ground> grounds(
-      List<Culprits.Culprit> culprits, @Nullable JsonNode element, RuleContext context) {
+      List<Culprit> culprits, @Nullable JsonNode element, RuleContext context) {
     String outer = element == null ? "" : requireNonNullElse(Locator.find(element, context), "");
     List<Ground> grounds = new ArrayList<>();
-    for (Culprits.Culprit culprit : culprits) {
-      grounds.add(
-          culprit.values().stream()
-              .map(value -> requireNonNullElse(Locator.find(value, context), ""))
-              .filter(path -> !path.isEmpty())
-              .findFirst()
-              .map(path -> new Ground(path, ""))
-              .orElseGet(() -> new Ground(outer, culprit.condition())));
+    for (Culprit culprit : culprits) {
+      Location location = culprit.location();
+      String root = location == null ? null : Locator.find(location.root(), context);
+      String within = location == null ? "" : location.pointer();
+      Ground ground =
+          root == null
+              ? new Ground(outer, (culprit.part() + " " + within).strip())
+              : new Ground(root + within, culprit.part());
+      grounds.addAll(Collections.nCopies(Math.min(culprit.times(), MOST_PER_RULE), ground));
     }
     return grounds;
   }

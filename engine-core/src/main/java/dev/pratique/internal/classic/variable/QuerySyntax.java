@@ -1,13 +1,17 @@
 package dev.pratique.internal.classic.variable;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Limits;
 import dev.pratique.internal.classic.jmespath.Expression;
 import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
 import dev.pratique.internal.classic.jmespath.JmesPath;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The text of a JMESPath expression, which may hold variables of its own: the inside of a {@code {{
@@ -38,6 +42,31 @@ public record QuerySyntax(List<String> pieces, List<TemplateSyntax.Variable> var
     return Splices.unquoted(this).isEmpty()
         ? Optional.of(JmesPath.parse(withHoles(), limits))
         : Optional.empty();
+  }
+
+  /**
+   * Returns the expression with the values of the variables outside quotes, where they may stand.
+   */
+  public QuerySyntax spliced(Function<TemplateSyntax.Variable, JsonNode> values, Scope scope) {
+    BitSet unquoted = Splices.unquoted(this);
+    List<String> joined = new ArrayList<>(List.of(pieces.get(0)));
+    List<TemplateSyntax.Variable> left = new ArrayList<>();
+    for (int i = 0; i < variables.size(); i++) {
+      JsonNode value = values.apply(variables.get(i));
+      String text = unquoted.get(i) ? asText(value, scope) : null;
+      if (text != null && Splices.isHarmless(value, text, pieces.get(i))) {
+        joined.add(joined.remove(joined.size() - 1) + text + pieces.get(i + 1));
+      } else {
+        left.add(variables.get(i));
+        joined.add(pieces.get(i + 1));
+      }
+    }
+    return new QuerySyntax(joined, left);
+  }
+
+  /** Returns what the value of a variable is within an expression. */
+  public static String asText(JsonNode value, Scope scope) {
+    return Variable.asText(value, scope);
   }
 
   /** Returns the text as written, but for spaces inside braces. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Operation;
 import dev.pratique.internal.classic.jmespath.Bindings;
+import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.value.json.Json;
 import java.util.ArrayList;
@@ -123,10 +124,9 @@ public abstract class Scope implements Bindings {
 
   /** The loader of a name, which can tell how it works its value out. */
   public interface Defined {
-    /** Returns the expression that gives the value; null if there is none. */
-    @Nullable String expression();
+    ContextEntry entry();
 
-    /** Returns what the expression sees. */
+    /** Returns what the entry sees. */
     Scope scope();
   }
 

@@ -158,7 +158,15 @@ class BaselineTest extends Repository {
   private static Manifests denying(String conditions) {
     return Manifests.text(
         Samples.policy(
-            "deny", "Pod", "validate: {deny: {conditions: {any: [" + conditions + "]}}}"));
+            "deny",
+            "Pod",
+            """
+            context:
+            - {name: count, variable: {jmesPath: "length(request.object.spec.containers[?image == 'app:latest'] || `[]`)"}}
+            - {name: found, variable: {value: "{{ count > `0` }}"}}
+            validate: {deny: {conditions: {any: [%s]}}}
+            """
+                .formatted(conditions)));
   }
 
   @ParameterizedTest
@@ -169,6 +177,10 @@ class BaselineTest extends Repository {
         "{key: 0, operator: NotEquals, value: \"{{ length(BAD) }}\"}",
         "{key: \"{{ length(BAD) > `0` }}\", operator: Equals, value: true}",
         "{key: \"{{ !(BAD) }}\", operator: Equals, value: false}",
+        "{key: \"{{ count }}\", operator: GreaterThan, value: 0}",
+        "{key: \"{{ found }}\", operator: Equals, value: true}",
+        "{key: \"{{ length(ALL) > `0` && found }}\", operator: Equals, value: true}",
+        "{key: \"{{ subtract(length(ALL), length(ALL[?image == 'app:1'])) }}\", operator: GreaterThan, value: 0}",
         "{key: \"{{ contains(ALL[].image, 'app:latest') }}\", operator: Equals, value: true}",
         "{key: \"{{ length(ALL[?image == 'app:1']) }}\", operator: NotEquals, value: \"{{ length(ALL) }}\"}"
       })
@@ -186,6 +198,8 @@ class BaselineTest extends Repository {
     assertThat(passes(policy, Baseline::read)).as("a good one added").isTrue();
     file("a.yaml", pod("a", "", "one", "two", "three"));
     assertThat(passes(policy, Baseline::read)).as("added").isFalse();
+    file("a.yaml", pod("a", "", "one", "three"));
+    assertThat(passes(policy, Baseline::read)).as("replaced").isFalse();
     file("a.yaml", pod("a", "", "two"));
     assertThat(passes(policy, Baseline::read)).as("mended").isTrue();
     file("a.yaml", pod("a", "", "one", "two"));

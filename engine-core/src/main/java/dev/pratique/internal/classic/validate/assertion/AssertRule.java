@@ -5,14 +5,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.Explanation;
 import dev.pratique.Operation;
+import dev.pratique.internal.classic.condition.Culprits;
 import dev.pratique.internal.classic.model.CheckSpec;
 import dev.pratique.internal.classic.model.RuleSpec;
 import dev.pratique.internal.classic.offence.Offences;
+import dev.pratique.internal.classic.provenance.Derivation;
+import dev.pratique.internal.classic.provenance.Provenance;
 import dev.pratique.internal.classic.rule.ClassicContext;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.rule.ExcusableBody;
 import dev.pratique.internal.classic.validate.assertion.AssertionTree.Failure;
 import dev.pratique.internal.classic.variable.Scope;
+import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.environment.Trace;
@@ -28,6 +32,7 @@ public final class AssertRule implements ExcusableBody {
   private static final List<String> USER_FIELDS = List.of("roles", "clusterRoles", "userInfo");
 
   private final AssertionTree tree;
+  private final TemplateCompiler templates;
   private final List<String> contextNames;
   private final boolean readsUser;
   private final boolean readsNamespaceLabels;
@@ -35,6 +40,7 @@ public final class AssertRule implements ExcusableBody {
 
   private AssertRule(RuleSpec rule, Field assertion, ClassicToolchain toolchain) {
     this.tree = AssertionTree.compile(assertion, toolchain.templates().expressions());
+    this.templates = toolchain.templates();
     this.contextNames = rule.context().stream().map(entry -> entry.name().text()).toList();
     // These two may have to be looked up, so they are only there for a tree that names them.
     String text = JsonText.write(assertion.json());
@@ -77,9 +83,19 @@ public final class AssertRule implements ExcusableBody {
         there.addMissing();
       } else {
         // The index of an element says nothing about which one it is.
-        there
-            .at(failure.location().replaceAll("\\[\\d+]", "[]"))
-            .addValue(TextNode.valueOf(failure.reason()));
+        Offences atKey = there.at(failure.location().replaceAll("\\[\\d+]", "[]"));
+        atKey.addValue(TextNode.valueOf(failure.reason()));
+        if (failure.origin() != null) {
+          Derivation value =
+              failure
+                  .origin()
+                  .from(
+                      Derivation.request(payload, payload.path("object")),
+                      new Provenance(templates, context.scope()));
+          Culprits culprits = new Culprits("", context.environment().budget());
+          culprits.addValues(List.of(value));
+          culprits.found().forEach(culprit -> culprit.addTo(atKey));
+        }
       }
     }
   }
@@ -97,7 +113,7 @@ public final class AssertRule implements ExcusableBody {
     String path =
         failure.path().startsWith(OBJECT + "/") ? failure.path().substring(OBJECT.length()) : "";
     return Outcome.fail(failure.message())
-        .withViolations(List.of(new Failure(path, failure.location(), failure.reason())));
+        .withViolations(List.of(new Failure(path, failure.location(), failure.reason(), null)));
   }
 
   private JsonNode payload(Subject subject) {

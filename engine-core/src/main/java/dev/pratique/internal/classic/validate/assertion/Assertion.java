@@ -3,6 +3,7 @@ package dev.pratique.internal.classic.validate.assertion;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pratique.internal.classic.jmespath.CommunityExpression;
 import dev.pratique.internal.classic.validate.assertion.AssertionTree.Failure;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.value.budget.EvaluationException;
@@ -27,6 +28,14 @@ sealed interface Assertion {
     }
   }
 
+  /** A formula that compiled. */
+  record Written(CommunityExpression expression) implements Formula {
+    @Override
+    public JsonNode apply(JsonNode value, Scope bindings) {
+      return expression.search(value, bindings);
+    }
+  }
+
   /** A key of a map, and what it asserts about its value. With no formula, the key is a field. */
   record Projection(String key, Notation notation, @Nullable Formula formula, Assertion inner) {
     /** Returns the bindings for the keys after this one. */
@@ -42,6 +51,9 @@ sealed interface Assertion {
       if (value == null) {
         failures.add(trail.failure("Required value: field not found in the input object"));
         return bindings;
+      }
+      if (formula instanceof Written written) {
+        trail = trail.madeBy(written.expression.tree(), value);
       }
       Scope bound = bind(bindings, notation.binding(), value);
       String index = notation.index();

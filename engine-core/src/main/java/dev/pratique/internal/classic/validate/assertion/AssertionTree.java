@@ -5,12 +5,15 @@ import dev.pratique.Violation;
 import dev.pratique.internal.classic.jmespath.CommunityExpression;
 import dev.pratique.internal.classic.jmespath.ExpressionCompiler;
 import dev.pratique.internal.classic.jmespath.InvalidExpressionException;
+import dev.pratique.internal.classic.provenance.Derivation;
+import dev.pratique.internal.classic.provenance.Provenance;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An assertion tree of kyverno-json. It has the shape of the value that it checks. A key selects a
@@ -23,12 +26,19 @@ public final class AssertionTree {
    *
    * @param path the JSON Pointer in the checked value, as far as fields lead
    * @param location the keys of the tree that lead there
+   * @param origin null unless an expression made the value at fault
    */
-  public record Failure(String path, String location, String reason) implements Violation {
+  public record Failure(String path, String location, String reason, @Nullable Origin origin)
+      implements Violation {
     /** Returns Kyverno's message. */
     public String message() {
       return location + ": " + reason;
     }
+  }
+
+  /** Tells how a value came about, given the checked one. */
+  public interface Origin {
+    Derivation from(Derivation input, Provenance provenance);
   }
 
   private final Assertion root;
@@ -88,7 +98,7 @@ public final class AssertionTree {
     try {
       CommunityExpression expression = expressions.compileCommunity(text);
       expression.flaws().forEach(flaw -> warn(place, flaw.getMessage()));
-      return expression::search;
+      return new Assertion.Written(expression);
     } catch (InvalidExpressionException e) {
       return broken(place, e.getMessage());
     }
