@@ -10,8 +10,10 @@ import dev.pratique.image.internal.memory.TransparencyLog;
 import dev.pratique.image.spi.ImageRegistry;
 import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RegistryRequest;
+import dev.pratique.image.spi.TufRepository;
 import dev.pratique.internal.value.image.ImageReference;
 import dev.pratique.internal.value.json.JsonText;
+import dev.pratique.spi.Lookup;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -47,7 +49,16 @@ public final class InMemoryRegistry implements ImageRegistry {
   /** Returns settings that read from this registry, and trust its authority and logs. */
   public ImageSettings settings() {
     String trustedRoot = trustedRoot();
-    return ImageSettings.builder().registry(this).trustedRoot(() -> trustedRoot).build();
+    return ImageSettings.builder()
+        .registry(this)
+        .trustedRoot(() -> trustedRoot)
+        .tuf(
+            (repository, web, deadline) ->
+                repository.equals(TufRepository.PUBLIC)
+                    ? Lookup.found(trustedRoot)
+                    : Lookup.failed(
+                        "`InMemoryRegistry` stands in for no TUF repository but the public one"))
+        .build();
   }
 
   /** Returns the content of a {@code trusted_root.json} with this registry's authority and logs. */

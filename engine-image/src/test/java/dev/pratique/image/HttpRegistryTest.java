@@ -12,8 +12,14 @@ import dev.pratique.image.spi.RegistryReply;
 import dev.pratique.image.spi.RegistryRequest;
 import dev.pratique.testing.TestServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ProxySelector;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
@@ -387,7 +393,7 @@ class HttpRegistryTest {
       text(elsewhere.fetch(manifest(plain, Duration.ofSeconds(4)).withInsecure(true)));
       assertThat(elsewhere.fetch(manifest(plain, Duration.ofMillis(300))).kind())
           .isEqualTo(RegistryReply.Kind.FAILED);
-      assertThat(plain.requests).hasSize(1);
+      assertThat(plain.requests).containsExactly("GET /v2/", "GET " + MANIFEST);
     }
   }
 
@@ -398,13 +404,55 @@ class HttpRegistryTest {
   }
 
   @Test
-  void aTlsPortThatWasTakenForPlainGivesNoVerdict() throws Exception {
-    try (TestServer plain = new TestServer()) {
-      plain.handler =
-          exchange -> reply(exchange, 400, "Client sent an HTTP request to an HTTPS server.");
+  void aSlowTlsPortIsNotTakenForPlain() throws Exception {
+    try (TestServer slow = new TestServer()) {
+      slow.handler = exchange -> reply(exchange, 400, "this port is for TLS");
       RegistryReply reply =
-          builder.allowPlainHttpOnLoopback().build().fetch(manifest(plain, Duration.ofSeconds(4)));
-      assertThat(reply.toString()).startsWith("FAILED").endsWith("wants HTTPS");
+          client.fetch(
+              manifest(slow, Duration.ofSeconds(2)).withInsecure(true).withCredentials(LOGIN));
+
+      assertThat(reply.kind()).isEqualTo(RegistryReply.Kind.FAILED);
+      assertThat(slow.requests).isSubsetOf("GET /v2/");
+    }
+  }
+
+  /** The proxy stands for a host that is silent on port 443, whatever it does on port 80. */
+  @Test
+  void silenceOnTheTlsPortDoesNotLeadToThePlainOne() throws Exception {
+    List<Socket> connections = new CopyOnWriteArrayList<>();
+    List<String> methods = new CopyOnWriteArrayList<>();
+    try (ServerSocket proxy = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
+      Thread listener =
+          new Thread(
+              () -> {
+                try {
+                  while (true) {
+                    Socket connection = proxy.accept();
+                    connections.add(connection);
+                    methods.add(new String(connection.getInputStream().readNBytes(7), UTF_8));
+                  }
+                } catch (IOException closed) {
+                  // The test is over.
+                }
+              });
+      listener.start();
+      RegistryReply reply =
+          builder
+              .resolver(host -> List.of())
+              .proxy(ProxySelector.of((InetSocketAddress) proxy.getLocalSocketAddress()))
+              .build()
+              .fetch(
+                  manifest(server, Duration.ofSeconds(2))
+                      .withRegistry("registry.example")
+                      .withInsecure(true)
+                      .withCredentials(LOGIN));
+
+      assertThat(reply.kind()).isEqualTo(RegistryReply.Kind.FAILED);
+      assertThat(methods).containsOnly("CONNECT");
+    } finally {
+      for (Socket connection : connections) {
+        connection.close();
+      }
     }
   }
 

@@ -51,6 +51,7 @@ class IdentitiesTest {
   private final List<JsonNode> secrets = new ArrayList<>();
   private Duration lifetime = Duration.ofHours(1);
   private String acceptedUser = "";
+  private RegistryReply refusal = RegistryReply.loginRefused("UNAUTHORIZED");
   private Credentials hostsLogin;
 
   @BeforeEach
@@ -95,7 +96,7 @@ class IdentitiesTest {
           request.credentials().ifPresent(login -> sent.add(login.secret()));
           return request.credentials().map(Credentials::username).orElse("").equals(acceptedUser)
               ? content.fetch(request)
-              : RegistryReply.loginRefused("UNAUTHORIZED");
+              : refusal;
         };
     ImageSettings settings =
         content.settings().toBuilder()
@@ -182,6 +183,24 @@ class IdentitiesTest {
                 pod(IMAGE)))
         .endsWith("may not read Secret kyverno/key");
     assertThat(sent).isEmpty();
+    assertThat(cloudCalls).hasValue(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRegistryThatHidesWhatALoginMayNotSeeIsAskedWithTheNext(boolean byDigest) {
+    String digest = content.push("registry.example/app:v2");
+    signer.sign(digest);
+    JsonNode pod = pod(byDigest ? digest : IMAGE);
+    pullSecret("kyverno", "first");
+    pullSecret("platform", "second");
+    refusal = RegistryReply.absent("NAME_UNKNOWN");
+    String policy = signedWith("{'secrets':['pull','platform/pull']}");
+
+    acceptedUser = "second";
+    assertThat(answer(policy, pod)).startsWith("pass");
+    acceptedUser = "neither";
+    assertThat(answer(policy, pod)).contains(byDigest ? "no signatures found" : "NAME_UNKNOWN");
     assertThat(cloudCalls).hasValue(0);
   }
 

@@ -258,6 +258,7 @@ class RegistryBehaviourTest {
 
       Lookup<byte[]> reply =
           client
+              .resolver(host -> List.of())
               .proxyFrom(environment)
               .build()
               .get(URI.create("http://crl.example/a"), 100, Deadline.after(Duration.ofMinutes(1)));

@@ -15,6 +15,9 @@ public final class TufRepository {
   /** The address of Sigstore's public repository. */
   public static final String PUBLIC_MIRROR = "https://tuf-repo-cdn.sigstore.dev";
 
+  /** Sigstore's public repository with its own root, whatever the host's is. */
+  public static final TufRepository PUBLIC = of(PUBLIC_MIRROR, "", "");
+
   private final String mirror;
   private final String root;
   private final String rootLocation;

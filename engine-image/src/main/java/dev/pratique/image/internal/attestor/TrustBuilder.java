@@ -87,11 +87,7 @@ final class TrustBuilder {
     String json =
         loading(
             "`tuf.root.data`", () -> new String(Documents.base64(base64Root.strip(), "it"), UTF_8));
-    boolean isPublic =
-        CharMatcher.is('/').trimTrailingFrom(mirror).equals(TufRepository.PUBLIC_MIRROR);
-    tuf =
-        TufRepository.of(
-            isPublic && json.isEmpty() && rootLocation.isEmpty() ? "" : mirror, json, rootLocation);
+    tuf = TufRepository.of(CharMatcher.is('/').trimTrailingFrom(mirror), json, rootLocation);
   }
 
   void transparencyLog(boolean ignored, String pem, String address) {

@@ -76,7 +76,7 @@ public final class RegistryConnection implements RegistryReader.Access {
               HostCalls.guarded(
                   "the registry",
                   () -> method.apply(login.map(request::withCredentials).orElse(request)));
-          if (!reply.isLoginRefused()) {
+          if (reply.kind() == RegistryReply.Kind.FOUND) {
             accepted.put(repository, login);
           }
           return reply;

@@ -44,8 +44,9 @@ public final class RegistryLogins {
 
   /**
    * Makes a request with one login after another, an empty one being anonymous, until the registry
-   * takes one. A login is looked up only when its turn comes. If none is taken, the first refusal
-   * is returned.
+   * takes one. A login is looked up only when its turn comes. Some registries say of what a login
+   * may not see that it is not there, so then the other logins that were named are tried too. If
+   * none is taken, that absence or else the first refusal is returned.
    */
   public RegistryReply tryEach(
       Repository repository,
@@ -70,7 +71,7 @@ public final class RegistryLogins {
     }
     attempts.send(Optional.empty());
     // A public image should not cost a search for a cloud identity that nobody asked for.
-    if (access.providers().isEmpty()) {
+    if (access.providers().isEmpty() && attempts.absence == null) {
       attempts.offer(() -> ofCloud(name -> true, repository, requester));
     }
     return attempts.result();
@@ -124,6 +125,7 @@ public final class RegistryLogins {
     private final List<String> refusal = new ArrayList<>();
     private final List<String> unavailable = new ArrayList<>();
     private @Nullable RegistryReply answer;
+    private @Nullable RegistryReply absence;
 
     Attempts(Function<Optional<Credentials>, RegistryReply> request) {
       this.request = request;
@@ -131,7 +133,10 @@ public final class RegistryLogins {
 
     /** Tries a login whose source has to work, since the policy or the host named it. */
     void require(Supplier<Optional<Credentials>> source) {
-      if (answer == null) {
+      if (absence != null) {
+        // Most of what is asked for is rightly absent, which a broken spare login must not spoil.
+        offer(source);
+      } else if (answer == null) {
         source.get().ifPresent(login -> send(Optional.of(login)));
       }
     }
@@ -150,9 +155,11 @@ public final class RegistryLogins {
     }
 
     void send(Optional<Credentials> login) {
-      if (answer == null && tried.add(login)) {
+      if (answer == null && (login.isPresent() || absence == null) && tried.add(login)) {
         RegistryReply reply = request.apply(login);
-        if (!reply.isLoginRefused()) {
+        if (reply.kind() == RegistryReply.Kind.ABSENT) {
+          absence = reply;
+        } else if (!reply.isLoginRefused()) {
           answer = reply;
         } else if (refusal.isEmpty()) {
           refusal.add(reply.reason());
@@ -161,8 +168,9 @@ public final class RegistryLogins {
     }
 
     RegistryReply result() {
-      return answer != null
-          ? answer
+      RegistryReply reply = answer == null ? absence : answer;
+      return reply != null
+          ? reply
           : RegistryReply.loginRefused(
               Stream.concat(refusal.stream(), unavailable.stream())
                   .collect(Collectors.joining("; ")));

@@ -2,6 +2,7 @@ package dev.pratique.image.internal.host;
 
 import static dev.pratique.image.internal.crypto.ImageException.unanswered;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -10,12 +11,17 @@ import dev.pratique.image.internal.sigstore.TrustMaterial;
 import dev.pratique.image.spi.TrustedRootSource;
 import dev.pratique.image.spi.TufRepository;
 import dev.pratique.image.spi.WebClient;
+import dev.pratique.spi.Lookup;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Gives Sigstore's trusted roots, from the host's settings or through TUF. Thread-safe. */
 public final class TrustedRoots {
+  private static final WebClient NO_WEB =
+      (address, maxBytes, deadline) ->
+          Lookup.failed("the engine has neither an `HttpRegistry` nor `ImageSettings.web`");
+
   private final SettingValues settings;
   private final Supplier<List<TrustedRootSource>> sources;
   private final Cache<String, TrustMaterial> parsed =
@@ -39,12 +45,12 @@ public final class TrustedRoots {
     if (!given.isEmpty() || !isNeeded) {
       return given;
     }
-    if (!isDefault && requester.access().isConfined()) {
+    if (!isDefault && !repository.equals(TufRepository.PUBLIC) && requester.access().isConfined()) {
       throw unanswered(
-          "a namespaced policy may not name a `tuf` repository: give it a `trustedRoot`");
+          "a namespaced policy may name no `tuf` repository but the public one: give it a `trustedRoot`");
     }
     WebClient web = settings.web();
-    if (web == null || sources.get().isEmpty()) {
+    if (settings.tuf() == null && (web == null || sources.get().isEmpty())) {
       if (isDefault) {
         return "";
       }
@@ -53,7 +59,11 @@ public final class TrustedRoots {
     }
     return HostCalls.lookUp(
             "getting the trusted root through TUF",
-            () -> sources.get().get(0).find(repository, web, requester.deadline()))
+            () ->
+                sources
+                    .get()
+                    .get(0)
+                    .find(repository, requireNonNullElse(web, NO_WEB), requester.deadline()))
         .orElseThrow(() -> unanswered("the TUF repository has no trusted_root.json"));
   }
 

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.pratique.Deadline;
 import dev.pratique.image.internal.crypto.Digest;
 import dev.pratique.image.internal.crypto.Documents;
 import dev.pratique.image.internal.crypto.ImageException;
@@ -138,9 +137,9 @@ public final class DistributionClient {
   private String scheme(URI secure, RegistryRequest request) {
     String scheme = schemes.getIfPresent(request.registry());
     if (scheme == null) {
-      Duration half = request.deadline().remaining().dividedBy(2);
-      Deadline deadline = Deadline.after(Collections.min(List.of(half, TLS_PROBE_TIME)));
-      scheme = transport.lacksTls(secure.resolve("/v2/"), deadline) ? "http" : "https";
+      Duration third = request.deadline().remaining().dividedBy(3);
+      Duration time = Collections.min(List.of(third, TLS_PROBE_TIME));
+      scheme = transport.lacksTls(secure.resolve("/v2/"), time) ? "http" : "https";
       schemes.put(request.registry(), scheme);
     }
     return scheme;

@@ -63,7 +63,7 @@ final class Reply {
     };
   }
 
-  /** Returns whether a TLS port refused plain HTTP, having been too slow for the probe. */
+  /** Returns whether a TLS port refused plain HTTP, as after the server was given a certificate. */
   boolean wantsTls() {
     return status() == 400
         && uri().getScheme().equalsIgnoreCase("http")

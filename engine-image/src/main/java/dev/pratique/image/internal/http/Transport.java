@@ -116,20 +116,41 @@ public final class Transport {
   }
 
   /**
-   * Returns whether something listens there that does not speak TLS. A certificate that is not
-   * trusted is still TLS.
+   * Returns whether there is evidence that a server does not speak TLS. Silence is none, since a
+   * slow server would then be sent its logins in the clear. Each probe may take the given time.
    */
-  boolean lacksTls(URI uri, Deadline deadline) {
-    Call call = Call.get(uri, "*/*", 1 << 10, firstLimit(), deadline);
-    admit(call, uri, call.limit());
+  boolean lacksTls(URI secure, Duration time) {
     try {
-      // A plain server's silence at a TLS greeting is no outage.
-      exchange(call, uri, new Outages.Server());
+      probe(secure, time);
       return false;
     } catch (IOException e) {
-      // A name without a port has another one for plain HTTP, where something may well listen.
-      return !isPermanent(e) || (e instanceof ConnectException && uri.getPort() < 0);
+      if (secure.getPort() >= 0) {
+        return !isPermanent(e) && answersInPlain(secure, time);
+      }
+      // Plain HTTP has another port then, whose answer would say nothing about this one.
+      return e instanceof ConnectException
+          || (isProxied(secure)
+              && !(e instanceof HttpTimeoutException)
+              && !causedBy(e, SSLException.class)
+              && !isPermanent(e));
     }
+  }
+
+  /** A port for TLS hangs up on a plain request, or answers that it is malformed. */
+  private boolean answersInPlain(URI secure, Duration time) {
+    try {
+      int status = probe(URI.create("http:" + secure.getRawSchemeSpecificPart()), time);
+      return status != 400 && status < 500;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private int probe(URI uri, Duration time) throws IOException {
+    Call call = Call.get(uri, "*/*", MAX_ERROR_BYTES, firstLimit(), Deadline.after(time));
+    admit(call, uri, call.limit());
+    // A plain server's silence at a TLS greeting is no outage.
+    return exchange(call, uri, new Outages.Server()).statusCode();
   }
 
   private Reply followRedirects(Call call) throws IOException {
@@ -149,15 +170,15 @@ public final class Transport {
     throw unanswered(call + ": stopped after " + MAX_REDIRECTS + " redirects");
   }
 
-  private AddressZone admit(Call call, URI uri, AddressZone limit) {
+  private boolean isProxied(URI uri) {
     ProxySelector selector = proxy == null ? ProxySelector.getDefault() : proxy;
-    boolean isProxied =
-        selector != null
-            && selector.select(uri).stream()
-                .limit(1)
-                .anyMatch(way -> way.type() == Proxy.Type.HTTP);
+    return selector != null
+        && selector.select(uri).stream().limit(1).anyMatch(way -> way.type() == Proxy.Type.HTTP);
+  }
+
+  private AddressZone admit(Call call, URI uri, AddressZone limit) {
     try {
-      return guard.admit(uri, limit, isProxied, call.deadline());
+      return guard.admit(uri, limit, isProxied(uri), call.deadline());
     } catch (ImageException e) {
       throw e.prefixed(call + ": ");
     }

@@ -3,11 +3,13 @@ package dev.pratique.image.internal.service;
 import static dev.pratique.image.Policies.json;
 import static dev.pratique.image.Policies.quoted;
 import static dev.pratique.image.Policies.with;
+import static dev.pratique.image.spi.TufRepository.PUBLIC_MIRROR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.pratique.image.ImageSettings;
 import dev.pratique.image.ImageSigner;
 import dev.pratique.image.InMemoryRegistry;
 import dev.pratique.image.internal.host.RegistryAccess;
@@ -17,6 +19,7 @@ import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.environment.Settings;
 import dev.pratique.internal.extension.image.ImageSession;
 import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.spi.Lookup;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +43,16 @@ class PolicySessionTest {
       new ImageVerifier(((SettingValues.Holder) registry.settings()).values(), Settings.defaults());
 
   private ImageSession open() {
+    return open(inspector);
+  }
+
+  private static ImageSession open(ImageSettings host) {
+    return open(new ImageVerifier(((SettingValues.Holder) host).values(), Settings.defaults()));
+  }
+
+  private static ImageSession open(ImageVerifier verifier) {
     return new PolicySession(
-        inspector,
+        verifier,
         Map.of(),
         "policy",
         RegistryAccess.of(Optional.empty(), MissingNode.getInstance()),
@@ -193,6 +204,20 @@ class PolicySessionTest {
   }
 
   @Test
+  void aPolicyThatNamesThePublicRepositoryDoesNotGetTheHostsRoot() {
+    signer.sign(TAG);
+    JsonNode attestor = with(byKey, "cosign/tuf", "{'mirror':'" + PUBLIC_MIRROR + "/'}");
+    ImageSettings host =
+        registry.settings().toBuilder()
+            .tuf((named, web, deadline) -> Lookup.found(InMemoryRegistry.create().trustedRoot()))
+            .build();
+
+    assertThat(open().verifySignature(TAG, attestor)).isEmpty();
+    assertThat(open(host).verifySignature(TAG, attestor).orElseThrow())
+        .endsWith("not from a trusted transparency log");
+  }
+
+  @Test
   void prefersTheReferrerThatWasVerified() {
     JsonNode sbom = json("{'referrer':{'type':'sbom'}}");
     ImageSigner notary = registry.newNotarySigner();
@@ -218,6 +243,6 @@ class PolicySessionTest {
                     .verifySignature(
                         TAG, with(byKey, "cosign/tuf", "{'mirror':'https://tuf.example'}")))
         .isInstanceOf(EvaluationException.class)
-        .hasMessageStartingWith("`tuf` needs dev.pratique:image-tuf");
+        .hasMessageContaining("stands in for no TUF repository but the public one");
   }
 }

@@ -92,8 +92,11 @@ public final class TufRoots implements TrustedRootSource, AutoCloseable {
     followed.invalidateAll();
   }
 
-  /** What a policy leaves out is as the host has it. */
+  /** What a policy leaves out is as the host has it, but the public repository has its own root. */
   private TufRepository completed(TufRepository named) {
+    if (named.equals(TufRepository.PUBLIC) && !hosts.mirror().equals(named.mirror())) {
+      return named;
+    }
     boolean hasRoot = !named.root().isEmpty() || !named.rootLocation().isEmpty();
     return TufRepository.of(
         named.mirror().isEmpty() ? hosts.mirror() : named.mirror(),

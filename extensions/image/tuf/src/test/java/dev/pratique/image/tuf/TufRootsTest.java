@@ -17,8 +17,10 @@ import dev.pratique.image.ImageSettings;
 import dev.pratique.image.InMemoryRegistry;
 import dev.pratique.image.spi.TrustedRootSource;
 import dev.pratique.image.spi.TufRepository;
+import dev.pratique.image.spi.WebClient;
 import dev.pratique.testing.Samples;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -71,6 +73,21 @@ class TufRootsTest {
       repository.publish(3, "third");
 
       await(() -> mirror.find(roots).value().orElseThrow().equals("third"));
+    }
+  }
+
+  @Test
+  void thePublicRepositoryStartsFromItsOwnRootWhateverTheHostsIs() throws Exception {
+    // Only the private repository's files are served, under the public one's name.
+    WebClient renamed =
+        (address, maxBytes, deadline) ->
+            mirror.web.get(URI.create(mirror.server.url() + address.getPath()), maxBytes, deadline);
+    try (TufRoots roots = client().build()) {
+      assertThat(
+              roots
+                  .find(TufRepository.PUBLIC, renamed, Deadline.after(Duration.ofMinutes(1)))
+                  .failure())
+          .isPresent();
     }
   }
 
@@ -186,7 +203,7 @@ class TufRootsTest {
   @ParameterizedTest
   @CsvSource({
     "ImageValidatingPolicy, PASS, success",
-    "NamespacedImageValidatingPolicy, ERROR, may not name a `tuf` repository"
+    "NamespacedImageValidatingPolicy, ERROR, may name no `tuf` repository"
   })
   void aClusterWidePolicyNamesItsOwnRepository(String kind, Status status, String message)
       throws Exception {
