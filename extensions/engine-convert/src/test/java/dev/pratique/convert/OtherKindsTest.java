@@ -42,13 +42,14 @@ class OtherKindsTest {
   }
 
   @Test
-  void leavesOutLabelsThatTheRuleDropped() {
+  void writesALabelThatIsANumberAsText() {
     Converted converted =
         rule(
             "Namespace",
-            "generate: {apiVersion: v1, kind: ConfigMap, name: a, namespace: shop, data: {metadata: {labels: {count: 1}}}}");
-    assertThat(converted.decide(NAMESPACE).changes()).hasSize(1);
-    assertThat(converted.text()).doesNotContain("count");
+            "generate: {apiVersion: v1, kind: ConfigMap, name: a, namespace: shop, data: {metadata: {labels: {count: 1, size: '{{ length(request.object.metadata.name) }}'}}}}");
+    assertThat(converted.decide(NAMESPACE).changes().get(0).desired().at("/metadata/labels/size"))
+        .hasToString("\"3\"");
+    assertThat(converted.text()).contains("'1'", "string(");
   }
 
   @Test

@@ -10,7 +10,6 @@ import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.document.Code;
 import dev.pratique.internal.document.Field;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.change.DroppedLabels;
 import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.extension.change.GeneratedResource;
 import dev.pratique.internal.extension.match.KindSelector;
@@ -56,11 +55,7 @@ final class GenerateEntry {
   /** Makes the resources from data or from stored ones. */
   private interface Maker {
     List<ResourceChange> make(
-        Destination wanted,
-        Scope scope,
-        StoredResources stored,
-        DroppedLabels dropped,
-        RuleContext context);
+        Destination wanted, Scope scope, StoredResources stored, RuleContext context);
   }
 
   private final Part apiVersion;
@@ -91,14 +86,14 @@ final class GenerateEntry {
     if (content instanceof GenerationSpec.Clone clone) {
       Part from = parts.apply(clone.namespace());
       Part named = parts.apply(clone.name());
-      return (wanted, scope, stored, dropped, context) ->
+      return (wanted, scope, stored, context) ->
           cloneOne(wanted, from.text(scope), named.text(scope), stored, context);
     }
     if (content instanceof GenerationSpec.CloneList list) {
       Part kinds = parts.apply(list.kinds().source());
       Part from = parts.apply(list.namespace());
       Optional<Part> selector = list.selector().map(labels -> parts.apply(labels.source()));
-      return (wanted, scope, stored, dropped, context) ->
+      return (wanted, scope, stored, context) ->
           cloneMany(
               wanted.namespace,
               Json.texts(kinds.value(scope)),
@@ -110,8 +105,8 @@ final class GenerateEntry {
     Field tree = ((GenerationSpec.Data) content).tree();
     warnOfLabels(tree);
     Part data = parts.apply(tree);
-    return (wanted, scope, stored, dropped, context) ->
-        List.of(fromData(wanted, data.value(scope), stored, dropped, context));
+    return (wanted, scope, stored, context) ->
+        List.of(fromData(wanted, data.value(scope), stored, context));
   }
 
   private static void warnOfLabels(Field data) {
@@ -119,28 +114,24 @@ final class GenerateEntry {
       if (!label.json().isTextual() && !label.json().isNull()) {
         label.warning(
             Code.SUSPICIOUS,
-            "the label `" + label.key() + "` is no text, so the resource gets none of its labels",
+            "the label `" + label.key() + "` is no text, so Kyverno would leave out all the labels",
             "put the value between quotes");
       }
     }
   }
 
   /** Throws {@link EvaluationException} if a variable or a source cannot be had. */
-  List<ResourceChange> generate(Scope scope, DroppedLabels dropped, RuleContext context) {
+  List<ResourceChange> generate(Scope scope, RuleContext context) {
     Destination wanted =
         new Destination(
             apiVersion.text(scope), kind.text(scope), namespace.text(scope), name.text(scope));
     StoredResources stored =
         new StoredResources(context.environment(), context.rule().policy().namespace());
-    return maker.make(wanted, scope, stored, dropped, context);
+    return maker.make(wanted, scope, stored, context);
   }
 
   private ResourceChange fromData(
-      Destination wanted,
-      JsonNode data,
-      StoredResources stored,
-      DroppedLabels dropped,
-      RuleContext context) {
+      Destination wanted, JsonNode data, StoredResources stored, RuleContext context) {
     if (!data.isObject() && !Json.isAbsent(data)) {
       throw new EvaluationException("the `data` to generate is no map");
     }
@@ -149,7 +140,6 @@ final class GenerateEntry {
     String namespace = wanted.namespace;
     stored.requireWithinReach(kind, namespace);
     JsonNode resource = placed(data, kind, namespace, wanted.name);
-    dropped.note(resource, context.environment().trace());
     return new GeneratedResource(
         context.rule(),
         labels(context).addTo(resource),

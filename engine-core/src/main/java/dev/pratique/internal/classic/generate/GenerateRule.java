@@ -10,13 +10,11 @@ import dev.pratique.internal.classic.rule.ClassicContext;
 import dev.pratique.internal.classic.rule.ClassicToolchain;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.Outcome;
-import dev.pratique.internal.extension.change.DroppedLabels;
 import dev.pratique.internal.extension.environment.Trace;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Growth;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,13 +50,12 @@ public final class GenerateRule implements ClassicBody {
   public Outcome evaluate(ClassicContext context) {
     List<ResourceChange> changes = new ArrayList<>();
     List<String> problems = new ArrayList<>();
-    DroppedLabels dropped = new DroppedLabels();
     for (Entry entry : entries) {
       try {
         if (entry.loop == null) {
-          add(entry.generation.generate(context.scope(), dropped, context), changes, context);
+          add(entry.generation.generate(context.scope(), context), changes, context);
         } else {
-          generateForEach(entry.loop, entry.generation, context, changes, dropped, problems);
+          generateForEach(entry.loop, entry.generation, context, changes, problems);
         }
       } catch (EvaluationException e) {
         problems.add(e.getMessage());
@@ -66,8 +63,7 @@ public final class GenerateRule implements ClassicBody {
     }
     List<String> told = problems.subList(0, Math.min(problems.size(), MOST_PROBLEMS_TOLD));
     return (problems.isEmpty() ? PASS : Outcome.error(String.join("; ", told)))
-        .withChanges(changes)
-        .withProperties(dropped.addTo(Map.of()));
+        .withChanges(changes);
   }
 
   private static void add(
@@ -89,7 +85,6 @@ public final class GenerateRule implements ClassicBody {
       GenerateEntry generation,
       ClassicContext context,
       List<ResourceChange> changes,
-      DroppedLabels dropped,
       List<String> problems) {
     JsonNode elements = loop.requiredElements(context.scope());
     for (int i = 0; i < elements.size(); i++) {
@@ -99,7 +94,7 @@ public final class GenerateRule implements ClassicBody {
       try {
         Scope scope = loop.enter(context.scope(), elements.get(i), i, context);
         if (loop.admits(scope)) {
-          add(generation.generate(scope, dropped, context), changes, context);
+          add(generation.generate(scope, context), changes, context);
         }
       } catch (EvaluationException e) {
         if (problems.size() < MOST_PROBLEMS_TOLD) {

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Rule;
 import dev.pratique.internal.extension.request.Subject;
+import dev.pratique.internal.value.budget.EvaluationException;
+import dev.pratique.internal.value.go.GoText;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.KindCatalog;
 import java.util.List;
@@ -57,27 +59,23 @@ public final class GeneratedLabels {
         && Json.text(own, PREFIX + "policy-namespace").isEmpty();
   }
 
-  /** Returns whether all the labels of a resource are text, as they have to be to be kept. */
-  public static boolean areValid(JsonNode resource) {
-    JsonNode own = resource.path("metadata").path("labels");
-    for (JsonNode value : own) {
-      if (!value.isTextual() && !value.isNull()) {
-        return false;
-      }
-    }
-    return own.isObject() || Json.isAbsent(own);
-  }
-
   /**
-   * Returns the resource with these labels beside its own. As in Kyverno, its own are left out if
-   * one of them is no text, since the API server would refuse the resource.
+   * Returns the resource with these labels beside its own, of which a number or boolean becomes its
+   * text. Throws {@link EvaluationException} for one that has no text.
    */
   public JsonNode addTo(JsonNode resource) {
+    JsonNode own = resource.at("/metadata/labels");
+    if (!own.isObject() && !Json.isAbsent(own)) {
+      throw new EvaluationException("the `labels` of the resource to generate are no map");
+    }
     ObjectNode all = Json.object();
-    if (areValid(resource)) {
-      for (Map.Entry<String, JsonNode> label : resource.at("/metadata/labels").properties()) {
-        all.put(label.getKey(), label.getValue().asText(""));
+    for (Map.Entry<String, JsonNode> label : own.properties()) {
+      JsonNode value = label.getValue();
+      if (value.isContainerNode()) {
+        throw new EvaluationException(
+            "the label `" + label.getKey() + "` of the resource to generate is a list or map");
       }
+      all.put(label.getKey(), value.isNumber() ? GoText.json(value) : value.asText(""));
     }
     // That label marks the sources of clones, and so is not copied with one.
     all.remove(PREFIX + "clone-source");

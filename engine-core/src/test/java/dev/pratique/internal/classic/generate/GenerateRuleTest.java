@@ -8,12 +8,14 @@ import static dev.pratique.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pratique.Fixtures;
 import dev.pratique.Manifests;
 import dev.pratique.PolicyEngine;
 import dev.pratique.Request;
 import dev.pratique.ResourceChange;
 import dev.pratique.RuleResult;
 import dev.pratique.Status;
+import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.source.InMemoryCluster;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -90,14 +92,23 @@ class GenerateRuleTest {
   }
 
   @Test
-  void leavesOutItsOwnLabelsIfOneIsNoText() {
-    String data = "{metadata: {labels: {a: b, size: '{{length(request.namespace)}}'}}}";
-    assertThat(change(DATA.formatted(data)).desired().at("/metadata/labels").fieldNames())
-        .toIterable()
-        .contains("generate.kyverno.io/rule-name")
-        .doesNotContain("a", "size");
-    assertThat(run(DATA.formatted(data)).properties()).containsEntry("droppedLabels", "a,size");
-    assertThat(run(DATA.formatted("{metadata: {labels: {a: b}}}")).properties()).isEmpty();
+  void aLabelThatIsANumberOrBooleanBecomesText() {
+    String data =
+        "{metadata: {labels: {a: b, size: '{{length(request.namespace)}}', half: '{{divide(`6`, `2`)}}', small: true}}}";
+    assertThat(
+            GeneratedLabels.removeFrom(change(DATA.formatted(data)).desired())
+                .at("/metadata/labels"))
+        .isEqualTo(Fixtures.yaml("{a: b, size: '4', half: '3', small: 'true'}"));
+  }
+
+  @Test
+  void aLabelThatHasNoTextIsAnError() {
+    for (String labels :
+        List.of("{a: '{{ request.object.metadata }}'}", "'{{ request.namespace }}'")) {
+      RuleResult result = run(DATA.formatted("{metadata: {labels: " + labels + "}}"));
+      assertThat(result.status()).isEqualTo(Status.ERROR);
+      assertThat(result.message()).contains("label", "of the resource to generate");
+    }
   }
 
   @Test

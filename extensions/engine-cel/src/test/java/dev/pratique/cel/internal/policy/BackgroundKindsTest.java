@@ -11,6 +11,7 @@ import static dev.pratique.cel.internal.policy.Policies.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.BackgroundSettings;
 import dev.pratique.Decision;
 import dev.pratique.EvaluationOptions;
@@ -52,11 +53,15 @@ class BackgroundKindsTest {
   }
 
   @Test
-  void theResultNamesLabelsThatAreLeftOut() {
+  void aLabelIsMadeTextOrIsAnError() {
     String expression =
         "generator.Apply('bank', [{'apiVersion': 'v1', 'kind': 'Secret', 'metadata': {'name': 's', 'labels': {'n': 1}}}])";
-    assertThat(generate("GeneratingPolicy", expression).results().get(0).properties())
-        .containsEntry("droppedLabels", "n");
+    JsonNode made = generate("GeneratingPolicy", expression).changes().get(0).desired();
+    assertThat(made.at("/metadata/labels/n").textValue()).isEqualTo("1");
+    assertThat(generate("GeneratingPolicy", expression.replace(": 1}", ": [1]}")).results())
+        .singleElement()
+        .asString()
+        .contains("the label `n` of the resource to generate is a list or map");
   }
 
   @Test

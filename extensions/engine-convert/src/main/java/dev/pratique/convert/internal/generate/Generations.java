@@ -1,5 +1,6 @@
 package dev.pratique.convert.internal.generate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pratique.convert.internal.cel.Cel;
@@ -18,6 +19,7 @@ import dev.pratique.convert.internal.value.Value;
 import dev.pratique.internal.classic.model.GenerationSpec;
 import dev.pratique.internal.classic.model.LoopSpec;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.value.go.GoText;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.internal.value.kind.KindCatalog;
 import dev.pratique.spi.ApiResource;
@@ -124,6 +126,21 @@ public final class Generations {
     return field.hasContent() ? Templates.content(Templates.of(field, scope)) : Cel.of("");
   }
 
+  /** Kyverno leaves out all the labels of a resource if one is a number or boolean. */
+  private static JsonNode asText(Field label, Scope scope) {
+    JsonNode written = label.json();
+    if (written.isNumber() || written.isBoolean()) {
+      return TextNode.valueOf(GoText.json(written));
+    }
+    if (!Templates.of(label, scope).type().is(Type.Sort.INTEGER, Type.Sort.BOOLEAN)) {
+      return written;
+    }
+    // Only a variable that stands alone keeps its type.
+    String variable = label.text().strip();
+    return TextNode.valueOf(
+        "{{ to_string(" + variable.substring(2, variable.length() - 2).strip() + ") }}");
+  }
+
   private static Cel resource(GenerationSpec.Entry entry, Field data, Scope scope) {
     if (data.json().isTextual() || data.get("metadata").json().isTextual()) {
       throw UnconvertibleException.at(
@@ -141,16 +158,12 @@ public final class Generations {
     metadata.setAll(
         Json.shallowCopy(data.json().path("metadata"))
             .remove(List.of("name", "namespace", "resourceVersion")));
-    if (data.get("metadata").get("labels").entries().stream()
-        .anyMatch(
-            label -> Templates.of(label, scope).type().is(Type.Sort.INTEGER, Type.Sort.BOOLEAN))) {
-      // The API server would refuse the resource with them.
-      metadata.remove("labels");
-      scope
-          .draft()
-          .notes()
-          .add(
-              "One of the labels to generate is no text, so the rule left them all out, and so does its conversion.");
+    if (metadata.get("labels") instanceof ObjectNode labels) {
+      ObjectNode texts = Json.shallowCopy(labels);
+      for (Field label : data.get("metadata").get("labels").entries()) {
+        texts.set(label.key(), asText(label, scope));
+      }
+      metadata.set("labels", texts);
     }
     data.entries().forEach(field -> resource.putIfAbsent(field.key(), field.json()));
     String name =

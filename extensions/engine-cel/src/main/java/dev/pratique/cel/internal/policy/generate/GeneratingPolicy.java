@@ -56,9 +56,7 @@ public final class GeneratingPolicy implements RuleBody {
         return Outcome.none();
       }
       generations.forEach(generation -> generation.accept(run));
-      return annotations
-          .addTo(PASS.withChanges(run.generated()), run)
-          .map(result -> result.withProperties(run.dropped().addTo(result.properties())));
+      return annotations.addTo(PASS.withChanges(run.generated()), run);
     } catch (CelException e) {
       return Outcome.error("failed to evaluate policy: " + e.getMessage());
     }

@@ -10,7 +10,6 @@ import dev.pratique.cel.internal.language.value.CelException;
 import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.extension.RuleContext;
-import dev.pratique.internal.extension.change.DroppedLabels;
 import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.extension.change.GeneratedResource;
 import dev.pratique.internal.value.budget.AbortException;
@@ -38,7 +37,6 @@ final class Generator extends Run {
   private final boolean synchronize;
   private final boolean orphans;
   private final List<ResourceChange> generated = new ArrayList<>();
-  private final DroppedLabels dropped = new DroppedLabels();
 
   Generator(RuleContext context, boolean synchronize, boolean orphans) {
     super(context, MessageStyle.KYVERNO);
@@ -63,10 +61,6 @@ final class Generator extends Run {
 
   List<ResourceChange> generated() {
     return generated;
-  }
-
-  DroppedLabels dropped() {
-    return dropped;
   }
 
   private boolean apply(Call call) {
@@ -122,7 +116,6 @@ final class Generator extends Run {
     GeneratedLabels labels =
         new GeneratedLabels().rule(context().rule()).trigger(context().subject());
     JsonNode placed = Json.shallowCopy(resource).set("metadata", metadata);
-    dropped.note(placed, trace());
     JsonNode desired = (isClone ? labels.source(resource) : labels).addTo(placed);
     trace()
         .step(
