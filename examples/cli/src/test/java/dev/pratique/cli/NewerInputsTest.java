@@ -6,6 +6,7 @@ import dev.pratique.testing.Samples;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The flags of {@code apply}, and the fields of a suite, that Kyverno 1.19 added. */
@@ -58,6 +59,20 @@ class NewerInputsTest extends Workspace {
     assertThat(Run.withInput(goose, "apply", policy, "-r", "-", flag, definition).out())
         .contains("fail p on Goose/g");
     assertThat(Run.withInput(goose, "apply", policy, "-r", "-").err()).contains("flock.farm.io");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Cluster, '', error: 1",
+    "Namespaced, '', fail: 1",
+    "Cluster, 'namespace: default', 'fail: 0, warn: 0, error: 0'"
+  })
+  void aGuessedScopeLetsNothingGoUnchecked(String scope, String namespace, String summary) {
+    String constraints = matching("farm.io", "ducks").replace("]}]}", "], scope: " + scope + "}]}");
+    Path policy = file("p.yaml", validating("p", constraints, "false"));
+    String duck = "{apiVersion: farm.io/v1, kind: Duck, metadata: {name: d, " + namespace + "}}";
+
+    assertThat(Run.withInput(duck, "apply", policy, "-r", "-").out()).contains(summary);
   }
 
   @Test

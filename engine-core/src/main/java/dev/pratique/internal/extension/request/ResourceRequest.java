@@ -12,6 +12,7 @@ import dev.pratique.Operation;
 import dev.pratique.Request;
 import dev.pratique.User;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.kind.AssumedNamespace;
 import dev.pratique.internal.value.kind.KindCatalog;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +105,7 @@ public record ResourceRequest(
   private static @Nullable JsonNode placed(@Nullable JsonNode resource, String namespace) {
     return resource == null || !resource.isObject()
         ? resource
-        : Json.with(resource, List.of("metadata", "namespace"), TextNode.valueOf(namespace));
+        : Json.with(resource, List.of("metadata", "namespace"), new AssumedNamespace(namespace));
   }
 
   @Override

@@ -21,6 +21,7 @@ import dev.pratique.internal.document.Field;
 import dev.pratique.internal.document.Problem;
 import dev.pratique.internal.extension.image.GivenImages;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.kind.AssumedNamespace;
 import dev.pratique.offline.internal.defaults.NullFields;
 import dev.pratique.offline.internal.file.Chunks;
 import dev.pratique.offline.internal.file.Fragment;
@@ -56,7 +57,7 @@ import org.jspecify.annotations.Nullable;
 @Incubating
 public final class Scenario implements DataSources {
   private static final List<String> NAMESPACE = List.of("metadata", "namespace");
-  private static final JsonNode DEFAULT = TextNode.valueOf("default");
+  private static final JsonNode DEFAULT = new AssumedNamespace("default");
 
   private final ValuesFile values;
   private final StandInCluster cluster;

@@ -12,8 +12,11 @@ import dev.pratique.internal.extension.match.Matcher;
 import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.kind.AssumedNamespace;
+import dev.pratique.spi.ApiResource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -51,12 +54,12 @@ public final class ResourceMatcher implements Matcher {
     if (subject.request().isPayload()) {
       return true;
     }
-    ResourceRule rule = find(match.rules(), subject);
+    ResourceRule rule = find(match.rules(), true, subject);
     if (rule == null && !match.rules().isEmpty()) {
       explain(trace, "no entry of resourceRules covers %v", subject);
       return false;
     }
-    ResourceRule exclusion = find(match.exclusions(), subject);
+    ResourceRule exclusion = find(match.exclusions(), false, subject);
     if (trace.isOn()) {
       ResourceRule decisive = exclusion == null ? rule : exclusion;
       explain(
@@ -85,15 +88,13 @@ public final class ResourceMatcher implements Matcher {
     return false;
   }
 
-  private @Nullable ResourceRule find(List<ResourceRule> candidates, Subject subject) {
+  private @Nullable ResourceRule find(
+      List<ResourceRule> candidates, boolean includes, Subject subject) {
     for (int i = 0; i < candidates.size(); i++) {
       ResourceRule rule = candidates.get(i);
       if (rule.operations().contains(subject.operation())
           && coversResource(rule, subject)
-          && (rule.admitsEveryObject()
-              || rule.admits(
-                  subject.request().name(),
-                  !rule.scope().equals(ResourceRule.ANY) && isNamespaced(subject)))) {
+          && (rule.admitsEveryObject() || admits(rule, includes, subject))) {
         return rule;
       }
     }
@@ -173,26 +174,39 @@ public final class ResourceMatcher implements Matcher {
   }
 
   /**
-   * A manifest may leave the namespace out, so there the kind decides. Throws if that is unknown.
+   * A manifest may leave the namespace out, so there the kind decides. If that is unknown, a
+   * namespace that was filled in may bring the resource under a policy, but never keeps it out.
    */
-  private static boolean isNamespaced(Subject subject) {
-    if (!subject.namespace().isEmpty() || subject.request().envelope().has("resource")) {
-      return !subject.namespace().isEmpty();
+  private static boolean admits(ResourceRule rule, boolean includes, Subject subject) {
+    boolean ifNamespaced = rule.admits(subject.request().name(), true);
+    boolean ifNot = rule.admits(subject.request().name(), false);
+    boolean isAssumed =
+        subject.resource().path("metadata").path("namespace") instanceof AssumedNamespace;
+    if (ifNamespaced == ifNot
+        || subject.request().envelope().has("resource")
+        || (!subject.namespace().isEmpty() && !isAssumed)) {
+      return subject.namespace().isEmpty() ? ifNot : ifNamespaced;
     }
-    return subject
-        .environment()
-        .settings()
-        .kinds()
-        .byKind(subject.group(), subject.kind())
-        .orElseThrow(
-            () ->
-                new AbortException(
-                    "the rule needs the scope of "
-                        + subject.kind()
-                        + "."
-                        + subject.group()
-                        + ", which the engine's `discovery` does not know"))
-        .isNamespaced();
+    // A kind is guessed to be namespaced only if one of its resources states a namespace.
+    Optional<ApiResource> kind =
+        subject
+            .environment()
+            .settings()
+            .kinds()
+            .byKind(subject.group(), subject.kind())
+            .filter(known -> !known.isGuess() || known.isNamespaced());
+    if (kind.isPresent()) {
+      return kind.get().isNamespaced() ? ifNamespaced : ifNot;
+    }
+    if (isAssumed && ifNamespaced == includes) {
+      return ifNamespaced;
+    }
+    throw new AbortException(
+        "the rule needs the scope of "
+            + subject.kind()
+            + "."
+            + subject.group()
+            + ", which the engine's `discovery` does not know; give its CustomResourceDefinition");
   }
 
   private static void explain(Trace trace, String sentence, Subject subject) {
