@@ -1,5 +1,6 @@
 package dev.pratique.internal.classic;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +13,7 @@ import dev.pratique.RuleResult;
 import dev.pratique.Status;
 import dev.pratique.source.InMemoryCluster;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -268,6 +270,16 @@ class ExistingViolationsTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> aListThatCannotBeFollowed() {
+    return updates(
+        "deny: {conditions: [{key: '{{ @.$all[].root }}', operator: AnyIn, value: [true]}]}",
+        """
+        all: [{name: a, root: true}] # all: [{name: a}, {name: b, root: true}] # FAIL
+        all: [{name: a, root: true}, {name: b, root: true}] # all: [{name: b, root: true}] # SKIP
+        """);
+  }
+
+  @TestFactory
   Stream<DynamicTest> aGuardIsNoViolation() {
     return updates(
         """
@@ -324,6 +336,53 @@ class ExistingViolationsTest {
         volumes: [{name: v, hostPath: {path: /var}}] # volumes: [{name: w}, {name: v, hostPath: {path: /var}}] # SKIP
         volumes: [{name: v, hostPath: {path: /var}}] # volumes: [{name: v, hostPath: {path: /}}] # FAIL
         """);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    // A context entry can be followed, but a name that the tree binds cannot.
+    "entry, '{root: true, a: 1}', '{root: true, a: 2}', SKIP",
+    "bound, '{root: true, a: 1}', '{root: true, a: 2}', FAIL",
+    "bound, '{root: true, a: 1}', 'root: true', SKIP"
+  })
+  void whatCannotBeFollowedMayHaveReadAnything(
+      String name, String before, String after, Status expected) {
+    String rule =
+        """
+        context: [{name: entry, variable: {jmesPath: request.object.spec.root}}]
+        validate: {failureAction: Enforce, assert: {object: {spec: {root->bound: true, (!$%s): true}}}}
+        """
+            .formatted(name);
+    Request request = Request.update(Fixtures.pod(before), Fixtures.pod(after));
+
+    assertThat(Fixtures.compile(Fixtures.policy("Pod", rule)).evaluate(request).results())
+        .extracting(RuleResult::status)
+        .containsExactly(expected);
+  }
+
+  @Test
+  void theCostOfExcusingALoopGrowsWithItsList() {
+    String rule =
+        """
+        context: [{name: guarded, variable: {jmesPath: "contains(request.object.spec.containers[].name, 'guard')"}}]
+        validate:
+          failureAction: Enforce
+          foreach:
+          - list: request.object.spec.containers
+            deny: {conditions: [{key: '{{ element.root && !guarded }}', operator: Equals, value: true}]}
+        """;
+    JsonNode pod =
+        Fixtures.pod(
+            IntStream.range(0, 3_000)
+                .mapToObj(i -> "{name: c" + i + ", root: true}")
+                .collect(joining(",", "containers: [", "]")));
+
+    assertThat(
+            Fixtures.compile(Fixtures.policy("Pod", rule))
+                .evaluate(Request.update(pod, pod))
+                .results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.SKIP);
   }
 
   @TestFactory

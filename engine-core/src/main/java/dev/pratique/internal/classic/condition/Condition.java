@@ -141,10 +141,10 @@ final class Condition {
       return List.of(Culprit.of(place + " unchecked"));
     }
     Provenance provenance = new Provenance(templates, scope);
-    Culprits culprits = new Culprits(place, budget);
-    culprits.addCondition(
-        operator, key.trace(left.json, provenance), value.trace(right.json, provenance));
-    return culprits.found().isEmpty() ? List.of(Culprit.of(place)) : culprits.found();
+    List<Culprit> found =
+        new OperatorCulprits(place, budget)
+            .find(operator, key.trace(left.json, provenance), value.trace(right.json, provenance));
+    return found.isEmpty() ? List.of(Culprit.of(place)) : found;
   }
 
   /** Returns what was compared if the condition holds, or else null. */

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.collect.Sets;
 import dev.pratique.internal.classic.jmespath.Values;
-import dev.pratique.internal.classic.model.Operator;
 import dev.pratique.internal.classic.provenance.Derivation;
 import dev.pratique.internal.classic.provenance.Derivation.Compared;
 import dev.pratique.internal.classic.provenance.Derivation.Computed;
@@ -74,50 +73,6 @@ public final class Culprits {
     return new Culprits(budget, part, found, worse, container);
   }
 
-  /** Takes the sides of a condition that holds. */
-  void addCondition(Operator operator, Derivation key, Derivation value) {
-    switch (operator) {
-      case EQUALS -> addOrdered(key, value, Order.NONE, false);
-      case NOT_EQUALS -> addOrdered(key, value, order(key.value(), value.value()), false);
-      case GREATER_THAN, DURATION_GREATER_THAN -> addOrdered(key, value, Order.GREATER, false);
-      case LESS_THAN, DURATION_LESS_THAN -> addOrdered(key, value, Order.LESS, false);
-      case GREATER_THAN_OR_EQUALS, DURATION_GREATER_THAN_OR_EQUALS ->
-          addOrdered(key, value, Order.GREATER, true);
-      case LESS_THAN_OR_EQUALS, DURATION_LESS_THAN_OR_EQUALS ->
-          addOrdered(key, value, Order.LESS, true);
-      case ANY_NOT_IN, ALL_NOT_IN, NOT_IN -> addKeys(operator, key, value);
-      case ANY_IN, ALL_IN, IN -> {
-        addKeys(operator, key, value);
-        addMatches(key, value);
-      }
-    }
-  }
-
-  private void addKeys(Operator operator, Derivation key, Derivation value) {
-    Operand set = new Operand(value.value());
-    boolean isList = key.value().isArray() && !key.value().isEmpty();
-    for (Derivation each : isList ? key.elements() : List.of(key)) {
-      if (!isList || Evidence.holdsAlone(operator, each.value(), set, budget)) {
-        addValues(List.of(each), value.location());
-      }
-    }
-  }
-
-  /** The resource may be on either side, as in {@code "*:latest" AnyIn {{ images }}}. */
-  private void addMatches(Derivation key, Derivation value) {
-    if (value.location() == null) {
-      return;
-    }
-    Operand keys = new Operand(key.value());
-    for (Derivation each : value.value().isArray() ? value.elements() : List.of(value)) {
-      if (!value.value().isArray()
-          || Operators.holds(
-              Operator.ANY_IN, keys, new Operand(Json.array().add(each.value())), budget)) {
-        addValues(List.of(each));
-      }
-    }
-  }
-
   /** Adds why a value counts as true, or as false. */
   private void addTruth(Derivation it) {
     budget.spend(1);
@@ -171,6 +126,7 @@ public final class Culprits {
       Derivation wanted = inputs.get(1);
       if (!call.value().booleanValue()) {
         addValues(List.of(wanted), call.location());
+        return;
       }
       budget.spend(inputs.get(0).value().size());
       for (Derivation element : inputs.get(0).elements()) {
@@ -208,7 +164,8 @@ public final class Culprits {
     addOrdered(it.left(), it.right(), side, side == atBound);
   }
 
-  private void addOrdered(Derivation left, Derivation right, Order side, boolean includesBound) {
+  /** Takes two sides, and which of them is too large, if either is. */
+  void addOrdered(Derivation left, Derivation right, Order side, boolean includesBound) {
     if (side == Order.GREATER) {
       addExcess(left, right, includesBound);
     } else if (side == Order.LESS) {
@@ -288,7 +245,7 @@ public final class Culprits {
     addValues(values, null);
   }
 
-  private void addValues(List<Derivation> values, @Nullable Location otherwise) {
+  void addValues(List<Derivation> values, @Nullable Location otherwise) {
 
     ArrayNode together = Json.array();
     for (Derivation each : values) {
@@ -440,7 +397,7 @@ public final class Culprits {
     found.add(new Culprit(part, location, value, isNoWorseThan, times, tested));
   }
 
-  private static Order order(JsonNode left, JsonNode right) {
+  static Order order(JsonNode left, JsonNode right) {
     return Order.of(new Operand(left), new Operand(right));
   }
 

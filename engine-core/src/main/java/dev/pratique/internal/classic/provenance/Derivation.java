@@ -1,5 +1,6 @@
 package dev.pratique.internal.classic.provenance;
 
+import com.google.common.collect.Streams;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -274,6 +275,9 @@ public sealed interface Derivation {
      */
     @Override
     public List<Derivation> elements() {
+      if (operation == Operation.LOOKUP) {
+        return Streams.stream(value).map(element -> part(element, inputs)).toList();
+      }
       Map<JsonNode, Deque<Derivation>> handedOn = new IdentityHashMap<>();
       for (Derivation input : inputs) {
         for (Derivation element : input.elements()) {

@@ -84,6 +84,8 @@ final class ExpressionTracer {
       return current;
     } else if (node instanceof JmesPath.Key key) {
       return field(current, key.name());
+    } else if (node instanceof JmesPath.Variable variable) {
+      return names.apply(variable.name());
     } else if (node instanceof JmesPath.ComputedKey key) {
       return field(current, trace(key.name(), current).value().asText());
     } else if (node instanceof JmesPath.Index index) {

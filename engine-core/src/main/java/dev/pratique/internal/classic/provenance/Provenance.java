@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.MapMaker;
 import dev.pratique.internal.classic.jmespath.JmesPath;
 import dev.pratique.internal.classic.model.ContextEntry;
 import dev.pratique.internal.classic.provenance.Derivation.Computed;
@@ -17,6 +18,7 @@ import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.classic.variable.TemplateCompiler;
 import dev.pratique.internal.classic.variable.TemplateSyntax;
 import dev.pratique.internal.document.Field;
+import dev.pratique.internal.extension.environment.MemoKey;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
 import dev.pratique.internal.value.json.Json;
@@ -25,6 +27,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,21 +37,20 @@ import org.jspecify.annotations.Nullable;
  * whole resource. The work is done on demand and at the rule's expense. Not thread-safe.
  */
 public final class Provenance {
+  /** A context entry is followed once, however many elements of a loop read it. */
+  private record Entries() implements MemoKey<Map<Scope.Defined, Derivation>> {}
+
   private final TemplateCompiler templates;
   private final Scope scope;
   private final Budget budget;
   private final Map<Scope.Defined, Derivation> entries;
 
   public Provenance(TemplateCompiler templates, Scope scope) {
-    this(templates, scope, new IdentityHashMap<>());
-  }
 
-  private Provenance(
-      TemplateCompiler templates, Scope scope, Map<Scope.Defined, Derivation> entries) {
     this.templates = templates;
     this.scope = scope;
     this.budget = scope.environment().budget();
-    this.entries = entries;
+    this.entries = scope.environment().memo(new Entries(), new MapMaker().weakKeys()::makeMap);
   }
 
   /** Takes a value as the policy has it, with its variables, and what that gave. */
@@ -67,9 +69,16 @@ public final class Provenance {
         .elements();
   }
 
-  /** Takes an expression that has no {@code {{ }}}, and the value that it starts from. */
+  /** Takes an expression of an assertion tree, and the value that it starts from. */
   public Derivation ofExpression(JmesPath tree, Derivation input, JsonNode actual) {
-    return checked(actual, () -> tracer(List.of(), List.of()).run(tree, input));
+    return checked(actual, () -> tracer(this::contextEntry, List.of(), List.of()).run(tree, input));
+  }
+
+  private Derivation contextEntry(String name) {
+    if (scope.definition(name) == null) {
+      throw new UntraceableException();
+    }
+    return variable(name);
   }
 
   /** Returns one element of a list, whose other elements do not matter. */
@@ -143,13 +152,13 @@ public final class Provenance {
     List<Derivation> holes =
         spliced.variables().stream().map(it -> requireNonNull(nested.get(it))).toList();
     List<String> texts = holes.stream().map(it -> QuerySyntax.asText(it.value(), scope)).toList();
-    return tracer(holes, texts)
+    return tracer(this::variable, holes, texts)
         .run(spliced.tree(templates.limits()).orElseThrow(UntraceableException::new), input);
   }
 
-  private ExpressionTracer tracer(List<Derivation> holes, List<String> texts) {
-    return new ExpressionTracer(
-        templates.expressions(), scope.environment(), this::variable, holes, texts);
+  private ExpressionTracer tracer(
+      Function<String, Derivation> names, List<Derivation> holes, List<String> texts) {
+    return new ExpressionTracer(templates.expressions(), scope.environment(), names, holes, texts);
   }
 
   private Derivation variable(String name) {
@@ -172,7 +181,7 @@ public final class Provenance {
     }
     Derivation known = entries.get(defined);
     if (known == null) {
-      Provenance before = new Provenance(templates, defined.scope(), entries);
+      Provenance before = new Provenance(templates, defined.scope());
       known = checked(value, () -> before.entry(defined.entry(), value));
       entries.put(defined, known);
     }

@@ -29,8 +29,7 @@ final class Violations {
     }
   }
 
-  /** Listing stops here, so that a report on a huge resource still fits in memory. */
-  static final int MOST_PER_RULE = 5_000;
+  static final int MOST_PER_RULE = Ground.MOST_PER_RULE;
 
   private static final int LONGEST_VALUE = 120;
 

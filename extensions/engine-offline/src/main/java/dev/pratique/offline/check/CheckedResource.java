@@ -10,9 +10,11 @@ import dev.pratique.Manifest;
 import dev.pratique.Request;
 import dev.pratique.ResourceChange;
 import dev.pratique.RuleResult;
+import dev.pratique.internal.extension.Ground;
 import dev.pratique.internal.extension.StagedResult;
 import dev.pratique.internal.extension.change.GeneratedLabels;
 import dev.pratique.internal.value.json.Json;
+import dev.pratique.internal.value.json.JsonText;
 import dev.pratique.offline.internal.resource.Normalization;
 import dev.pratique.offline.internal.rule.CommandLineHabits;
 import dev.pratique.offline.internal.text.Descriptions;
@@ -106,7 +108,7 @@ public final class CheckedResource {
   /**
    * Returns a text for each violation in a finding, which stays the same when lines, documents or
    * named list elements move. It names the offending field or condition, or else digests the
-   * message.
+   * message. If there are too many to list, a digest of the resource stands for them all.
    */
   public List<String> fingerprints(Finding finding) {
     RuleResult result = finding.result();
@@ -118,6 +120,9 @@ public final class CheckedResource {
                         (withNamesForIndices(ground.path()) + " " + ground.condition()).strip())
                 .filter(text -> !text.isEmpty())
                 .toList();
+    if (Math.max(fields.size(), result.violations().size()) >= Ground.MOST_PER_RULE) {
+      return List.of("resource " + digest(JsonText.write(manifest.tree())));
+    }
     return fields.isEmpty()
         ? Collections.nCopies(Math.max(1, result.violations().size()), digest(result))
         : fields;
@@ -126,9 +131,11 @@ public final class CheckedResource {
   // A message may quote a Secret, and a baseline is committed.
   private static String digest(RuleResult result) {
     String message = result.message().replaceAll("/\\d+/", "/*/");
-    return Descriptions.word(result.status())
-        + " "
-        + Hashing.sha256().hashString(message, UTF_8).toString().substring(0, 12);
+    return Descriptions.word(result.status()) + " " + digest(message);
+  }
+
+  private static String digest(String text) {
+    return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 12);
   }
 
   private String withNamesForIndices(String pointer) {

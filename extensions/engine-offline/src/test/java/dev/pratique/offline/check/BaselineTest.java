@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,6 +94,17 @@ class BaselineTest extends Repository {
     assertThat(run(Baseline::recordedIn, files()).isSuccess()).isFalse();
     file("b.yaml", pod("b", ""));
     assertThat(run().inBaseline()).isEqualTo(2);
+  }
+
+  @Test
+  void violationsTooManyToListHideNoFurtherOne() throws IOException {
+    String[] names = IntStream.range(0, 5_001).mapToObj(i -> "c" + i).toArray(String[]::new);
+    file("a.yaml", pod("a", "team: a", names));
+    record();
+    assertThat(run().isSuccess()).isTrue();
+
+    file("a.yaml", pod("a", "team: a", names).replace("app:1", "app:latest"));
+    assertThat(run().isSuccess()).isFalse();
   }
 
   @Test
