@@ -1,12 +1,12 @@
 package dev.pratique.internal.classic.provenance;
 
-import com.google.common.collect.Streams;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
 import dev.pratique.internal.classic.jmespath.JmesPath;
 import dev.pratique.internal.classic.jmespath.Values;
 import dev.pratique.internal.value.json.Json;
@@ -278,7 +278,7 @@ public sealed interface Derivation {
       if (operation == Operation.LOOKUP) {
         return Streams.stream(value).map(element -> part(element, inputs)).toList();
       }
-      Map<JsonNode, Deque<Derivation>> handedOn = new IdentityHashMap<>();
+      IdentityHashMap<JsonNode, Deque<Derivation>> handedOn = new IdentityHashMap<>();
       for (Derivation input : inputs) {
         for (Derivation element : input.elements()) {
           handedOn.computeIfAbsent(element.value(), key -> new ArrayDeque<>(1)).add(element);

@@ -50,7 +50,7 @@ final class ExpressionTracer {
   private final Function<String, Derivation> names;
   private final List<Derivation> holes;
   private final List<String> holeTexts;
-  private final Map<JmesPath, Expression> compiled = new IdentityHashMap<>();
+  private final IdentityHashMap<JmesPath, Expression> compiled = new IdentityHashMap<>();
 
   /** Stands for all the variables in sight. */
   private final Derivation top = Derivation.given(Json.object());

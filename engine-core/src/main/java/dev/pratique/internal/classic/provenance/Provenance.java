@@ -145,7 +145,7 @@ public final class Provenance {
   }
 
   private Derivation query(QuerySyntax syntax, @Nullable Derivation input) {
-    Map<TemplateSyntax.Variable, Derivation> nested = new IdentityHashMap<>();
+    IdentityHashMap<TemplateSyntax.Variable, Derivation> nested = new IdentityHashMap<>();
     syntax.variables().forEach(variable -> nested.put(variable, query(variable.query(), null)));
     QuerySyntax spliced =
         syntax.spliced(variable -> requireNonNull(nested.get(variable)).value(), scope);
