@@ -92,6 +92,48 @@ class ShortcutTest {
   }
 
   @Test
+  @SuppressWarnings("serial")
+  void aWalkThatBreaksOffLetsNoRulePassUnchecked() {
+    Map<String, JsonNode> unreadable =
+        new LinkedHashMap<>() {
+          @Override
+          public JsonNode get(Object key) {
+            throw new StackOverflowError();
+          }
+        };
+    JsonNode resource =
+        Fixtures.yaml(widget("{}"))
+            .<ObjectNode>deepCopy()
+            .set("spec", new ObjectNode(JsonNodeFactory.instance, unreadable));
+    List<String> patterns = List.of("{kind: Widget}", "{kind: Gadget}", "{spec: {size: 1}}");
+    PolicySet policies =
+        Fixtures.compile(policies(3, i -> "validate: {pattern: " + patterns.get(i) + "}"));
+
+    assertThat(policies.evaluate(Request.create(resource)).results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.PASS, Status.FAIL, Status.ERROR);
+  }
+
+  @Test
+  void spacesAroundTheOperationArePartOfAConditionsKey() {
+    List<String> keys =
+        List.of("{{ request.operation }}", "{{ request.operation }} ", " {{request.operation}}");
+    PolicySet policies =
+        Fixtures.compile(
+            policies(
+                3,
+                i ->
+                    "validate: {deny: {conditions: [{key: '%s', operator: NotEquals, value: CREATE}]}}"
+                        .formatted(keys.get(i))));
+
+    for (EvaluationOptions options : List.of(EXPLAINED, EvaluationOptions.defaults())) {
+      assertThat(policies.evaluate(Request.create(widget("{}")), options).results())
+          .extracting(RuleResult::status)
+          .containsExactly(Status.PASS, Status.FAIL, Status.FAIL);
+    }
+  }
+
+  @Test
   void kindsPastTheRoomForPlansAreStillChecked() {
     PolicySet policies =
         Fixtures.compile(Fixtures.policy("Widget", "validate: {pattern: {spec: {size: 1}}}"));

@@ -90,11 +90,12 @@ final class RuleRunner {
   private boolean isMet(IndexedRule.Sifted sifted, Subject subject) {
     if (sifted.sieve() != lastSieve) {
       lastSieve = sifted.sieve();
+      // However the walk ends, no demand counts as met unless it has run to its end.
+      unmetInLastSieve = -1;
       try {
         unmetInLastSieve = lastSieve.unmet(subject.resource(), environment.budget());
-      } catch (AbortException | EvaluationException e) {
-        // Each rule finds out for itself whether it keeps within the limits.
-        unmetInLastSieve = -1;
+      } catch (RuntimeException | StackOverflowError e) {
+        // Each rule finds out for itself whether the fault or the limit concerns it.
       }
       environment.budget().reset();
     }

@@ -79,7 +79,11 @@ final class Condition {
 
   /** Policies ask for the operation so often that the answers are worth knowing in advance. */
   private static final Set<String> OPERATION_IDIOMS =
-      Set.of("{{request.operation}}", "{{request.operation||'BACKGROUND'}}");
+      Set.of(
+          "{{request.operation}}",
+          "{{ request.operation }}",
+          "{{request.operation || 'BACKGROUND'}}",
+          "{{ request.operation || 'BACKGROUND' }}");
 
   final Message message;
   private final String place;
@@ -102,7 +106,7 @@ final class Condition {
   private @Nullable Map<Operation, Evidence> answersByOperation(Budget budget) {
     if (key.constant != null
         || value.constant == null
-        || !OPERATION_IDIOMS.contains(key.written.asText().replace(" ", ""))) {
+        || !OPERATION_IDIOMS.contains(key.written.asText())) {
       return null;
     }
     Map<Operation, Evidence> holding = new EnumMap<>(Operation.class);
