@@ -120,7 +120,9 @@ final class Demands {
     if (node instanceof Sum sum) {
       List<Demand> parts = new ArrayList<>();
       for (PlanNode term : sum.operands) {
-        Demand part = ++nodes > MOST_NODES ? null : ofLists(term, ofList, root);
+        // Each term repeats the demand, so nested loops multiply it.
+        nodes += ofList.size();
+        Demand part = nodes > MOST_NODES ? null : ofLists(term, ofList, root);
         if (part == null) {
           return null;
         }

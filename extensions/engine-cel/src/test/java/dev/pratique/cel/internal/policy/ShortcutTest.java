@@ -139,6 +139,21 @@ class ShortcutTest {
     assertThat(Policies.results(policy, Policies.POD)).containsExactly("PASS success");
   }
 
+  @Test
+  void nestedLoopsOverJoinedListsAreNotExpanded() {
+    String loop = "(%s.?a.orValue([]) + %1$s.?b.orValue([]) + %1$s.?c.orValue([])).all(e%s, ";
+    String loops =
+        IntStream.range(0, 25)
+            .mapToObj(i -> loop.formatted(i == 0 ? "object" : "e" + (i - 1), i))
+            .collect(Collectors.joining());
+    String policy =
+        Policies.forPods(
+            "ValidatingPolicy",
+            "validations: [{expression: '" + loops + "has(e24.a)" + ")".repeat(25) + "'}]");
+
+    assertThat(Policies.results(policy, Policies.POD)).containsExactly("PASS success");
+  }
+
   private static String policies(int count, IntFunction<String> fields) {
     return IntStream.range(0, count)
         .mapToObj(
