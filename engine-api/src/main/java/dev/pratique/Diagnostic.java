@@ -15,7 +15,7 @@ public interface Diagnostic {
   /** Returns the stable name of this kind of problem, such as {@code unknown-field}. */
   String code();
 
-  /** Returns true if the document was refused, and false for a warning. */
+  /** Returns true for an error, and false for a warning; see {@link Compilation#policies}. */
   boolean isError();
 
   /** Returns where the problem is. */

@@ -111,7 +111,7 @@ public final class WebhookRegistration {
   /**
    * Says whether a policy that asks for it is handed to the API server as a
    * ValidatingAdmissionPolicy or MutatingAdmissionPolicy, as it is by default. If not, every policy
-   * keeps its webhook, and native policies that were generated earlier are left alone.
+   * keeps its webhook, and the native policies that Pratique generated earlier are deleted.
    */
   @Incubating
   public WebhookRegistration withNativePolicies(boolean on) {

@@ -39,7 +39,7 @@ import java.util.function.UnaryOperator;
  * <p>A file that is named is read whole. In a folder, what is not meant as a resource is left out,
  * with a {@linkplain #notes note}: a chart's values, a kustomization, another tool's settings. A
  * document counts as meant if it has any two of {@code apiVersion}, {@code kind}, {@code metadata}
- * and {@code spec}. Thread-safe.
+ * and {@code spec}, or is a list of resources. Thread-safe.
  */
 @Incubating
 public final class ResourceFiles implements AutoCloseable {
