@@ -13,8 +13,6 @@ import dev.pratique.internal.extension.StagedResult;
 import dev.pratique.internal.extension.environment.Environment;
 import dev.pratique.internal.extension.request.ResourceRequest;
 import dev.pratique.internal.extension.request.Subject;
-import dev.pratique.internal.value.budget.AbortException;
-import dev.pratique.internal.value.budget.EvaluationException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -72,7 +72,10 @@ public final class Comparison {
     return compared.otherResourcesDiffer();
   }
 
-  /** Returns the policies that both sets have, by name or as a conversion, and that object differently. */
+  /**
+   * Returns the policies that both sets have, by name or as a conversion, and that object
+   * differently.
+   */
   public List<String> changedPolicies() {
     return compared.changedPolicies();
   }

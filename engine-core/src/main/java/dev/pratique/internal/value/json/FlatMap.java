@@ -34,6 +34,11 @@ final class FlatMap extends AbstractMap<String, JsonNode> {
       return (FlatMap) _children;
     }
 
+    // Jackson's own replacement is not inherited outside its package.
+    private Object writeReplace() {
+      return Json.shallowCopy(this);
+    }
+
     // Keeps the inherited method, which every rule runs, from seeing a further type of map.
     @Override
     public @Nullable JsonNode get(String key) {

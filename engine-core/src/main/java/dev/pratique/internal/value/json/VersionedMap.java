@@ -71,6 +71,11 @@ final class VersionedMap extends ForwardingMap<String, JsonNode> {
     VersionedMap map() {
       return (VersionedMap) _children;
     }
+
+    // Jackson's own replacement is not inherited outside its package.
+    private Object writeReplace() {
+      return Json.shallowCopy(this);
+    }
   }
 
   private final Log log;

@@ -5,6 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pratique.Limits;
+import dev.pratique.internal.value.budget.Budget;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +41,24 @@ class FlatMapTest {
     }
     assertThat(flat).isEqualTo(plain);
     assertThat(plain).isEqualTo(flat).hasSameHashCodeAs(flat);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {6, 80})
+  void aCopyCanBeSerializedAsJacksonsOwnObjectsCan(int keys) throws Exception {
+    ObjectNode original = Json.object();
+    for (int i = 0; i < keys; i++) {
+      original.put("k" + i, i);
+    }
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(Json.copyToEdit(original, Budget.of(Limits.defaults())));
+    }
+
+    try (ObjectInputStream in =
+        new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
+      assertThat(in.readObject()).isEqualTo(original);
+    }
   }
 
   private static void change(ObjectNode object, int action, String key, int value) {
