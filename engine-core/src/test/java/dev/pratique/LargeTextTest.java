@@ -58,6 +58,14 @@ class LargeTextTest {
   }
 
   @Test
+  void aLongCountedRepeatSearches200Kilobytes() {
+    List<String> condition = List.of(holds("regex_match('password=[^ ]{8,1000}', $file)"));
+
+    assertThat(denyIfAny(condition, LINE.repeat(200_000 / LINE.length())).status())
+        .isEqualTo(Status.PASS);
+  }
+
+  @Test
   void aLongListOfWildcardsIsChargedForWhatItReads() {
     String words =
         IntStream.range(0, 250)
