@@ -62,11 +62,6 @@ public record KindSelector(Wildcard group, Wildcard version, Wildcard kind, Wild
         && subresource.toString().isEmpty();
   }
 
-  /** Compares all four parts. */
-  public boolean matchesExactly(Subject subject) {
-    return matchesParent(subject) && subresource.matches(subject.subresource());
-  }
-
   /**
    * Compares as {@code match} does: a rule for Pods also sees the subresources that change the
    * containers of a running one.
