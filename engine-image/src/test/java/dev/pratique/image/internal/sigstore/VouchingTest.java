@@ -223,6 +223,21 @@ class VouchingTest {
   }
 
   @Test
+  void anEnvelopeHoldsOnlyForThePayloadThatWasSigned() throws Exception {
+    byte[] signed = leaf.sign("SHA256withECDSA", DsseEnvelope.signedBytes("t", MESSAGE));
+    String form = "{\"payloadType\":\"t\",\"payload\":\"%s\",\"signatures\":[{\"sig\":\"%s\"}]}";
+    DsseEnvelope genuine =
+        DsseEnvelope.parse(form.formatted(base64(MESSAGE), base64(signed)).getBytes(UTF_8));
+    DsseEnvelope altered =
+        DsseEnvelope.parse(form.formatted("AA==", base64(signed)).getBytes(UTF_8));
+    PublicKey key = leaf.keys().getPublic();
+
+    assertThat(genuine.verify(key, List.of(Hash.SHA256))).isEqualTo(signed);
+    assertThatThrownBy(() -> altered.verify(key, List.of(Hash.SHA256)))
+        .hasMessageStartingWith("accepted signatures do not match");
+  }
+
+  @Test
   void aSignatureHasOnlyItsOwnDigest() {
     Digest other = Digest.of(new byte[1]);
     MessageSignature bare = new MessageSignature(Digest.of(MESSAGE), signature);
