@@ -154,6 +154,37 @@ class OtherSpellingsIT extends SharedCluster {
   }
 
   @Test
+  void aMadeUpReviewLetsNoPolicyPost() throws Exception {
+    String limits = "/api/v1/namespaces/prod/limitranges";
+    cluster.enforce(
+        "posting",
+        rule(
+            "kinds: [ConfigMap], names: [poster]",
+            """
+            context: [{name: made, apiCall: {method: POST, urlPath: %s, data: [{key: metadata, value: {name: posted}}]}}], \
+            validate: {failureAction: Enforce, message: 'made a {{ made.kind }}', deny: {}}"""
+                .formatted(limits)));
+    String review =
+        """
+        {"request": {"uid": "made-up", "operation": "CREATE", "namespace": "tenant", "name": "poster",
+          "kind": {"version": "v1", "kind": "ConfigMap"}, "resource": {"version": "v1", "resource": "configmaps"},
+          "object": {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "tenant", "name": "poster"}}}}""";
+
+    try (TlsClient client = callController()) {
+      assertThat(client.send(TlsClient.request("POST", "/validate/fail", review)).body())
+          .contains("made a LimitRange");
+    }
+    assertThat(cluster.has(limits + "/posted")).isFalse();
+
+    cluster.send(
+        "POST",
+        configMaps("tenant"),
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: poster}}");
+    assertThat(cluster.has(limits + "/posted")).isTrue();
+    cluster.must("DELETE", limits + "/posted", "");
+  }
+
+  @Test
   void aMadeUpReviewLeadsToNoWork() throws Exception {
     String source = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: b}}";
     cluster.must("POST", configMaps("prod"), source);

@@ -61,8 +61,9 @@ public final class AdmissionEndpoint {
   private final Cache<String, Target> targets =
       CacheBuilder.newBuilder().maximumSize(1_000).build();
 
-  /** What a path stands for. */
-  private record Target(Route.Call call, String label, AdmissionWebhook webhook) {}
+  /** What a path stands for. The webhook for strangers lets no policy's call have an effect. */
+  private record Target(
+      Route.Call call, String label, AdmissionWebhook webhook, AdmissionWebhook forStrangers) {}
 
   private AdmissionEndpoint(Builder builder) {
     long heap = Runtime.getRuntime().maxMemory();
@@ -101,7 +102,12 @@ public final class AdmissionEndpoint {
     if (target == null) {
       Route.Call call = Route.parse(path).orElse(null);
       if (call != null) {
-        target = new Target(call, call.route().label(), newWebhook(call));
+        target =
+            new Target(
+                call,
+                call.route().label(),
+                newWebhook(call, options),
+                newWebhook(call, options.withoutSideEffects()));
         targets.put(path, target);
       }
     }
@@ -116,7 +122,7 @@ public final class AdmissionEndpoint {
     return target;
   }
 
-  private AdmissionWebhook newWebhook(Route.Call call) {
+  private AdmissionWebhook newWebhook(Route.Call call, EvaluationOptions options) {
     return AdmissionWebhook.builder(() -> placements.note(policies.get()))
         .exclusions(exclusions::ofRequests)
         .failurePolicy(call.route().failurePolicy())
@@ -178,17 +184,20 @@ public final class AdmissionEndpoint {
     if (!awaitLoaded.test(deadline.remaining())) {
       return refuse(path, review.bytes(), "the policies are not loaded yet");
     }
+    boolean isStranger = callerKey != null && !callerKey.accepts(target.call, deadline);
+    AdmissionWebhook webhook = isStranger ? target.forStrangers : target.webhook;
     AdmissionWebhook.Answer answer =
         target.call.route().mutating()
-            ? target.webhook.mutate(review.bytes(), deadline)
-            : target.webhook.validate(review.bytes(), deadline);
-    followUp(target.call, review.bytes(), answer, deadline);
+            ? webhook.mutate(review.bytes(), deadline)
+            : webhook.validate(review.bytes(), deadline);
+    if (!isStranger) {
+      followUp(target.call, review.bytes(), answer);
+    }
     return new Reply(target.label, answer.body(), answer.allowed(), false);
   }
 
-  private void followUp(
-      Route.Call call, byte[] review, AdmissionWebhook.Answer answer, Deadline deadline) {
-    if (reconcilers == null || (callerKey != null && !callerKey.accepts(call, deadline))) {
+  private void followUp(Route.Call call, byte[] review, AdmissionWebhook.Answer answer) {
+    if (reconcilers == null) {
       return;
     }
     Route route = call.route();
@@ -313,7 +322,8 @@ public final class AdmissionEndpoint {
      * Hands admitted requests on. Without this, no request sets off a rule that generates or
      * mutates existing resources, and policies that are not scanned leave no report. Only the calls
      * on the paths that a {@link WebhookRegistration} registered are handed on, since anybody who
-     * reaches the port could make up others.
+     * reaches the port could make up others. Those others are evaluated {@linkplain
+     * EvaluationOptions#withoutSideEffects without side effects}.
      */
     public Builder reconcilers(Reconcilers reconcilers) {
       this.reconcilers = requireNonNull(reconcilers);
