@@ -65,9 +65,9 @@ public final class BesideNativePolicies {
       pods.time(OURS, 4, 10_000);
 
       double warm = compare(pods, 1);
-      compare(pods, 32);
       System.out.printf(
           Locale.ROOT, "a fresh replica's requests 200 to 500: %.2f of warm ones%n", early / warm);
+      compare(pods, 32);
     } finally {
       Files.delete(file);
       Files.delete(folder);

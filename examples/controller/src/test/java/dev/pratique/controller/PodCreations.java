@@ -25,6 +25,8 @@ final class PodCreations {
   private final HttpClient http;
   private final ObjectNode pod = WarmUp.sampleReview().at("/request/object").deepCopy();
 
+  private String after = "";
+
   PodCreations(ControlPlane plane) {
     Config config = Config.fromKubeconfig(plane.kubeconfig().toFile());
     config.setHttp2Disable(true);
@@ -40,9 +42,11 @@ final class PodCreations {
     return !response.isSuccessful() && response.body().contains("denied");
   }
 
+  /** The API server's times are of all creations since the last call. */
   Times time(String namespace, int clients, int pods) {
     HttpRequest request = creation(namespace, pod);
-    String before = metrics();
+    // A scrape takes as long as hundreds of requests, in which a fresh replica would catch up.
+    String before = after;
     ExecutorService threads = Executors.newFixedThreadPool(clients);
     List<Double> millis =
         Stream.generate(
@@ -53,7 +57,7 @@ final class PodCreations {
             .flatMap(client -> client.join().stream())
             .toList();
     threads.shutdown();
-    String after = metrics();
+    after = metrics();
     return new Times(
         meanMicros(before, after, "ValidatingAdmissionPolicy"),
         meanMicros(before, after, "ValidatingAdmissionWebhook"),
