@@ -15,8 +15,10 @@ final class ClassPreloader extends Thread {
     setDaemon(true);
   }
 
-  static void startIfThereIsASpareCore() {
-    if (Runtime.getRuntime().availableProcessors() > 1) {
+  /** The launcher sets the property: its archive makes loading too cheap to be worth a thread. */
+  static void startIfItHelps() {
+    if (Runtime.getRuntime().availableProcessors() > 1
+        && !Boolean.getBoolean("pratique.archived")) {
       new ClassPreloader().start();
     }
   }

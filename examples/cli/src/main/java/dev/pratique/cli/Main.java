@@ -18,7 +18,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    ClassPreloader.startIfThereIsASpareCore();
+    ClassPreloader.startIfItHelps();
     // picocli would load java.sql and java.time by reflection, for types that no flag has.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
