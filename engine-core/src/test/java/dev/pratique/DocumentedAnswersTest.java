@@ -111,6 +111,27 @@ class DocumentedAnswersTest {
   }
 
   @Test
+  void anOldViolationIsExcusedIfTheOldObjectMeetsThePreconditionsToo() {
+    PolicySet policies =
+        Fixtures.compile(
+            Fixtures.policy(
+                "Pod",
+                """
+                preconditions: {all: [{key: '{{ request.object.spec.tier }}', operator: Equals, value: live}]}
+                validate: {failureAction: Enforce, pattern: {spec: {hostPID: false}}}
+                """));
+    Object live = pod("{tier: live, hostPID: true}");
+
+    assertThat(policies.evaluate(Request.update(live, live)).results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.SKIP);
+    assertThat(
+            policies.evaluate(Request.update(pod("{tier: test, hostPID: true}"), live)).results())
+        .extracting(RuleResult::status)
+        .containsExactly(Status.FAIL);
+  }
+
+  @Test
   void aNullCapabilityHasAnEmptyName() {
     Object pod = pod("containers: [{name: a, securityContext: {capabilities: {add: [null]}}}]");
     assertThat(result("validate: {podSecurity: {level: baseline}}", pod).message())
@@ -121,6 +142,24 @@ class DocumentedAnswersTest {
   void aQuantityIsNeverSmallerThanOneNano() {
     String rule = "validate: {message: \"is {{ multiply('10n', `0.001`) }}\", deny: {}}";
     assertThat(result(rule, pod("a: b")).message()).isEqualTo("is 1n");
+    assertThat(result(rule.replace("0.001", "-2.25"), pod("a: b")).message()).isEqualTo("is -23n");
+  }
+
+  @Test
+  void aLaterAlternativeSelectsAnElementThatLacksTheKeyOfAnEarlierOne() {
+    String rule =
+        """
+        validate:
+          foreach:
+          - list: request.object.spec.containers
+            preconditions:
+              any:
+              - {key: '{{ element.tty }}', operator: Equals, value: true}
+              - {key: '{{ element.name }}', operator: Equals, value: a}
+            deny: {}
+        """;
+    assertThat(result(rule, pod("containers: [{name: a}]")).status()).isEqualTo(Status.FAIL);
+    assertThat(decide(rule, pod("containers: [{name: b}]")).results()).isEmpty();
   }
 
   @Test

@@ -34,12 +34,12 @@ enum Documented {
       m ->
           m.rule().path("context").toString().contains(".index }}]")
               && m.resource().findValues("index").stream().anyMatch(index -> !index.isNumber())),
-  A_QUANTITY_BELOW_ONE_NANO(
-      "Arithmetic gives a quantity below `1n`",
+  A_FRACTION_OF_ONE_NANO(
+      "Arithmetic gives a quantity with a fraction of `1n`",
       m ->
           m.is("fail", "fail")
               && (m.calls("multiply") || m.calls("divide"))
-              && m.pratique().message().matches("is -?1n, .*")),
+              && m.pratique().message().matches("is -?\\d+n, .*")),
   OPERATIONS_OF_AN_EXCEPTION("`operations` in an exception's `match`"),
   SORTING_IN_PLACE("`sort_by` on a list of the resource"),
   A_DURATION_THAT_OVERFLOWS(
@@ -68,7 +68,7 @@ enum Documented {
   ERROR_OF_AN_EARLIER_ELEMENT(
       "A `foreach` element cannot be evaluated, and is not the last",
       m ->
-          m.is("pass|none|fail|error", "error")
+          m.is("pass|none|fail|error|skip", "error")
               && m.pratique().message().matches("(?s)validation failure: .*")
               && m.loopsOverSeveral()),
   A_LIST_THAT_CANNOT_BE_EVALUATED(
@@ -84,6 +84,9 @@ enum Documented {
                   .message()
                   .matches(
                       "(?s)validation failure: .*failed to evaluate preconditions: .*Unknown key.*")),
+  AN_ALTERNATIVE_AFTER_A_MISSING_KEY(
+      "One precondition under `any` reads a key that a `foreach` element lacks, and a later one holds",
+      m -> m.is(".*", "pass|fail|error") && m.hasAlternativeAfterMissingKey()),
   METADATA_THAT_IS_NO_MAP_OF_TEXTS(
       "`metadata` under a pattern is not a map, or a label or annotation is not text"),
   A_REFERENCE_BELOW_AN_ANCHOR(
@@ -232,6 +235,12 @@ enum Documented {
               && excludes(m, "Seccomp")
               && !m.kyverno().message().contains("seccompProfile.type: Required value")
               && m.pratique().message().contains("seccompProfile.type: Required value")),
+  AN_OLD_VIOLATION_UNDER_PRECONDITIONS(
+      "An UPDATE leaves a violation as it was, and the rule has preconditions",
+      m ->
+          m.is("fail", "skip")
+              && m.rule().has("preconditions")
+              && m.pratique().message().contains("pre-existing")),
   AN_EXCEPTION_BESIDE_A_BROKEN_ONE(
       "The `conditions` of one of several exceptions cannot be evaluated",
       m -> m.admission().exceptions().size() > 1 && m.hasBrokenException()),

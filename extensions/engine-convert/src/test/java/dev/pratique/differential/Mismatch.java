@@ -1,11 +1,12 @@
 package dev.pratique.differential;
 
 import static dev.pratique.differential.Trees.list;
+import static dev.pratique.differential.Trees.object;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Explanation;
-import dev.pratique.Status;
 import dev.pratique.internal.patch.JsonDiff;
 import dev.pratique.internal.value.json.Json;
 import java.util.List;
@@ -21,8 +22,6 @@ record Mismatch(
       this(status, message, list());
     }
   }
-
-  private static final JsonNode ANY_KIND = Trees.yaml("{any: [{resources: {kinds: ['*']}}]}");
 
   JsonNode rule() {
     return policy.at("/spec/rules/0");
@@ -54,19 +53,39 @@ record Mismatch(
 
   /** Returns whether the conditions of an exception read a key that the resource lacks. */
   boolean hasBrokenException() {
+    JsonNode ownKind = object("resources", object("kinds", list(resource.get("kind"))));
     return admission.exceptions().stream()
         .flatMap(exception -> exception.at("/spec/conditions").findValues("key").stream())
-        .map(key -> Trees.object("validate", Trees.object("pattern", Trees.object("kind", key))))
-        .map(probe -> probe.put("name", "probe").set("match", ANY_KIND))
-        .map(probe -> Trees.with(policy, "/spec/rules", list(probe)))
-        .flatMap(
-            probe ->
-                Answers.compile(List.of(probe), Admission.PLAIN)
-                    .policies()
-                    .evaluate(admission.request(resource))
-                    .results()
-                    .stream())
-        .anyMatch(result -> result.status() == Status.ERROR);
+        .anyMatch(key -> lacksKey(ownKind, reading(key)));
+  }
+
+  /** Returns whether an element lacks a key that an {@code any} reads before its last condition. */
+  boolean hasAlternativeAfterMissingKey() {
+    for (JsonNode loop : rule().at("/validate/foreach")) {
+      JsonNode any = loop.at("/preconditions/any");
+      for (int i = 0; i < any.size() - 1; i++) {
+        JsonNode each = reading(any.get(i).get("key")).set("list", loop.get("list"));
+        if (lacksKey(rule().get("match"), object("foreach", list(each)))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static ObjectNode reading(JsonNode key) {
+    JsonNode never = object("key", key, "operator", "Equals", "value", "never");
+    return object("deny", object("conditions", list(never)));
+  }
+
+  private boolean lacksKey(JsonNode match, JsonNode validation) {
+    JsonNode probe = object("name", "probe", "match", match, "validate", validation);
+    return Answers.compile(List.of(Trees.with(policy, "/spec/rules", list(probe))), Admission.PLAIN)
+        .policies()
+        .evaluate(admission.request(resource))
+        .results()
+        .stream()
+        .anyMatch(result -> result.message().contains("Unknown key"));
   }
 
   boolean loopsOverSeveral() {
