@@ -2,6 +2,7 @@ package dev.pratique.cel.differential;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -62,6 +63,7 @@ class KyvernoDifferentialTest {
     "DeletingPolicy, pass fail"
   })
   void givesKyvernosAnswers(String kind, String verdicts) throws IOException, InterruptedException {
+    assumeTrue(kind.matches(System.getProperty("differential.topics", ".*")));
     // The kinds that write have fewer libraries in 1.17.1.
     Cases cases =
         new Cases(
