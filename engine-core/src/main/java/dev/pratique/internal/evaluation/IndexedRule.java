@@ -7,6 +7,7 @@ import dev.pratique.internal.extension.CompiledRule;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.extension.Stage;
+import dev.pratique.internal.extension.match.Matcher;
 import dev.pratique.internal.extension.request.Subject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +16,15 @@ import org.jspecify.annotations.Nullable;
  * A rule's place in a policy set.
  *
  * @param order its rank among all: by stage, then policy, then as written
- * @param isKnownToMatch whether it matches every request of the {@link Plans plan} that holds it
+ * @param remainder what is left of matching in the {@link Plans plan} that holds this entry, where
+ *     equal ones are one instance; null if all is
  */
 record IndexedRule(
     int order,
     Stage stage,
     CompiledRule rule,
     List<Attachment> attachments,
-    boolean isKnownToMatch,
+    Matcher.@Nullable Remainder remainder,
     @Nullable Sifted sifted) {
   /** The rule's shortcut, whose demand is one bit of a sieve. */
   record Sifted(Sieve sieve, long bit, Outcome pass) {}

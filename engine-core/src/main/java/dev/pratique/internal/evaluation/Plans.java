@@ -1,11 +1,14 @@
 package dev.pratique.internal.evaluation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Operation;
 import dev.pratique.internal.extension.CompiledRule;
 import dev.pratique.internal.extension.Shortcut;
 import dev.pratique.internal.extension.Stage;
+import dev.pratique.internal.extension.match.Matcher.Remainder;
 import dev.pratique.internal.extension.request.Subject;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Does once, for each operation and kind that is met, what is the same for all such requests. A
- * plan lists the rules, says which of them are sure to match, and has their shortcuts in sieves. A
+ * plan lists the rules, says what is left of matching each, and has their shortcuts in sieves. A
  * resource that passes then costs one walk for up to 64 rules. Thread-safe.
  */
 final class Plans {
@@ -84,6 +87,7 @@ final class Plans {
     final List<IndexedRule> rules = new ArrayList<>();
     int size;
     private final Subject sample;
+    private final Map<JsonNode, Remainder> bySelector = new HashMap<>();
     private Sieve sieve = new Sieve();
     private int demandsInSieve;
     private int sizeOfSieve;
@@ -94,7 +98,8 @@ final class Plans {
 
     void add(IndexedRule entry) {
       CompiledRule rule = entry.rule();
-      boolean matches = !rule.policy().appliesToPayloads() && rule.matcher().matchesAllLike(sample);
+      Remainder remainder =
+          rule.policy().appliesToPayloads() ? null : shared(rule.matcher().remainderFor(sample));
       Shortcut shortcut =
           entry.stage() == Stage.VALIDATE && entry.attachments().isEmpty()
               ? rule.body().shortcut(sample)
@@ -102,8 +107,14 @@ final class Plans {
       IndexedRule.Sifted sifted = shortcut == null ? null : sift(shortcut);
       rules.add(
           new IndexedRule(
-              entry.order(), entry.stage(), rule, entry.attachments(), matches, sifted));
+              entry.order(), entry.stage(), rule, entry.attachments(), remainder, sifted));
       size++;
+    }
+
+    private @Nullable Remainder shared(@Nullable Remainder remainder) {
+      return remainder == null || remainder.namespaceSelector() == null
+          ? remainder
+          : bySelector.computeIfAbsent(remainder.namespaceSelector(), unused -> remainder);
     }
 
     private IndexedRule.@Nullable Sifted sift(Shortcut shortcut) {

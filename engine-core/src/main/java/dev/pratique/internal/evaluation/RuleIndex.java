@@ -47,7 +47,7 @@ public final class RuleIndex {
       for (CompiledPolicy policy : policies) {
         for (CompiledRule rule : policy.compiledRules()) {
           if (rule.type() == stage.type()) {
-            add(new IndexedRule(all.size(), stage, rule, attached.of(rule), false, null));
+            add(new IndexedRule(all.size(), stage, rule, attached.of(rule), null, null));
           }
         }
       }

@@ -11,6 +11,7 @@ import dev.pratique.internal.extension.RuleBody;
 import dev.pratique.internal.extension.Stage;
 import dev.pratique.internal.extension.StagedResult;
 import dev.pratique.internal.extension.environment.Environment;
+import dev.pratique.internal.extension.match.Matcher.Remainder;
 import dev.pratique.internal.extension.request.ResourceRequest;
 import dev.pratique.internal.extension.request.Subject;
 import java.util.ArrayList;
@@ -25,6 +26,8 @@ final class RuleRunner {
   // Reading the clock costs as much as a small rule.
   private static final int RULES_PER_CLOCK_READ = 64;
 
+  private record Match(Remainder remainder, Subject subject, boolean holds) {}
+
   private final ResourceRequest request;
   private final Environment environment;
   private final EvaluationOptions options;
@@ -34,6 +37,7 @@ final class RuleRunner {
   private final boolean audits;
   private final List<StagedResult> results;
   private int rulesUntilClockRead;
+  private @Nullable Match lastMatch;
   private @Nullable Sieve lastSieve;
   private long unmetInLastSieve;
 
@@ -66,7 +70,7 @@ final class RuleRunner {
     Action action = Action.ENFORCE;
     Outcome outcome = Outcome.none();
     try {
-      if (entry.isKnownToMatch() || entry.rule().matches(subject)) {
+      if (matches(entry, subject)) {
         action = entry.rule().action().select(subject);
         if (isWanted(entry, action)) {
           checkLimits();
@@ -82,6 +86,21 @@ final class RuleRunner {
       outcome = isWanted(entry, action) ? Outcome.thrown(e) : outcome;
     }
     return new RuleTurn(entry, subject, action, outcome);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A plan shares its remainders.
+  private boolean matches(IndexedRule entry, Subject subject) {
+    Remainder remainder = entry.remainder();
+    if (remainder == null) {
+      return entry.rule().matches(subject);
+    }
+    if (remainder == Remainder.NOTHING) {
+      return true;
+    }
+    if (lastMatch == null || lastMatch.remainder != remainder || lastMatch.subject != subject) {
+      lastMatch = new Match(remainder, subject, entry.rule().matches(subject));
+    }
+    return lastMatch.holds;
   }
 
   /** Only validations are sifted, and they all see one resource. */

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code match} and {@code exclude} of a rule, an exception or a cleanup policy. */
 public final class ResourceMatcher implements Matcher {
@@ -118,10 +119,12 @@ public final class ResourceMatcher implements Matcher {
   }
 
   @Override
-  public boolean matchesAllLike(Subject sample) {
-    return exclude.filters.isEmpty()
-        && (!match.needsAll || match.filters.size() == 1)
-        && match.filters.stream().allMatch(FilterMatcher::asksOnlyForKindNames);
+  public @Nullable Remainder remainderFor(Subject sample) {
+    boolean isDecidedByKind =
+        exclude.filters.isEmpty()
+            && (!match.needsAll || match.filters.size() == 1)
+            && match.filters.stream().allMatch(FilterMatcher::asksOnlyForKindNames);
+    return isDecidedByKind ? Remainder.NOTHING : null;
   }
 
   @Override

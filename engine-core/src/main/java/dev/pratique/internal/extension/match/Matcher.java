@@ -1,9 +1,11 @@
 package dev.pratique.internal.extension.match;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.extension.request.Subject;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a rule is about a request, and tells the trace which clause decided. Immutable.
@@ -28,11 +30,17 @@ public interface Matcher {
   }
 
   /**
-   * Returns whether every request without a subresource matches if its operation, group, version
-   * and kind are the sample's. The sample is one that a trigger names.
+   * Returns what is left to decide for a request that has no subresource, and whose operation,
+   * group, version and kind are the sample's; null if that cannot be put simply. The sample is one
+   * that a trigger names.
    */
-  default boolean matchesAllLike(Subject sample) {
-    return false;
+  default @Nullable Remainder remainderFor(Subject sample) {
+    return null;
+  }
+
+  /** Matchers that leave equal remainders give the same answer. */
+  record Remainder(@Nullable JsonNode namespaceSelector) {
+    public static final Remainder NOTHING = new Remainder(null);
   }
 
   /** Returns whether the answer depends on who asks. */

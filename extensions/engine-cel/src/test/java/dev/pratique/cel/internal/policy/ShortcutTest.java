@@ -103,6 +103,34 @@ class ShortcutTest {
   }
 
   @Test
+  void onlyPoliciesWithOneNamespaceSelectorShareItsAnswer() {
+    List<String> stages = List.of("prod", "prod", "test", "test", "prod");
+    PolicySet policies =
+        Policies.compile(
+            IntStream.range(0, stages.size())
+                .mapToObj(
+                    i ->
+                        Policies.document(
+                                "ValidatingPolicy",
+                                """
+                                matchConstraints:
+                                  namespaceSelector: {matchLabels: {stage: %s}}
+                                  resourceRules: [%s]
+                                validations: [{expression: 'false', message: of%s}]
+                                """
+                                    .formatted(stages.get(i), Policies.rule("", "pods"), i))
+                            .replace("{name: p}", "{name: p" + i + "}"))
+                .collect(Collectors.joining()));
+    Request pod = Request.create(Policies.POD);
+
+    assertThat(Policies.results(policies.evaluate(pod)))
+        .containsExactly("FAIL of0", "FAIL of1", "FAIL of4");
+    assertThat(
+            Policies.results(policies.evaluate(pod.withNamespaceLabels(Map.of("stage", "test")))))
+        .containsExactly("FAIL of2", "FAIL of3");
+  }
+
+  @Test
   void aSourceThatWasNeverGivenIsAnErrorThoughALaterOperandIsTrue() {
     String policy =
         Policies.forPods(

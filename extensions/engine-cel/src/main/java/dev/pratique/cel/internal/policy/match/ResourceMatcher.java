@@ -71,21 +71,23 @@ public final class ResourceMatcher implements Matcher {
   }
 
   @Override
-  public boolean matchesAllLike(Subject sample) {
+  public @Nullable Remainder remainderFor(Subject sample) {
     if (match.isExact()
         || !match.exclusions().isEmpty()
-        || !match.objectSelector().selectsEverything()
-        || !match.namespaceSelector().selectsEverything()) {
-      return false;
+        || !match.objectSelector().selectsEverything()) {
+      return null;
     }
     for (ResourceRule rule : match.rules()) {
       if (rule.operations().contains(sample.operation())
           && rule.admitsEveryObject()
           && rule.covers(sample.group(), sample.version(), sample.plurals(), "")) {
-        return true;
+        LabelSelector namespaces = match.namespaceSelector();
+        return namespaces.selectsEverything()
+            ? Remainder.NOTHING
+            : new Remainder(namespaces.toJson());
       }
     }
-    return false;
+    return null;
   }
 
   private @Nullable ResourceRule find(
