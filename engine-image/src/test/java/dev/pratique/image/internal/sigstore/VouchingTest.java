@@ -18,6 +18,7 @@ import dev.pratique.image.internal.memory.TransparencyLog;
 import dev.pratique.image.internal.sigstore.SigstoreVerifier.LogSearch;
 import dev.pratique.image.internal.sigstore.SigstoreVerifier.Proof;
 import java.security.PublicKey;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -180,6 +181,18 @@ class VouchingTest {
                 under(new Authority(List.of(root.certificate()), List.of(), past))
                     .verify(bringing(signature, leaf), now))
         .hasMessageContaining("no certificate authority was trusted at");
+  }
+
+  @Test
+  void aTimestampAuthorityVouchesForNoSiblingUnderItsIntermediate() throws Exception {
+    Holder middle = authority("middle", root);
+    List<X509Certificate> named =
+        List.of(stamper(middle).certificate(), middle.certificate(), root.certificate());
+    List<X509Certificate> sibling =
+        List.of(stamper(middle).certificate(), middle.certificate(), root.certificate());
+
+    assertThat(Authority.ofChain(named).endsOn(named)).isTrue();
+    assertThat(Authority.ofChain(named).endsOn(sibling)).isFalse();
   }
 
   @Test
