@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.Action;
 import dev.pratique.Explanation;
 import dev.pratique.Operation;
+import dev.pratique.Status;
 import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.classic.rule.ClassicBody;
 import dev.pratique.internal.classic.rule.ClassicContext;
@@ -18,6 +19,7 @@ import dev.pratique.internal.extension.request.Subject;
 import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +28,20 @@ import org.jspecify.annotations.Nullable;
  * <p>As in Kyverno, the stored object has to fail the rule as if nobody in particular created it,
  * so a rule about updates or about some users excuses nothing. Kyverno asks no more than that, and
  * so lets one old violation excuse any new one. Here the {@link Offences} of both objects are
- * compared as well. Those of the stored object are also taken from this very request with nothing
- * changed, since a condition may read the operation or the user.
+ * compared as well. Those of the stored object are taken from this very request with nothing
+ * changed, since a condition may read the operation, the user or the old object; only if the rule
+ * does not judge that request, they are those of the creation.
  */
 record ExistingViolations(RuleFrame frame, ExcusableBody body) implements RuleBody {
   private static final Outcome EXCUSED =
       Outcome.skip("skipping the rule evaluation as pre-existing violations are allowed");
+
+  private static final Map<String, String> FIELD_OF_SUBRESOURCE =
+      Map.of(
+          "scale", "replicas",
+          "status", "status",
+          "resize", "resources",
+          "ephemeralcontainers", "ephemeralContainers");
 
   @Override
   public Outcome evaluate(RuleContext context) {
@@ -65,28 +75,44 @@ record ExistingViolations(RuleFrame frame, ExcusableBody body) implements RuleBo
         Explanation.Kind.CONDITION,
         "the update fails, so the old object is checked as if it were created");
     Offences asCreated = new Offences();
-    if (old == null || !fails(request.replayOfOldObject(), context, asCreated)) {
+    if (old == null || !replay(request.replayOfOldObject(), context, asCreated).fails()) {
       return false;
     }
     trace.step(
         Explanation.Kind.CONDITION, "the old object fails too, so their violations are compared");
     Offences now = new Offences();
     body.findOffences(context, now);
-    // A rule that forbids scaling or debugging as such has no old violation to excuse.
-    if (!request.subresource().isEmpty() && !now.concernsObject()) {
+    if (!request.subresource().isEmpty() && forbidsSubresource(context, now)) {
       return false;
     }
     Offences asUnchanged = new Offences();
-    if (now.areAllOld(asCreated, budget)
-        || (fails(request.withObject(old), context, asUnchanged)
-            && now.areAllOld(asUnchanged, budget))) {
+    Outcome unchanged = replay(request.withObject(old), context, asUnchanged);
+    boolean isChangeAtFault =
+        unchanged instanceof Outcome.Single result && result.status() == Status.PASS;
+    if (unchanged.fails()
+        ? now.areAllOld(asUnchanged, budget)
+        : !isChangeAtFault && now.areAllOld(asCreated, budget)) {
       return true;
     }
     trace.step(Explanation.Kind.CONDITION, "the update adds a violation, or makes one worse");
     return false;
   }
 
-  private boolean fails(ResourceRequest request, RuleContext context, Offences offences) {
+  /**
+   * A rule that forbids scaling or debugging, as such or of some objects, has no old violation to
+   * excuse. One that is only for the subresource has to find fault with what that can change.
+   */
+  private static boolean forbidsSubresource(RuleContext context, Offences offences) {
+    if (!offences.concernsObject()) {
+      return true;
+    }
+    ResourceRequest request = context.subject().request();
+    String field = FIELD_OF_SUBRESOURCE.get(request.subresource());
+    return (field == null || !offences.concernsField(field))
+        && !context.rule().matches(Subject.of(request.withoutSubresource(), context.environment()));
+  }
+
+  private Outcome replay(ResourceRequest request, RuleContext context, Offences offences) {
     Subject subject = Subject.of(request, context.environment());
     ClassicBody collecting =
         run -> {
@@ -97,6 +123,7 @@ record ExistingViolations(RuleFrame frame, ExcusableBody body) implements RuleBo
           return outcome;
         };
     return context.rule().matches(subject)
-        && frame.run(context.about(subject), new RequestScope(subject), collecting).fails();
+        ? frame.run(context.about(subject), new RequestScope(subject), collecting)
+        : Outcome.none();
   }
 }

@@ -164,6 +164,15 @@ class ExistingViolationsTest {
           $labels != null && $labels.root == 'a' # labels: {root: a} # labels: {root: a, b: c} # SKIP
           lookup($labels, 'root') == 'a' # labels: {root: a} # labels: {root: a, b: c} # SKIP
           length($volumes[?hostPath]) > `0` # volumes: [{name: v, hostPath: {path: /var}}] # volumes: [{name: v, hostPath: {path: /}}] # FAIL
+          length($volumes[].hostPath) > `0` # volumes: [{name: v, hostPath: {path: /var}}] # volumes: [{name: v, hostPath: {path: /}}] # FAIL
+          length($volumes[].hostPath) > `0` # volumes: [{name: v, hostPath: {path: /var}}] # volumes: [{name: w}, {name: v, a: 1, hostPath: {path: /var}}] # SKIP
+          $all[].ports[].hostPort != `[]` # all: [{name: a, ports: [{hostPort: 80}]}] # all: [{name: a, ports: [{hostPort: 22}]}] # FAIL
+          length($all[].image) > `1` # all: [{name: a, image: i}, {name: b, image: i}] # all: [{name: a, image: j}, {name: b, image: i}] # SKIP
+          length($all[].user) > `0` && contains($all[].user.id, `0`) # all: [{name: a, user: {id: 0}}] # all: [{name: a, user: {id: 0, group: 1}}] # SKIP
+          subtract($size, request.oldObject.spec.size || `0`) > `2` # size: 10 # size: 15 # FAIL
+          $size != (request.oldObject.spec.size || `0`) # size: 5 # size: 3 # FAIL
+          $hostPID || $size != (request.oldObject.spec.size || `0`) # {hostPID: true, size: 5} # {hostPID: true, size: 3} # FAIL
+          $hostPID || $size != (request.oldObject.spec.size || `0`) # {hostPID: true, size: 5} # {hostPID: true, size: 5, a: 1} # SKIP
           length($all) > `0` && contains($all, 'x') # all: [x] # all: [x, z] # SKIP
           length($all) > `0` && $hostPID # {all: [x], hostPID: true} # {all: [x, z], hostPID: true} # FAIL
           length(items($labels, 'k', 'v')[?v == 'a']) > `0` # labels: {root: a} # labels: {root: a, b: c} # SKIP
@@ -433,6 +442,9 @@ class ExistingViolationsTest {
           """
           Pod/ephemeralcontainers # ephemeralcontainers # deny: {} # 4Gi # FAIL
           Pod/resize # resize # deny: {conditions: [{key: '{{ request.operation }}', operator: NotEquals, value: DELETE}]} # 4Gi # FAIL
+          Pod/ephemeralcontainers # ephemeralcontainers # pattern: {metadata: {labels: {debug: allowed}}} # 4Gi # FAIL
+          Pod/resize # resize # deny: {conditions: [{key: '{{ request.object.metadata.name }}', operator: Equals, value: web}]} # 2Gi # FAIL
+          Pod # resize # pattern: {metadata: {labels: {team: '?*'}}} # 2Gi # SKIP
           Pod # resize # pattern: {spec: {memory: <=1Gi}} # 8Gi # FAIL
           Pod # resize # pattern: {spec: {memory: <=1Gi}} # 2Gi # SKIP
           Pod # resize # pattern: {spec: {memory: <=4Gi}} # 8Gi # FAIL
@@ -445,6 +457,38 @@ class ExistingViolationsTest {
             .withSubresource("v1", "Pod", subresource);
 
     assertThat(status(kind, validation, request)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          pattern: {spec: {replicas: <=10}} # 15 # SKIP
+          pattern: {spec: {replicas: <=10}} # 25 # FAIL
+          deny: {conditions: [{key: '{{ $replicas }}', operator: GreaterThan, value: 10}]} # 15 # SKIP
+          deny: {conditions: [{key: '{{ request.object.metadata.name }}', operator: Equals, value: web}]} # 15 # FAIL
+          """)
+  void aRuleForScalingExcusesOnlyTheReplicas(String validation, int replicas, Status expected) {
+    String scale =
+        "{apiVersion: autoscaling/v1, kind: Scale, metadata: {name: web}, spec: {replicas: %d}}";
+    Request request =
+        Request.update(scale.formatted(20), scale.formatted(replicas))
+            .withSubresource("apps/v1", "Deployment", "scale");
+
+    assertThat(status("Deployment/scale", validation, request)).isEqualTo(expected);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> aDenialThatReadsOnlyTheRequestIsJudgedByItsPreconditions() {
+    return updates(
+        """
+        foreach: [{list: $volumes, preconditions: {all: [{key: '{{ element.path }}', operator: NotEquals, value: /tmp}]},\
+        deny: {conditions: [{key: '{{ request.operation }}', operator: NotEquals, value: DELETE}]}}]""",
+        """
+        volumes: [{name: v, path: /var}] # volumes: [{name: v, path: /}] # FAIL
+        volumes: [{name: v, path: /var}] # volumes: [{name: v, path: /var, a: 1}] # SKIP
+        """);
   }
 
   @Test

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.classic.provenance.Location;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +32,15 @@ public record Culprit(
   }
 
   public void addTo(Offences offences) {
-    Offences there = offences.at(part);
-    if (location != null) {
-      there = location.in(there);
-      if (!location.isInElement()) {
-        offences.noteConcernsObject();
-      }
+    if (location != null && !location.isInElement()) {
+      offences.noteConcernsObject();
     }
+    addAsCircumstanceTo(offences);
+  }
+
+  /** Adds it without making the object, and not the request, what the rule objects to. */
+  public void addAsCircumstanceTo(Offences offences) {
+    Offences there = location == null ? offences.at(part) : location.in(offences.at(part));
     if (isNoWorseThan == null) {
       there.addValue(value);
     } else {
@@ -54,19 +58,17 @@ public record Culprit(
    * anything is a guard, and no fault, if another finds fault with what is in there.
    */
   static List<Culprit> ofAll(List<List<Culprit>> tests) {
-    List<Culprit> faults = ofAny(tests).stream().filter(each -> each.tested == null).toList();
-    return ofAny(tests.stream().filter(test -> !isGuard(test, faults)).toList());
+    Set<Location> faulty = new HashSet<>();
+    for (Culprit each : ofAny(tests)) {
+      if (each.tested == null && each.location != null) {
+        each.location.addWithHoldersTo(faulty);
+      }
+    }
+    return ofAny(tests.stream().filter(test -> !isGuard(test, faulty)).toList());
   }
 
-  private static boolean isGuard(List<Culprit> test, List<Culprit> faults) {
+  private static boolean isGuard(List<Culprit> test, Set<Location> faulty) {
     return test.stream().allMatch(each -> each.tested != null || each.times == 0)
-        && test.stream()
-            .map(Culprit::tested)
-            .distinct()
-            .anyMatch(it -> it != null && faults.stream().anyMatch(fault -> fault.isWithin(it)));
-  }
-
-  private boolean isWithin(Location other) {
-    return location != null && location.isWithin(other);
+        && test.stream().anyMatch(each -> each.tested != null && faulty.contains(each.tested));
   }
 }

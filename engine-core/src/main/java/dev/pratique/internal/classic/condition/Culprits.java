@@ -143,7 +143,7 @@ public final class Culprits {
   private void addPresent(Derivation container) {
     Culprits test = testing(container.source() instanceof Stored it ? it.location() : null);
     if (container.value().isArray()) {
-      test.addMembers(container.elements());
+      container.elements().forEach(test::addForbidden);
     } else {
       test.addEverything(container);
     }
@@ -197,7 +197,11 @@ public final class Culprits {
       double excess = above - below + (includesBound ? 1 : 0);
       boolean allowsNone = surplus.size() == excess;
       for (Derivation element : surplus) {
-        testing(allowsNone && below <= 1 ? listOf(element) : null).addMember(element);
+        if (allowsNone && below <= 1 && smaller.location() == null) {
+          testing(listOf(element)).addForbidden(element);
+        } else {
+          testing(allowsNone && below <= 1 ? listOf(element) : null).addMember(element);
+        }
       }
       if (!allowsNone) {
         add(
@@ -219,6 +223,20 @@ public final class Culprits {
           : null;
     }
     return element instanceof Stored stored ? stored.holder() : null;
+  }
+
+  /** Where there may be no element, {@code all[].field} picks by that field, as a filter does. */
+  private void addForbidden(Derivation element) {
+    if (element instanceof Projected it
+        && it.filter() == null
+        && it.source() instanceof Stored field
+        && !field.location().equals(it.owner().location())) {
+      Culprits test = testing(field.location());
+      test.addMember(element);
+      test.addEverything(field);
+    } else {
+      addMember(element);
+    }
   }
 
   private void addMembers(List<Derivation> elements) {

@@ -107,6 +107,11 @@ public final class Offences {
     return found.concernsObject;
   }
 
+  /** Returns whether an offence lies in a field of this name, or below one. */
+  public boolean concernsField(String name) {
+    return found.offences.stream().anyMatch(each -> (each.place + "/").contains("/" + name + "/"));
+  }
+
   /** Returns whether there are offences, and each of them is old. */
   public boolean areAllOld(Offences earlier, Budget budget) {
     Map<String, Multiset<JsonNode>> unused = new HashMap<>();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.value.json.Json;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Where a value stands below a variable that holds the resource or a part of it. Immutable. */
@@ -45,9 +46,11 @@ public final class Location {
     return parent == null ? step.startsWith("element") : parent.isInElement();
   }
 
-  /** Returns whether it is the other location, or lies below it. */
-  public boolean isWithin(Location other) {
-    return equals(other) || (parent != null && parent.isWithin(other));
+  /** Adds it, and each location that it lies below. */
+  public void addWithHoldersTo(Set<Location> locations) {
+    if (locations.add(this) && parent != null) {
+      parent.addWithHoldersTo(locations);
+    }
   }
 
   /** Returns the view for offences that lie here. */

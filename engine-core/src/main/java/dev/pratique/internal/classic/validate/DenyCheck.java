@@ -5,22 +5,27 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.pratique.internal.classic.condition.Conditions;
+import dev.pratique.internal.classic.condition.Culprit;
 import dev.pratique.internal.classic.offence.Offences;
 import dev.pratique.internal.classic.variable.Scope;
 import dev.pratique.internal.extension.Outcome;
 import dev.pratique.internal.extension.RuleContext;
 import dev.pratique.internal.value.budget.EvaluationException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code deny}: fails if its conditions hold. */
 final class DenyCheck implements Check {
   private final Conditions conditions;
   private final Conditions reasons;
+  private final Conditions preconditions;
   private final RuleMessages wording;
   private final Outcome passed;
 
-  DenyCheck(Conditions conditions, Conditions reasons, RuleMessages wording) {
-    this.reasons = reasons;
+  DenyCheck(Conditions conditions, Conditions preconditions, RuleMessages wording) {
+    // A denial without conditions leaves it to its preconditions to say what is wrong.
+    this.reasons = conditions.isEmpty() ? preconditions : conditions;
+    this.preconditions = preconditions;
     this.conditions = conditions;
     this.wording = wording;
     this.passed = Outcome.pass(wording.passed());
@@ -52,7 +57,13 @@ final class DenyCheck implements Check {
       // With no conditions to go by, an element without a name is known only by its content.
       boolean isAnonymous = reasons.isEmpty() && element != null && !element.has("name");
       offences.addValue(isAnonymous ? requireNonNull(element) : BooleanNode.TRUE);
-      reasons.culprits(scope).forEach(culprit -> culprit.addTo(offences));
+      List<Culprit> culprits = reasons.culprits(scope);
+      culprits.forEach(culprit -> culprit.addTo(offences));
+      // Conditions that read nothing of the object cannot say what is wrong with it either.
+      if (!conditions.isEmpty() && culprits.stream().allMatch(it -> it.location() == null)) {
+        Offences before = offences.at("preconditions");
+        preconditions.culprits(scope).forEach(culprit -> culprit.addAsCircumstanceTo(before));
+      }
     }
   }
 

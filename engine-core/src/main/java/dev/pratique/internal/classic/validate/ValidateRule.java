@@ -34,13 +34,10 @@ public final class ValidateRule implements ExcusableBody {
       RuleMessages wording,
       ClassicToolchain toolchain) {
     if (check instanceof CheckSpec.Deny deny) {
-      Conditions conditions = Conditions.compile(deny.conditions(), toolchain.templates());
-      // A denial without conditions leaves it to its preconditions to say what is wrong.
-      Conditions reasons =
-          deny.conditions().isEmpty()
-              ? Conditions.compile(preconditions, toolchain.templates())
-              : conditions;
-      return new DenyCheck(conditions, reasons, wording);
+      return new DenyCheck(
+          Conditions.compile(deny.conditions(), toolchain.templates()),
+          Conditions.compile(preconditions, toolchain.templates()),
+          wording);
     }
     if (check instanceof CheckSpec.ForEach loops) {
       List<ForEachCheck.Entry> entries = new ArrayList<>();

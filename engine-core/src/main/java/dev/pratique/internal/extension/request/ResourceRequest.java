@@ -139,6 +139,13 @@ public record ResourceRequest(
         mode);
   }
 
+  /** Returns the same request as if it were for the object that it carries. */
+  public ResourceRequest withoutSubresource() {
+    return new ResourceRequest(
+            operation, object, oldObject, manifest, envelope, user, null, namespaceLabels, mode)
+        .withField("subResource", TextNode.valueOf(""));
+  }
+
   /** Returns the update that sends the resource again once it is stored. */
   public ResourceRequest unchangedUpdate() {
     return new ResourceRequest(
