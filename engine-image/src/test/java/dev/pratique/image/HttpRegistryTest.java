@@ -417,8 +417,9 @@ class HttpRegistryTest {
   }
 
   /** The proxy stands for a host that is silent on port 443, whatever it does on port 80. */
-  @Test
-  void silenceOnTheTlsPortDoesNotLeadToThePlainOne() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"", "HTTP/1.1 504 Gateway Timeout\r\nContent-Length: 0\r\n\r\n"})
+  void silenceOnTheTlsPortDoesNotLeadToThePlainOne(String answer) throws Exception {
     List<Socket> connections = new CopyOnWriteArrayList<>();
     List<String> methods = new CopyOnWriteArrayList<>();
     try (ServerSocket proxy = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
@@ -430,6 +431,7 @@ class HttpRegistryTest {
                     Socket connection = proxy.accept();
                     connections.add(connection);
                     methods.add(new String(connection.getInputStream().readNBytes(7), UTF_8));
+                    connection.getOutputStream().write(answer.getBytes(UTF_8));
                   }
                 } catch (IOException closed) {
                   // The test is over.

@@ -130,10 +130,15 @@ public final class Transport {
       // Plain HTTP has another port then, whose answer would say nothing about this one.
       return e instanceof ConnectException
           || (isProxied(secure)
-              && !(e instanceof HttpTimeoutException)
+              && !isTimeout(e)
               && !causedBy(e, SSLException.class)
               && !isPermanent(e));
     }
+  }
+
+  /** The client gives a proxy's answer to CONNECT only in its message. */
+  private static boolean isTimeout(IOException e) {
+    return e instanceof HttpTimeoutException || String.valueOf(e.getMessage()).endsWith(" 504");
   }
 
   /** A port for TLS hangs up on a plain request, or answers that it is malformed. */
