@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -38,6 +39,7 @@ public final class Baseline {
   private final List<BaselineFile.Entry> kept = new ArrayList<>();
   private final Set<String> filesRead = new HashSet<>();
   private final Set<List<String>> resourcesSeen = new HashSet<>();
+  private final Map<String, Predicate<String>> otherFiles = new HashMap<>();
 
   private Baseline(Path file, boolean isRecording) {
     this.file = file;
@@ -114,7 +116,12 @@ public final class Baseline {
     if (filesRead.contains(entry.file())) {
       return resourcesSeen.contains(List.of(entry.file(), entry.key().resource()));
     }
-    Path source = folder().resolve(entry.file());
+    return otherFiles.computeIfAbsent(entry.file(), this::titlesIn).test(entry.key().resource());
+  }
+
+  /** A file that cannot be read may hold any resource. */
+  private Predicate<String> titlesIn(String name) {
+    Path source = folder().resolve(name);
     List<String> names = new ArrayList<>();
     List<Diagnostic> problems = new ArrayList<>();
     if (Files.isRegularFile(source)) {
@@ -127,7 +134,7 @@ public final class Baseline {
               },
               problems::add);
     }
-    return !problems.isEmpty() || names.stream().anyMatch(("/" + entry.key().resource())::endsWith);
+    return title -> !problems.isEmpty() || names.stream().anyMatch(("/" + title)::endsWith);
   }
 
   /** Writes the file if it has to change, and returns a note for the user. */
