@@ -116,6 +116,7 @@ public final class FakeApiServer implements AutoCloseable {
   private Predicate<String> forbidden = request -> false;
   private final ObjectNode core = CORE.deepCopy();
   private final ObjectNode groups = GROUPS.deepCopy();
+  private Predicate<String> held = request -> false;
   private int watchRound;
   private int forgottenUpTo;
   private int version;
@@ -197,6 +198,12 @@ public final class FakeApiServer implements AutoCloseable {
     notifyAll();
   }
 
+  /** Leaves the requests that a test accepts unanswered, until the next call of this. */
+  public synchronized void hold(Predicate<String> requests) {
+    held = requests;
+    notifyAll();
+  }
+
   /** Makes changes that no watch sees, as when the server has compacted its history. */
   public synchronized void unwatched(Runnable changes) {
     forbid(request -> request.contains("watch=true"));
@@ -267,6 +274,9 @@ public final class FakeApiServer implements AutoCloseable {
     String line = exchange.getRequestMethod() + " " + exchange.getRequestURI();
     requests.add(line);
     JsonNode body = Trees.parse(exchange.getRequestBody().readAllBytes());
+    while (held.test(line)) {
+      await(0);
+    }
     boolean watches = line.contains("watch=true");
     if (watches && !forbidden.test(line)) {
       watch(exchange);

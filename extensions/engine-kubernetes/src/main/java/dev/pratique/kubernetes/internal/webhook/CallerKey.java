@@ -27,9 +27,9 @@ import java.util.function.Function;
  * share the key behind the tokens through a Secret. Thread-safe.
  *
  * <p>When a fail-closed webhook cannot be reached, the API server quotes its URL to whoever sent
- * the request. Such a webhook's token therefore changes every hour, and is good only for reports
- * and Events. Work that changes resources needs the other token, which is only ever registered on
- * webhooks that fail open, whose failures nobody is shown.
+ * the request. Such a webhook's token therefore changes every hour, and is good only for reports,
+ * Events and the calls of a validation or mutation. Work that changes resources needs the other
+ * token, which is only ever registered on webhooks that fail open, whose failures nobody is shown.
  */
 public final class CallerKey {
   private static final Logger LOG = System.getLogger(CallerKey.class.getName());

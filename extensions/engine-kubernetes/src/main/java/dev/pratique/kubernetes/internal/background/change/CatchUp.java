@@ -57,6 +57,12 @@ final class CatchUp {
 
   private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
 
+  /**
+   * A stored request takes two turns on the queue, to be opened and to be delivered. Time alone
+   * would let catching up overtake one that has come but waits behind other work.
+   */
+  private static final int TURNS_OF_A_REQUEST = 2;
+
   /** Suffixes of a generation's name in the checkpoint; the name alone stands for its writes. */
   private static final String CAUGHT_UP = "+";
 
@@ -221,6 +227,7 @@ final class CatchUp {
     private final Runnable work;
     private final long heldBytes;
     private final Instant due = context.now().plus(HEAD_START);
+    private int turnsLeft = TURNS_OF_A_REQUEST;
     private long startedAt;
 
     Expected(
@@ -249,6 +256,11 @@ final class CatchUp {
       if (startedAt != 0 || isOpen(key, openAt)) {
         if (context.now().isBefore(due)) {
           queue.add(this, LOOK_AGAIN, this);
+          return;
+        }
+        if (turnsLeft > 0) {
+          turnsLeft--;
+          queue.add(this, this);
           return;
         }
         startedAt = context.now().getEpochSecond();

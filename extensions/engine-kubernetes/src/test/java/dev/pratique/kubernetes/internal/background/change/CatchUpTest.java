@@ -172,8 +172,32 @@ class CatchUpTest {
     count("CREATE, UPDATE", "");
     test.create("trusted", configMapWith("trigger", "role: trigger"));
     test.store(configMapWith("trigger", "role: trigger").replace("shop", "excluded"));
-
+    // The head start must not be skipped while the request is still on its way to the leader.
+    Eventually.holds(
+        "a mark",
+        () -> test.stored("checkpoint").stream().anyMatch(it -> !it.path("done").isEmpty()));
     assertRuns("");
+  }
+
+  @Test
+  void theRequestOfAnExcludedUserIsNotOvertakenWhileTheLeaderIsBusy() {
+    count("CREATE", "");
+    String slow = "GET /api/v1/namespaces/shop/configmaps/slow";
+    test.server.hold(slow::equals);
+    test.store(configMapWith("slow", "role: trigger"));
+    test.settle();
+    test.skip(Duration.ofSeconds(6));
+    Eventually.holds("the leader to be busy", () -> test.server.requests().contains(slow));
+
+    JsonNode trigger = test.store(configMapWith("trigger", "role: trigger"));
+    test.settle();
+    test.admit(TestController.review("trusted", Operation.CREATE, trigger, null));
+    Eventually.holds("the hand-over", () -> !test.stored("work").isEmpty());
+    test.settle();
+    test.skip(Duration.ofSeconds(6));
+    test.server.hold(request -> false);
+    Eventually.holds("the delivery", () -> test.stored("work").isEmpty());
+    assertRuns("CREATE");
   }
 
   @ParameterizedTest
