@@ -196,6 +196,21 @@ class ImageValidatingPolicyTest {
   }
 
   @Test
+  void anUpdateThatAddsTheSelectedLabelIsCheckedLikeACreation() {
+    PolicySet policies =
+        set(
+            policy(SIGNED, "")
+                .replace(
+                    "{resourceRules:",
+                    "{objectSelector: {matchLabels: {stage: new}}, resourceRules:"));
+    String selected = pod(pinned).replace("old", "new");
+
+    assertThat(results(policies.evaluate(Request.update(pod(pinned), selected))))
+        .containsExactly("FAIL unsigned");
+    assertThat(policies.evaluate(Request.update(selected, selected)).allowed()).isTrue();
+  }
+
+  @Test
   void anUpdateThatBringsAnObjectIntoScopeIsCheckedLikeACreation() {
     PolicySet policies =
         set(
