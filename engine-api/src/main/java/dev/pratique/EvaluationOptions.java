@@ -2,6 +2,7 @@ package dev.pratique;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pratique.spi.EvaluationListener;
 import dev.pratique.spi.VariableSource;
 import java.util.Collections;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +108,36 @@ public final class EvaluationOptions {
   @Incubating
   public EvaluationOptions withoutSideEffects() {
     return with(copy -> copy.effectless = true);
+  }
+
+  /**
+   * Keeps what the host's sources hold from a caller who is not trusted with it. A rule that reads
+   * anything but the request, its Namespace, its user's roles and signatures is an error.
+   */
+  @Incubating
+  public EvaluationOptions withoutDataSources() {
+    return with(copy -> copy.dataless = true);
+  }
+
+  /** Returns false after {@link #withoutDataSources}. */
+  @Incubating
+  public boolean allowsDataSources() {
+    return !values.dataless;
+  }
+
+  /**
+   * Fills in defaults after each mutation of a MutatingAdmissionPolicy, as the API server does. The
+   * function returns a copy of a resource, with its defaults.
+   */
+  @Incubating
+  public EvaluationOptions withServerDefaults(UnaryOperator<JsonNode> defaults) {
+    return with(copy -> copy.serverDefaults = requireNonNull(defaults));
+  }
+
+  /** Returns what {@link #withServerDefaults} was given. */
+  @Incubating
+  public Optional<UnaryOperator<JsonNode>> serverDefaults() {
+    return Optional.ofNullable(values.serverDefaults);
   }
 
   /** Draws from this source of randomness, and not the engine's, so that a run can be repeated. */
@@ -208,7 +240,9 @@ public final class EvaluationOptions {
     @Nullable RandomGenerator random;
     @Nullable VariableSource variables;
     Predicate<? super Rule> rules = rule -> true;
+    @Nullable UnaryOperator<JsonNode> serverDefaults;
     boolean effectless;
+    boolean dataless;
     boolean backgroundScan;
     boolean explain;
     boolean allViolations;
@@ -220,6 +254,8 @@ public final class EvaluationOptions {
       copy.policies = policies;
       copy.rules = rules;
       copy.effectless = effectless;
+      copy.dataless = dataless;
+      copy.serverDefaults = serverDefaults;
       copy.listeners = listeners;
       copy.deadline = deadline;
       copy.random = random;

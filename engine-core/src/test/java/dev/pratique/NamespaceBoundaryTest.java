@@ -58,6 +58,18 @@ class NamespaceBoundaryTest {
   }
 
   @Test
+  void withoutDataSourcesNothingIsCalledAndNoDefaultHidesThat() {
+    EvaluationOptions closed = EvaluationOptions.defaults().withoutDataSources();
+
+    for (String call : List.of(SERVICE, QUOTAS)) {
+      RuleResult result = result(calling(call), podIn("tenant"), closed);
+      assertThat(result.status()).isEqualTo(Status.ERROR);
+      assertThat(result.message()).contains("closed to this caller");
+    }
+    assertThat(calls).isEmpty();
+  }
+
+  @Test
   void aConfinedExceptionExcusesOnlyItsOwnNamespace() {
     PolicyStore store = PolicyEngine.create().newStore();
     store.put("policy", Manifests.text(Fixtures.policy("*", "validate: {deny: {}}")));

@@ -23,6 +23,7 @@ public interface GlobalData extends Attachment {
    * is one, else from the host's source; null if that has none. Throws as {@link Sources} does.
    */
   static @Nullable JsonNode lookUp(String name, RuleContext context) {
+    context.environment().requireDataSources();
     Sources sources = context.environment().sources();
     sources.boundary().requireClusterWide("global context entry " + name);
     GlobalData best = null;

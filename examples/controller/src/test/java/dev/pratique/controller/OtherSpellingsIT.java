@@ -154,7 +154,7 @@ class OtherSpellingsIT extends SharedCluster {
   }
 
   @Test
-  void aMadeUpReviewLetsNoPolicyPost() throws Exception {
+  void aMadeUpReviewLetsNoPolicyPostOrQuoteTheCluster() throws Exception {
     String limits = "/api/v1/namespaces/prod/limitranges";
     cluster.enforce(
         "posting",
@@ -170,16 +170,18 @@ class OtherSpellingsIT extends SharedCluster {
           "kind": {"version": "v1", "kind": "ConfigMap"}, "resource": {"version": "v1", "resource": "configmaps"},
           "object": {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "tenant", "name": "poster"}}}}""";
 
+    String poster = "{apiVersion: v1, kind: ConfigMap, metadata: {name: poster}}";
+    assertThat(cluster.send("POST", configMaps("tenant") + DRY_RUN, poster).message())
+        .contains("made a LimitRange");
+
     try (TlsClient client = callController()) {
       assertThat(client.send(TlsClient.request("POST", "/validate/fail", review)).body())
-          .contains("made a LimitRange");
+          .contains("\"allowed\":false", "closed to this caller")
+          .doesNotContain("made a LimitRange");
     }
     assertThat(cluster.has(limits + "/posted")).isFalse();
 
-    cluster.send(
-        "POST",
-        configMaps("tenant"),
-        "{apiVersion: v1, kind: ConfigMap, metadata: {name: poster}}");
+    cluster.send("POST", configMaps("tenant"), poster);
     assertThat(cluster.has(limits + "/posted")).isTrue();
     cluster.must("DELETE", limits + "/posted", "");
   }

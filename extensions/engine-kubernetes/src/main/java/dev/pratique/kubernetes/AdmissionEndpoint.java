@@ -24,6 +24,7 @@ import java.io.InputStream;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,9 +62,19 @@ public final class AdmissionEndpoint {
   private final Cache<String, Target> targets =
       CacheBuilder.newBuilder().maximumSize(1_000).build();
 
-  /** What a path stands for. The webhook for strangers lets no policy's call have an effect. */
-  private record Target(
-      Route.Call call, String label, AdmissionWebhook webhook, AdmissionWebhook forStrangers) {}
+  /** What a path stands for, with a webhook for each sort of caller. */
+  private record Target(Route.Call call, String label, Map<Caller, AdmissionWebhook> webhooks) {
+    AdmissionWebhook webhook(Caller caller) {
+      return requireNonNull(webhooks.get(caller));
+    }
+  }
+
+  private enum Caller {
+    API_SERVER,
+    /** It has no token, but nor may the API server yet. */
+    UNKNOWN,
+    STRANGER
+  }
 
   private AdmissionEndpoint(Builder builder) {
     long heap = Runtime.getRuntime().maxMemory();
@@ -106,8 +117,11 @@ public final class AdmissionEndpoint {
             new Target(
                 call,
                 call.route().label(),
-                newWebhook(call, options),
-                newWebhook(call, options.withoutSideEffects()));
+                Map.of(
+                    Caller.API_SERVER, newWebhook(call, options),
+                    Caller.UNKNOWN, newWebhook(call, options.withoutSideEffects()),
+                    Caller.STRANGER,
+                        newWebhook(call, options.withoutSideEffects().withoutDataSources())));
         targets.put(path, target);
       }
     }
@@ -184,16 +198,23 @@ public final class AdmissionEndpoint {
     if (!awaitLoaded.test(deadline.remaining())) {
       return refuse(path, review.bytes(), "the policies are not loaded yet");
     }
-    boolean isStranger = callerKey != null && !callerKey.accepts(target.call, deadline);
-    AdmissionWebhook webhook = isStranger ? target.forStrangers : target.webhook;
+    Caller caller = callerOf(target.call, deadline);
+    AdmissionWebhook webhook = target.webhook(caller);
     AdmissionWebhook.Answer answer =
         target.call.route().mutating()
             ? webhook.mutate(review.bytes(), deadline)
             : webhook.validate(review.bytes(), deadline);
-    if (!isStranger) {
+    if (caller == Caller.API_SERVER) {
       followUp(target.call, review.bytes(), answer);
     }
     return new Reply(target.label, answer.body(), answer.allowed(), false);
+  }
+
+  private Caller callerOf(Route.Call call, Deadline deadline) {
+    if (callerKey == null || callerKey.accepts(call, deadline)) {
+      return Caller.API_SERVER;
+    }
+    return callerKey.isRegistered() ? Caller.STRANGER : Caller.UNKNOWN;
   }
 
   private void followUp(Route.Call call, byte[] review, AdmissionWebhook.Answer answer) {
@@ -242,7 +263,7 @@ public final class AdmissionEndpoint {
   public Reply refuse(String path, byte[] start, String reason) throws MalformedReviewException {
     Target target =
         require(isPolicyCheck(path) ? Route.all(false, FailurePolicy.IGNORE).label() : path);
-    AdmissionWebhook.Answer answer = target.webhook.refuse(start, reason);
+    AdmissionWebhook.Answer answer = target.webhook(Caller.STRANGER).refuse(start, reason);
     return new Reply(
         isPolicyCheck(path) ? path : target.label, answer.body(), answer.allowed(), true);
   }
@@ -323,7 +344,8 @@ public final class AdmissionEndpoint {
      * mutates existing resources, and policies that are not scanned leave no report. Only the calls
      * on the paths that a {@link WebhookRegistration} registered are handed on, since anybody who
      * reaches the port could make up others. Those others are evaluated {@linkplain
-     * EvaluationOptions#withoutSideEffects without side effects}.
+     * EvaluationOptions#withoutSideEffects without side effects} and, from the first registered
+     * call on, {@linkplain EvaluationOptions#withoutDataSources without data sources}.
      */
     public Builder reconcilers(Reconcilers reconcilers) {
       this.reconcilers = requireNonNull(reconcilers);

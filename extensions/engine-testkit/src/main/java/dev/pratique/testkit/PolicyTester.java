@@ -125,7 +125,10 @@ public final class PolicyTester {
   /** Decides any request with other options, such as those of a background scan. */
   public Decision evaluate(Request request, EvaluationOptions options) {
     warnings.check(request);
-    EvaluationOptions explaining = options.withExplanation().withAllViolations();
+    EvaluationOptions explaining =
+        (recipe.appliesDefaults ? options.withServerDefaults(decoding) : options)
+            .withExplanation()
+            .withAllViolations();
     Request asked = user == null || request.user().isPresent() ? request : request.withUser(user);
     return new TestedDecision(
         policies.evaluate(asked, explaining.withListener(coverage)),

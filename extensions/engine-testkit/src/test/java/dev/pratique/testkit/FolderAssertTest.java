@@ -1,6 +1,7 @@
 package dev.pratique.testkit;
 
 import static dev.pratique.testkit.PolicyAssertions.assertThatFolder;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pratique.Manifests;
@@ -44,6 +45,44 @@ class FolderAssertTest {
     assertThatFolder(project.resolve("deploy"))
         .withBaseline(project.resolve("pratique-baseline.yaml"))
         .compliesWith(project.resolve("policies"));
+  }
+
+  @Test
+  void aLaterMutationOfTheApiServersSeesTheDefaultsOfWhatAnEarlierOneAdded() {
+    PolicyTester.Builder adding =
+        PolicyTester.builder(
+            Manifests.text(
+                """
+                apiVersion: admissionregistration.k8s.io/v1beta1
+                kind: MutatingAdmissionPolicy
+                metadata: {name: p}
+                spec:
+                  matchConstraints:
+                    resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
+                  mutations:
+                  - patchType: JSONPatch
+                    jsonPatch:
+                      expression: >-
+                        [JSONPatch{op: 'add', path: '/spec/containers', value: [{'name': 'b', 'image': 'b:1'}]}]
+                  - patchType: JSONPatch
+                    jsonPatch:
+                      expression: >-
+                        [JSONPatch{op: 'add', path: '/spec/hostname',
+                          value: object.spec.containers[0].?imagePullPolicy.orValue('unset')}]
+                """));
+    String pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {}}";
+
+    assertThat(adding.build().create(pod).patchedResource().at("/spec/hostname").asText())
+        .isEqualTo("IfNotPresent");
+    assertThat(
+            adding
+                .withoutServerDefaults()
+                .build()
+                .create(pod)
+                .patchedResource()
+                .at("/spec/hostname")
+                .asText())
+        .isEqualTo("unset");
   }
 
   @Test

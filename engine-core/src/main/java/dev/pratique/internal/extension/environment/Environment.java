@@ -5,6 +5,7 @@ import dev.pratique.Deadline;
 import dev.pratique.EvaluationOptions;
 import dev.pratique.Policy;
 import dev.pratique.Request;
+import dev.pratique.internal.value.budget.AbortException;
 import dev.pratique.internal.value.budget.Budget;
 import dev.pratique.internal.value.json.Json;
 import java.time.Instant;
@@ -79,6 +80,13 @@ public final class Environment {
     String home = policy == null ? null : policy.namespace().orElse(null);
     boolean isDryRun = request != null && request.isDryRun();
     return sources(new Boundary(home, !isDryRun && options.allowsSideEffects()));
+  }
+
+  /** Ends the rule if the caller is not to see what the host's sources hold. */
+  public void requireDataSources() {
+    if (!options.allowsDataSources()) {
+      throw new AbortException("the rule reads a data source, which is closed to this caller");
+    }
   }
 
   /** Returns the data sources for a document that only an administrator can write. */

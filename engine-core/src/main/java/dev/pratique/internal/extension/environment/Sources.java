@@ -63,7 +63,7 @@ public final class Sources {
     boolean isNamespace = apiVersion.equals("v1") && kind.equals("Namespace");
     boundary.requireNamespace(
         isNamespace ? name : namespace, kind + " " + qualified(namespace, name));
-    ResourceSource source = required(host.resources(), "stored resources", "resources");
+    ResourceSource source = open(host.resources(), "stored resources", "resources");
     if (!isName(name) || !isNamespace(namespace)) {
       return null;
     }
@@ -80,7 +80,7 @@ public final class Sources {
 
   public @Nullable List<JsonNode> list(String apiVersion, String kind, String namespace) {
     boundary.requireNamespace(namespace, "a list of " + kind);
-    ResourceSource source = required(host.resources(), "stored resources", "resources");
+    ResourceSource source = open(host.resources(), "stored resources", "resources");
     if (!isNamespace(namespace)) {
       return List.of();
     }
@@ -100,7 +100,7 @@ public final class Sources {
     if (host.configMaps() == null && host.resources() != null) {
       return resource("v1", "ConfigMap", namespace, name);
     }
-    ConfigMapSource source = required(host.configMaps(), "ConfigMaps", "configMaps");
+    ConfigMapSource source = open(host.configMaps(), "ConfigMaps", "configMaps");
     if (!isName(name) || !isNamespace(namespace)) {
       return null;
     }
@@ -138,7 +138,7 @@ public final class Sources {
   }
 
   public @Nullable JsonNode apiCall(CallHandler.Call request) {
-    CallHandler handler = required(host.apiCalls(), "calls to the Kubernetes API", "apiCalls");
+    CallHandler handler = open(host.apiCalls(), "calls to the Kubernetes API", "apiCalls");
     CallHandler.Call sent = boundary.apiCall(request, handler);
     return noted(
         call(
@@ -148,7 +148,7 @@ public final class Sources {
   }
 
   public @Nullable JsonNode serviceCall(CallHandler.Call request) {
-    CallHandler handler = required(host.serviceCalls(), "calls to services", "serviceCalls");
+    CallHandler handler = open(host.serviceCalls(), "calls to services", "serviceCalls");
     boundary.checkServiceCall(request, handler, host.servesNamespaces());
     return noted(
         call(request.method() + " " + request.url(), deadline -> handler.call(request, deadline)));
@@ -156,7 +156,7 @@ public final class Sources {
 
   /** Like {@link #serviceCall}, but a reply with any status is an answer. */
   public CallHandler.Reply serviceReply(CallHandler.Call request) {
-    CallHandler handler = required(host.serviceCalls(), "calls to services", "serviceCalls");
+    CallHandler handler = open(host.serviceCalls(), "calls to services", "serviceCalls");
     boundary.checkServiceCall(request, handler, host.servesNamespaces());
     CallHandler.Reply reply =
         requireNonNullElse(
@@ -170,7 +170,7 @@ public final class Sources {
 
   public @Nullable JsonNode globalContext(String name) {
     boundary.requireClusterWide("global context entry " + name);
-    GlobalContextSource source = required(host.globalContext(), "global context", "globalContext");
+    GlobalContextSource source = open(host.globalContext(), "global context", "globalContext");
     return noted(
         call("reading global context entry " + name, deadline -> source.get(name, deadline)));
   }
@@ -191,12 +191,12 @@ public final class Sources {
   public @Nullable JsonNode accessReview(JsonNode spec) {
     boundary.requireNamespace(
         Json.text(spec.path("resourceAttributes"), "namespace"), "that access right");
-    Authorizer authorizer = required(host.authorizer(), "access reviews", "authorizer");
+    Authorizer authorizer = open(host.authorizer(), "access reviews", "authorizer");
     return call("the access review", deadline -> authorizer.review(spec, deadline));
   }
 
   public @Nullable List<InetAddress> addresses(String name) {
-    HostResolver resolver = required(host.hostResolver(), "host names resolved", "hostResolver");
+    HostResolver resolver = open(host.hostResolver(), "host names resolved", "hostResolver");
     return call("resolving " + name, deadline -> resolver.addresses(name, deadline));
   }
 
@@ -258,6 +258,12 @@ public final class Sources {
 
   private static String qualified(String namespace, String name) {
     return namespace.isEmpty() ? name : namespace + "/" + name;
+  }
+
+  /** Returns a source whose data a rule can quote. */
+  private <T> T open(@Nullable T source, String what, String builderMethod) {
+    environment.requireDataSources();
+    return required(source, what, builderMethod);
   }
 
   private static <T> T required(@Nullable T source, String what, String builderMethod) {

@@ -68,6 +68,7 @@ final class PolicySession implements ImageSession {
 
   @Override
   public JsonNode imageData(String image) {
+    environment.requireDataSources();
     return Optional.ofNullable(givenData.get(image))
         .orElseGet(() -> data.computeIfAbsent(image, key -> answered(() -> fetchData(image))));
   }

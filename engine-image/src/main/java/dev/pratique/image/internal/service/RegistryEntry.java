@@ -94,6 +94,7 @@ final class RegistryEntry {
   }
 
   private JsonNode fetch(Fetched wanted, Environment environment) {
+    environment.requireDataSources();
     Optional<JsonNode> given = Optional.ofNullable(givenData.get(wanted.image));
     if (given.isPresent()) {
       ObjectNode data = Json.shallowCopy(given.get());

@@ -164,7 +164,14 @@ public final class Scenario implements DataSources {
     if (live != null) {
       return runner.evaluate(policies, resource.tree(), options.withoutSideEffects());
     }
-    return runner.evaluate(policies, placed(decoded(resource, appliesDefaults)), options);
+    return runner.evaluate(
+        policies,
+        placed(decoded(resource, appliesDefaults)),
+        withDefaults(options, appliesDefaults));
+  }
+
+  private EvaluationOptions withDefaults(EvaluationOptions options, boolean wanted) {
+    return wanted ? options.withServerDefaults(cluster.defaults()::applyTo) : options;
   }
 
   /**
@@ -180,7 +187,8 @@ public final class Scenario implements DataSources {
     return ResultDifferences.warning(
         resource,
         decisions,
-        runner.evaluate(policies, decoded(resource, appliesDefaults), options),
+        runner.evaluate(
+            policies, decoded(resource, appliesDefaults), withDefaults(options, appliesDefaults)),
         "`" + Json.text(tree, "kind") + "` is taken to be namespaced; if it is not",
         "give its CustomResourceDefinition among the resources, or state the namespace");
   }
@@ -201,7 +209,7 @@ public final class Scenario implements DataSources {
     return ResultDifferences.warning(
         resource,
         decisions,
-        runner.evaluate(policies, placed(defaulted), options),
+        runner.evaluate(policies, placed(defaulted), withDefaults(options, true)),
         "with the defaults that a cluster would fill in",
         "pass `--server-defaults` for a cluster's verdict");
   }

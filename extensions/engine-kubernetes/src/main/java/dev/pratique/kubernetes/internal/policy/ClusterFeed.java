@@ -14,8 +14,10 @@ import dev.pratique.kubernetes.internal.work.WorkQueue;
 import dev.pratique.spi.ApiResource;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -26,9 +28,17 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   /** Room for the conditions that are written for a refusal, in bytes of text. */
   private static final int LONGEST_REFUSED_STATUS = 2_048;
 
+  /** Lets a burst of changes lead to one look at the refused policies. */
+  private static final Duration RETRY_DELAY = Duration.ofMillis(500);
+
+  /** A refused version. Only its size is kept, so it is read again once there is room. */
+  private record Waiting(Ref ref, long bytes) {}
+
   private final Connection connection;
   private final Policies policies;
   private final WorkQueue compiler = new WorkQueue("policies");
+  private final WorkQueue retries = new WorkQueue("refused policies");
+  private final Map<PolicyId, Waiting> waiting = new ConcurrentHashMap<>();
   private final PolicyRoom room;
   private final Refusals refusals = new Refusals();
   private final Informers informers;
@@ -73,8 +83,9 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   }
 
   @Override
-  public void changed(JsonNode resource) {
+  public synchronized void changed(JsonNode resource) {
     PolicyId id = PolicyId.of(Ref.of(resource));
+    waiting.remove(id);
     JsonNode status = resource.path("status");
     Manifest document = StoredManifest.of(resource);
     long bytes = Trees.heapSize(document.tree());
@@ -83,6 +94,7 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
     String lack = room.reserve(id, bytes).orElse(null);
     if (lack != null) {
       if (hadRoom || refusals.remember(id, lack)) {
+        waiting.put(id, new Waiting(Ref.of(resource), bytes));
         refuse(id, resource, lack);
       }
       return;
@@ -93,6 +105,22 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
         () -> {
           policies.noteStatus(id, status);
           room.settle(id, bytes, policies.put(id, document).keptPrevious());
+        });
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each event of the watch makes a new entry.
+  private void retryThoseThatFit() {
+    waiting.forEach(
+        (id, refused) -> {
+          if (room.lack(id, refused.bytes).isEmpty()) {
+            Optional<JsonNode> stored = connection.resources().find(refused.ref);
+            synchronized (this) {
+              // What the watch has told meanwhile may be newer.
+              if (waiting.get(id) == refused) {
+                stored.ifPresent(this::changed);
+              }
+            }
+          }
         });
   }
 
@@ -119,8 +147,9 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   }
 
   @Override
-  public void deleted(Ref ref) {
+  public synchronized void deleted(Ref ref) {
     PolicyId id = PolicyId.of(ref);
+    waiting.remove(id);
     room.cancel(id);
     refusals.forget(id);
     enqueue(
@@ -146,6 +175,9 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
             change.run();
           } finally {
             uncompiled.remove(id);
+            if (!waiting.isEmpty()) {
+              retries.add("giving room to refused policies", RETRY_DELAY, this::retryThoseThatFit);
+            }
             checkLoaded();
           }
         });
@@ -161,6 +193,7 @@ public final class ClusterFeed implements Informer.Listener, AutoCloseable {
   public void close() {
     stopListening.run();
     informers.close();
+    retries.close();
     compiler.close();
   }
 }

@@ -42,7 +42,7 @@ record NoRoom(PolicyId id, String reason, boolean keptPrevious) implements Polic
 
     @Override
     public String help() {
-      return "delete others and then edit or annotate this one, or give the controller more memory";
+      return "delete others, or give the controller more memory";
     }
 
     @Override

@@ -35,12 +35,17 @@ final class PolicyRoom {
   /** Reserves room for a version that is to be compiled, or returns why there is none. */
   synchronized Optional<String> reserve(PolicyId id, long bytes) {
     Use use = uses.getOrDefault(id, Use.NONE);
-    Optional<String> lack =
-        id.namespace().isEmpty() || bytes <= use.bytes()
-            ? Optional.empty()
-            : lack(id.namespace(), bytes - use.bytes());
+    Optional<String> lack = lack(id, bytes);
     set(id, new Use(use.inForce(), use.held(), lack.isEmpty() ? bytes : 0));
     return lack;
+  }
+
+  /** Returns why a version would find no room, if it would not. */
+  synchronized Optional<String> lack(PolicyId id, long bytes) {
+    long used = uses.getOrDefault(id, Use.NONE).bytes();
+    return id.namespace().isEmpty() || bytes <= used
+        ? Optional.empty()
+        : lack(id.namespace(), bytes - used);
   }
 
   private Optional<String> lack(String namespace, long growth) {

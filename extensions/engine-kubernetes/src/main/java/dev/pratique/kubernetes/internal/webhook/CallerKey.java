@@ -46,6 +46,7 @@ public final class CallerKey {
 
   private volatile Deadline replacedIsGoodUntil = Deadline.after(Duration.ZERO);
   private volatile String lastProblem = "";
+  private volatile boolean isRegistered;
   private volatile Accepted accepted = new Accepted(List.of(), 0);
 
   public CallerKey(Resources resources, String namespace, Clock clock) {
@@ -133,7 +134,19 @@ public final class CallerKey {
       known = new Accepted(good, now);
       accepted = known;
     }
-    return known.includes(call);
+    boolean isAccepted = known.includes(call);
+    if (isAccepted && !isRegistered) {
+      isRegistered = true;
+    }
+    return isAccepted;
+  }
+
+  /**
+   * Returns whether the API server has been seen to send a token. Until then it may be calling the
+   * paths of an earlier release, or of a configuration that was written by hand.
+   */
+  public boolean isRegistered() {
+    return isRegistered;
   }
 
   /** The tokens that are good in one period. Making one costs as much as a decision. */

@@ -75,9 +75,7 @@ class ClusterFeedTest {
 
         connection.resources().delete(first);
         Eventually.holds("the deletion", () -> policies.isRemoved(PolicyId.of(first)));
-        connection
-            .resources()
-            .merge(second, "", FakeApiServer.yaml("metadata: {annotations: {a: b}}"));
+
         Eventually.holds("the second", () -> policies.find(PolicyId.of(second)).isPresent());
       }
     }

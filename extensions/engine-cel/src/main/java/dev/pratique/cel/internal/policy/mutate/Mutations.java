@@ -10,6 +10,7 @@ import dev.pratique.cel.internal.language.value.Values;
 import dev.pratique.cel.internal.policy.model.Mutation;
 import dev.pratique.cel.internal.policy.run.Expression;
 import dev.pratique.cel.internal.policy.run.ExpressionCompiler;
+import dev.pratique.cel.internal.policy.run.MessageStyle;
 import dev.pratique.cel.internal.policy.run.Run;
 import dev.pratique.internal.patch.FailedTestException;
 import dev.pratique.internal.patch.JsonPatch;
@@ -58,12 +59,26 @@ final class Mutations {
     for (Step mutation : steps) {
       try {
         Object value = mutation.expression.evaluate(run);
-        run.setObject(mutation.isJsonPatch ? patched(value, run) : merged(value, run));
+        run.setObject(
+            defaulted(mutation.isJsonPatch ? patched(value, run) : merged(value, run), run));
       } catch (CelException e) {
         onError.accept(e);
       }
     }
     return run.object();
+  }
+
+  /** The API server fills in defaults after its own mutations, but not within a webhook's call. */
+  private static JsonNode defaulted(JsonNode mutated, Run run) {
+    if (run.style() != MessageStyle.KUBERNETES || Json.same(mutated, run.object())) {
+      return mutated;
+    }
+    return run.context()
+        .environment()
+        .options()
+        .serverDefaults()
+        .map(defaults -> defaults.apply(mutated))
+        .orElse(mutated);
   }
 
   private JsonNode merged(Object value, Run run) {
