@@ -98,13 +98,17 @@ class NamespaceBoundaryIT extends SharedCluster {
     enforceIn(
         "tenant",
         "block",
-        "webhookConfiguration: {matchConditions: [{name: c, expression: \"object.metadata.name == 'forged' ? false : object.metadata.labels.missing == 'x'\"}]}\n"
+        // The long timeout gets it a webhook of its own, which has the condition.
+        "webhookConfiguration: {timeoutSeconds: 30, matchConditions: [{name: c, expression: \"object.metadata.name == 'forged' ? false : object.metadata.labels.missing == 'x'\"}]}\n"
             + rule(kinds, DENY));
     cluster.enforce(
         "isolate",
         rule(
             "kinds: [ConfigMap], names: [isolate]",
             "generate: {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, namespace: tenant, name: default-deny, data: {spec: {podSelector: {}, policyTypes: [Ingress]}}}"));
+
+    assertThat(cluster.get(TestCluster.configurations("validating")).findValuesAsText("expression"))
+        .anyMatch(expression -> expression.startsWith("object.metadata.name == 'forged'"));
 
     cluster.must("POST", configMaps("tenant"), TestCluster.configMap("isolate", ""));
     cluster.await("the NetworkPolicy", () -> cluster.has(networkPolicies + "/default-deny"));

@@ -260,7 +260,7 @@ final class TestCluster implements AutoCloseable {
     }
   }
 
-  private static String configurations(String side) {
+  static String configurations(String side) {
     return "/apis/admissionregistration.k8s.io/v1/" + side + "webhookconfigurations";
   }
 

@@ -9,7 +9,6 @@ import dev.pratique.FailurePolicy;
 import dev.pratique.Operation;
 import dev.pratique.Policy;
 import dev.pratique.internal.extension.change.GeneratedLabels;
-import dev.pratique.internal.extension.translation.CelSource;
 import dev.pratique.internal.value.json.Json;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.ResourceNames;
@@ -24,6 +23,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -48,6 +48,7 @@ public final class Configurations {
    * @param placement that of all policies, as the replicas have them
    * @param policyKinds the kinds of the policies that are stored in the cluster, and so are checked
    *     when applied
+   * @param ownUser gives the name under which resources are generated; empty if it is not known
    * @param tokens gives the secret part of a path; nothing if there is no key
    * @param accepted tells whether the API server takes a webhook with the selectors and conditions
    *     that people wrote
@@ -58,6 +59,7 @@ public final class Configurations {
       Catalog catalog,
       List<ApiResource> policyKinds,
       WebhookScope scope,
+      Supplier<String> ownUser,
       Optional<Function<Route, String>> tokens,
       Predicate<ObjectNode> accepted) {
     String path(Route route) {
@@ -250,26 +252,32 @@ public final class Configurations {
         webhook,
         isClusterWide ? planned.common(policy -> policy.webhook().namespaceSelector()) : none,
         isClusterWide ? planned.common(policy -> policy.webhook().objectSelector()) : none,
-        isClusterWide ? planned.conditions() : passingGenerated(planned.conditions()),
+        isClusterWide ? planned.conditions() : sparingGenerated(planned.conditions(), inputs),
         inputs);
   }
 
   /**
    * A tenant's condition that fails would have the API server deny what a cluster-wide policy
-   * generates. So it is left to the engine for whatever has the label.
+   * generates. One more that is false for those writes outweighs any error.
    */
-  private static JsonNode passingGenerated(JsonNode conditions) {
-    String labelled =
-        "[object, oldObject].exists(it, it != null && has(it.metadata) && has(it.metadata.labels)"
-            + " && '"
-            + GeneratedLabels.PREFIX
-            + "policy-name' in it.metadata.labels) || ";
-    ArrayNode passing = Json.array();
-    for (JsonNode condition : conditions) {
-      String own = CelSource.parenthesized(Json.text(condition, "expression"));
-      passing.add(Json.shallowCopy(condition).put("expression", labelled + own));
+  private static JsonNode sparingGenerated(JsonNode conditions, Inputs inputs) {
+    ArrayNode sparing = Json.array();
+    String user = conditions.isEmpty() ? "" : inputs.ownUser().get();
+    if (user.isEmpty()) {
+      return sparing;
     }
-    return passing;
+    conditions.forEach(sparing::add);
+    sparing
+        .addObject()
+        .put("name", "pratique.dev/not-generated")
+        .put(
+            "expression",
+            """
+            request.userInfo.username != %1$s || ![object != null ? object : oldObject].exists(it, \
+            has(it.metadata) && has(it.metadata.labels) && '%2$spolicy-name' in it.metadata.labels && \
+            (!('%2$spolicy-namespace' in it.metadata.labels) || it.metadata.labels['%2$spolicy-namespace'] == ''))"""
+                .formatted(Trees.of(user), GeneratedLabels.PREFIX));
+    return sparing;
   }
 
   private static ObjectNode narrowed(

@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pratique.Policy;
 import dev.pratique.PolicySet;
 import dev.pratique.kubernetes.internal.client.Api;
+import dev.pratique.kubernetes.internal.client.ApiException;
 import dev.pratique.kubernetes.internal.client.Catalog;
 import dev.pratique.kubernetes.internal.client.Connection;
 import dev.pratique.kubernetes.internal.client.Informer;
 import dev.pratique.kubernetes.internal.client.Informers;
+import dev.pratique.kubernetes.internal.client.OwnRequests;
 import dev.pratique.kubernetes.internal.client.Ref;
 import dev.pratique.kubernetes.internal.client.Trees;
 import dev.pratique.kubernetes.internal.policy.Enforcement;
@@ -50,6 +52,7 @@ public final class Registrar implements Informer.Listener, Enforcement, AutoClos
   private final Configurations configurations;
   private final Supplier<Optional<WebhookScope>> scope;
   private final CallerKey key;
+  private final OwnRequests ownRequests;
   private final @Nullable NativePolicies natives;
   private final Informers nativeWatches;
   private final Signal nativeChanges = new Signal();
@@ -75,6 +78,7 @@ public final class Registrar implements Informer.Listener, Enforcement, AutoClos
     this.nativeWatches = new Informers(connection, NativePolicies.LABEL, this);
     this.scope = scope;
     this.key = key;
+    this.ownRequests = new OwnRequests(connection.api());
 
     this.connection = connection;
     this.policies = policies;
@@ -164,6 +168,15 @@ public final class Registrar implements Informer.Listener, Enforcement, AutoClos
     return true;
   }
 
+  private String ownUser() {
+    try {
+      return ownRequests.user();
+    } catch (ApiException e) {
+      // The engine tests the conditions that cannot be registered without it.
+      return "";
+    }
+  }
+
   private void registerWebhooks(
       PolicySet set, Set<Policy> replaced, Catalog catalog, WebhookScope current) {
     List<Policy> served = set.policies().stream().filter(it -> !replaced.contains(it)).toList();
@@ -174,6 +187,7 @@ public final class Registrar implements Informer.Listener, Enforcement, AutoClos
             catalog,
             policies.storedKinds(catalog),
             current,
+            this::ownUser,
             key.tokens(),
             stored::isAccepted);
     // Deriving reads every policy, and is asked for every few seconds.

@@ -45,6 +45,7 @@ class ConfigurationsTest {
                 .filter(it -> it.group().equals("kyverno.io"))
                 .toList(),
             ConfiguredValues.NONE.scope(Set.of("own")),
+            () -> "controller",
             tokens,
             webhook -> true);
     JsonNode all =
@@ -248,7 +249,7 @@ class ConfigurationsTest {
                 policy.apply("c", "x"),
                 in("c", oneRule("q", "", "kinds: [Secret]", DENY))))
         .map(it -> namespaces(it) + " " + it.path("matchConditions").size())
-        .containsExactly("In [a] 1", "In [b,c] 0");
+        .containsExactly("In [a] 2", "In [b,c] 0");
   }
 
   @Test

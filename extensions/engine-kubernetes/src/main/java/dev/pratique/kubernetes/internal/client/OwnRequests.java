@@ -1,10 +1,6 @@
-package dev.pratique.kubernetes.internal.background;
+package dev.pratique.kubernetes.internal.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pratique.kubernetes.internal.client.Api;
-import dev.pratique.kubernetes.internal.client.ApiException;
-import dev.pratique.kubernetes.internal.client.Resources;
-import dev.pratique.kubernetes.internal.client.Trees;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +30,8 @@ public final class OwnRequests {
     return name.equals(user());
   }
 
-  private synchronized String user() {
+  /** Returns the name under which we call the API server; empty if that does not tell. */
+  public synchronized String user() {
     if (user == null) {
       user = ask("v1").or(() -> ask("v1beta1")).orElse("");
     }
