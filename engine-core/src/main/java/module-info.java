@@ -58,6 +58,7 @@ module dev.pratique.core {
       dev.pratique.cel,
       dev.pratique.convert,
       dev.pratique.image,
+      dev.pratique.kubernetes,
       dev.pratique.offline,
       dev.pratique.testkit;
   exports dev.pratique.internal.extension.environment to
