@@ -57,6 +57,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
 
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
+
     <jackson.version>2.23.0</jackson.version>
     <fabric8.version>7.9.0</fabric8.version>
     <jmh.version>1.37</jmh.version>
