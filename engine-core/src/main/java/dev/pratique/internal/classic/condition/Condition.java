@@ -100,15 +100,16 @@ final class Condition {
     this.key = Side.compile(condition.key(), templates);
     this.operator = condition.operator();
     this.value = Side.compile(condition.value(), templates);
-    this.byOperation = answersByOperation(Budget.of(templates.limits()));
+    this.byOperation = answersByOperation();
   }
 
-  private @Nullable Map<Operation, Evidence> answersByOperation(Budget budget) {
+  private @Nullable Map<Operation, Evidence> answersByOperation() {
     if (key.constant != null
         || value.constant == null
         || !OPERATION_IDIOMS.contains(key.written.asText())) {
       return null;
     }
+    Budget budget = Budget.of(templates.limits());
     Map<Operation, Evidence> holding = new EnumMap<>(Operation.class);
     try {
       for (Operation operation : Operation.values()) {
